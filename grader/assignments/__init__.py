@@ -1,0 +1,1 @@
+"""What is graded: cases, strategies, checks, messages and pictures."""

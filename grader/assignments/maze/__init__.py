@@ -1,0 +1,1 @@
+"""The randomised depth-first maze."""

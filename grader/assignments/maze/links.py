@@ -1,0 +1,67 @@
+"""Reading a maze file: one link a line, written `(5, 2), (6, 2)`."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+Cell = tuple[int, int]
+Link = tuple[Cell, Cell]
+
+EXAMPLE_LINE = "(5, 2), (6, 2)"
+# Far more than the 899 lines of the largest maze; it bounds the work that one flooded file can cause.
+MAX_LINES = 50_000
+
+_WHOLE = rb"(0|-?[1-9]\d{0,8})"
+_REQUIRED = re.compile(rb"\(%b, %b\), \(%b, %b\)" % ((_WHOLE,) * 4))
+_NUMBER = re.compile(rb"(?:(?<![\w.)\]> -])-|(?<=, )-|(?<![\w.]))\d+(?:\.\d+)?")
+_LONGEST_READABLE = 200
+
+
+@dataclass(frozen=True)
+class BadLine:
+    number: int
+    text: str
+    link: Link | None  # what it means, if four whole numbers can be made out
+
+
+@dataclass(frozen=True)
+class MazeFile:
+    links: list[Link]
+    line_numbers: list[int]  # of each link
+    bad_lines: list[BadLine]
+
+
+def format_link(link: Link) -> str:
+    return f"{link[0]}, {link[1]}"
+
+
+def read_maze(data: bytes) -> MazeFile:
+    """Every link that can be made out, also from lines that are not in the required form."""
+    lines = data.rstrip().split(b"\n", MAX_LINES)[:MAX_LINES] if data.strip() else []
+    maze = MazeFile([], [], [])
+    for number, line in enumerate(lines, 1):
+        link = _required(line) if len(line) < _LONGEST_READABLE else _required.__wrapped__(line)
+        if link is None:
+            link = _made_out(line)
+            text = line[:_LONGEST_READABLE].rstrip().decode(errors="backslashreplace")
+            maze.bad_lines.append(BadLine(number, text, link))
+        if link is not None:
+            maze.links.append(link)
+            maze.line_numbers.append(number)
+    return maze
+
+
+@lru_cache(maxsize=8192)  # all right mazes together have only 3,480 different lines
+def _required(line: bytes) -> Link | None:
+    found = _REQUIRED.fullmatch(line.rstrip(b" \t\r"))
+    return None if found is None else ((int(found[1]), int(found[2])), (int(found[3]), int(found[4])))
+
+
+def _made_out(line: bytes) -> Link | None:
+    if len(line) > _LONGEST_READABLE:
+        return None
+    numbers = [float(number) for number in _NUMBER.findall(line)]
+    if len(numbers) != 4 or not all(number.is_integer() for number in numbers):
+        return None
+    x, y, next_x, next_y = map(int, numbers)
+    return (x, y), (next_x, next_y)

@@ -1,0 +1,55 @@
+"""The `grade` command: finds the subcommand, and turns errors into exit statuses."""
+
+import io
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import click
+
+from grader import __version__
+from grader.errors import GraderError
+from grader.text import printable
+
+# Each is `command` in the module of that name, imported only when used. The student kit ships only some.
+_COMMANDS = ("check", "fuzz", "draw", "snapshot", "export", "init", "verify", "serve", "doctor")
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in _COMMANDS if find_spec(f"grader.cli.{name}")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"grader.cli.{cmd_name}").command
+        return command
+
+
+def _grade() -> click.Command:
+    group = Commands(
+        "grade", help="Check your program.", context_settings={"help_option_names": ["-h", "--help"]}
+    )
+    if find_spec("grader.cli.roster"):
+        roster: click.Command = import_module("grader.cli.roster").command
+        group.params, group.callback, group.help = list(roster.params), roster.callback, roster.help
+        group.invoke_without_command = True
+    return click.version_option(__version__, prog_name="grade", message="%(prog)s %(version)s")(group)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _grade().main(prog_name="grade", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        status = 2
+    except (GraderError, OSError) as error:
+        click.echo(f"grade: {printable(str(error))}", err=True)
+        status = 2
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted.", err=True)
+        status = 130
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""What the instructor brings: roster, settings, deadlines and overrides."""

@@ -1,0 +1,1 @@
+"""Results in; terminal, HTML, CSV, CI formats and gradebooks out."""

@@ -1,0 +1,1 @@
+"""Git repositories and folders in, read-only trees out."""

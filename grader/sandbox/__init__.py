@@ -1,0 +1,1 @@
+"""A command and limits in, facts out. Knows no assignment."""

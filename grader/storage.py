@@ -1,0 +1,74 @@
+"""Files that are whole or absent, and folders that one run uses at a time."""
+
+import os
+import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from grader.errors import GraderError, MachineError
+
+_UNFINISHED = ".unfinished"
+
+
+class BusyError(GraderError):
+    """Another run holds the lock."""
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step. After a kill, a power cut or a full disk it is the old file or the new."""
+    data = content.encode() if isinstance(content, str) else content
+    draft = path.with_name(f".{secrets.token_hex(8)}{_UNFINISHED}")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # a device or a pipe must be written to, not replaced
+            return
+        if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise MachineError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def remove_unfinished(folder: Path) -> None:
+    """Clear away the drafts of a run that was killed. Hold the folder's lock."""
+    for draft in folder.glob(f".*{_UNFINISHED}"):
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path, *, wait: bool) -> Iterator[int]:
+    """Hold a lock file, and give its descriptor. The system lets go when the last holder ends."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+    except OSError as error:
+        raise MachineError(f"Cannot write in {path.parent}: {error.strerror}.") from error
+    try:
+        try:
+            _lock(descriptor, wait)
+        except (BlockingIOError, PermissionError):
+            raise BusyError(f"Another run is using {path.parent}. Wait for it to finish.") from None
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _lock(descriptor: int, wait: bool) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.locking(descriptor, msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))

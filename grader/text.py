@@ -1,0 +1,34 @@
+"""Making other people's text safe to show, and to use in a file name."""
+
+import hashlib
+import re
+
+# Control characters, lone surrogates, line separators, direction overrides and what XML forbids.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+def printable(text: str) -> str:
+    """Spell out every character that a terminal or an XML parser would act on. Keeps tabs and newlines."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def one_line(text: str, width: int = 200) -> str:
+    line = printable(text[: width + 1]).replace("\n", "\\n").replace("\t", "\\t")
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def file_stem(student_id: str) -> str:
+    """A name that stays in its folder and that no other id shares, even where letter case is ignored."""
+    if _PLAIN_NAME.fullmatch(student_id) and not _WINDOWS_DEVICE.fullmatch(student_id):
+        return student_id
+    readable = re.sub(r"\W+", "-", student_id).strip("-")[:40] or "id"
+    digest = hashlib.sha256(student_id.encode(errors="surrogatepass")).hexdigest()[:16]
+    return f"{readable}+{digest}"

@@ -1,0 +1,32 @@
+"""A submission's files as a plain value, so that grading needs no disk and no git."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Omission = Literal["too-large", "outside-link", "submodule", "unsafe-path", "unreadable"]
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Paths are relative, use `/`, and never hold `..` or `.git`. No path lies under a file or a link."""
+
+    files: Mapping[str, bytes]
+    executable: frozenset[str] = frozenset()
+    # A symbolic link, and the file or folder of this tree that it finally leads to.
+    links: Mapping[str, str] = field(default_factory=dict)
+    left_out: Mapping[str, Omission] = field(default_factory=dict)
+
+    def read(self, path: str) -> bytes | None:
+        """The file at `path`, also through a link to it or to one of its folders."""
+        resolved = ""
+        for part in path.split("/"):
+            resolved = f"{resolved}/{part}" if resolved else part
+            resolved = self.links.get(resolved, resolved)
+        return self.files.get(resolved)
+
+    def digest(self) -> str:
+        contents = sorted((path, hashlib.sha256(data).digest()) for path, data in self.files.items())
+        rest = sorted(self.executable), sorted(self.links.items()), sorted(self.left_out.items())
+        return hashlib.sha256(ascii((contents, rest)).encode()).hexdigest()

@@ -1,0 +1,27 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+_shared = {"deadline": None, "suppress_health_check": [HealthCheck.too_slow], "database": None}
+settings.register_profile("quick", derandomize=True, **_shared)
+settings.register_profile("fuzz", derandomize=False, max_examples=20_000, print_blob=True, **_shared)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """In CI a missing tool is a failure. Only the course's own files, which we may not copy, can be absent."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and "course_data" not in item.fixturenames:
+        report.outcome = "failed"
+        report.longrepr = f"Skipped in CI: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture
+def course_data(request):
+    folder = request.config.rootpath.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the courses' published files are not beside this checkout")
+    return folder
