@@ -1,0 +1,21 @@
+"""Everything that a roster run leaves in its output folder."""
+
+from pathlib import Path
+
+from grader.reports.feedback import feedback_text
+from grader.reports.spreadsheet import grades_csv
+from grader.results import Results
+from grader.storage import remove_unfinished, write_atomically
+from grader.text import file_stem
+
+
+def write_reports(results: Results, out: Path) -> None:
+    """The record comes first: all the rest can be made again from it. Hold the folder's lock."""
+    feedback = out / "feedback"
+    remove_unfinished(out)
+    remove_unfinished(feedback)
+    write_atomically(out / "results.json", results.to_json())
+    write_atomically(out / "grades.csv", grades_csv(results))
+    for student in results.students:
+        stem = file_stem(student.id)
+        write_atomically(feedback / f"{stem}.txt", feedback_text(student, results.assignment))

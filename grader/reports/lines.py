@@ -1,0 +1,125 @@
+"""A result as lines of safe text. The terminal colours them; a text file takes them as they are."""
+
+import textwrap
+from collections.abc import Iterator
+
+from grader.reports import outline, wording
+from grader.reports.outline import Explanation
+from grader.results import CheckResult, Figure, StudentResult
+from grader.text import one_line, printable
+
+Span = tuple[str, str]  # a text, and its style as rich names it
+Line = list[Span]
+
+_STYLES = {"pass": "green", "fail": "bold red", "skip": "yellow", "info": "blue"}
+_WIDEST_ID = 28
+
+
+def prose(text: str, width: int, lead: Span = ("", ""), style: str = "") -> Iterator[Line]:
+    """Wrapped text that hangs beside its lead. A long word, such as an address, stays whole."""
+    room = max(width - len(lead[0]), 24)
+    for paragraph in printable(text).splitlines() or [""]:
+        rows = [paragraph]
+        if len(paragraph) > room:
+            rows = textwrap.wrap(paragraph, room, break_long_words=False, break_on_hyphens=False)
+        for row in rows:
+            yield [lead, (row, style)]
+            lead = (" " * len(lead[0]), "")
+
+
+def verbatim(text: str, lead: str = "    ", style: str = "") -> Iterator[Line]:
+    """Never wrapped, so that a command can be copied and a drawing keeps its shape."""
+    for row in printable(text.replace("\r\n", "\n")).splitlines():
+        yield [(lead, "dim"), (row, style)]
+
+
+def plain(lines: Iterator[Line]) -> str:
+    return "".join("".join(text for text, _ in line).rstrip() + "\n" for line in lines).strip("\n") + "\n"
+
+
+def mark_lines(result: StudentResult, width: int) -> Iterator[Line]:
+    style = "bold green" if result.score == result.max_score and not result.failures else "bold"
+    score = "none" if result.score is None else wording.score_of(result)
+    tally = wording.tally(result)
+    yield [("Mark: ", "bold"), (score, style), (f"  ({tally})" if tally else "", "dim")]
+    for sentence in wording.adjustments(result):
+        yield from prose(sentence, width)
+
+
+def notice_lines(result: StudentResult, width: int) -> Iterator[Line]:
+    notice = result.message if result.status == "graded" else wording.why(result)
+    if notice:
+        yield from prose(notice, width, style="bold")
+    for note in result.notes:
+        yield from prose(note, width, ("Note: ", "blue"))
+    if notice or result.notes:
+        yield []
+
+
+def check_lines(result: StudentResult, width: int) -> Iterator[Line]:
+    """Each check, why any were skipped, and then each failure in full."""
+    if not result.checks:
+        return
+    id_width = min(max(len(one_line(check.id)) for check in result.checks), _WIDEST_ID)
+    points_width = max(len(_fraction(check)) for check in result.checks)
+    for check in result.checks:
+        outcome = wording.outcome(check)
+        quiet = "dim" if outcome == "skip" else ""
+        label = (f"{_label(check)}  ", _STYLES.get(outcome, ""))
+        name = f"{one_line(check.id):<{id_width}}  {_fraction(check):>{points_width}}  "
+        about = "\n".join(filter(None, [check.title, outline.remark(check)]))
+        lead = (name, "bold" if outcome == "fail" else quiet)
+        for row, line in enumerate(prose(about, width - len(label[0]), lead, quiet)):
+            yield [(" " * len(label[0]), "") if row else label, *line]
+    for reason, ids in outline.skipped(result).items():
+        yield []
+        yield from prose(", ".join(ids), width, ("Skipped: ", _STYLES["skip"]))
+        yield from prose(reason, width, ("  ", ""))
+    for explanation in outline.explanations(result):
+        yield []
+        yield from explanation_lines(explanation, width)
+    yield []
+
+
+def explanation_lines(explanation: Explanation, width: int) -> Iterator[Line]:
+    check = explanation.check
+    points = wording.points_of(check)
+    heading = f"{_label(check)} {one_line(check.id)}" + (f" ({points})" if points else "")
+    style = _STYLES.get(wording.outcome(check), "")
+    yield [("── ", "dim"), (heading, style), (" " + "─" * (width - len(heading) - 4), "dim")]
+    yield from body_lines(explanation, width)
+
+
+def body_lines(explanation: Explanation, width: int) -> Iterator[Line]:
+    check, indent = explanation.check, ("  ", "")
+    yield from prose(check.message or check.cause or check.title, width, indent)
+    if place := wording.place(check):
+        yield from verbatim(f"At {place}", "  ", "dim")
+    if check.command:
+        yield []
+        yield [indent, ("To see it yourself:", "dim")]
+        yield from verbatim(check.command, style="cyan")
+    if check.detail:
+        yield []
+        yield from verbatim(check.detail, "  │ ")
+    if check.figure:
+        yield []
+        yield from figure_lines(check.figure, width)
+    for pointer in explanation.pointers:
+        yield from prose(pointer, width, indent, "dim")
+    if check.hint:
+        yield []
+        yield from prose(check.hint, width, ("  Try: ", "bold green"))
+
+
+def figure_lines(figure: Figure, width: int) -> Iterator[Line]:
+    yield from verbatim(figure.text, "  ")
+    yield from prose(figure.caption, width, ("  ", ""), "dim")
+
+
+def _label(check: CheckResult) -> str:
+    return "FAIL" if check.status == "fail" else one_line(wording.outcome(check), 12)
+
+
+def _fraction(check: CheckResult) -> str:
+    return wording.points_of(check).replace(" ", "")

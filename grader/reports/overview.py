@@ -1,0 +1,90 @@
+"""What an instructor wants to know about a whole class."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.results import CheckResult, StudentResult
+
+_BANDS = 10
+
+
+@dataclass(frozen=True)
+class Band:
+    low: float
+    high: float  # belongs to the next band, except in the last
+    count: int
+
+
+@dataclass(frozen=True)
+class Spread:
+    marked: int
+    maximum: float
+    mean: float
+    median: float
+    lowest: float
+    highest: float
+    full_marks: int
+    bands: Sequence[Band]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    example: CheckResult  # the first student's
+    students: Sequence[StudentResult]
+
+
+def spread(students: Sequence[StudentResult]) -> Spread | None:
+    """Of those who have a score. No score is not a zero."""
+    marked = [(student.score, student.max_score) for student in students if student.score is not None]
+    if not marked:
+        return None
+    scores = [score for score, _ in marked]
+    maximum = max(most for _, most in marked)
+    places = [band_of(score, maximum) for score in scores]
+    return Spread(
+        marked=len(scores),
+        maximum=maximum,
+        mean=statistics.fmean(scores),
+        median=statistics.median(scores),
+        lowest=min(scores),
+        highest=max(scores),
+        full_marks=sum(score >= most > 0 for score, most in marked),
+        bands=[
+            Band(maximum * place / _BANDS, maximum * (place + 1) / _BANDS, places.count(place))
+            for place in range(_BANDS)
+        ],
+    )
+
+
+def band_of(score: float, maximum: float) -> int:
+    place = int(round(score * _BANDS / maximum, 6)) if maximum else 0
+    return min(max(place, 0), _BANDS - 1)
+
+
+def mistakes(students: Sequence[StudentResult]) -> list[Mistake]:
+    """By check and cause, the most common first."""
+    examples: dict[tuple[str, str | None], CheckResult] = {}
+    made_by = defaultdict(list)
+    for student in students:
+        for check in student.failures:
+            examples.setdefault((check.id, check.cause), check)
+            made_by[check.id, check.cause].append(student)
+    found = [Mistake(example, made_by[key]) for key, example in examples.items()]
+    return sorted(found, key=lambda mistake: -len(mistake.students))
+
+
+def needing_a_look(students: Sequence[StudentResult]) -> list[StudentResult]:
+    """Those with no score come first."""
+    chosen = [student for student in students if student.score is None or student.review]
+    return sorted(chosen, key=lambda student: student.score is not None)
+
+
+def changes(
+    students: Sequence[StudentResult], previous: Sequence[StudentResult]
+) -> list[tuple[StudentResult, StudentResult]]:
+    """Before and after, for each student who was graded before and whose mark differs."""
+    before = {student.id: student for student in previous}
+    pairs = [(before[student.id], student) for student in students if student.id in before]
+    return [(old, new) for old, new in pairs if old.score != new.score]

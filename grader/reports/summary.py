@@ -1,0 +1,117 @@
+"""What the instructor reads in the terminal when a roster run ends."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rich.cells import cell_len, set_cell_size
+
+from grader.reports import overview, wording
+from grader.reports.console import prose_width, show
+from grader.reports.lines import Line, prose
+from grader.results import Results, StudentResult
+from grader.text import counted, one_line
+
+# A longer table would push what needs doing off the screen.
+_MOST_ROWS = 60
+_MOST_REVIEWS = 20
+
+
+def show_summary(results: Results, previous: Results | None, out: Path) -> None:
+    width = prose_width()
+    students = results.students
+    sections = [
+        _table(students, width),
+        _totals(results, width),
+        _without_score(students, width),
+        _to_review(students, width),
+        _changes(students, previous, width),
+        _files(out),
+    ]
+    spaced = [line for section in map(list, sections) if section for line in [[], *section]]
+    show(spaced[1:])
+
+
+def _table(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
+    if not students:
+        return
+    rows = [("Id", "Name", "Mark", "Failed")] + [
+        (one_line(each.id, 32), one_line(each.name, 24), wording.score_of(each), _trouble(each))
+        for each in students[:_MOST_ROWS]
+    ]
+    ids, names, marks = (max(cell_len(row[column]) for row in rows) for column in range(3))
+    named = any(student.name for student in students)
+    styles = ["bold", *map(_mark_style, students)]
+    for (student_id, name, mark, trouble), style in zip(rows, styles, strict=False):
+        who = set_cell_size(student_id, ids + 2) + (set_cell_size(name, names + 2) if named else "")
+        rest = one_line(trouble, max(width - cell_len(who) - marks - 2, 16))
+        heading = style if style == "bold" else ""
+        yield [(who, heading), (f"{mark:>{marks}}  ", style), (rest, heading or "dim")]
+    if len(students) > _MOST_ROWS:
+        yield [(f"and {len(students) - _MOST_ROWS:,} more, in grades.csv", "dim")]
+
+
+def _trouble(student: StudentResult) -> str:
+    if student.status != "graded":
+        return f"({wording.status_of(student).lower()})"
+    return ", ".join(check.id for check in student.failures)
+
+
+def _mark_style(student: StudentResult) -> str:
+    return "yellow" if student.score is None else "green" if student.score >= student.max_score else ""
+
+
+def _totals(results: Results, width: int) -> Iterator[Line]:
+    spread = overview.spread(results.students)
+    text = f"Marked {spread.marked if spread else 0:,} of {counted(len(results.students), 'student')}."
+    if spread:
+        figures = (spread.median, spread.mean, spread.lowest, spread.highest)
+        text += " Median {}, mean {}, from {} to {}.".format(*map(wording.points, figures))
+    yield from prose(text, width, style="bold")
+    if results.former_students:
+        former = counted(len(results.former_students), "student")
+        yield from prose(f"results.json keeps the marks of {former} no longer in the roster.", width)
+    if results.sandbox == "none":
+        yield from prose("The programs ran with no sandbox.", width, ("Warning: ", "bold yellow"))
+
+
+def _without_score(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
+    unscored = [student for student in students if student.score is None]
+    yield from _list("No score", [(student, wording.why(student)) for student in unscored], width)
+
+
+def _to_review(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
+    flagged = [(student, "\n".join(student.review)) for student in students if student.review]
+    yield from _list("Needs a look", flagged, width, most=_MOST_REVIEWS)
+
+
+def _changes(students: Sequence[StudentResult], previous: Results | None, width: int) -> Iterator[Line]:
+    if previous is None:
+        return
+    changed = overview.changes(students, previous.former_students + previous.students)
+    if not changed:
+        yield [("No marks changed since the last run.", "")]
+    moves = [(new, f"{_bare_score(old)} -> {_bare_score(new)}") for old, new in changed]
+    yield from _list("Marks changed since the last run", moves, width)
+
+
+def _bare_score(student: StudentResult) -> str:
+    return "no mark" if student.score is None else wording.points(student.score)
+
+
+def _list(
+    heading: str, entries: Sequence[tuple[StudentResult, str]], width: int, most: int | None = None
+) -> Iterator[Line]:
+    if not entries:
+        return
+    yield [(f"{heading} ({len(entries):,})", "bold yellow")]
+    shown = [(one_line(student.id, 64), text) for student, text in entries[:most]]
+    id_width = max(len(student_id) for student_id, _ in shown)
+    for student_id, text in shown:
+        yield from prose(text, width, (f"  {student_id:<{id_width}}  ", "bold"))
+    if len(shown) < len(entries):
+        yield [(f"  and {len(entries) - len(shown):,} more, in index.html", "dim")]
+
+
+def _files(out: Path) -> Iterator[Line]:
+    for label, name in (("Report", "index.html"), ("Marks", "grades.csv"), ("Feedback", "feedback")):
+        yield [(f"{label:<10}", "bold"), (one_line(str(out / name), 4096), "cyan")]

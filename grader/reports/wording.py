@@ -1,0 +1,85 @@
+"""How every report words a mark, a status and a place."""
+
+from grader.results import CheckResult, StudentResult, mark
+from grader.text import counted
+
+_STATUSES = {
+    "graded": "Graded",
+    "no-submission": "No submission",
+    "unreachable": "Repository not reached",
+    "needs-review": "Needs review",
+    "grader-error": "Grader error",
+}
+
+
+def points(value: float) -> str:
+    return str(mark(value))
+
+
+def out_of(score: float, maximum: float) -> str:
+    return f"{points(score)} / {points(maximum)}"
+
+
+def score_of(result: StudentResult) -> str:
+    return "no mark" if result.score is None else out_of(result.score, result.max_score)
+
+
+def points_of(check: CheckResult) -> str:
+    """Nothing for a check that only informs."""
+    return out_of(check.points, check.max_points) if check.max_points else ""
+
+
+def status_of(result: StudentResult) -> str:
+    return _STATUSES.get(result.status, result.status)
+
+
+def why(result: StudentResult) -> str:
+    """The status with its cause, for someone who has no score."""
+    cause = result.message or result.cause
+    return f"{status_of(result)}: {cause}" if cause else status_of(result)
+
+
+def outcome(check: CheckResult) -> str:
+    """The check's status, or "info" for one that cannot earn anything and did not fail."""
+    return "info" if check.status == "pass" and not check.max_points else check.status
+
+
+def tally(result: StudentResult) -> str:
+    outcomes = [outcome(check) for check in result.checks]
+    words = {"pass": "passed", "fail": "failed", "skip": "skipped"}
+    return ", ".join(f"{outcomes.count(each)} {word}" for each, word in words.items() if each in outcomes)
+
+
+def place(check: CheckResult) -> str:
+    if check.file and check.line:
+        return f"{check.file}:{check.line}"
+    return ""
+
+
+def adjustments(result: StudentResult) -> list[str]:
+    """Why the mark is not simply the sum of the checks."""
+    sentences = []
+    if result.auto_score is not None and (result.override or result.late_penalty):
+        sentences.append(f"The checks gave {out_of(result.auto_score, result.max_score)}.")
+    if result.late_penalty:
+        unit = "point" if result.late_penalty == 1 else "points"
+        sentences.append(f"Late penalty: {points(result.late_penalty)} {unit}.")
+    if result.override:
+        reason = f": {result.override.reason}" if result.override.reason else "."
+        sentences.append(f"The instructor set the mark to {points(result.override.score)}{reason}")
+    if result.score is None:
+        sentences.append("There is no mark yet. This is not a zero.")
+        if result.earlier_score is not None:
+            sentences.append(f"An earlier run gave {points(result.earlier_score)}.")
+    return sentences
+
+
+def provenance(result: StudentResult) -> dict[str, str]:
+    """What was graded."""
+    facts = {
+        "Repository": result.repo,
+        "Commit": result.commit,
+        "Program": result.program,
+        "Tried on": result.cases_run and counted(result.cases_run, "case"),
+    }
+    return {label: value for label, value in facts.items() if value}
