@@ -1,0 +1,51 @@
+"""One result as the `results.json` that Gradescope reads."""
+
+import json
+
+from grader.reports import outline, wording
+from grader.reports.feedback import failure_text
+from grader.results import CheckResult, StudentResult
+from grader.text import one_line, printable
+
+_NOT_A_MARK = (
+    "NOT GRADED. Gradescope needs a number, so it shows 0, but that is not your mark. Tell your instructor."
+)
+
+
+def gradescope_json(result: StudentResult) -> str:
+    notice = result.message if result.status == "graded" else wording.why(result)
+    paragraphs = [notice, *wording.adjustments(result), *result.notes]
+    tests = [_test(check) for check in result.checks]
+    if result.score is None:
+        paragraphs.insert(0, _NOT_A_MARK)
+        tests.insert(0, _entry("Not graded", f"{_NOT_A_MARK}\n\n{notice}") | {"status": "failed"})
+    report = {
+        "score": result.score or 0,
+        "output": printable("\n\n".join(filter(None, paragraphs))),
+        "output_format": "text",  # the default is HTML
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": "visible",
+        "extra_data": {"status": result.status, "cause": result.cause, "score": result.score},
+        "tests": tests,
+    }
+    return json.dumps(report, indent=1) + "\n"
+
+
+def _test(check: CheckResult) -> dict[str, object]:
+    output = failure_text(check) if outline.has_evidence(check) else check.message
+    if check.status == "skip":
+        output = f"Skipped. {output}"
+    entry = _entry(f"{check.id}: {check.title}" if check.title else check.id, output)
+    harmless = check.status == "pass" or (check.status == "skip" and not check.max_points)
+    status = "passed" if harmless else "failed"
+    return entry | {"score": check.points, "max_score": check.max_points, "status": status}
+
+
+def _entry(name: str, output: str) -> dict[str, object]:
+    return {
+        "name": one_line(name),
+        "output": printable(output),
+        "output_format": "text",
+        "visibility": "visible",
+    }
