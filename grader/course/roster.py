@@ -1,0 +1,172 @@
+"""The class list, from the file that the instructor already has."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from grader.course import headings
+from grader.course.columns import Columns, recognizer
+from grader.course.deadlines import parse_time
+from grader.course.headings import Kinds, heading_key
+from grader.course.ids import check_ids, student_rows
+from grader.course.tables import Row, read_table
+from grader.course.templates import Template, UnusableCellError
+from grader.course.wording import is_address, listed, rows_named, shown
+from grader.errors import InputError
+
+ROLES: Mapping[str, Kinds] = {
+    "id": headings.IDS,
+    "name": (headings.FULL_NAME, headings.NAME, headings.STUDENT),
+    "first_name": (headings.FIRST_NAME, headings.NAME),
+    "last_name": (headings.LAST_NAME,),
+    "username": (headings.GIT_LOGIN, headings.LOGIN),
+    "email": (headings.EMAIL,),
+    "repo": (headings.REPO, headings.FOLDER),
+    "ref": (headings.REF,),
+    "deadline": (headings.DEADLINE,),
+}
+
+_NOTHING = frozenset({"-", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan"})
+# A column with one of these words in its heading may have been meant to change a mark.
+_HINTS = {"deadline": re.compile("deadline|extension|duedate"), "ref": re.compile("branch|commit")}
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str
+    repo: str  # as written, or "" for none
+    ref: str | None = None
+    deadline: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Roster:
+    students: tuple[Student, ...]
+    folder: Path  # what a relative `repo` starts from
+    notices: tuple[str, ...] = ()
+
+
+def read_roster(
+    path: Path,
+    *,
+    template: str | None = None,
+    encoding: str | None = None,
+    timezone: str | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Roster:
+    chosen = columns or {}
+    if unknown := sorted(set(chosen) - set(ROLES)):
+        raise InputError(f"[columns] has no key {shown(unknown[0])}. Its keys are {listed(ROLES)}.")
+    addresses = Template(template) if template else None
+    is_heading = recognizer(ROLES, [*chosen.values(), *(addresses.fields if addresses else ())])
+    table = read_table(path, is_heading, encoding)
+    return _Reader(Columns(table, ROLES, chosen), addresses, timezone).read()
+
+
+class _Reader:
+    def __init__(self, columns: Columns, template: Template | None, timezone: str | None) -> None:
+        self.table, self.template, self.timezone = columns.table, template, timezone
+        self.notices = list(self.table.notices)
+        self.remarks: defaultdict[str, list[int]] = defaultdict(list)  # each is said once, with its rows
+        self.id = columns.require("id")
+        self.spare_ids = [each for kind in headings.IDS for each in columns.headed(kind) if each != self.id]
+        self.name = _name_columns(columns)
+        self.repo = columns.find("repo") if template else columns.require("repo", " Or give --repo-template.")
+        self.ref, self.deadline = columns.find("ref"), columns.find("deadline")
+        self.fields = {field: _field_column(columns, field) for field in template.fields} if template else {}
+        self._explain_columns(columns)
+
+    def read(self) -> Roster:
+        rows = student_rows(self.table, self.id, self.notices)
+        ids = [(row, student_id) for row in rows if (student_id := self._id(row))]
+        if not ids:
+            raise InputError(f"{self.table.path} has no students below its header.")
+        check_ids(self.table, ids)
+        students = tuple(
+            Student(student_id, self._name(row), self._repo(row), self._ref(row), self._deadline(row))
+            for row, student_id in ids
+        )
+        remarks = (f"{self.table.path}, {rows_named(rows)}: {text}" for text, rows in self.remarks.items())
+        return Roster(students, self.table.path.absolute().parent, (*self.notices, *remarks))
+
+    def _id(self, row: Row) -> str | None:
+        if row[self.id]:
+            return row[self.id]
+        for spare in self.spare_ids:
+            if row[spare]:
+                self.remarks[f"no id, so {shown(self.table.header[spare])} stands in."].append(row.number)
+                return row[spare]
+        if _optional(row, self.repo):
+            raise self.table.error(row, "there is a repository, but no id to record its mark under.")
+        self.remarks["left out, for lack of an id."].append(row.number)
+        return None
+
+    def _name(self, row: Row) -> str:
+        name = " ".join(word for column in self.name for word in row[column].split())
+        return self._not_an_address(row, "name", name)
+
+    def _repo(self, row: Row) -> str:
+        own = "" if self.repo in self.fields.values() else _optional(row, self.repo)
+        if own and self.template:
+            self.remarks["the roster's own address is used, and not the template."].append(row.number)
+        if own:
+            return own
+        if not self.template:
+            self.remarks["no repository."].append(row.number)
+            return ""
+        try:
+            return self.template.fill({field: row[column] for field, column in self.fields.items()})
+        except UnusableCellError as error:
+            self.remarks[f"no repository, since {error}."].append(row.number)
+            return ""
+
+    def _ref(self, row: Row) -> str | None:
+        return self._not_an_address(row, "ref", _optional(row, self.ref)) or None
+
+    def _deadline(self, row: Row) -> datetime | None:
+        text = _optional(row, self.deadline)
+        try:
+            return parse_time(text, self.timezone) if text else None
+        except InputError as error:
+            raise self.table.error(row, f"in the deadline, {error}") from None
+
+    def _not_an_address(self, row: Row, role: str, cell: str) -> str:
+        if is_address(cell):
+            raise self.table.error(row, f"an address stands where the {role} should. Is a cell missing?")
+        return cell
+
+    def _explain_columns(self, columns: Columns) -> None:
+        header, chosen = self.table.header, columns.chosen or {}
+        if "id" not in chosen and self.spare_ids and header[self.id] != "id":
+            self.remarks[f"the ids come from {shown(header[self.id])}."].append(header.number)
+        for role, hint in _HINTS.items():
+            read = columns.find(role)
+            for heading in header.cells:
+                if role not in chosen and read is None and hint.search(heading_key(heading)):
+                    remark = f"{shown(heading)} is not read. If it is the {role}, name it under [columns]."
+                    self.remarks[remark].append(header.number)
+
+
+def _optional(row: Row, column: int | None) -> str:
+    return "" if row[column].casefold() in _NOTHING else row[column]
+
+
+def _name_columns(columns: Columns) -> list[int | None]:
+    """Beside a surname, "Name" is the first name."""
+    whole, first, last = (columns.find(role) for role in ("name", "first_name", "last_name"))
+    return [first, last] if whole in (None, first) else [whole]
+
+
+def _field_column(columns: Columns, field: str) -> int:
+    """A template's field is a heading or else a role, so {username} also finds "Όνομα χρήστη"."""
+    role = field.strip().casefold()
+    rivals = [] if role in (columns.chosen or {}) else columns.headed({heading_key(field)})
+    if rivals:
+        return columns.only(rivals, f"{{{field}}}", "Rename one of them.")
+    if role in ROLES and (column := columns.find(role)) is not None:
+        return column
+    raise columns.missing(f"no column {shown(field)}", "Correct --repo-template.")

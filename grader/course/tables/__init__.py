@@ -1,0 +1,6 @@
+"""Tables as people save them: CSV, TSV or XLSX in, a header and rows of clean text out."""
+
+from grader.course.tables.reading import read_table
+from grader.course.tables.table import Row, Table
+
+__all__ = ["Row", "Table", "read_table"]

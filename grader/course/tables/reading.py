@@ -1,0 +1,113 @@
+"""Finding the table in a file: its kind, its sheet or separator, and its header."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from grader.course.tables.decoding import decode
+from grader.course.tables.delimited import SEPARATORS, split_rows
+from grader.course.tables.table import MOST_BYTES, MOST_ROWS, Row, Table, too_large
+from grader.course.wording import listed, rows_named, shown
+from grader.errors import InputError
+
+HEADER_WITHIN_ROWS = 50
+
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+IsHeading = Callable[[str], bool]
+
+
+def read_table(path: Path, is_heading: IsHeading, encoding: str | None = None) -> Table:
+    """The header is the first row with the most cells that `is_heading` knows. File names are not trusted."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(data) > MOST_BYTES:
+        raise too_large(path, MOST_BYTES, "bytes")
+    if data.startswith(_OLD_OFFICE):
+        raise InputError(f"{path} is an old Excel file, or has a password. Save it as plain XLSX or CSV.")
+    if data.startswith(_ZIP):
+        return _from_workbook(path, data, is_heading)
+    return _from_text(path, data, is_heading, encoding)
+
+
+def _from_workbook(path: Path, data: bytes, is_heading: IsHeading) -> Table:
+    from grader.course.tables.workbooks import read_sheets
+
+    sheets = {name: rows for name, rows in read_sheets(path, data).items() if any(map(_has_text, rows))}
+    if not sheets:
+        raise InputError(f"{path} is empty.")
+    headers = {name: _header(rows, is_heading) for name, rows in sheets.items()}
+    known = {name: _known(header, is_heading) for name, header in headers.items()}
+    best, *rivals = (name for name in sheets if known[name] == max(known.values()))
+    if rivals and known[best]:
+        names = listed(map(shown, [best, *rivals]))
+        raise InputError(f"{path}: the sheets {names} could each be the one to read. Hide all but one.")
+    notices = [
+        f"{path}: read the sheet {shown(best)}, and not {shown(name)}." for name in sheets if name != best
+    ]
+    return Table(path, headers[best], _below(headers[best], sheets[best]), tuple(notices))
+
+
+def _from_text(path: Path, data: bytes, is_heading: IsHeading, encoding: str | None) -> Table:
+    text = decode(path, data, encoding)
+    if max(map(text.content.rstrip().count, "\r\n")) >= MOST_ROWS:
+        raise too_large(path, MOST_ROWS, "rows")
+    headers = {each: _header(split_rows(path, text.content, each), is_heading) for each in SEPARATORS}
+    separator = max(headers, key=lambda each: (_known(headers[each], is_heading), len(headers[each].cells)))
+    header = headers[separator]
+    rows = _below(header, islice(split_rows(path, text.content, separator), MOST_ROWS))
+    if not _has_text(header):
+        raise InputError(f"{path} is empty, or has no header in its first {HEADER_WITHIN_ROWS} rows.")
+    doubts = _check_widths(path, header, rows, separator) if _known(header, is_heading) else []
+    return Table(path, header, rows, (*text.notices, *doubts), text, separator)
+
+
+def _header(rows: Iterable[Row], is_heading: IsHeading) -> Row:
+    candidates = [Row(0, ())]
+    # Quotes that make no sense mean the wrong separator, or a fault that the full reading will report.
+    with suppress(InputError):
+        for row in islice(rows, HEADER_WITHIN_ROWS):
+            candidates.append(row)
+    return max(candidates, key=lambda row: (_known(row, is_heading), _has_text(row)))
+
+
+def _known(row: Row, is_heading: IsHeading) -> int:
+    return sum(map(is_heading, set(row.cells)))
+
+
+def _has_text(row: Row) -> bool:
+    return any(row.cells)
+
+
+def _below(header: Row, rows: Iterable[Row]) -> tuple[Row, ...]:
+    """Lists that were pasted together repeat the header."""
+    return tuple(
+        row for row in rows if row.number > header.number and _has_text(row) and row.cells != header.cells
+    )
+
+
+def _check_widths(path: Path, header: Row, rows: tuple[Row, ...], separator: str) -> list[str]:
+    """Refuse rows whose cells have surely slipped out of their columns, and point out those that may have."""
+    width = len(header.cells)
+    advice = f"Put quotes around a cell that holds {separator!r}."
+    for row in rows:
+        where = f"{path}, row {row.number}"
+        if any(row.cells[width:]) and not row[0].startswith("#"):
+            raise InputError(f"{where}: {len(row.cells)} cells, but the header has {width}. {advice}")
+        if len(row.cells) == 1 < width and any(row[0].count(other) == width - 1 for other in ";\t"):
+            raise InputError(f"{where}: the cells are not separated by {separator!r}, as the header's are.")
+    doubts = []
+    if 0 < len(wide := [row.number for row in rows if len(row.cells) > width]) < len(rows):
+        doubts.append(f"{path}, {rows_named(wide)}: more cells than the header has. {advice}")
+    if joined := [row.number for row in rows if any(_holds_a_row(c, separator, width) for c in row.cells)]:
+        doubts.append(f"{path}, {rows_named(joined)}: a quoted cell seems to hold other rows. Check it.")
+    return doubts
+
+
+def _holds_a_row(cell: str, separator: str, width: int) -> bool:
+    return ("\n" in cell or "\r" in cell) and cell.count(separator) >= width - 1
