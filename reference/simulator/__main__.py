@@ -1,0 +1,3 @@
+from reference.simulator.cli import main
+
+main()
