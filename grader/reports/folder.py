@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from grader.reports.feedback import feedback_text
+from grader.reports.pages import index_page, student_page
 from grader.reports.spreadsheet import grades_csv
 from grader.results import Results
 from grader.storage import remove_unfinished, write_atomically
@@ -16,6 +17,9 @@ def write_reports(results: Results, out: Path) -> None:
     remove_unfinished(feedback)
     write_atomically(out / "results.json", results.to_json())
     write_atomically(out / "grades.csv", grades_csv(results))
-    for student in results.students:
+    write_atomically(out / "index.html", index_page(results))
+    everyone = {student.id: student for student in results.former_students + results.students}
+    for student in everyone.values():
         stem = file_stem(student.id)
+        write_atomically(feedback / f"{stem}.html", student_page(student, results.assignment))
         write_atomically(feedback / f"{stem}.txt", feedback_text(student, results.assignment))

@@ -22,7 +22,7 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 @contextmanager
 def commands_stopped() -> Iterator[None]:
-    """Nothing printed inside is read as a workflow command, in the `::name::` form or the older `##[name]`."""
+    """Nothing printed inside is read as a workflow command, whether `::name::` or the older `##[name]`."""
     token = secrets.token_hex(16)
     sys.stderr.flush()
     print(f"::stop-commands::{token}", flush=True)
@@ -74,7 +74,7 @@ def step_summary(result: StudentResult) -> str:
 
 def _summary_parts(result: StudentResult) -> Iterator[str]:
     yield f"## Mark: {'none' if result.score is None else wording.score_of(result)}\n"
-    notice = result.message if result.status == "graded" else wording.why(result)
+    notice = wording.notice(result)
     for text in filter(None, [wording.tally(result), notice, *wording.adjustments(result), *result.notes]):
         yield f"{_inline(text)}\n"
     if result.checks:

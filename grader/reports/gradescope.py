@@ -13,7 +13,7 @@ _NOT_A_MARK = (
 
 
 def gradescope_json(result: StudentResult) -> str:
-    notice = result.message if result.status == "graded" else wording.why(result)
+    notice = wording.notice(result)
     paragraphs = [notice, *wording.adjustments(result), *result.notes]
     tests = [_test(check) for check in result.checks]
     if result.score is None:

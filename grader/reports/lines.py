@@ -47,7 +47,7 @@ def mark_lines(result: StudentResult, width: int) -> Iterator[Line]:
 
 
 def notice_lines(result: StudentResult, width: int) -> Iterator[Line]:
-    notice = result.message if result.status == "graded" else wording.why(result)
+    notice = wording.notice(result)
     if notice:
         yield from prose(notice, width, style="bold")
     for note in result.notes:

@@ -9,32 +9,27 @@ from grader.results import CheckResult, Figure, StudentResult
 @dataclass(frozen=True)
 class Explanation:
     check: CheckResult  # without the evidence that an earlier one shows
-    detail_under: CheckResult | None = None  # the earlier one
-    figure_under: CheckResult | None = None
+    shown_earlier: tuple[tuple[str, str], ...] = ()  # what was left out, and that earlier check's id
 
     @property
     def pointers(self) -> list[str]:
-        shown = (("details are", self.detail_under), ("drawing is", self.figure_under))
-        return [f"The {what} the same as under {check.id}, above." for what, check in shown if check]
+        return [f"See the {what} under {earlier}, above." for what, earlier in self.shown_earlier]
 
 
 def explanations(result: StudentResult) -> list[Explanation]:
     """The failures, then any other check that has evidence to show."""
     others = [check for check in result.checks if check.status != "fail" and has_evidence(check)]
-    details: dict[str, CheckResult] = {}
-    figures: dict[Figure, CheckResult] = {}
+    shown_under: dict[str | Figure, str] = {}
     explained = []
     for check in (*result.failures, *others):
-        detail_under = details.get(check.detail)
-        figure_under = figures.get(check.figure) if check.figure else None
-        if check.detail:
-            details.setdefault(check.detail, check)
-        if check.figure:
-            figures.setdefault(check.figure, check)
-        rest = replace(
-            check, detail="" if detail_under else check.detail, figure=None if figure_under else check.figure
-        )
-        explained.append(Explanation(rest, detail_under, figure_under))
+        rest, earlier = check, []
+        if check.detail and shown_under.setdefault(check.detail, check.id) != check.id:
+            rest = replace(rest, detail="")
+            earlier.append(("details", shown_under[check.detail]))
+        if check.figure and shown_under.setdefault(check.figure, check.id) != check.id:
+            rest = replace(rest, figure=None)
+            earlier.append(("drawing", shown_under[check.figure]))
+        explained.append(Explanation(rest, tuple(earlier)))
     return explained
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grader.reports.wording import points
 from grader.results import CheckResult, StudentResult
 
 _BANDS = 10
@@ -13,8 +14,13 @@ _BANDS = 10
 @dataclass(frozen=True)
 class Band:
     low: float
-    high: float  # belongs to the next band, except in the last
+    high: float
+    is_last: bool  # only the last band holds its own upper end
     count: int
+
+    @property
+    def label(self) -> str:
+        return f"{points(self.low)} to {'' if self.is_last else 'under '}{points(self.high)}"
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,12 @@ def spread(students: Sequence[StudentResult]) -> Spread | None:
         highest=max(scores),
         full_marks=sum(score >= most > 0 for score, most in marked),
         bands=[
-            Band(maximum * place / _BANDS, maximum * (place + 1) / _BANDS, places.count(place))
+            Band(
+                maximum * place / _BANDS,
+                maximum * (place + 1) / _BANDS,
+                place == _BANDS - 1,
+                places.count(place),
+            )
             for place in range(_BANDS)
         ],
     )
@@ -75,10 +86,17 @@ def mistakes(students: Sequence[StudentResult]) -> list[Mistake]:
     return sorted(found, key=lambda mistake: -len(mistake.students))
 
 
-def needing_a_look(students: Sequence[StudentResult]) -> list[StudentResult]:
-    """Those with no score come first."""
-    chosen = [student for student in students if student.score is None or student.review]
-    return sorted(chosen, key=lambda student: student.score is not None)
+def needs_a_look(student: StudentResult) -> bool:
+    return student.score is None or bool(student.review)
+
+
+def reasons_to_look(students: Sequence[StudentResult]) -> dict[str, list[StudentResult]]:
+    """Each reason for review, with whom it concerns. The rarest come first, or they would be lost."""
+    concerned = defaultdict(list)
+    for student in students:
+        for reason in dict.fromkeys(student.review):
+            concerned[reason].append(student)
+    return dict(sorted(concerned.items(), key=lambda item: len(item[1])))
 
 
 def changes(

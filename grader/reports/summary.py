@@ -80,8 +80,16 @@ def _without_score(students: Sequence[StudentResult], width: int) -> Iterator[Li
 
 
 def _to_review(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
-    flagged = [(student, "\n".join(student.review)) for student in students if student.review]
-    yield from _list("Needs a look", flagged, width, most=_MOST_REVIEWS)
+    reasons = list(overview.reasons_to_look(students).items())
+    if reasons:
+        yield [(f"Needs a look ({sum(bool(student.review) for student in students):,})", "bold yellow")]
+    for reason, concerned in reasons[:_MOST_REVIEWS]:
+        ids = ", ".join(one_line(student.id, 64) for student in concerned[:_MOST_REVIEWS])
+        more = f" and {len(concerned) - _MOST_REVIEWS:,} more" if len(concerned) > _MOST_REVIEWS else ""
+        yield from prose(ids + more, width, ("  ", ""), "bold")
+        yield from prose(reason, width, ("    ", ""))
+    if len(reasons) > _MOST_REVIEWS:
+        yield [(f"  and {counted(len(reasons) - _MOST_REVIEWS, 'more reason')}, in index.html", "dim")]
 
 
 def _changes(students: Sequence[StudentResult], previous: Results | None, width: int) -> Iterator[Line]:
@@ -98,18 +106,14 @@ def _bare_score(student: StudentResult) -> str:
     return "no mark" if student.score is None else wording.points(student.score)
 
 
-def _list(
-    heading: str, entries: Sequence[tuple[StudentResult, str]], width: int, most: int | None = None
-) -> Iterator[Line]:
+def _list(heading: str, entries: Sequence[tuple[StudentResult, str]], width: int) -> Iterator[Line]:
     if not entries:
         return
     yield [(f"{heading} ({len(entries):,})", "bold yellow")]
-    shown = [(one_line(student.id, 64), text) for student, text in entries[:most]]
-    id_width = max(len(student_id) for student_id, _ in shown)
-    for student_id, text in shown:
+    ids = [one_line(student.id, 64) for student, _ in entries]
+    id_width = max(map(len, ids))
+    for student_id, (_, text) in zip(ids, entries, strict=True):
         yield from prose(text, width, (f"  {student_id:<{id_width}}  ", "bold"))
-    if len(shown) < len(entries):
-        yield [(f"  and {len(entries) - len(shown):,} more, in index.html", "dim")]
 
 
 def _files(out: Path) -> Iterator[Line]:

@@ -51,9 +51,12 @@ def tally(result: StudentResult) -> str:
 
 
 def place(check: CheckResult) -> str:
-    if check.file and check.line:
-        return f"{check.file}:{check.line}"
-    return ""
+    return f"{check.file}:{check.line}" if check.file and check.line else ""
+
+
+def notice(result: StudentResult) -> str:
+    """What the student should read before the checks, if anything."""
+    return result.message if result.status == "graded" else why(result)
 
 
 def adjustments(result: StudentResult) -> list[str]:
@@ -65,8 +68,8 @@ def adjustments(result: StudentResult) -> list[str]:
         unit = "point" if result.late_penalty == 1 else "points"
         sentences.append(f"Late penalty: {points(result.late_penalty)} {unit}.")
     if result.override:
-        reason = f": {result.override.reason}" if result.override.reason else "."
-        sentences.append(f"The instructor set the mark to {points(result.override.score)}{reason}")
+        reason = f" Reason: {result.override.reason}" if result.override.reason else ""
+        sentences.append(f"The instructor set the mark to {points(result.override.score)}.{reason}")
     if result.score is None:
         sentences.append("There is no mark yet. This is not a zero.")
         if result.earlier_score is not None:

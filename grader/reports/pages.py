@@ -1,0 +1,109 @@
+"""The HTML pages. Each is one file that asks nothing of a server or the network."""
+
+import base64
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from grader.reports import outline, overview, wording
+from grader.results import Figure, Results, StudentResult
+from grader.text import counted, file_stem, printable
+
+
+def student_page(result: StudentResult, assignment: str) -> str:
+    explanations = outline.explanations(result)
+    anchors = {each.check.id: f"check-{number}" for number, each in enumerate(explanations, 1)}
+    template = _templates().get_template("student.html")
+    return template.render(student=result, assignment=assignment, explanations=explanations, anchors=anchors)
+
+
+def index_page(results: Results) -> str:
+    spread, mistakes = overview.spread(results.students), overview.mistakes(results.students)
+    script = _asset("index.js")
+    template = _templates().get_template("index.html")
+    return template.render(
+        results=results,
+        spread=spread,
+        mistakes=mistakes,
+        unscored=[student for student in results.students if student.score is None],
+        to_look_at=sum(map(overview.needs_a_look, results.students)),
+        reasons=overview.reasons_to_look(results.students),
+        groups=_groups(results, spread, mistakes),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _groups(
+    results: Results, spread: overview.Spread | None, mistakes: list[overview.Mistake]
+) -> dict[str, list[str]]:
+    """For each student's id, the values of the table's filter that select them."""
+    groups = defaultdict(list)
+    for student in results.students:
+        if spread and student.score is not None:
+            groups[student.id].append(f"band-{overview.band_of(student.score, spread.maximum)}")
+        if student.score is None:
+            groups[student.id].append("unscored")
+        if overview.needs_a_look(student):
+            groups[student.id].append("look")
+    for number, mistake in enumerate(mistakes):
+        for student in mistake.students:
+            groups[student.id].append(f"mistake-{number}")
+    return groups
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("grader.reports"),
+        autoescape=True,
+        finalize=_visible,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.globals |= {"wording": wording, "outline": outline, "counted": counted, "asset": _asset}
+    templates.filters |= {"points": wording.points, "image": _image, "page": _page, "setting": _setting}
+    return templates
+
+
+def _visible(value: object) -> object:
+    """Applied to all that a template prints: escaping alone lets direction overrides through."""
+    return printable(value) if type(value) is str else value
+
+
+@cache
+def _asset(name: str) -> Markup:
+    return Markup((files("grader.reports") / "templates" / name).read_text(encoding="utf-8"))
+
+
+def _image(figure: Figure) -> Markup:
+    """An SVG that is the source of an `img` can neither run script nor fetch anything."""
+    encoded = base64.b64encode(figure.svg.encode(errors="replace")).decode()
+    return Markup(f"data:image/svg+xml;base64,{encoded}")
+
+
+def _page(student: StudentResult) -> str:
+    return f"feedback/{quote(file_stem(student.id))}.html"
+
+
+def _setting(value: object) -> str:
+    match value:
+        case Mapping() if value:
+            parts = ((key, _setting(each), isinstance(each, Mapping)) for key, each in value.items())
+            return ", ".join(f"{key} ({text})" if nested else f"{key} {text}" for key, text, nested in parts)
+        case list() | tuple() if value:
+            return ", ".join(map(_setting, value))
+        case bool():
+            return "yes" if value else "no"
+        case None | Mapping() | list() | tuple():
+            return "none"
+        case _:
+            return str(value)
