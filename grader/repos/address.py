@@ -1,0 +1,116 @@
+"""What a roster says about where a repository is, made safe to give to git and to show."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from grader.repos.browser import FORGES, split_page
+from grader.repos.trouble import RepositoryError
+from grader.text import one_line, printable
+
+MAX_LENGTH = 2000
+
+_HOST = r"(?:\w[\w.-]*|\[[0-9A-Fa-f:.]+\])"
+_USER = r"\w[\w.+-]*"
+_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
+_SCP_FORM = re.compile(rf"(?:{_USER}@)?{_HOST}:(?![:-])[^@]+")
+_BARE_FORGE = re.compile(rf"(?:[^/]*@)?(?:www\.)?(?:{'|'.join(map(re.escape, FORGES))})/", re.IGNORECASE)
+_SECRETS = re.compile(
+    r"""  (?:(?<=://)(?<!ssh://)|(?<=https:/)(?!/)) (?:[^\s/@:]*:[^/@\n]*@|\S*@) (?:[^\s/]*@)?  # in a URL
+        | (?<![^\s'"/]) [^\s/:@'"]+ : [^\s/]* @                    # user:password@ anywhere else
+        | [?&] \w* (?:token|password|key|secret) = [^\s&'"]*
+        | \b (?:gh[pousr]_|github_pat_|glpat-) [\w-]{16,} @?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Login:
+    user: str = field(repr=False)  # a token often stands in its place
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Address:
+    shown: str  # as written, without credentials
+    location: str  # a URL without credentials, or an absolute path
+    login: Login | None = None
+    # What a browser address shows, such as "fix/walls/src". Only the repository knows where the ref ends.
+    browsed: str | None = None
+
+    @property
+    def path(self) -> Path | None:
+        return Path(self.location) if os.path.isabs(self.location) else None
+
+
+def redact(text: str) -> str:
+    """`text` without the credentials of any address in it."""
+    return _SECRETS.sub("", text)
+
+
+def parse_address(text: str, base: Path) -> Address:
+    """Read a URL, `user@host:path`, or a path relative to `base`."""
+    text = text.strip().removeprefix("git clone ").strip(" <>")
+    if not text:
+        raise RepositoryError("no-address", "The roster gives no repository.")
+    if len(text) > MAX_LENGTH:
+        raise RepositoryError("bad-address", f"The address is longer than {MAX_LENGTH:,} characters.")
+    if _has_control_characters(text):
+        raise RepositoryError("bad-address", "The address holds a line break or an invisible character.")
+    if _URL.match(text):
+        return _parse_url(text)
+    path = os.path.join(base.absolute(), os.path.expanduser(text))
+    if not os.path.lexists(path):
+        if _BARE_FORGE.match(text):
+            return _parse_url(f"https://{text}")
+        if _SCP_FORM.fullmatch(text):
+            return Address(redact(text), text)
+        if text.startswith("-") or ":" in text.partition("/")[0]:
+            raise _refusal(text, "it is neither a URL, nor user@host:path, nor a folder that exists")
+    return Address(redact(text), os.path.realpath(path))
+
+
+def _parse_url(text: str) -> Address:
+    try:
+        url = urlsplit(text)
+        port = f":{url.port}" if url.port else ""
+    except ValueError:
+        raise _refusal(text, "its host or port is wrong (in a password, write / as %2F)") from None
+    if url.scheme == "file":
+        if url.netloc not in ("", "localhost") or not url.path or "%00" in url.path:
+            raise _refusal(text, "a file URL begins with file:/// and names a folder")
+        return Address(redact(text), os.path.realpath(unquote(url.path)))
+    if url.scheme not in ("https", "http", "ssh", "git"):
+        raise _refusal(text, "it must begin with https://, http://, ssh://, git:// or file://")
+    host = url.hostname or ""
+    host = f"[{host}]" if ":" in host else host
+    if not re.fullmatch(_HOST, host):
+        raise _refusal(text, "it names no host")
+    if url.scheme in ("ssh", "git"):
+        if url.username and not re.fullmatch(_USER, url.username):
+            raise _refusal(text, "its user name is wrong")
+        user = f"{url.username}@" if url.username and url.scheme == "ssh" else ""
+        location = f"{url.scheme}://{user}{host}{port}{url.path}"
+        return Address(location, location)
+
+    user, password = unquote(url.username or ""), unquote(url.password or "")
+    if _has_control_characters(user + password):
+        raise _refusal(text, "its credentials hold a line break or an invisible character")
+    if host.removeprefix("www.") in FORGES:
+        host = host.removeprefix("www.")
+    server = f"{url.scheme}://{host}{port}"
+    path, browsed = split_page(host, url.path.rstrip("/"))
+    return Address(
+        server + url.path, server + path, Login(user, password) if user or password else None, browsed
+    )
+
+
+def _has_control_characters(text: str) -> bool:
+    return "\n" in text or printable(text) != text
+
+
+def _refusal(text: str, reason: str) -> RepositoryError:
+    return RepositoryError("bad-address", f"Cannot use the address {one_line(redact(text))}: {reason}.")

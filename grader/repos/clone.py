@@ -1,0 +1,158 @@
+"""Our bare copy of one student's repository. It is only a cache: when in doubt, it is fetched afresh."""
+
+import itertools
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import MachineError
+from grader.repos.address import Address
+from grader.repos.git import Git, GitError, make_bare
+from grader.repos.history import History
+from grader.repos.process import pause
+from grader.repos.refs import Refs, short_name
+from grader.repos.remote import Remote
+from grader.repos.trouble import RepositoryError
+from grader.storage import BusyError, locked, write_atomically
+from grader.text import file_stem, one_line
+
+_MARKER = "made-by-grader"
+_RECORD = "fetched.json"
+_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Fetched:
+    """The last fetch that finished. Its notices stand until the next, so a killed run loses none."""
+
+    shown: str
+    location: str
+    refs: Refs
+    notices: tuple[str, ...]
+
+
+@contextmanager
+def claim(clones: Path, student_id: str) -> Iterator[Path]:
+    """The folder for this student's clone, for us alone. It steps round anything that is in the way."""
+    stem = file_stem(student_id)
+    with ExitStack() as stack:
+        while True:
+            try:
+                stack.enter_context(locked(clones / ".locks" / stem, wait=False))
+                break
+            except BusyError:
+                pause(0.05)  # unlike waiting for the lock, this can be cancelled
+        names = itertools.chain([f"{stem}.git"], (f"{stem}.{number}.git" for number in itertools.count(2)))
+        yield next(clones / name for name in names if _is_ours_or_free(clones / name))
+
+
+class Clone:
+    def __init__(self, folder: Path, address: Address, timeout: float) -> None:
+        self._folder = folder
+        self._address = address
+        self._git = Git(folder, timeout)
+        self._remote = Remote(address, self._git)
+
+    def update(self) -> tuple[History, Fetched]:
+        last = self._read_record()
+        same_place = last is not None and last.location == self._address.location
+        refs = self._list_refs()
+        if not refs.ids:
+            if same_place:
+                message = (
+                    f"{self._address.shown} is empty now. The commits it once had are in {self._folder}."
+                )
+                raise RepositoryError("emptied", message)
+            raise RepositoryError("empty", f"{self._address.shown} has no commits.")
+        history = History(self._git, repair=lambda: self._fetch_afresh(refs))
+        if last and same_place and last.refs == refs:
+            return history, last
+
+        if same_place:
+            self._fetch_news(refs)
+        else:
+            self._fetch_afresh(refs)
+        notices = tuple(self._changes_since(last, refs)) if last else ()
+        fetched = Fetched(self._address.shown, self._address.location, refs, notices)
+        write_atomically(
+            self._folder / _RECORD, json.dumps({"format": _FORMAT} | vars(fetched), default=vars)
+        )
+        return history, fetched
+
+    def _list_refs(self) -> Refs:
+        # Outside any repository, so that a damaged clone cannot pass for the student's trouble.
+        return Remote(self._address, Git(Path(os.devnull), self._git.timeout)).list_refs()
+
+    def _fetch_news(self, refs: Refs) -> None:
+        with self._writing():
+            for pattern in ("*.lock", "refs/**/*.lock", "objects/pack/tmp_*", "objects/pack/*.keep"):
+                for leftover in filter(Path.is_file, list(self._folder.glob(pattern))):
+                    leftover.unlink()
+        try:
+            self._remote.fetch(refs)
+        except RepositoryError as error:
+            if error.cause not in ("damaged", "fetch-failed", "not-found"):
+                raise
+            self._fetch_afresh(refs)  # the damage may be on our side
+
+    def _fetch_afresh(self, refs: Refs) -> None:
+        with self._writing():
+            self._folder.mkdir(exist_ok=True)
+            (self._folder / _MARKER).touch()
+            for path in self._folder.iterdir():
+                if path.is_dir() and not path.is_symlink():
+                    shutil.rmtree(path)
+                elif path.name not in (_MARKER, _RECORD):
+                    path.unlink()
+            make_bare(self._folder, sha256=refs.sha256)
+        self._remote.fetch(refs)
+
+    def _changes_since(self, last: Fetched, refs: Refs) -> Iterator[str]:
+        if last.location != self._address.location:
+            if last.shown != self._address.shown:
+                yield f"The address has changed: it was {last.shown}."
+            return
+        old, new = last.refs.default, refs.default
+        if old is None or new is None:
+            return
+        if old != new:
+            yield one_line(f"The default branch is now {short_name(new)}; it was {short_name(old)}.")
+        old_tip, new_tip = last.refs.ids[old], refs.ids.get(old, refs.ids[new])
+        if old_tip != new_tip and not self._is_ancestor(old_tip, new_tip):
+            yield f"The history was rewritten: commit {old_tip[:7]}, fetched earlier, is no longer in it."
+
+    def _is_ancestor(self, old: str, new: str) -> bool:
+        try:
+            self._git.run("merge-base", "--is-ancestor", old, new)
+        except GitError:
+            return False
+        return True
+
+    def _read_record(self) -> Fetched | None:
+        try:
+            data = json.loads((self._folder / _RECORD).read_bytes())
+            fetched = Fetched(data["shown"], data["location"], Refs(**data["refs"]), tuple(data["notices"]))
+            return fetched if data["format"] == _FORMAT else None
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise MachineError(f"Cannot write in {self._folder}: {error.strerror}.") from error
+
+
+def _is_ours_or_free(folder: Path) -> bool:
+    if not os.path.lexists(folder):
+        return True
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return False
+    return not folder.is_symlink() and (not names or _MARKER in names)

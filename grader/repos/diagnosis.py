@@ -1,0 +1,65 @@
+"""From what git says when it cannot reach a repository to a cause, and plain words."""
+
+import re
+
+from grader.repos.address import Address
+from grader.repos.git import GitError
+from grader.repos.trouble import RepositoryError
+
+PASSING_CAUSES = ("no-connection", "server-error")
+
+# git's exit status is 128 for all of these, so its words are all there is. The first match wins.
+_SYMPTOMS = (
+    (
+        "untrusted-host",
+        r"Host key verification failed|SSL certificate|certificate (verification failed|subject name)",
+        "The server of {} is not trusted by this machine. Add its ssh key or its certificate.",
+    ),
+    (
+        "password",
+        r"could not read (Username|Password)|Authentication failed|error: 40[13]"
+        r"|Permission denied( \(|, please)",
+        "{} asks for a password or a key that git does not have. It may be private, or misspelt.",
+    ),
+    (
+        "server-error",
+        r"(error:|HTTP) (5\d\d|429|408)",
+        "The server of {} failed on every try.",
+    ),
+    (
+        "damaged",
+        r"repository corruption|is corrupt|bad object|not our ref|bad config line|did not send all necessary",
+        "The repository {} is damaged.",
+    ),
+    (
+        "unreadable",
+        r"dubious ownership|unsafe repository",
+        "git may not read {}, which belongs to another user. Add it to safe.directory.",
+    ),
+    (
+        "not-a-repository",
+        r"is this a git repository|invalid gitfile|too large to be a \.git file|redirection|bad line length",
+        "{} is not a git repository.",
+    ),
+    (
+        "not-found",
+        r"not found|not be found|does not appear to be a git repo|not exported|does not exist|error: 410",
+        "There is no repository at {}, or none that git's account may see.",
+    ),
+    (
+        "no-connection",
+        r"resolve (host|proxy)|look up|connect to|Connection (refused|reset|closed)|timed out|unreachable"
+        r"|Empty reply|early EOF|RPC failed|hung up|unexpected disconnect|transfer closed|(Recv|Send) failure"
+        r"|gnutls_handshake|SSL_(connect|read)|TLS connection",
+        "The connection to {} failed on every try.",
+    ),
+)
+
+
+def diagnose(error: GitError, address: Address) -> RepositoryError:
+    said = str(error).replace(address.location, "")
+    cause, words = next(
+        ((cause, words) for cause, symptom, words in _SYMPTOMS if re.search(symptom, said, re.IGNORECASE)),
+        ("fetch-failed", "Cannot fetch {}."),
+    )
+    return RepositoryError(cause, f"{words.format(address.shown)} git said: {error.summary}.")

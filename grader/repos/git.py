@@ -1,0 +1,125 @@
+"""The one way in which git is started: it asks nothing, runs no hook and sees only the repository we name."""
+
+import functools
+import os
+import re
+import shutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.errors import MachineError
+from grader.repos import process
+from grader.repos.address import redact
+from grader.repos.assembly import MIB
+from grader.repos.trouble import RepositoryError
+from grader.text import one_line
+
+MAX_LISTING_BYTES = 32 * MIB
+
+# The instructor's ways of reaching a server. git's other variables would redirect it, or log credentials.
+_HONOURED = ("GIT_CONFIG_", "GIT_EXEC_PATH", "GIT_HTTP_", "GIT_PROXY_", "GIT_SSH", "GIT_SSL_")
+_ENVIRONMENT = {
+    "GCM_INTERACTIVE": "never",
+    "GIT_ASKPASS": "",  # when empty, it also switches off core.askPass and SSH_ASKPASS
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+    "SSH_ASKPASS": "false",  # for OpenSSH before 8.4
+    "SSH_ASKPASS_REQUIRE": "never",
+}
+_SETTINGS = (
+    "core.hooksPath=/dev/null",
+    "fetch.fsckObjects=false",  # one odd path in an old commit must not cost a mark
+    "fetch.unpackLimit=1",  # keep a download as one pack, which is quicker and can be measured
+    "fetch.writeCommitGraph=false",
+    "protocol.ext.allow=never",
+)
+_OUR_FAULT = re.compile(
+    r"^(?!remote:).*(?:No space left on device|Disk quota exceeded|Out of diskspace|Read-only file system"
+    r"|File too large|Too many open files|cannot fork|unable to fork|cannot run ssh|unknown option"
+    r"|remote helper for 'https?').*",
+    re.MULTILINE,
+)
+
+
+class GitError(Exception):
+    """git failed. `str()` of it is all that git said."""
+
+    @property
+    def summary(self) -> str:
+        lines = [line for line in str(self).splitlines() if line.strip()]
+        reasons = [line for line in lines if not line.lower().startswith(("warning:", "hint:"))]
+        return one_line(redact(reasons[0]).removeprefix("fatal: ").strip(" .")) if reasons else "no reason"
+
+
+class Output(NamedTuple):
+    data: bytes
+    log: str
+
+    @property
+    def text(self) -> str:
+        return self.data.decode(errors="surrogateescape")
+
+
+@dataclass(frozen=True)
+class Git:
+    """git, at work in one bare repository of ours."""
+
+    folder: Path
+    timeout: float
+
+    def run(
+        self,
+        *args: str,
+        feed: bytes | None = None,
+        max_output: int = MAX_LISTING_BYTES,
+        variables: Mapping[str, str] | None = None,
+        tether: bool = False,
+        watch: Callable[[], None] = lambda: None,
+    ) -> Output:
+        options = [word for setting in _SETTINGS for word in ("-c", setting)]
+        command = [_program(os.environ.get("PATH")), f"--git-dir={self.folder.absolute()}", *options, *args]
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("GIT_") or name.startswith(_HONOURED)
+        }
+        try:
+            done = process.run(
+                process.tethered(command) if tether else command,
+                inherited | _ENVIRONMENT | dict(variables or {}),
+                timeout=self.timeout,
+                max_output=max_output,
+                feed=feed,
+                watch=watch,
+            )
+        except TimeoutError:
+            raise RepositoryError("time-out", f"git had not finished after {self.timeout:g} s.") from None
+        except process.TooMuchOutputError:
+            message = f"The list of files, commits or branches is longer than {max_output // MIB} MiB."
+            raise RepositoryError("too-large", message) from None
+        log = done.stderr.decode(errors="replace")
+        if done.returncode == 0:
+            return Output(done.stdout, log)
+        if fault := _OUR_FAULT.search(log):
+            raise MachineError(f"git cannot work in {self.folder}: {GitError(fault[0]).summary}.")
+        raise GitError(log)
+
+
+def make_bare(folder: Path, *, sha256: bool) -> None:
+    """What `git init --bare` makes, without the process, the templates or the instructor's defaults."""
+    for name in ("objects/pack", "refs"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    config = f"[core]\nbare = true\nrepositoryFormatVersion = {int(sha256)}\n"
+    (folder / "config").write_text(config + ("[extensions]\nobjectFormat = sha256\n" if sha256 else ""))
+    (folder / "HEAD").write_text("ref: refs/default\n")
+
+
+@functools.cache
+def _program(search_path: str | None) -> str:
+    if found := shutil.which("git", path=search_path):
+        return found
+    raise MachineError("git is not installed. Install version 2.30 or later.")

@@ -1,0 +1,89 @@
+"""Choosing among a repository's commits."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+
+from grader.repos.elsewhere import search
+from grader.repos.history import Commit, History
+from grader.repos.refs import BRANCHES, Refs, short_name
+from grader.repos.trouble import RepositoryError
+from grader.text import one_line
+from grader.tree import Tree
+
+_SEARCH_SECONDS = 10
+_COMMIT_ID = re.compile(r"[0-9a-fA-F]{4,64}")
+_SURELY_AN_ID = 7  # digits: "2025" and "face" are more likely to be names
+
+
+class GitSource:
+    """The `Source` of a clone, or of a snapshot's copy of one."""
+
+    is_folder = False
+
+    def __init__(self, history: History, refs: Refs, notices: tuple[str, ...], head: Commit | None = None):
+        self.history = history
+        self.refs = refs
+        self.notices = notices
+        self._head = head
+        self._line: list[Commit] = []
+
+    def follow(self, browsed: str) -> None:
+        """Take the ref at the start of a browser address's "ref/path" in place of the default branch."""
+        parts = browsed.split("/")
+        for length in range(len(parts), 0, -1):
+            if found := self._lookup("/".join(parts[:length])):
+                self._head = found[0]
+                return
+        notice = f"The address shows {one_line(browsed)}, which is on no branch. The default branch is used."
+        self.notices += (notice,)
+
+    def head(self) -> Commit:
+        if self._head is None:
+            if self.refs.default is None:
+                message = (
+                    f"The repository has no default branch ({self._choices()}). Give a ref in the roster."
+                )
+                raise RepositoryError("no-default-branch", message)
+            self._head = self.resolve("HEAD")
+        return self._head
+
+    def resolve(self, ref: str) -> Commit:
+        found = self._lookup(ref)
+        if not found:
+            message = f"The repository has no branch, tag or commit {one_line(ref)} ({self._choices()})."
+            raise RepositoryError("unknown-ref", message)
+        if len(found) > 1:
+            advice = "Write refs/heads/ or refs/tags/ before a name, or more digits of an id."
+            raise RepositoryError("ambiguous-ref", f"{one_line(ref)} names more than one commit. {advice}")
+        return found[0]
+
+    def last_before(self, time: datetime) -> Commit | None:
+        self._line = self._line or self.history.first_parents(str(self.head().id))
+        found = next((commit for commit in self._line if commit.time and commit.time <= time), None)
+        if found is None and self.history.is_shallow:
+            message = "The repository is a shallow clone, and what is left of its history is too recent."
+            raise RepositoryError("shallow", message)
+        return found
+
+    def tree(self, commit: Commit) -> Tree:
+        return self.history.tree(commit)
+
+    def elsewhere(self, file_name: str, commit: Commit) -> str | None:
+        hurried = History(replace(self.history.git, timeout=_SEARCH_SECONDS))
+        with suppress(RepositoryError):  # it is only a hint
+            return search(hurried, self.refs, file_name, commit, _SEARCH_SECONDS)
+        return None
+
+    def _lookup(self, ref: str) -> list[Commit]:
+        """Every commit that `ref` can mean. A branch named after a commit's id cannot take its place."""
+        names = self.refs.named(ref)
+        as_id = _COMMIT_ID.fullmatch(ref) and (len(ref) >= _SURELY_AN_ID or not names)
+        if as_id and (found := self.history.beginning_with(ref)):
+            return found
+        return self.history.commits(self.refs.ids[name] for name in names) if names else []
+
+    def _choices(self) -> str:
+        branches = [short_name(name) for name in self.refs.ids if name.startswith(BRANCHES)]
+        return one_line(f"its branches: {', '.join(branches) or 'none'}")

@@ -1,0 +1,103 @@
+"""Asking a student's repository what it has, and fetching it."""
+
+import os
+from contextlib import suppress
+from typing import Any
+
+from grader.repos.address import Address, Login
+from grader.repos.assembly import MIB
+from grader.repos.diagnosis import PASSING_CAUSES, diagnose
+from grader.repos.git import Git, GitError, Output
+from grader.repos.local import is_unused
+from grader.repos.process import pause
+from grader.repos.refs import Refs
+from grader.repos.trouble import RepositoryError
+
+MAX_DOWNLOAD_BYTES = 2048 * MIB
+RETRY_PAUSES = (0.5, 1.0, 3.0)
+
+# upload-pack is the only command that runs inside a local repository. It obeys no hook from there, but a
+# partial clone's settings could make it fetch by a command of the student's, so it gets no protocol.
+LOCAL_UPLOAD_PACK = "--upload-pack=GIT_ALLOW_PROTOCOL=none git -c 'safe.directory=*' upload-pack"
+FETCH = (
+    "fetch", "--quiet", "--prune", "--no-tags", "--update-shallow", "--no-write-fetch-head", "--no-auto-gc",
+    "--no-recurse-submodules",
+)  # fmt: skip
+_LOGIN_HELPER = r"""!f() { printf 'username=%s\npassword=%s\n' "$GRADER_USER" "$GRADER_PASSWORD"; }; f"""
+
+
+class Remote:
+    def __init__(self, address: Address, git: Git) -> None:
+        self._address = address
+        self._git = git
+        self._login = address.login
+
+    def list_refs(self) -> Refs:
+        """What the repository offers now. It has no `ids` only if it is certainly empty."""
+        listing = self._ask(["ls-remote", "--symref"]).text
+        refs = Refs.parse(listing)
+        if listing and not refs.ids:
+            raise RepositoryError("no-default-branch", f"{self._address.shown} has commits, but no branch.")
+        if not listing:
+            self._confirm_empty()
+        return refs
+
+    def fetch(self, refs: Refs) -> None:
+        refspecs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"]
+        if refs.default:
+            refspecs.append(f"+{'HEAD' if 'HEAD' in refs.ids else refs.default}:refs/default")
+        self._ask([*FETCH], *refspecs, watch=self._check_download)
+
+    def _confirm_empty(self) -> None:
+        shown = self._address.shown
+        if path := self._address.path:
+            if not is_unused(path):
+                raise RepositoryError("damaged", f"{shown} has been used, but git can read no branch of it.")
+        # To git, a login page or a proxy's apology looks like an empty repository served as plain files.
+        elif "packet:" not in self._ask(["ls-remote"], variables={"GIT_TRACE_PACKET": "1"}).log:
+            raise RepositoryError("not-a-repository", f"{shown} answers with a web page, not a repository.")
+
+    def _check_download(self) -> None:
+        with suppress(FileNotFoundError), os.scandir(self._git.folder / "objects" / "pack") as packs:
+            if any(pack.stat().st_size > MAX_DOWNLOAD_BYTES for pack in packs):
+                limit = f"{MAX_DOWNLOAD_BYTES // MIB:,} MiB"
+                raise RepositoryError("too-large", f"The repository with its history is larger than {limit}.")
+
+    def _ask(self, command: list[str], *refspecs: str, **options: Any) -> Output:
+        """Run a command against the repository, again after a failure that may pass."""
+        upload_pack = [LOCAL_UPLOAD_PACK] if self._address.path else []
+        args = [*command, *upload_pack, "--", self._address.location, *refspecs]
+        pauses = [] if self._address.path else list(RETRY_PAUSES)
+        extra = options.pop("variables", {})
+        while True:
+            settings, variables = _presenting(self._login, self._address.location)
+            try:
+                return self._git.run(*settings, *args, variables=variables | extra, tether=True, **options)
+            except GitError as error:
+                trouble = self._diagnose(error)
+            if trouble.cause in ("password", "not-found") and self._login:
+                self._login = None  # the instructor's own credentials may do better
+            elif trouble.cause in PASSING_CAUSES and pauses:
+                pause(pauses.pop(0))
+            else:
+                raise trouble
+
+    def _diagnose(self, error: GitError) -> RepositoryError:
+        said = str(error)
+        if login := self._address.login:  # a server may repeat what it was sent
+            said = said.replace(login.password or login.user, "***")
+        trouble = diagnose(GitError(said), self._address)
+        if self._address.path and trouble.cause in ("not-found", *PASSING_CAUSES):
+            message = f"git cannot read {self._address.shown}: it is damaged, or closed to this user."
+            return RepositoryError("damaged", message)
+        return trouble
+
+
+def _presenting(login: Login | None, url: str) -> tuple[list[str], dict[str, str]]:
+    """Options and variables that offer `login` to this server alone, and keep it off the command line."""
+    if login is None:
+        return [], {}
+    server = "/".join(url.split("/")[:3])
+    # The empty value drops the instructor's helpers, which would store the token once it had worked.
+    settings = ["-c", "credential.helper=", "-c", f"credential.{server}.helper={_LOGIN_HELPER}"]
+    return settings, {"GRADER_USER": login.user, "GRADER_PASSWORD": login.password}

@@ -1,0 +1,119 @@
+"""Each student's work at one moment, kept where nothing that they do later can reach it."""
+
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.repos.address import parse_address, redact
+from grader.repos.copies import copy_repository, copy_tree, read_tree
+from grader.repos.git import Git
+from grader.repos.git_source import GitSource
+from grader.repos.history import History
+from grader.repos.manifest import Record, read_manifest, write_manifest
+from grader.repos.source import FolderSource, Source, open_source
+from grader.repos.trouble import RepositoryError
+from grader.storage import locked, remove_unfinished
+from grader.text import file_stem
+
+_MANIFEST = "manifest.json"
+_COPIES = "copies"
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    folder: Path
+    taken: datetime
+    records: Mapping[str, Record]  # by student id
+
+    def source(self, student_id: str, *, timeout: float = 120) -> Source:
+        """The work as recorded, with no network. Without a commit, raises the trouble that was met then."""
+        record = self.records.get(student_id)
+        if record is None:
+            raise RepositoryError("not-in-snapshot", "The student was not in the roster of the snapshot.")
+        if record.state == "empty":
+            raise RepositoryError("empty", f"{record.repo} had no commits when the snapshot was taken.")
+        if record.commit is None or record.copy is None:
+            raise RepositoryError(str(record.cause), f"The snapshot has no commit. {record.message}")
+        copy = self.folder / _COPIES / record.copy
+        if record.refs is None:
+            return FolderSource(read_tree(copy, record.commit.content_id))
+        history = History(Git(copy, timeout), cause_of_damage="snapshot-damaged")
+        return GitSource(history, record.refs, record.notices, record.commit)
+
+
+class Draft:
+    """A snapshot being taken. Several threads may record at once, each a different student."""
+
+    def __init__(self, folder: Path, earlier: Mapping[str, Record]) -> None:
+        self._copies = folder / _COPIES
+        self.taken = _now()
+        self.records = dict(earlier)
+
+    def record(self, student_id: str, repo: str, base: Path, clones: Path, *, timeout: float = 120) -> Record:
+        """Fetch and keep the work at the address `repo`. A student's trouble is recorded, not raised."""
+        shown, now = redact(repo.strip()), _now()
+        try:
+            address = parse_address(repo, base)
+            shown = address.shown
+            with open_source(address, clones, student_id, timeout=timeout) as source:
+                record = self._keep(student_id, source, Record("recorded", shown, now))
+        except RepositoryError as error:
+            earlier = self.records.get(student_id)
+            if error.cause == "empty":
+                record = Record("empty", shown, now)
+            elif earlier and earlier.state != "not-recorded":
+                record = replace(earlier, kept=True)
+            else:
+                record = Record("not-recorded", shown, now)
+            record = replace(record, cause=error.cause, message=error.message)
+        self.records[student_id] = record
+        return record
+
+    def _keep(self, student_id: str, source: Source, record: Record) -> Record:
+        # A new name each time: the earlier copy must stay whole until the manifest has been replaced.
+        name = f"{file_stem(student_id)}.{secrets.token_hex(4)}"
+        commit = source.head()
+        if isinstance(source, GitSource):
+            copy_repository(source, self._copies / name)
+            record = replace(record, refs=source.refs)
+        else:
+            copy_tree(source.tree(commit), self._copies / name)
+        return replace(record, commit=commit, notices=source.notices, copy=name)
+
+
+def read_snapshot(folder: Path) -> Snapshot | None:
+    manifest = folder / _MANIFEST
+    return Snapshot(folder, *read_manifest(manifest)) if manifest.exists() else None
+
+
+@contextmanager
+def take_snapshot(folder: Path, *, replace: bool = False) -> Iterator[Draft]:
+    """The draft becomes the snapshot, in one step, if the block ends without an exception."""
+    with locked(folder / ".lock", wait=False):
+        earlier = read_snapshot(folder)
+        if earlier and not replace:
+            when = f"{earlier.taken:%Y-%m-%d %H:%M} UTC"
+            raise InputError(
+                f"{folder} already holds a snapshot, taken {when}. To replace it, add --replace."
+            )
+        draft = Draft(folder, earlier.records if earlier else {})
+        yield draft
+        write_manifest(folder / _MANIFEST, draft.taken, draft.records)
+        _remove_unused(folder, draft.records)
+
+
+def _remove_unused(folder: Path, records: Mapping[str, Record]) -> None:
+    remove_unfinished(folder)
+    used = {record.copy for record in records.values()}
+    for copy in (folder / _COPIES).glob("*." + "[0-9a-f]" * 8):
+        if copy.name not in used:
+            shutil.rmtree(copy, ignore_errors=True)
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)

@@ -1,0 +1,87 @@
+"""One student's work, whether a git repository or a plain folder holds it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Protocol
+
+from grader.repos.address import Address
+from grader.repos.clone import Clone, claim
+from grader.repos.folder import read_folder
+from grader.repos.git_source import GitSource
+from grader.repos.history import Commit
+from grader.repos.local import find_repository
+from grader.repos.process import Cancelled, cancel_all, pause, resume
+from grader.repos.trouble import RepositoryError
+from grader.text import one_line
+from grader.tree import Tree
+
+__all__ = ["Cancelled", "Commit", "FolderSource", "Source", "cancel_all", "open_source", "resume"]
+
+
+class Source(Protocol):
+    """Any method may raise `RepositoryError`."""
+
+    is_folder: bool
+    notices: tuple[str, ...]  # for the instructor: history rewritten, address changed...
+
+    def head(self) -> Commit:
+        """The tip of the branch that a browser address shows, or else of the default branch."""
+
+    def resolve(self, ref: str) -> Commit:
+        """A branch, a tag or a commit."""
+
+    def last_before(self, time: datetime) -> Commit | None:
+        """The first of `head` and its first parents that was committed at or before `time`."""
+
+    def tree(self, commit: Commit) -> Tree: ...
+
+    def elsewhere(self, file_name: str, commit: Commit) -> str | None:
+        """Where a file that `commit` lacks can be found, such as "on the branch dev, at src/x.py"."""
+
+
+class FolderSource:
+    """A plain folder has one state and no dates, so it is graded as it stands whatever the deadline."""
+
+    is_folder = True
+    notices: tuple[str, ...] = ()
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._commit = Commit(None, None, tree.digest())
+
+    def head(self) -> Commit:
+        return self._commit
+
+    def resolve(self, ref: str) -> Commit:
+        message = f"The roster asks for {one_line(ref)}, but the folder is not a git repository."
+        raise RepositoryError("unknown-ref", message)
+
+    def last_before(self, time: datetime) -> Commit | None:
+        return self._commit
+
+    def tree(self, commit: Commit) -> Tree:
+        return self._tree
+
+    def elsewhere(self, file_name: str, commit: Commit) -> str | None:
+        return None
+
+
+@contextmanager
+def open_source(address: Address, clones: Path, student_id: str, *, timeout: float = 120) -> Iterator[Source]:
+    """Clone or update, and keep other runs off the clone meanwhile. `timeout` is for each git command."""
+    pause(0)
+    if path := address.path:
+        repository = find_repository(path, address.shown)
+        if repository is None:
+            yield FolderSource(read_folder(path))
+            return
+        address = replace(address, location=str(repository))
+    with claim(clones, student_id) as folder:
+        history, fetched = Clone(folder, address, timeout).update()
+        source = GitSource(history, fetched.refs, fetched.notices)
+        if address.browsed:
+            source.follow(address.browsed)
+        yield source
