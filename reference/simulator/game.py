@@ -60,6 +60,7 @@ class Game:
     ) -> None:
         check_start(board, start)
         self.board = board
+        self.seed = seed
         self.outcome: Outcome | None = None
         self.steps = self.items = self.hazards = self.visited = 0
         self.life = FULL_LIFE

@@ -48,7 +48,7 @@ def frame(game: Game, screen: ConsoleDimensions, encoding: str) -> Text:
     text.append("Life ").append((full * game.life).ljust(FULL_LIFE, empty), "red")
     text.append(f" {game.life:2}   Backpack ")
     text.append((full * game.backpack).ljust(BACKPACK_SIZE, empty), "yellow")
-    text.append(f" {game.backpack}   Items {game.items:,}\n")
+    text.append(f" {game.backpack}   Items {game.items:,}   Seed {game.seed}\n")
     for y in rows:
         text.append("\n")
         cells = game.matrix.row(y)
