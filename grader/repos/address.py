@@ -20,11 +20,13 @@ _BARE_FORGE = re.compile(rf"(?:[^/]*@)?(?:www\.)?(?:{'|'.join(map(re.escape, FOR
 _SECRETS = re.compile(
     r"""  (?:(?<=://)(?<!ssh://)|(?<=https:/)(?!/)) (?:[^\s/@:]*:[^/@\n]*@|\S*@) (?:[^\s/]*@)?  # in a URL
         | (?<![^\s'"/]) [^\s/:@'"]+ : [^\s/]* @                    # user:password@ anywhere else
+        | (?<![^\s'"]) [^\s/@'"]+ @ (?=[\w-]+\.(?:com|org)/)         # token@github.com/...
         | [?&] \w* (?:token|password|key|secret) = [^\s&'"]*
         | \b (?:gh[pousr]_|github_pat_|glpat-) [\w-]{16,} @?
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_UNESCAPED = "its host or port is wrong (in a password, write / as %2F and # as %23)"
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def _parse_url(text: str) -> Address:
         url = urlsplit(text)
         port = f":{url.port}" if url.port else ""
     except ValueError:
-        raise _refusal(text, "its host or port is wrong (in a password, write / as %2F)") from None
+        raise _refusal(text, _UNESCAPED) from None
     if url.scheme == "file":
         if url.netloc not in ("", "localhost") or not url.path or "%00" in url.path:
             raise _refusal(text, "a file URL begins with file:/// and names a folder")
@@ -89,6 +91,8 @@ def _parse_url(text: str) -> Address:
     host = f"[{host}]" if ":" in host else host
     if not re.fullmatch(_HOST, host):
         raise _refusal(text, "it names no host")
+    if "." not in host and "@" in text and "@" not in url.netloc:
+        raise _refusal(text, _UNESCAPED)
     if url.scheme in ("ssh", "git"):
         if url.username and not re.fullmatch(_USER, url.username):
             raise _refusal(text, "its user name is wrong")

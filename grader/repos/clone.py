@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.errors import MachineError
 from grader.repos.address import Address
-from grader.repos.git import Git, GitError, make_bare
+from grader.repos.git import NO_REPOSITORY, Git, GitError, make_bare
 from grader.repos.history import History
 from grader.repos.process import pause
 from grader.repos.refs import Refs, short_name
@@ -85,7 +85,7 @@ class Clone:
 
     def _list_refs(self) -> Refs:
         # Outside any repository, so that a damaged clone cannot pass for the student's trouble.
-        return Remote(self._address, Git(Path(os.devnull), self._git.timeout)).list_refs()
+        return Remote(self._address, Git(NO_REPOSITORY, self._git.timeout)).list_refs()
 
     def _fetch_news(self, refs: Refs) -> None:
         with self._writing():

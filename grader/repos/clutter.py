@@ -19,6 +19,6 @@ def is_clutter(folder: str, names: Set[str]) -> bool:
     return (
         folder.rpartition("/")[2] in _TOOL_FOLDERS
         or _INSTALLED_PACKAGES.search(folder) is not None
-        or "conda-meta" in names
+        or ("conda-meta" in names and not any(name.endswith(".py") for name in names))
         or ("pyvenv.cfg" in names and names <= _ENVIRONMENT_PARTS)
     )

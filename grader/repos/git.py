@@ -17,6 +17,7 @@ from grader.repos.trouble import RepositoryError
 from grader.text import one_line
 
 MAX_LISTING_BYTES = 32 * MIB
+NO_REPOSITORY = Path(os.devnull)
 
 # The instructor's ways of reaching a server. git's other variables would redirect it, or log credentials.
 _HONOURED = ("GIT_CONFIG_", "GIT_EXEC_PATH", "GIT_HTTP_", "GIT_PROXY_", "GIT_SSH", "GIT_SSL_")
@@ -35,12 +36,13 @@ _SETTINGS = (
     "fetch.fsckObjects=false",  # one odd path in an old commit must not cost a mark
     "fetch.unpackLimit=1",  # keep a download as one pack, which is quicker and can be measured
     "fetch.writeCommitGraph=false",
+    "pack.threads=1",  # the students are already fetched side by side
     "protocol.ext.allow=never",
 )
 _OUR_FAULT = re.compile(
-    r"^(?!remote:).*(?:No space left on device|Disk quota exceeded|Out of diskspace|Read-only file system"
-    r"|File too large|Too many open files|cannot fork|unable to fork|cannot run ssh|unknown option"
-    r"|remote helper for 'https?').*",
+    r"^(?:fatal|error): (?:.*(?:No space left on device|Disk quota exceeded|Out of diskspace|File too large"
+    r"|Read-only file system|Too many open files)$"
+    r"|(?:cannot fork|unable to fork|cannot run ssh|unknown option).*)",
     re.MULTILINE,
 )
 
@@ -107,6 +109,14 @@ class Git:
         if fault := _OUR_FAULT.search(log):
             raise MachineError(f"git cannot work in {self.folder}: {GitError(fault[0]).summary}.")
         raise GitError(log)
+
+
+def check_settings(timeout: float) -> None:
+    """Raise `MachineError` if it is the instructor's own settings that git cannot read."""
+    try:
+        Git(NO_REPOSITORY, timeout).run("config", "--list")
+    except GitError as error:
+        raise MachineError(f"git cannot read its settings: {error.summary}.") from None
 
 
 def make_bare(folder: Path, *, sha256: bool) -> None:

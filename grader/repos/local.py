@@ -26,7 +26,7 @@ def find_repository(path: Path, shown: str) -> Path | None:
 
 
 def is_unused(repository: Path) -> bool:
-    """Whether no commit was ever made. git passes over a ref that is broken or that it may not read."""
+    """Whether nothing was ever stored. git passes over a ref that is broken or that it may not read."""
 
     def fail(error: OSError) -> None:
         raise error
@@ -35,6 +35,6 @@ def is_unused(repository: Path) -> bool:
         has_refs = any(files for _, _, files in os.walk(repository / "refs", onerror=fail))
         packed = repository / "packed-refs"
         has_packed_refs = packed.is_file() and b" refs/" in packed.read_bytes()
-        return not (has_refs or has_packed_refs or any(repository.glob("objects/pack/*.pack")))
+        return not (has_refs or has_packed_refs or any(repository.glob("objects/*/*")))
     except OSError:
         return False

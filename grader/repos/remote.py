@@ -7,7 +7,7 @@ from typing import Any
 from grader.repos.address import Address, Login
 from grader.repos.assembly import MIB
 from grader.repos.diagnosis import PASSING_CAUSES, diagnose
-from grader.repos.git import Git, GitError, Output
+from grader.repos.git import Git, GitError, Output, check_settings
 from grader.repos.local import is_unused
 from grader.repos.process import pause
 from grader.repos.refs import Refs
@@ -18,7 +18,10 @@ RETRY_PAUSES = (0.5, 1.0, 3.0)
 
 # upload-pack is the only command that runs inside a local repository. It obeys no hook from there, but a
 # partial clone's settings could make it fetch by a command of the student's, so it gets no protocol.
-LOCAL_UPLOAD_PACK = "--upload-pack=GIT_ALLOW_PROTOCOL=none git -c 'safe.directory=*' upload-pack"
+LOCAL_UPLOAD_PACK = (
+    "--upload-pack=export GIT_ALLOW_PROTOCOL=none;"
+    " exec git -c 'safe.directory=*' -c pack.threads=1 upload-pack"
+)
 FETCH = (
     "fetch", "--quiet", "--prune", "--no-tags", "--update-shallow", "--no-write-fetch-head", "--no-auto-gc",
     "--no-recurse-submodules",
@@ -52,7 +55,8 @@ class Remote:
         shown = self._address.shown
         if path := self._address.path:
             if not is_unused(path):
-                raise RepositoryError("damaged", f"{shown} has been used, but git can read no branch of it.")
+                message = f"{shown} holds data, but no branch: it is damaged, or nothing was committed."
+                raise RepositoryError("damaged", message)
         # To git, a login page or a proxy's apology looks like an empty repository served as plain files.
         elif "packet:" not in self._ask(["ls-remote"], variables={"GIT_TRACE_PACKET": "1"}).log:
             raise RepositoryError("not-a-repository", f"{shown} answers with a web page, not a repository.")
@@ -84,6 +88,8 @@ class Remote:
 
     def _diagnose(self, error: GitError) -> RepositoryError:
         said = str(error)
+        if "bad config" in said:
+            check_settings(self._git.timeout)
         if login := self._address.login:  # a server may repeat what it was sent
             said = said.replace(login.password or login.user, "***")
         trouble = diagnose(GitError(said), self._address)

@@ -63,14 +63,7 @@ class Draft:
             with open_source(address, clones, student_id, timeout=timeout) as source:
                 record = self._keep(student_id, source, Record("recorded", shown, now))
         except RepositoryError as error:
-            earlier = self.records.get(student_id)
-            if error.cause == "empty":
-                record = Record("empty", shown, now)
-            elif earlier and earlier.state != "not-recorded":
-                record = replace(earlier, kept=True)
-            else:
-                record = Record("not-recorded", shown, now)
-            record = replace(record, cause=error.cause, message=error.message)
+            record = _after_trouble(error, shown, now, self.records.get(student_id))
         self.records[student_id] = record
         return record
 
@@ -105,6 +98,16 @@ def take_snapshot(folder: Path, *, replace: bool = False) -> Iterator[Draft]:
         yield draft
         write_manifest(folder / _MANIFEST, draft.taken, draft.records)
         _remove_unused(folder, draft.records)
+
+
+def _after_trouble(error: RepositoryError, repo: str, now: datetime, earlier: Record | None) -> Record:
+    """Work that was once recorded gives way only to other work, never to its absence."""
+    if earlier and earlier.state == "recorded":
+        record = replace(earlier, kept=True)
+    else:
+        # Nor does "empty" stand for a student who may have pushed since: that would be a 0 by our guess.
+        record = Record("empty" if error.cause == "empty" else "not-recorded", repo, now)
+    return replace(record, cause=error.cause, message=error.message)
 
 
 def _remove_unused(folder: Path, records: Mapping[str, Record]) -> None:
