@@ -1,7 +1,8 @@
 """Pictures of mazes.
 
 A survey becomes a `Scene`: walls, and marks on the faults. `text` draws a scene in characters. `layout` turns
-it into plain shapes, which `svg`, `png` and `pdf` each put on their own kind of paper.
+it into plain shapes, which `svg`, `png` and `pdf` each put on their own kind of paper. `drawing` does all
+this for a file that a person hands us.
 """
 
 from grader.assignments.maze.pictures.layout import lay_out

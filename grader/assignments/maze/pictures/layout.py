@@ -1,18 +1,18 @@
 """A scene as shapes: the maze, its axes and marks, and below them a key."""
 
 import math
-import re
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from grader.assignments.maze.links import Cell
+from grader.assignments.maze.pictures.key import badge, key
 from grader.assignments.maze.pictures.marks import CUT_OFF, CYCLE, Kind, Mark
 from grader.assignments.maze.pictures.scene import Scene
 from grader.assignments.maze.pictures.shapes import (
-    PAPER,
-    Discs,
+    FAINT,
+    INK,
+    MARGIN,
     Labels,
     Point,
     Shape,
@@ -21,9 +21,7 @@ from grader.assignments.maze.pictures.shapes import (
     Strokes,
 )
 
-_INK, _FAINT, _TRAIL = "#1e293b", "#64748b", "#d3e2f7"
-_MARGIN = 44
-_KEY_SIZE, _KEY_LINE, _KEY_LETTER = 13, 20, 6.4  # a font's size, its line, and a generous average letter
+_TRAIL = "#d8e5f8"
 _OVERSHOOT = 8  # how far past the border a link that leaves the grid is drawn
 
 
@@ -52,15 +50,15 @@ class _Grid:
 def lay_out(scene: Scene, title: str = "", remarks: Sequence[str] = ()) -> Sheet:
     """With a title the sheet stands alone: its key names each fault in full, and the remarks follow."""
     cell = min(max(360 // scene.n, 20), 56) // 2 * 2
-    width = max(scene.n * cell + 2 * _MARGIN, 460 if title else 0)
-    grid = _Grid(scene.n, cell, left=(width - scene.n * cell) // 2, top=_MARGIN + (36 if title else 0))
+    width = max(scene.n * cell + 2 * MARGIN, 460 if title else 0)
+    grid = _Grid(scene.n, cell, left=(width - scene.n * cell) // 2, top=MARGIN + (36 if title else 0))
     entries: list[tuple[Kind | None, str]] = [
         (mark.kind, mark.sentence if title else mark.kind.name) for mark in scene.marks
     ]
     entries += [(None, remark) for remark in remarks]
-    key, bottom = _key(entries, width, top=grid.top + grid.side + 34, flowing=not title)
-    heading = [Labels([((width // 2, 34), title)], 17, _INK, bold=True)] if title else []
-    return Sheet(width, bottom, scene.caption, [*heading, *_axes(grid), *_maze(scene, grid), *key])
+    legend, bottom = key(entries, width, top=grid.top + grid.side + 34, flowing=not title)
+    heading = [Labels([((width // 2, 34), title)], 17, INK, bold=True)] if title else []
+    return Sheet(width, bottom, scene.caption, [*heading, *_axes(grid), *_maze(scene, grid), *legend])
 
 
 def _axes(grid: _Grid) -> Iterator[Shape]:
@@ -68,9 +66,9 @@ def _axes(grid: _Grid) -> Iterator[Shape]:
     centres = [grid.centre((each, each)) for each in range(grid.n)]
     across = [((x, grid.top - 13), str(each)) for each, (x, _) in enumerate(centres)]
     down = [((grid.left - 19, y + size // 3), str(each)) for each, (_, y) in enumerate(centres)]
-    yield Labels(across + down, size, _FAINT)
+    yield Labels(across + down, size, FAINT)
     x, y = centres[0]
-    yield Labels([((x, grid.top - 28), "x"), ((grid.left - 34, y + 3), "y")], 12, _FAINT, bold=True)
+    yield Labels([((x, grid.top - 28), "x"), ((grid.left - 34, y + 3), "y")], 12, FAINT, bold=True)
 
 
 def _maze(scene: Scene, grid: _Grid) -> Iterator[Shape]:
@@ -78,10 +76,11 @@ def _maze(scene: Scene, grid: _Grid) -> Iterator[Shape]:
         if mark.kind is CUT_OFF:
             yield Squares([grid.corner(*cell) for cell in mark.cells], grid.cell, CUT_OFF.colour)
     yield Strokes(list(_trail(scene, grid)), _TRAIL, grid.cell // 5)
-    yield Strokes(list(_walls(scene, grid)), _INK, 2 if grid.cell < 30 else 3)
+    yield Strokes(list(_walls(scene, grid)), INK, 2 if grid.cell < 30 else 3)
     for mark in reversed(scene.faults):
         if mark.routes:
-            yield Strokes([_route(route, grid) for route in mark.routes], mark.kind.colour, grid.cell // 9)
+            routes = [_route(route, grid) for route in mark.routes]
+            yield Strokes(routes, mark.kind.colour, max(4, grid.cell // 10))
     yield from _badges([mark for mark in scene.marks if mark.kind not in (CUT_OFF, CYCLE)], grid)
 
 
@@ -144,46 +143,4 @@ def _badges(marks: Sequence[Mark], grid: _Grid) -> Iterator[Shape]:
             (x, y), kinds = grid.centre(cell), kinds_in[cell]
             place = 2 * kinds.index(mark.kind) + 1 - len(kinds)
             centres.append((x + place * grid.cell // (2 * len(kinds)), y))
-        yield from _badge(mark.kind, centres, radius)
-
-
-def _badge(kind: Kind, centres: Sequence[Point], radius: int) -> Iterator[Shape]:
-    size = radius * 4 // 3 + 1
-    yield Discs(centres, radius, kind.colour)
-    yield Labels([((x, y + round(size * 0.35)), kind.symbol) for x, y in centres], size, PAPER, bold=True)
-
-
-def _key(
-    entries: Sequence[tuple[Kind | None, str]], width: int, top: int, flowing: bool
-) -> tuple[list[Shape], int]:
-    """The key's shapes, and the sheet's bottom. Short entries flow along a line; sentences each begin one."""
-    shapes: list[Shape] = []
-    x, y = _MARGIN, top
-    for kind, text in entries:
-        needed = 22 + round(len(text) * _KEY_LETTER)
-        if x > _MARGIN and (not flowing or x + needed > width - _MARGIN // 2):
-            x, y = _MARGIN, y + _KEY_LINE + 4
-        lines = [text] if flowing else _wrapped(text, int((width - 2 * _MARGIN - 10) / _KEY_LETTER))
-        shapes += _swatch(kind, x + 8, y - 4)
-        texts = [((x + 22, y + row * _KEY_LINE), line) for row, line in enumerate(lines)]
-        shapes.append(Labels(texts, _KEY_SIZE, _INK, "start"))
-        x, y = x + needed + 14, y + (len(lines) - 1) * _KEY_LINE
-    return shapes, y + _KEY_LINE
-
-
-def _wrapped(text: str, letters: int) -> list[str]:
-    """Never inside a pair of coordinates."""
-    glued = re.sub(r"(?<=\d), (?=-?\d+\))", ",\0", text)
-    return [line.replace("\0", " ") for line in textwrap.wrap(glued, letters)]
-
-
-def _swatch(kind: Kind | None, x: int, y: int) -> Iterator[Shape]:
-    if kind is None:
-        yield Discs([(x, y)], 2, _FAINT)
-    elif kind is CUT_OFF:
-        yield Squares([(x - 7, y - 7)], 14, kind.colour)
-    elif kind is CYCLE:
-        ring = [(x - 6, y - 6), (x + 6, y - 6), (x + 6, y + 6), (x - 6, y + 6), (x - 6, y - 6)]
-        yield Strokes([ring], kind.colour, 3)
-    else:
-        yield from _badge(kind, [(x, y)], 8)
+        yield from badge(mark.kind, centres, radius)

@@ -66,7 +66,7 @@ def _links(
 ) -> Mark:
     drawn = [survey.links[position] for position in positions[:MOST_DRAWN]]
     here, there = drawn[0]
-    lead = ":" if len(positions) == 1 else ". The first is"
+    lead = ":" if len(positions) == 1 else ", first"
     line = f", on line {line_numbers[positions[0]]}" if line_numbers else ""
     ends = sorted({cell for link in drawn for cell in link if survey.inside(cell)})
     return Mark(kind, f"{subject}{lead} {_cell(here)} to {_cell(there)}{line}.", ends, drawn)
@@ -84,8 +84,8 @@ def _cycle(survey: Survey, jumps: list[int]) -> list[Cell]:
 def _crossing(survey: Survey, one: Cell, other: Cell) -> Mark:
     import networkx as nx
 
-    tree = nx.Graph(link for link in survey.links if all(map(survey.inside, link)))
-    sentence = f"{one} and {other} are side by side but on different branches, so this is not depth first."
+    tree: nx.Graph[Cell] = nx.Graph([link for link in survey.links if all(map(survey.inside, link))])
+    sentence = f"Cells {one} and {other} are side by side but on different branches: not depth first."
     return Mark(CROSSING, sentence, [one, other], [nx.shortest_path(tree, one, other)])
 
 

@@ -24,7 +24,7 @@ class Scene:
 
     @property
     def caption(self) -> str:
-        origin = "" if self.start is None else f", from {self.start}"
+        origin = "" if self.start is None else f" that starts at {self.start}"
         sentences = [fault.sentence for fault in self.faults]
         return " ".join([f"The {self.n} by {self.n} maze{origin}.", *sentences])
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 Point = tuple[int, int]
 
-PAPER = "#ffffff"
+PAPER, INK, FAINT = "#ffffff", "#1e293b", "#64748b"
+MARGIN = 44
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Labels:
     texts: Sequence[tuple[Point, str]]
     size: int
     colour: str
-    anchor: Literal["start", "middle", "end"] = "middle"
+    centred: bool = True  # or else they begin there
     bold: bool = False
 
 

@@ -28,14 +28,16 @@ def to_svg(sheet: Sheet) -> str:
 def _element(shape: Shape) -> str:
     match shape:
         case Strokes(paths, colour, width):
-            return f"<path fill='none' stroke='{colour}' stroke-width='{width}' d='{''.join(map(_path, paths))}'/>"
+            lines = "".join(map(_path, paths))
+            return f"<path fill='none' stroke='{colour}' stroke-width='{width}' d='{lines}'/>"
         case Squares(corners, side, colour):
             outlines = "".join(f"M{x} {y}h{side}v{side}h-{side}z" for x, y in corners)
             return f"<path fill='{colour}' d='{outlines}'/>"
         case Discs(centres, radius, colour):
             circles = "".join(f"<circle cx='{x}' cy='{y}' r='{radius}'/>" for x, y in centres)
             return f"<g fill='{colour}'>{circles}</g>"
-        case Labels(texts, size, colour, anchor, bold):
+        case Labels(texts, size, colour, centred, bold):
+            anchor = "middle" if centred else "start"
             weight = " font-weight='bold'" if bold else ""
             labels = "".join(f"<text x='{x}' y='{y}'>{escape(text)}</text>" for (x, y), text in texts)
             return f"<g fill='{colour}' font-size='{size}' text-anchor='{anchor}'{weight}>{labels}</g>"

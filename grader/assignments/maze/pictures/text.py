@@ -12,7 +12,14 @@ _CORNERS = " │││─┘┐┤─└┌├─┴┬┼"
 _MARGIN = 4
 
 
-def to_text(scene: Scene, columns: int = 76) -> str:
+def to_text(scene: Scene) -> str:
+    """The grid and its key, narrow enough to be indented in an 80-column report."""
+    entries = [f"{mark.kind.symbol} {mark.kind.name}" for mark in scene.marks]
+    key = [" " * _MARGIN + "   ".join(entries[first : first + 4]) for first in range(0, len(entries), 4)]
+    return "\n".join([*grid_lines(scene, columns=76), *key])
+
+
+def grid_lines(scene: Scene, columns: int) -> list[str]:
     """The cells are as wide as `columns` allows, and never too narrow for a symbol."""
     room = max(1, min(3, (columns - _MARGIN - 1) // scene.n - 1))
     symbols: dict[Cell, str] = defaultdict(str)
@@ -22,12 +29,10 @@ def to_text(scene: Scene, columns: int = 76) -> str:
 
     lines = list(_x_axis(scene.n, room))
     for y in range(scene.n):
-        lines.append(("y" if y == 0 else "").rjust(_MARGIN - 1) + " " + _walls_above(scene, y, room))
-        lines.append(f"{y:>{_MARGIN - 1}} {_cells(scene, y, room, symbols)}")
+        lines.append(("y " if y == 0 else "").rjust(_MARGIN) + _walls_above(scene, y, room))
+        lines.append(f"{y} ".rjust(_MARGIN) + _cells(scene, y, room, symbols))
     lines.append(" " * _MARGIN + _walls_above(scene, scene.n, room))
-    if key := "   ".join(f"{mark.kind.symbol} {mark.kind.name}" for mark in scene.marks):
-        lines.append(" " * _MARGIN + key)
-    return "\n".join(line.rstrip() for line in lines)
+    return [line.rstrip() for line in lines]
 
 
 def _x_axis(n: int, room: int) -> Iterator[str]:

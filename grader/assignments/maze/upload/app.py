@@ -1,0 +1,94 @@
+"""One page: a file in; the picture, the verdict and a PDF out, all in the one reply."""
+
+import base64
+from http import HTTPStatus
+from pathlib import PurePath
+
+from flask import Flask, Response, render_template, request
+from flask.typing import ResponseReturnValue
+
+from grader.assignments.maze.links import EXAMPLE_LINE, Cell
+from grader.assignments.maze.pictures.drawing import draw
+from grader.assignments.maze.pictures.layout import lay_out
+from grader.assignments.maze.pictures.saved import MAX_BYTES, MAX_N, TOO_LARGE
+from grader.assignments.maze.pictures.svg import to_svg
+from grader.errors import InputError
+from grader.text import one_line
+
+# Room for the form's other fields, and still under the 500 KiB at which Flask moves an upload to disk.
+MAX_REQUEST_BYTES = MAX_BYTES + 8_000
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; form-action 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def create_app() -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    app.jinja_env.globals |= {
+        "example": EXAMPLE_LINE,
+        "max_bytes": MAX_BYTES,
+        "max_n": MAX_N,
+        "too_large": TOO_LARGE,
+    }
+
+    @app.get("/")
+    def blank() -> str:
+        return render_template("page.html", typed={})
+
+    @app.post("/")
+    def drawn() -> str:
+        upload = request.files.get("maze")
+        if not upload:
+            raise InputError("Choose a maze file first.")
+        drawing = draw(upload.read(), _start(), _size())
+        return render_template(
+            "page.html",
+            typed=request.form,
+            drawing=drawing,
+            svg=base64.b64encode(to_svg(lay_out(drawing.scene)).encode()).decode(),
+            pdf=base64.b64encode(drawing.pdf()).decode(),
+            stem=one_line(PurePath(upload.filename or "").stem, 80) or "maze",
+        )
+
+    @app.errorhandler(InputError)
+    def refused(error: InputError) -> ResponseReturnValue:
+        return render_template("page.html", typed=request.form, refusal=error), HTTPStatus.BAD_REQUEST
+
+    @app.errorhandler(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    def oversized(_: Exception) -> ResponseReturnValue:
+        return render_template("page.html", typed={}, refusal=TOO_LARGE), HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+
+    @app.after_request
+    def guarded(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    return app
+
+
+def _start() -> Cell | None:
+    x, y = _number("x"), _number("y")
+    if x is None and y is None:
+        return None
+    if x is None or y is None:
+        raise InputError("Give both the x and the y of the start, or neither.")
+    return x, y
+
+
+def _size() -> int | None:
+    n = _number("n")
+    if n is not None and not 1 <= n <= MAX_N:
+        raise InputError(f"n must be from 1 to {MAX_N}.")
+    return n
+
+
+def _number(field: str) -> int | None:
+    text = request.form.get(field, "").strip()
+    try:
+        return int(text) if text else None
+    except ValueError:
+        raise InputError(f'{field} must be a whole number, not "{one_line(text, 20)}".') from None
