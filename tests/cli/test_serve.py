@@ -1,0 +1,151 @@
+import io
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from grader.assignments.maze.upload.app import create_app
+from grader.cli.serve import command
+from grader.errors import MachineError
+from tests.browser import PHONE, chromium, fits_the_screen, watched_page
+from tests.support import ROOT, grade
+
+MAZE = "(0, 0), (1, 0)\n(1, 0), (1, 1)\n(0, 0), (0, 1)\n"
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def serving():
+    with subprocess.Popen(
+        [sys.executable, "-m", "grader", "serve", "--port", "0"],
+        cwd=ROOT,
+        stdout=subprocess.PIPE,
+        text=True,
+        # A test run started in the background would pass on its deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as server:
+        try:
+            yield server, re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+        finally:
+            server.kill()
+
+
+@pytest.fixture(scope="module")
+def address():
+    with serving() as (_, address):
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, address):
+    with watched_page(browser, address) as page:
+        page.goto(address)
+        yield page
+
+
+def choose(page, data, name="mine.txt"):
+    page.set_input_files("[name=maze]", {"name": name, "mimeType": "text/plain", "buffer": data})
+
+
+def post(data=MAZE, **fields):
+    return create_app().test_client().post("/", data={"maze": (io.BytesIO(data.encode()), "m.txt")} | fields)
+
+
+def test_a_file_gets_its_picture_verdict_and_pdf(page):
+    choose(page, MAZE.encode("utf-16"))
+    expect(page.locator("h2")).to_have_text("A valid 2 by 2 maze")
+    assert page.locator("main img").evaluate("async image => (await image.decode(), image.naturalWidth)") > 0
+    with page.expect_download() as download:
+        page.click("text=Download PDF")
+    assert download.value.suggested_filename == "mine.pdf"
+    assert "A valid 2 by 2 maze" in PdfReader(download.value.path()).pages[0].extract_text()
+
+    page.fill("[name=x]", "0")
+    page.fill("[name=y]", "0")
+    page.click("button")
+    expect(page.locator("main li")).to_contain_text("not depth first")
+    page.set_viewport_size(PHONE)
+    assert fits_the_screen(page)
+
+
+def test_a_file_can_be_dropped_anywhere(page):
+    drop = """text => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], "dropped.txt"));
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+    }"""
+    page.evaluate(drop, MAZE + "(0, 1), (1, 0)\n")
+    expect(page.locator("main")).to_contain_text("1 link jumps: (0, 1) to (1, 0), on line 4.")
+
+
+def test_a_malformed_or_oversized_file_gets_a_message(page):
+    choose(page, b"<img src=x onerror=alert(1)>")
+    expect(page.locator("main p")).to_have_text(
+        'Line 1 reads "<img src=x onerror=alert(1)>". Each line must have the form (5, 2), (6, 2).'
+    )
+    choose(page, b"\n" * 600_000, "large.txt")
+    expect(page.locator("main p")).to_contain_text("limit of 500 kB")
+
+
+def test_an_oversized_upload_is_refused_before_it_is_sent(address):
+    with closing(HTTPConnection(urlsplit(address).netloc, timeout=30)) as connection:
+        connection.request("POST", "/", headers={"Content-Length": "600000"})
+        assert connection.getresponse().status == 413
+
+
+def test_the_largest_upload_never_touches_the_disk(monkeypatch):
+    monkeypatch.setattr(tempfile.SpooledTemporaryFile, "rollover", lambda _: pytest.fail("written to disk"))
+    assert "A valid 2 by 2 maze" in post(MAZE.ljust(500_000)).text
+    assert "limit of 500 kB" in post(MAZE.ljust(500_001)).text
+    assert post(MAZE.ljust(600_000)).status_code == 413
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"maze": ""}, "Choose a maze file first."),
+        ({"x": "1"}, "Give both the x and the y"),
+        ({"x": "one", "y": "1"}, "x must be a whole number"),
+        ({"x": "5", "y": "1"}, "outside the 2 by 2 grid"),
+        ({"n": "100000"}, "n must be from 1 to 100."),
+    ],
+)
+def test_a_wrong_field_is_named(fields, message):
+    reply = post(**fields)
+    assert reply.status_code == 400
+    assert message in reply.text
+
+
+def test_a_port_in_use_is_one_message(address):
+    done = grade("serve", "--port", urlsplit(address).port, cwd=ROOT, timeout=60)
+    assert done.returncode == 2
+    assert done.stderr.endswith("Address already in use. Try another --port or --host.\n")
+
+
+def test_ctrl_c_ends_it_with_130():
+    with serving() as (server, address), closing(HTTPConnection(urlsplit(address).netloc)) as connection:
+        connection.request("GET", "/")
+        assert connection.getresponse().status == 200
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == 130
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "waitress", None)
+    with pytest.raises(MachineError, match='"serve" extra'):
+        CliRunner().invoke(command, catch_exceptions=False)

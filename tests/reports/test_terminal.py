@@ -1,0 +1,101 @@
+import io
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from grader.reports.progress import progress
+from grader.reports.summary import show_summary
+from grader.reports.terminal import show_failure, show_result
+from grader.results import Results
+from tests.reports import samples
+
+
+@pytest.fixture(autouse=True)
+def plain_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("TERM", "xterm")
+    for name in ("FORCE_COLOR", "TTY_COMPATIBLE", "TTY_INTERACTIVE"):
+        monkeypatch.delenv(name, raising=False)
+
+
+def test_the_checks_come_first_and_the_mark_last(capsys):
+    show_result(samples.FAILING)
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[2:4] == ["pass  runs   10/10  It runs", "FAIL  words   0/60  It counts words"]
+    assert lines[-1] == "Mark: 10 / 100  (1 passed, 2 failed, 2 skipped)"
+
+
+def test_only_prose_is_wrapped(capsys):
+    show_failure(replace(samples.WORDS, message="word " * 60))
+    lines = capsys.readouterr().out.splitlines()
+    assert [line for line in lines if len(line) > 80] == [f"    {samples.COMMAND}"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "drawing", "greek"),
+    [("cp1252", "+-+-+", r"\u0394"), ("ascii", "+-+-+", r"\u0394"), ("cp737", "┌─┬─┐", "Δ")],
+)
+def test_an_old_encoding_keeps_the_drawings_shape(monkeypatch, encoding, drawing, greek):
+    pipe = io.TextIOWrapper(io.BytesIO(), encoding)
+    monkeypatch.setattr(sys, "stdout", pipe)
+    show_result(replace(samples.FAILING, message="Seed Δ."))
+    shown = pipe.buffer.getvalue().decode(encoding)
+    assert drawing in shown
+    assert f"Seed {greek}." in shown
+
+
+def test_hostile_text_is_neither_markup_nor_a_control_code(capsys):
+    show_result(samples.HOSTILE)
+    show_summary(samples.HOSTILE_CLASS, samples.CLASS, Path("[red]out"))
+    shown = capsys.readouterr().out
+    assert not samples.has_control_characters(shown)
+    assert samples.MARKUP in shown
+    assert "[red]out" in shown
+
+
+def test_the_summary_says_who_needs_attention_and_what_changed(capsys):
+    before = (replace(samples.FAILING, score=80), samples.PERFECT, replace(samples.UNREACHED, score=0))
+    show_summary(samples.CLASS, replace(samples.CLASS, students=before), Path("out"))
+    shown = capsys.readouterr().out
+    assert "s01  Sample One     10 / 100  words, lines\n" in shown
+    assert "Marked 3 of 4 students. Median 10, mean 39.83, from 9.5 to 100." in shown
+    assert "No score (1)\n  s03  Repository not reached: It asks for a password.\n" in shown
+    assert "Needs a look (1)\n  s01\n    The same program as s02.\n" in shown
+    assert "last run (2)\n  s01  80 -> 10\n  s03  0 -> no mark\n" in shown
+    assert str(Path("out/index.html")) in shown
+    assert "sandbox" not in shown
+
+
+def test_the_summary_of_a_rerun_says_that_nothing_changed(capsys):
+    show_summary(samples.CLASS, samples.CLASS, Path("out"))
+    assert "No marks changed since the last run." in capsys.readouterr().out
+
+
+def test_the_summary_of_a_large_class_stays_short(capsys):
+    students = tuple(replace(samples.FAILING, id=f"s{number}") for number in range(1000))
+    show_summary(Results("wordcount", "none", students=students), None, Path("out"))
+    shown = capsys.readouterr().out
+    assert len(shown.splitlines()) < 80
+    assert "and 940 more" in shown
+    assert "no sandbox" in shown
+
+
+def test_progress_is_silent_in_a_log(capsys):
+    with progress("Grading", 2) as update:
+        update(1, "s01")
+    assert capsys.readouterr() == ("", "")
+
+
+def test_progress_draws_on_a_terminal_from_any_thread(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with progress("Grading", 8) as update, ThreadPoolExecutor(4) as pool:
+        list(pool.map(update, range(8)))
+        update(8, "[/red]\x1b[2J")
+        print("a result")
+    out, err = capsys.readouterr()
+    assert out == "a result\n"
+    assert "100%" in err
+    assert r"[/red]\x1b[2J" in err
