@@ -9,7 +9,7 @@ from grader.reports.lines import Line
 
 _WIDEST_PROSE = 100
 # One character for one, so that a drawing keeps its shape.
-_LOOKALIKES = dict(zip("─│–—×·‘’“”", "-|--x.''\"\"", strict=True)) | {
+_LOOKALIKES = dict(zip("─│–—×·…‘’“”", "-|--x.~''\"\"", strict=True)) | {
     chr(code): "+" for code in range(0x250C, 0x2580)
 }
 

@@ -1,5 +1,6 @@
 """A result as lines of safe text. The terminal colours them; a text file takes them as they are."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 
@@ -13,18 +14,24 @@ Line = list[Span]
 
 _STYLES = {"pass": "green", "fail": "bold red", "skip": "yellow", "info": "blue"}
 _WIDEST_ID = 28
+_SHORT_BRACKETS = re.compile(r"\([^()]{1,12}\)")  # such as (3, 4), which is read as one word
 
 
 def prose(text: str, width: int, lead: Span = ("", ""), style: str = "") -> Iterator[Line]:
     """Wrapped text that hangs beside its lead. A long word, such as an address, stays whole."""
     room = max(width - len(lead[0]), 24)
     for paragraph in printable(text).splitlines() or [""]:
-        rows = [paragraph]
-        if len(paragraph) > room:
-            rows = textwrap.wrap(paragraph, room, break_long_words=False, break_on_hyphens=False)
-        for row in rows:
+        for row in _wrapped(paragraph, room):
             yield [lead, (row, style)]
             lead = (" " * len(lead[0]), "")
+
+
+def _wrapped(paragraph: str, room: int) -> list[str]:
+    if len(paragraph) <= room:
+        return [paragraph]
+    glued = _SHORT_BRACKETS.sub(lambda found: found[0].replace(" ", "\0"), paragraph)
+    rows = textwrap.wrap(glued, room, break_long_words=False, break_on_hyphens=False)
+    return [row.replace("\0", " ") for row in rows]
 
 
 def verbatim(text: str, lead: str = "    ", style: str = "") -> Iterator[Line]:
@@ -105,6 +112,8 @@ def body_lines(explanation: Explanation, width: int) -> Iterator[Line]:
     if check.figure:
         yield []
         yield from figure_lines(check.figure, width)
+    if explanation.pointers:
+        yield []
     for pointer in explanation.pointers:
         yield from prose(pointer, width, indent, "dim")
     if check.hint:

@@ -22,6 +22,11 @@ def test_a_failure_gives_the_cause_the_evidence_and_what_to_try():
     ]
 
 
+def test_a_pair_in_brackets_is_never_split():
+    lines = failure_text(replace(samples.LINES, message="(10, 2) and " * 30)).splitlines()
+    assert sum(line.count("(10, 2)") for line in lines) == 30
+
+
 def test_what_checks_share_is_said_once():
     text = feedback_text(samples.FAILING, "wordcount")
     assert [text.count(part) for part in ("Too little output.", "expected 4", "│a│b│")] == [1, 1, 1]

@@ -49,6 +49,11 @@ def test_a_line_that_can_be_made_out_is_drawn_and_named(line, found):
     assert drawing.faults == [f"Line 2 {found}. Each line must have the form (5, 2), (6, 2)."]
 
 
+def test_an_empty_file_is_valid_only_for_one_cell():
+    assert draw(b"\r\n").verdict == "An empty file: valid only as the 1 by 1 maze"
+    assert draw(b"", n=2).verdict == "Not a valid 2 by 2 maze"
+
+
 @pytest.mark.parametrize("n", [1, 2, 3, 10, 30, 100])
 def test_n_is_worked_out(n):
     assert likely_n(comb(n)) == n

@@ -27,6 +27,8 @@ class Drawing:
         size = f"{self.scene.n} by {self.scene.n}"
         if self.faults:
             return f"Not a valid {size} maze"
+        if self.scene.n == 1:  # more often a program that wrote nothing
+            return "An empty file: valid only as the 1 by 1 maze"
         return f"A valid {size} {'maze' if self.scene.start is None else 'depth-first maze'}"
 
     def sheet(self) -> Sheet:
