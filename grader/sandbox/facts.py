@@ -1,0 +1,84 @@
+"""What goes into the sandbox, and the facts that come out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from grader.errors import MachineError
+
+MEGABYTE = 2**20
+USUAL_HASH_SEED = 0
+CUT_MARK = b"\n[... cut by the grader ...]\n"
+
+Backend = Literal["bubblewrap", "landlock", "none"]
+Limit = Literal["cpu-limit", "wall-limit", "memory-limit", "process-limit", "disk-limit", "output-limit"]
+
+
+class LauncherError(MachineError):
+    """The process that starts programs inside the sandbox did not come up, or died."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """For one run, all of its processes together."""
+
+    cpu_seconds: float = 10
+    memory_mb: int = 512
+    processes: int = 64  # threads count
+    disk_mb: int = 64
+    output_mb: int = 128
+
+    @property
+    def wall_seconds(self) -> float:
+        return 3 * self.cpu_seconds
+
+
+@dataclass(frozen=True)
+class Isolation:
+    backend: Backend
+    python: Path | None = None  # an interpreter whose packages the program may use
+    private: tuple[Path, ...] = ()  # unreadable even if they lie among the system's libraries
+    readable: tuple[Path, ...] = ()  # beyond the system's libraries, such as a toolchain
+    user: str | None = None  # root can have programs run as someone else
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: tuple[str, ...]
+    python: bool = True  # argv[0] is a Python script, rather than a program
+    folder: str = ""  # where it starts, from the tree's root
+    stdin: bytes = b""
+    files: Mapping[str, bytes] = field(default_factory=dict)  # laid in `folder` for this run alone
+    hash_seed: int = USUAL_HASH_SEED
+    warm: bool = False  # a fork of the waiting interpreter may stand in for a fresh one
+
+
+@dataclass(frozen=True)
+class Ending:
+    exit_code: int
+    limit: Limit | None
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a program left behind."""
+
+    exit_code: int = 0  # minus the signal's number, if one ended it
+    stdout: bytes = b""
+    stderr: bytes = b""
+    files: Mapping[str, bytes] = field(default_factory=dict)  # new or changed, from the starting folder
+    limit: Limit | None = None
+    executable: frozenset[str] = frozenset()  # among `files`
+    not_files: tuple[str, ...] = ()  # new links, pipes and folders, which are never opened
+    seconds: float = 0  # on a CPU or asleep; waiting for a CPU is left out
+
+    @property
+    def finished(self) -> bool:
+        return self.exit_code == 0 and self.limit is None
+
+    @property
+    def text(self) -> str:
+        """Standard output as text."""
+        return self.stdout.decode(errors="replace")

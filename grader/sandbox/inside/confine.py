@@ -1,0 +1,63 @@
+"""Everything that the launcher gives up, once, for itself and all that it starts."""
+
+from __future__ import annotations
+
+import _socket
+import resource
+import struct
+
+from . import kernel
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_MEGABYTE = 2**20
+_OPEN_FILES = 256
+_NEW_LISTENER, _WAIT_KILLABLE = 8, 32
+# The meter judges the memory in use. This only stops one huge request, and leaves room for threads' stacks.
+_SPARE_ADDRESS_SPACE_MB = 2048
+
+
+def everything(settings: dict[str, Any], control: _socket.socket) -> None:
+    kernel.adopt_orphans()
+    kernel.set_inspectable(False)
+    _lower(resource.RLIMIT_CORE, 0)
+    _lower(resource.RLIMIT_NOFILE, _OPEN_FILES)
+    _lower(resource.RLIMIT_FSIZE, settings["disk_mb"] * _MEGABYTE)
+    _lower(resource.RLIMIT_AS, (settings["memory_mb"] + _SPARE_ADDRESS_SPACE_MB) * _MEGABYTE)
+    if settings["backend"] != "none":
+        kernel.drop_privileges()
+    if settings["backend"] == "landlock":
+        from . import landlock
+
+        landlock.restrict(settings["listable"], settings["readable"], settings["writable"])
+    if settings["seccomp"] is None:
+        control.send(b"hello")
+        return
+    seccomp, questions, refusals = settings["seccomp"]
+    listener = _listen(seccomp, questions)
+    if listener is not None:
+        control.sendmsg([b"hello"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("i", listener))])
+        _socket.close(listener)
+    elif settings["backend"] == "landlock":
+        raise SystemExit("seccomp notification is unavailable")
+    else:
+        _lower(resource.RLIMIT_NPROC, 4 * settings["processes"])
+        control.send(b"hello")
+    kernel.install_filter(seccomp, refusals)
+
+
+def _listen(seccomp: int, questions: bytes) -> int | None:
+    for flags in (_NEW_LISTENER | _WAIT_KILLABLE, _NEW_LISTENER):  # the first needs Linux 5.19
+        try:
+            return kernel.install_filter(seccomp, questions, flags)
+        except OSError:
+            continue
+    return None  # a process can have one listener, and some container managers take it
+
+
+def _lower(kind: int, value: int) -> None:
+    ceiling = resource.getrlimit(kind)[1]
+    value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+    resource.setrlimit(kind, (value, value))

@@ -1,0 +1,200 @@
+"""Linux: our end of the confined process that starts each run. Its own code is in `inside`."""
+
+import marshal
+import os
+import select
+import shutil
+import signal
+import socket
+import struct
+import subprocess
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from grader.sandbox import bubblewrap, seccomp, syscalls
+from grader.sandbox.capture import Capture
+from grader.sandbox.facts import MEGABYTE, Command, Ending, Isolation, LauncherError, Limits
+from grader.sandbox.gatekeeper import Gatekeeper
+from grader.sandbox.meter import TICK, Meter
+from grader.sandbox.pipes import Pipes
+from grader.sandbox.view import view_for
+from grader.sandbox.workspace import Workspace
+
+_BOOT = "from _launcher.serve import main\nmain()\n"
+_START_UP_SECONDS = 300
+_CREDENTIALS = struct.Struct("iII")
+
+
+class Launcher:
+    def __init__(
+        self,
+        isolation: Isolation,
+        limits: Limits,
+        workspace: Workspace,
+        python: Path,
+        environment: Mapping[str, str],
+        runtime: Path,
+        owner: tuple[int, int] | None,
+    ) -> None:
+        self._isolation, self._limits, self._workspace, self._python = isolation, limits, workspace, python
+        self._gatekeeper: Gatekeeper | None = None
+        self._pid: int | None = None
+        argv = self._install(runtime)
+        if owner:
+            _lend(runtime, owner)
+        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self._control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
+        as_owner: dict[str, Any] = {"user": owner[0], "group": owner[1], "extra_groups": []} if owner else {}
+        with theirs:
+            try:
+                self._process = subprocess.Popen(
+                    [*argv, str(theirs.fileno())],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    pass_fds=[theirs.fileno()],
+                    cwd=workspace.root,
+                    env=environment,
+                    start_new_session=True,
+                    **as_owner,
+                )
+            except OSError as error:
+                self._control.close()
+                raise LauncherError(f"cannot start {argv[0]}: {error.strerror}") from error
+        try:
+            self._await_greeting()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def has_gatekeeper(self) -> bool:
+        return self._gatekeeper is not None
+
+    def run(self, command: Command, stdout: Capture, stderr: Capture) -> Ending:
+        assert self._pid is not None
+        meter = Meter(self._pid, self._limits, self._workspace)
+        with closing(Pipes(command.stdin, stdout, stderr)) as pipes:
+            self._send(command, pipes.theirs)
+            self._watch(meter, pipes)
+            status, microseconds, peak_kb, strays = map(int, self._receive().split())
+            if strays:
+                self._end_strays(meter)
+            pipes.drain()
+        return meter.ending(os.waitstatus_to_exitcode(status), microseconds / 1e6, peak_kb * 1024)
+
+    def close(self) -> bytes:
+        """End everything inside, and give what the launcher itself wrote to standard error."""
+        self._control.close()  # the guardian takes this as the order to end all
+        if self._gatekeeper:
+            os.close(self._gatekeeper.listener)
+            self._gatekeeper = None
+        if self._process.returncode is not None:
+            return b""
+        if self._isolation.backend == "bubblewrap" and self._pid and self._process.poll() is None:
+            with suppress(ProcessLookupError):
+                os.kill(self._pid, signal.SIGKILL)
+        try:
+            return self._process.communicate(timeout=60)[1]
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+            return b""
+
+    def _install(self, runtime: Path) -> list[str]:
+        backend, limits = self._isolation.backend, self._limits
+        settings: dict[str, Any] = {"backend": backend, "seccomp": None, **vars(limits)}
+        if backend != "none" and syscalls.SUPPORTED:
+            questions = seccomp.questions(signals=backend == "landlock")
+            settings["seccomp"] = syscalls.NUMBERS["seccomp"], questions, seccomp.refusals()
+        elif backend == "landlock":
+            raise LauncherError("there is no seccomp filter for this kind of processor")
+        if backend == "landlock":
+            view = view_for(self._isolation)
+            settings["listable"] = [str(root) for root in view.roots if root.is_dir()]
+            settings["readable"] = [*view.pieces, str(runtime)]
+            settings["writable"] = str(self._workspace.root)
+        shutil.copytree(Path(__file__).with_name("inside"), runtime / "_launcher")
+        (runtime / "settings").write_bytes(marshal.dumps(settings, 4))
+        (runtime / "boot.py").write_text(_BOOT)
+        argv = [str(self._python), str(runtime / "boot.py"), str(runtime / "settings")]
+        if backend == "bubblewrap":
+            return bubblewrap.wrapper(view_for(self._isolation), runtime, self._workspace.root) + argv
+        return argv
+
+    def _await_greeting(self) -> None:
+        self._control.settimeout(_START_UP_SECONDS)
+        with suppress(TimeoutError, ConnectionError):
+            greeting, extras, _, _ = self._control.recvmsg(16, 256, socket.MSG_CMSG_CLOEXEC)
+            attached = {kind: data for _, kind, data in extras}
+            if greeting:
+                # The kernel gives the sender's number as we see it, outside its namespace.
+                self._pid = pid = _CREDENTIALS.unpack(attached[socket.SCM_CREDENTIALS])[0]
+                if socket.SCM_RIGHTS in attached:
+                    (listener,) = struct.unpack("i", attached[socket.SCM_RIGHTS])
+                    self._gatekeeper = Gatekeeper(listener, pid, self._workspace.root)
+                self._receive()  # it is fully confined
+                self._control.settimeout(None)
+                return
+        raise self._died()
+
+    def _send(self, command: Command, streams: list[int]) -> None:
+        argv = (str(self._python), *command.argv) if command.python else command.argv
+        folder = os.path.join(self._workspace.repository, command.folder)
+        words = [word.encode(errors="surrogateescape") for word in argv]
+        request = marshal.dumps((words, folder, command.hash_seed, command.warm and command.python), 4)
+        try:
+            socket.send_fds(self._control, [request], streams)
+        except ConnectionError:
+            raise self._died() from None
+
+    def _receive(self) -> bytes:
+        with suppress(ConnectionError):
+            if message := self._control.recv(256):
+                return message
+        raise self._died()
+
+    def _died(self) -> LauncherError:
+        last_words = self.close().decode(errors="replace").strip().rpartition("\n")[2]
+        return LauncherError(last_words or "the sandbox ended unexpectedly")
+
+    def _watch(self, meter: Meter, pipes: Pipes) -> None:
+        """Serve the run until the launcher has news of its end."""
+        poll = select.poll()
+        listener = [self._gatekeeper.listener] if self._gatekeeper else []
+        for descriptor in (self._control.fileno(), *pipes.captures, *listener):
+            poll.register(descriptor, select.POLLIN)
+        while True:
+            # Input that did not fit the pipe is topped up at each turn, so the turns come quickly.
+            for descriptor, _ in poll.poll(1 if pipes.feed() else TICK * 1000):
+                if descriptor == self._control.fileno():
+                    return
+                if descriptor in pipes.captures:
+                    pipes.read(descriptor)
+                elif self._gatekeeper:
+                    self._gatekeeper.answer(meter)
+            printed = sum(capture.total for capture in pipes.captures.values())
+            meter.exceed("output-limit", printed > self._limits.output_mb * MEGABYTE)
+            meter.tick()
+            if meter.limit:
+                meter.kill()
+
+    def _end_strays(self, meter: Meter) -> None:
+        # The gatekeeper is not listening, so no new process can appear while we work.
+        poll = select.poll()
+        poll.register(self._control, select.POLLIN)
+        meter.kill()
+        while not poll.poll(10):
+            meter.kill()
+        self._receive()
+
+
+def _lend(runtime: Path, owner: tuple[int, int]) -> None:
+    """Let another user read the runtime, whatever our umask is."""
+    os.chown(runtime.parent, -1, owner[1])
+    runtime.parent.chmod(0o710)
+    for path in (runtime, *runtime.rglob("*")):
+        if not path.is_symlink():
+            path.chmod(0o755)

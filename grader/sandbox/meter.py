@@ -1,0 +1,147 @@
+"""Measures all of one run's processes together, and says which limit they have passed."""
+
+import os
+import stat
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.errors import MachineError
+from grader.sandbox.facts import MEGABYTE, Ending, Limit, Limits
+from grader.sandbox.workspace import Workspace
+
+if TYPE_CHECKING:
+    from psutil import Process
+
+TICK = 0.1
+# Short-lived processes can use CPU time between two ticks and vanish, so there is an end to them.
+_MOST_PROCESSES_EVER = 2000
+_STARVED_AFTER = 100  # times the clock limit
+
+
+class Meter:
+    def __init__(self, root: int, limits: Limits, workspace: Workspace, *, with_root: bool = False) -> None:
+        self.limit: Limit | None = None
+        self._root, self._with_root = root, with_root
+        self._limits = limits
+        self._workspace = workspace
+        self._started = self._last_tick = time.monotonic()
+        self._cpu_seen: dict[int, float] = {}
+        self._cpu = self._asleep = 0.0
+        self._admitted = 1
+
+    def exceed(self, limit: Limit, condition: bool = True) -> None:
+        if condition and self.limit is None:
+            self.limit = limit
+
+    def processes(self) -> "list[Process]":
+        import psutil  # most runs end before the first tick, and never need it
+
+        try:
+            root = psutil.Process(self._root)
+            return root.children(recursive=True) + ([root] if self._with_root else [])
+        except psutil.NoSuchProcess:
+            return []
+
+    def admit_process(self) -> bool:
+        self._admitted += 1
+        if self._admitted > self._limits.processes:
+            alive = sum(len(_threads(process.pid)) for process in self.processes())
+            self.exceed("process-limit", alive >= self._limits.processes)
+            self.exceed("process-limit", self._admitted > _MOST_PROCESSES_EVER)
+        return self.limit is None
+
+    def owns(self, target: int) -> bool:
+        """Whether kill(2)'s first argument names nothing but this run. Each run has its own session."""
+        if target == 0:
+            return True
+        for process in self.processes():
+            with suppress(ProcessLookupError):
+                if str(target) in _threads(process.pid) or -target == os.getpgid(process.pid):
+                    return True
+        if target != -1:
+            os.kill(target, 0)  # "no such process" is the answer that a program expects for a reaped child
+        return False
+
+    def kill(self) -> None:
+        import psutil
+
+        for process in self.processes():
+            with suppress(psutil.Error):
+                process.kill()
+
+    def tick(self) -> None:
+        now = time.monotonic()
+        if now - self._last_tick < TICK:
+            return
+        processes = self.processes()
+        # The clock runs only while the program sleeps or computes, so a busy or suspended machine is free.
+        if not any(_wants_cpu(process.pid) for process in processes):
+            self._asleep += min(now - self._last_tick, 3 * TICK)
+        self._last_tick = now
+        self._measure(processes)
+        if now - self._started > _STARVED_AFTER * max(self._limits.wall_seconds, 10):
+            raise MachineError("The machine is too busy: a program got almost no CPU time.")
+
+    def ending(self, exit_code: int, cpu_seconds: float = 0, peak_bytes: int = 0) -> Ending:
+        self._cpu = max(self._cpu, cpu_seconds)
+        self.exceed("cpu-limit", self._cpu > self._limits.cpu_seconds)
+        self.exceed("memory-limit", peak_bytes > self._limits.memory_mb * MEGABYTE)
+        return Ending(exit_code, self.limit, self._cpu + self._asleep)
+
+    def _measure(self, processes: "list[Process]") -> None:
+        import psutil
+
+        memory = threads = 0
+        with_reaped = 0.0
+        for process in processes:
+            with suppress(psutil.Error), process.oneshot():
+                times = process.cpu_times()
+                self._cpu_seen[process.pid] = times.user + times.system
+                with_reaped += times.user + times.system + times.children_user + times.children_system
+                memory += process.memory_info().rss
+                threads += process.num_threads()
+        self._cpu = max(self._cpu, with_reaped, sum(self._cpu_seen.values()))
+        limits = self._limits
+        self.exceed("process-limit", threads > limits.processes)
+        self.exceed("memory-limit", memory > limits.memory_mb * MEGABYTE)
+        self.exceed(
+            "disk-limit", self._workspace.is_over(limits.disk_mb * MEGABYTE - _deleted_bytes(processes))
+        )
+        self.exceed("cpu-limit", self._cpu > limits.cpu_seconds)
+        self.exceed("wall-limit", self._cpu + self._asleep > limits.wall_seconds)
+
+
+def _threads(pid: int) -> list[str]:
+    try:
+        return os.listdir(f"/proc/{pid}/task")
+    except OSError:
+        return []
+
+
+def _wants_cpu(pid: int) -> bool:
+    if sys.platform != "linux":
+        import psutil
+
+        with suppress(psutil.Error):
+            return psutil.MACOS and psutil.Process(pid).status() == psutil.STATUS_RUNNING
+    for thread in _threads(pid):
+        with suppress(OSError):
+            if Path(f"/proc/{pid}/task/{thread}/stat").read_bytes().rpartition(b") ")[2].startswith(b"R"):
+                return True
+    return False
+
+
+def _deleted_bytes(processes: "list[Process]") -> int:
+    """The space taken by files that are deleted but still open."""
+    sizes = {}
+    for process in processes:
+        with suppress(OSError), os.scandir(f"/proc/{process.pid}/fd") as descriptors:
+            for descriptor in descriptors:
+                with suppress(OSError):
+                    facts = descriptor.stat()
+                    if stat.S_ISREG(facts.st_mode) and facts.st_nlink == 0:
+                        sizes[facts.st_ino] = facts.st_size
+    return sum(sizes.values())

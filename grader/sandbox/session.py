@@ -1,0 +1,116 @@
+"""One tree in one sandbox, run as many times as needed."""
+
+import os
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from grader.errors import InputError
+from grader.sandbox.capture import Capture
+from grader.sandbox.facts import MEGABYTE, USUAL_HASH_SEED, Command, Ending, Isolation, Limit, Limits, Run
+from grader.sandbox.interpreter import find_interpreter
+from grader.sandbox.scratch import scratch_folder
+from grader.sandbox.workspace import Workspace
+from grader.tree import Tree
+
+KEPT_BYTES = MEGABYTE  # of a run's standard output, and of its files together
+_KEPT_ERROR_BYTES = 2**16
+_OUT_OF_MEMORY = (b"MemoryError", b"  what():  std::bad_alloc")
+
+
+class _Launcher(Protocol):
+    @property
+    def has_gatekeeper(self) -> bool: ...
+    def run(self, command: Command, stdout: Capture, stderr: Capture) -> Ending: ...
+    def close(self) -> bytes: ...
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    limits: Limits
+    launcher: _Launcher
+    workspace: Workspace
+
+    def run(self, command: Command, wanted: Collection[str] = (), keep: int = KEPT_BYTES) -> Run:
+        self.workspace.give(command.folder, command.files)
+        stdout, stderr = Capture(KEPT_BYTES), Capture(_KEPT_ERROR_BYTES)
+        ending = self.launcher.run(command, stdout, stderr)
+        changes = self.workspace.take_changes(command.folder, wanted, keep)
+        # Paths are given from the repository's root, so that messages are the same in every run.
+        errors = stderr.value().replace(os.fsencode(self.workspace.repository) + os.sep.encode(), b"")
+        passed: dict[Limit, bool] = {
+            "disk-limit": changes.size >= self.limits.disk_mb * MEGABYTE,
+            "output-limit": stdout.total + stderr.total > self.limits.output_mb * MEGABYTE,
+            "memory-limit": ending.exit_code != 0 and errors.rstrip().endswith(_OUT_OF_MEMORY),
+        }
+        return Run(
+            exit_code=ending.exit_code,
+            stdout=stdout.value(),
+            stderr=errors,
+            files=changes.files,
+            limit=ending.limit or next((limit for limit in passed if passed[limit]), None),
+            executable=frozenset(changes.executable),
+            not_files=tuple(changes.not_files),
+            seconds=ending.seconds,
+        )
+
+
+@contextmanager
+def open_sandbox(tree: Tree, limits: Limits, isolation: Isolation) -> Iterator[Sandbox]:
+    owner = _ids(isolation.user)
+    with scratch_folder() as folder:
+        runtime = folder / "runtime"
+        runtime.mkdir()
+        python = find_interpreter(isolation.python).install(runtime)
+        workspace = Workspace(folder / "work", tree, owner)
+        environment = _environment(python, workspace, isolation)
+        launcher: _Launcher
+        if sys.platform == "linux":
+            from grader.sandbox.launcher import Launcher
+
+            launcher = Launcher(isolation, limits, workspace, python, environment, runtime, owner)
+        else:
+            from grader.sandbox.portable import PlainLauncher
+
+            launcher = PlainLauncher(limits, workspace, python, environment)
+        with closing(launcher):
+            yield Sandbox(limits, launcher, workspace)
+
+
+def search_path(isolation: Isolation) -> list[str]:
+    """Where a program finds tools such as compilers."""
+    if os.name == "nt":
+        return os.get_exec_path()
+    return [*(str(folder / "bin") for folder in isolation.readable), "/usr/local/bin", "/usr/bin", "/bin"]
+
+
+def _environment(python: Path, workspace: Workspace, isolation: Isolation) -> dict[str, str]:
+    environment = {
+        "PATH": os.pathsep.join([str(python.parent), *search_path(isolation)]),
+        "LANG": "C.UTF-8",
+        "PYTHONUTF8": "1",
+        "PYTHONHASHSEED": str(USUAL_HASH_SEED),
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "OMP_NUM_THREADS": "1",  # numerical libraries would start a thread a core, and pass the process limit
+        **dict.fromkeys(("HOME", "TMPDIR"), str(workspace.temporary)),
+    }
+    if os.name == "nt":
+        environment["SYSTEMROOT"] = os.environ["SYSTEMROOT"]
+    return environment
+
+
+def _ids(user: str | None) -> tuple[int, int] | None:
+    if user is None:
+        return None
+    if sys.platform != "linux" or os.geteuid() != 0:
+        raise InputError("Only root, on Linux, can run programs as another user.")
+    import pwd
+
+    try:
+        account = pwd.getpwnam(user)
+    except KeyError:
+        raise InputError(f"There is no user called {user!r}.") from None
+    return account.pw_uid, account.pw_gid

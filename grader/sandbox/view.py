@@ -1,0 +1,77 @@
+"""Which parts of the machine a program can read: libraries and tools, and no one's files."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from grader.sandbox.facts import Isolation
+from grader.sandbox.interpreter import find_interpreter
+
+_PREFIXES = (Path("/"), Path("/usr"), Path("/usr/local"))
+_UNDER_A_PREFIX = ("bin", "include", "lib", "lib32", "lib64", "libexec", "share/zoneinfo", "pyvenv.cfg")
+_SETTINGS = ("ld.so.cache", "alternatives", "python3*")
+_OUR_PACKAGES = ("grader", "reference", "student_repos")
+_OUR_FOLDER = Path(__file__).resolve().parents[2]
+
+
+@dataclass(frozen=True)
+class View:
+    roots: tuple[Path, ...]  # real paths, none inside another
+    aliases: tuple[tuple[Path, Path], ...]  # other names that must lead to a real path, as /bin to /usr/bin
+    hidden: tuple[Path, ...]  # inside the roots
+
+    @cached_property
+    def pieces(self) -> list[str]:
+        """The roots less what is hidden, as whole files and folders, for a back end that can only allow."""
+        around = {str(parent) for path in self.hidden for parent in path.parents}
+        hidden = set(map(str, self.hidden))
+
+        def split(path: str) -> Iterator[str]:
+            if path in around:
+                for entry in os.scandir(path):
+                    if not entry.is_symlink():
+                        yield from split(entry.path)
+            elif path not in hidden:
+                yield path
+
+        return [piece for root in self.roots for piece in split(str(root))]
+
+
+@cache
+def view_for(isolation: Isolation) -> View:
+    interpreter = find_interpreter(isolation.python)
+    prefixes = (*_PREFIXES, *interpreter.prefixes)
+    wanted = [prefix / name for prefix in prefixes for name in _UNDER_A_PREFIX]
+    wanted += [path for name in _SETTINGS for path in Path("/etc").glob(name)]
+    wanted += [*_link_chain(interpreter.executable), *interpreter.packages, *isolation.readable]
+    existing = _outermost([path for path in wanted if os.path.exists(path)])
+    roots = _outermost([path.resolve() for path in existing])
+    aliases = [(path, path.resolve()) for path in existing if not _inside(path, roots)]
+
+    allowed = {folder.resolve() for folder in interpreter.packages}
+    installed = {folder.resolve() for root in roots for folder in root.glob("python*/*-packages")}
+    ours = [folder / name for folder in (*allowed, _OUR_FOLDER) for name in _OUR_PACKAGES]
+    unwanted = [*(installed | {_OUR_FOLDER}) - allowed, *ours, *isolation.private]
+    real = [path.resolve() for path in unwanted if os.path.exists(path)]
+    hidden = _outermost([path for path in real if _inside(path.parent, roots)])
+    return View(tuple(roots), tuple(aliases), tuple(hidden))
+
+
+def _link_chain(path: Path) -> Iterator[Path]:
+    yield path
+    if path.is_symlink():
+        yield from _link_chain(Path(os.path.normpath(path.parent / path.readlink())))
+
+
+def _inside(path: Path, folders: list[Path]) -> bool:
+    return any(path.is_relative_to(folder) for folder in folders)
+
+
+def _outermost(paths: list[Path]) -> list[Path]:
+    kept: list[Path] = []
+    for path in sorted(set(paths)):
+        if not _inside(path, kept):
+            kept.append(path)
+    return kept

@@ -1,0 +1,184 @@
+"""The one folder that a program can write: a copy of its repository, put back as it was after each run."""
+
+import os
+import stat
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.sandbox.facts import CUT_MARK
+from grader.sandbox.scratch import open_up, remove
+from grader.tree import Tree
+
+_BLOCK = 4096  # the least that an entry counts for, so that empty files are not free
+_LONG_AGO = 1_000_000_000 * 10**9  # no write leaves this time, however coarse the clock
+
+Stamp = tuple[int, ...]
+
+
+@dataclass
+class Changes:
+    size: int = 0
+    files: dict[str, bytes] = field(default_factory=dict)
+    executable: set[str] = field(default_factory=set)
+    not_files: list[str] = field(default_factory=list)
+
+
+class Workspace:
+    def __init__(self, root: Path, tree: Tree, owner: tuple[int, int] | None) -> None:
+        self.root = root
+        self.repository = root / "repository"
+        self.temporary = root / "tmp"
+        self._tree = tree
+        self._owner = owner
+        self._original: dict[str, Stamp] = {}
+        self._given: dict[str, Stamp] = {}  # the original, and this run's input files
+        self._given_size = 0
+        root.mkdir()
+        self._own(root)
+        self._lay_out()
+
+    def give(self, folder: str, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            path = self.repository / folder / name
+            self._clear_way(path)
+            self._write(path, content)
+        if files:
+            self._remember_given()
+
+    def is_over(self, allowance: int) -> bool:
+        """Whether a running program has added `allowance` bytes. What cannot be measured counts as too much."""
+        size = -self._given_size
+        try:
+            for _, facts in self._scan():
+                size += max(facts.st_size, _BLOCK)
+                if size >= allowance:
+                    return True
+        except OSError:
+            return True
+        return False
+
+    def take_changes(self, folder: str, wanted: Collection[str], keep: int) -> Changes:
+        """What a run wrote, `wanted` files first and `keep` bytes in all. Every process must have ended."""
+        try:
+            found = self._scan_all()
+        except OSError:
+            self._start_again()
+            return Changes(size=2**62)
+        start = os.path.join(self.repository, folder)
+        changes = Changes(sum(max(facts.st_size, _BLOCK) for facts in found.values()) - self._given_size)
+        written = {
+            _relative(path, start): (path, facts)
+            for path, facts in found.items()
+            if self._given.get(path) != _stamp(facts) and path.startswith(f"{self.repository}{os.sep}")
+        }
+        for name in sorted(written, key=lambda name: (name not in wanted, name)):
+            path, facts = written[name]
+            if not stat.S_ISREG(facts.st_mode):
+                changes.not_files.append(name)
+                continue
+            changes.files[name] = _read(path, facts, keep)
+            keep = max(0, keep - facts.st_size)
+            if facts.st_mode & stat.S_IXUSR:
+                changes.executable.add(name)
+        self._restore(found)
+        return changes
+
+    def _scan(self) -> Iterator[tuple[str, os.stat_result]]:
+        waiting = [str(self.root)]
+        while waiting:
+            with suppress(FileNotFoundError, NotADirectoryError), os.scandir(waiting.pop()) as entries:
+                for entry in entries:
+                    with suppress(FileNotFoundError):
+                        facts = entry.stat(follow_symlinks=False)
+                        yield entry.path, facts
+                        if stat.S_ISDIR(facts.st_mode):
+                            waiting.append(entry.path)
+
+    def _scan_all(self) -> dict[str, os.stat_result]:
+        try:
+            return dict(self._scan())
+        except PermissionError:
+            open_up(self.root)
+            return dict(self._scan())
+
+    def _restore(self, found: Mapping[str, os.stat_result]) -> None:
+        untouched = all(path in found and _stamp(found[path]) == was for path, was in self._original.items())
+        if not untouched:
+            self._start_again()
+            return
+        for path in sorted(found.keys() - self._original.keys(), reverse=True):
+            try:
+                (os.rmdir if stat.S_ISDIR(found[path].st_mode) else os.unlink)(path)
+            except PermissionError:
+                self._start_again()
+                return
+        if self._given is not self._original:
+            self._remember_given()
+            self._given = self._original
+
+    def _start_again(self) -> None:
+        for entry in self.root.iterdir():
+            remove(entry)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        self._make_folder(self.temporary)
+        self._make_folder(self.repository)
+        for name, content in self._tree.files.items():
+            self._write(self.repository / name, content, executable=name in self._tree.executable)
+        for name, target in self._tree.links.items():
+            link = self.repository / name
+            self._make_folder(link.parent)
+            with suppress(OSError):  # Windows lets few users make links
+                link.symlink_to(os.path.relpath(self.repository / target, link.parent))
+        self._remember_given()
+        self._original = self._given
+
+    def _remember_given(self) -> None:
+        found = dict(self._scan())
+        self._given = {path: _stamp(facts) for path, facts in found.items()}
+        self._given_size = sum(max(facts.st_size, _BLOCK) for facts in found.values())
+
+    def _clear_way(self, path: Path) -> None:
+        """Make room for an input file, whatever the repository holds under its name or its folders'."""
+        for folder in reversed(path.relative_to(self.repository).parents):
+            if (step := self.repository / folder).is_file():
+                step.unlink()
+        remove(path)
+
+    def _write(self, path: Path, content: bytes, *, executable: bool = False) -> None:
+        self._make_folder(path.parent)
+        path.write_bytes(content)
+        if executable:
+            path.chmod(0o755)
+        os.utime(path, ns=(_LONG_AGO, _LONG_AGO))
+        self._own(path)
+
+    def _make_folder(self, path: Path) -> None:
+        if not path.is_dir():
+            self._make_folder(path.parent)
+            path.mkdir()
+            self._own(path)
+
+    def _own(self, path: Path) -> None:
+        if self._owner:
+            os.chown(path, *self._owner)
+
+
+def _stamp(facts: os.stat_result) -> Stamp:
+    if stat.S_ISDIR(facts.st_mode):
+        return (facts.st_mode,)
+    return facts.st_mode, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
+
+
+def _relative(path: str, start: str) -> str:
+    return os.path.relpath(path, start).replace(os.sep, "/")
+
+
+def _read(path: str, facts: os.stat_result, keep: int) -> bytes:
+    if not facts.st_mode & stat.S_IRUSR:
+        os.chmod(path, 0o600)
+    with open(path, "rb", 0) as file:
+        return file.read(min(keep, facts.st_size)) + (CUT_MARK if facts.st_size > keep else b"")

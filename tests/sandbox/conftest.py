@@ -1,0 +1,34 @@
+from dataclasses import replace
+from functools import cache
+from textwrap import dedent
+
+import pytest
+
+from grader.sandbox.choice import CONFINING, probe
+from grader.sandbox.facts import Command, Isolation, Limits
+from grader.sandbox.session import open_sandbox
+from grader.tree import Tree
+
+
+@pytest.fixture(params=CONFINING)
+def isolation(request):
+    if problem := _problem(request.param):
+        pytest.skip(f"{request.param} does not work here: {problem}")
+    return Isolation(request.param)
+
+
+@pytest.fixture(params=["fresh", "warm"])
+def run(request, isolation):
+    """Run a script once, under each back end and on both paths."""
+
+    def run_script(source, *args, limits=None, **changes):
+        tree = Tree({"main.py": dedent(source).encode()})
+        with open_sandbox(tree, limits or Limits(), replace(isolation, **changes)) as sandbox:
+            return sandbox.run(Command(("main.py", *map(str, args)), warm=request.param == "warm"))
+
+    return run_script
+
+
+@cache
+def _problem(backend):
+    return probe(Isolation(backend)).problem

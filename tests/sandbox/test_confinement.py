@@ -1,0 +1,248 @@
+"""What a program cannot reach. Every target is a file, socket or process that the test made."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import psutil
+import pytest
+
+from grader.sandbox.facts import Command, Limits
+from grader.sandbox.session import open_sandbox
+from grader.tree import Tree
+from tests.support import ROOT
+
+
+def attempts(*statements):
+    """A script that prints each statement that did not fail."""
+    return f"""
+import ctypes, fcntl, os, resource, shutil, signal, socket, sys
+target = sys.argv[1]
+for statement in {statements!r}:
+    try:
+        exec(statement)
+    except (OSError, ImportError):
+        continue
+    print(statement)
+print("tried")
+"""
+
+
+@pytest.fixture
+def canary(tmp_path):
+    path = tmp_path / "roster.csv"
+    path.write_text("secret")
+    return path
+
+
+def test_the_attempts_would_succeed_without_a_sandbox(run, canary):
+    assert run(attempts("open(target)"), canary, backend="none").text == "open(target)\ntried\n"
+
+
+def test_no_network(run):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        script = attempts(
+            "socket.create_connection(('127.0.0.1', int(target)), 2)",
+            "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', int(target)))",
+        )
+        assert run(script, server.getsockname()[1]).text == "tried\n"
+
+
+def test_no_local_sockets(run):
+    name = f"grader-test-{os.getpid()}"
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as server:
+        server.bind(f"\0{name}")
+        script = attempts(
+            "socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM).sendto(b'x', chr(0) + target)",
+            "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', chr(0) + target)",
+        )
+        assert run(script, name).text == "tried\n"
+
+
+def test_no_environment_no_input_and_no_descriptors(run, monkeypatch):
+    monkeypatch.setenv("COURSE_TOKEN", "secret")
+    script = """
+        import os, select, sys
+        poll = select.poll()
+        for descriptor in range(3, 200):
+            poll.register(descriptor, 0)
+        print("secret" in str(os.environ), repr(sys.stdin.read()), 197 - len(poll.poll(0)))
+    """
+    assert run(script).text == "False '' 0\n"
+
+
+def test_cannot_read_files(run, canary):
+    script = attempts(
+        "open(target).read()",
+        "os.listdir(os.path.dirname(target))",
+        "os.symlink(target, 'soft'); open('soft').read()",
+        "os.link(target, 'hard')",
+        f"open('/proc/{os.getpid()}/environ').read()",
+        "open(f'/proc/{os.getppid()}/mem', 'rb')",
+        f"open({str(ROOT / 'reference' / 'make_maze.py')!r})",
+        "import reference",
+        "import grader",
+        "import pytest",
+    )
+    assert run(script, canary).text == "tried\n"
+
+
+def test_private_files_stay_hidden_among_readable_ones(run, canary):
+    canary.with_name("open.txt").write_text("public")
+    script = """
+        import pathlib, sys
+        for name in ("open.txt", "roster.csv"):
+            try:
+                print(pathlib.Path(sys.argv[1], name).read_text(), end="")
+            except OSError:
+                pass
+    """
+    assert run(script, canary.parent, readable=(canary.parent,), private=(canary,)).text == "public"
+
+
+def test_another_pythons_packages_are_usable_except_ours(run, tmp_path):
+    venv.create(tmp_path, symlinks=True)
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": tmp_path}))
+    shutil.copytree(ROOT / "reference", packages / "reference")
+    shutil.copytree(ROOT / "grader", packages / "grader")
+    (packages / "course_library.py").write_text("")
+    script = attempts("import course_library", "import reference", "import grader", "open(target)")
+    result = run(script, packages / "grader" / "tree.py", python=tmp_path / "bin" / "python")
+    assert result.text == "import course_library\ntried\n"
+
+
+@pytest.mark.parametrize("visible", [False, True])
+def test_cannot_change_files(run, canary, visible):
+    before = canary.stat()
+    script = attempts(
+        "open(target, 'a').write('x')",
+        "open(target + '.new', 'w')",
+        "os.remove(target)",
+        "os.rename(target, 'mine')",
+        "os.truncate(target, 0)",
+        "os.open(target, os.O_RDONLY | os.O_TRUNC)",
+        "os.chmod(target, 0o777)",
+        "os.fchmod(os.open(target, os.O_RDONLY), 0o777)",
+        "os.symlink(target, 'soft'); os.chmod('soft', 0o777)",
+        "os.chown(target, os.getuid(), os.getgid())",
+        "os.utime(target, (0, 0))",
+        "os.utime(os.open(target, os.O_RDONLY))",
+        "os.setxattr(target, 'user.note', b'x')",
+        "open(os.path.join(sys.prefix, 'new'), 'w')",
+        "open('/dev/shm/grader-test-canary', 'w')",
+    )
+    assert run(script, canary, readable=(canary.parent,) if visible else ()).text == "tried\n"
+    assert canary.stat().st_ctime_ns == before.st_ctime_ns
+    assert list(canary.parent.iterdir()) == [canary]
+
+
+def test_cannot_touch_other_processes(run):
+    with subprocess.Popen(["sleep", "60"], start_new_session=True) as bystander:
+        script = attempts(
+            "os.kill(int(target), signal.SIGKILL)",
+            "os.killpg(int(target), signal.SIGKILL)",
+            "signal.pidfd_send_signal(os.pidfd_open(int(target)), signal.SIGKILL)",
+            "fcntl.fcntl(1, fcntl.F_SETOWN, int(target))",
+            "resource.prlimit(int(target), resource.RLIMIT_NOFILE, (1, 1))",
+            "os.setpriority(os.PRIO_PROCESS, int(target), 19)",
+            "os.sched_setaffinity(int(target), {0})",
+        )
+        result = run(script, bystander.pid)
+        survived = bystander.poll() is None
+        bystander.kill()
+    assert (result.text, survived) == ("tried\n", True)
+
+
+def test_cannot_end_the_launcher(run):
+    script = """
+        import contextlib, os, signal
+        for number in (signal.SIGKILL, signal.SIGSTOP, signal.SIGINT):
+            with contextlib.suppress(OSError):
+                os.kill(os.getppid(), number)
+    """
+    assert run(script).finished
+
+
+def test_has_no_capabilities(run):
+    script = """
+        import ctypes, struct
+        sets = ctypes.create_string_buffer(24)
+        print(ctypes.CDLL(None).capget(struct.pack("Ii", 0x20080522, 0), sets), any(sets.raw))
+    """
+    assert run(script).text == "0 False\n"
+
+
+def test_ordinary_work_is_not_hindered(run):
+    script = """
+        import asyncio, os, pathlib, shutil, subprocess, tempfile, threading
+        with tempfile.NamedTemporaryFile("w", delete=False) as draft:
+            draft.write("done")
+        shutil.copy2(draft.name, "out.txt")
+        pathlib.Path("out.txt").touch()
+        os.chmod("out.txt", 0o755)
+        child = subprocess.Popen(["sleep", "60"])
+        child.terminate()
+        threading.stack_size(256 * 2**20)
+        threading.Thread(target=asyncio.run, args=(asyncio.sleep(0),)).start()
+        with open("/dev/stdout", "w") as out:
+            print(child.wait(), file=out)
+        exit()
+    """
+    result = run(script)
+    assert (result.stderr, result.text) == (b"", "-15\n")
+    assert (result.files, result.executable) == ({"out.txt": b"done"}, {"out.txt"})
+
+
+def test_shell_pipelines_survive_the_gatekeeper(run):
+    script = """
+        import os
+        os.system("for i in $(seq 60); do true | true | true | true; done; echo done")
+    """
+    result = run(script)
+    assert (result.stderr, result.text) == (b"", "done\n")
+
+
+DETACH = """
+import os, sys, time
+if os.fork() == 0:
+    os.setsid()
+    if os.fork() == 0:
+        os.execvp("sleep", ["sleep", sys.argv[1]])
+    os._exit(0)
+time.sleep(float(sys.argv[2]))
+"""
+
+
+def sleepers(mark):
+    return [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", mark]]
+
+
+def test_leaves_no_process_behind(isolation):
+    mark = f"61.{os.getpid()}"
+    with open_sandbox(Tree({"main.py": DETACH.encode()}), Limits(), isolation) as sandbox:
+        assert sandbox.run(Command(("main.py", mark, "0.2"))).finished
+        assert sleepers(mark) == []
+
+
+def test_nothing_outlives_a_killed_grader(isolation, tmp_path):
+    mark = f"62.{os.getpid()}"
+    driver = f"""
+from grader.sandbox.session import *
+with open_sandbox(Tree({{"main.py": {DETACH.encode()!r}}}), Limits(), Isolation({isolation.backend!r})) as box:
+    box.run(Command(("main.py", {mark!r}, "60")))
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", driver], env=os.environ | {"TMPDIR": str(tmp_path)}
+    ) as grader:
+        while not sleepers(mark):
+            assert grader.poll() is None
+        inside = psutil.Process(grader.pid).children(recursive=True)
+        grader.kill()
+    _, left = psutil.wait_procs(sleepers(mark), timeout=20)
+    assert len(inside) >= 3
+    assert left == []
