@@ -21,7 +21,7 @@ STUDENT_NUMBER = _keys(
     "ΑΜ, AM, ΑΕΜ, αριθμός μητρώου, αρ. μητρώου, μητρώο, αναγνωριστικό"
 )
 SIS_ID = _keys("sis user id, sis id")
-LOGIN = _keys("username, user, login, login id, sis login id, netid, όνομα χρήστη")
+LOGIN = _keys("username, user, login, login id, sis login id, netid, όνομα χρήστη, όνομα χρήστη (username)")
 GIT_LOGIN = _keys("github username, github user, github login, github handle, gitlab username")
 EMAIL = _keys("email, email address, mail, student email, ηλεκτρονικό ταχυδρομείο, διεύθυνση email")
 STUDENT = _keys("student, φοιτητής")

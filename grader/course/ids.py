@@ -12,6 +12,7 @@ from grader.errors import InputError
 LONGEST_ID = 200
 
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+_SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 _SUMMARIES = frozenset(map(heading_key, ["total", "totals", "grand total", "average", "σύνολο"]))
 
 
@@ -30,8 +31,10 @@ def student_rows(table: Table, id_column: int, notices: list[str]) -> list[Row]:
     for row in rows:
         first = next(filter(None, row.cells))
         is_comment = re.match(r"#(\s|$)", row[0]) or (_is_lone_cell(row) and row[0].startswith("#"))
+        is_rule = _is_lone_cell(row) and not heading_key(first)
+        is_footnote = _is_lone_cell(row) and ids_are_words and " " in row[id_column]
         is_total = heading_key(first) in _SUMMARIES and row[id_column] in ("", first)
-        if is_comment or is_total or (ids_are_words and _is_lone_cell(row) and " " in row[id_column]):
+        if is_comment or is_rule or is_footnote or is_total:
             notices.append(table.about(row, f"left out {shown(first)}, which does not look like a student."))
         else:
             students.append(row)
@@ -60,6 +63,8 @@ def _fault(student_id: str) -> str | None:
         return "seems to be in the wrong column"
     if re.search(r"[\x00-\x1f\x7f-\x9f]", student_id):
         return "holds a line break or another control character"
+    if _SPREADSHEET_ERROR.fullmatch(student_id):
+        return "is a spreadsheet's error"
     if _ROUNDED.fullmatch(student_id):
         return "was rounded by a spreadsheet. Export the list again, with the ids as text"
     return None

@@ -4,9 +4,9 @@ import re
 
 from grader.course.wording import shown
 
-_NUMBER = re.compile(r"[0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+")
+_NUMBER = re.compile(r"[0-9]{1,9}([.,][0-9]*)?([eE][+-]?0?[0-9])?|[.,][0-9]+")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-_GROUPED = re.compile(r"[0-9]{1,3}(?P<group>[., \u00a0\u202f'])[0-9]{3}(?!(?P=group))[.,][0-9]+")
+_GROUPED = re.compile(r"[0-9]{1,3}(?P<group>[., \u202f'])[0-9]{3}(?!(?P=group))[.,][0-9]+")
 
 
 def parse_points(text: str, *, may_be_thousands: bool = True) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from grader.text import one_line
 
-_ADDRESS = re.compile(r"://|:[^\s:@]*@")
+_ADDRESS = re.compile(r"://|:[^\s:@]*@|@[^\s@]*[:/]|\?[^\s?]*=")
 _MOST_LISTED = 12
 
 

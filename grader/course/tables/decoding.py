@@ -75,12 +75,13 @@ def _strictly(path: Path, data: bytes, encoding: str) -> str:
             f"{path}, line {line}: this is not {encoding} text. Save the file as UTF-8, or give --encoding."
         ) from None
     if "\0" in content:
-        raise InputError(f"{path} is not a CSV, TSV or XLSX file.")
+        line = content.count("\n", 0, content.index("\0")) + 1
+        raise InputError(f"{path}, line {line}: a NUL byte. The file is damaged, or is not CSV, TSV or XLSX.")
     return content
 
 
 def _guess(data: bytes) -> str:
-    if b"\0" in data:
+    if data.count(0) > max(1, len(data) // 50):  # in UTF-16, every separator and digit has one
         return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
     words = [word for word in _WORD.findall(data) if not word.isascii()][:_WORDS_SAMPLED]
     if 2 * sum(map(_is_utf8, words)) >= len(words):

@@ -50,21 +50,26 @@ def _from_workbook(path: Path, data: bytes, is_heading: IsHeading) -> Table:
     notices = [
         f"{path}: read the sheet {shown(best)}, and not {shown(name)}." for name in sheets if name != best
     ]
-    return Table(path, headers[best], _below(headers[best], sheets[best]), tuple(notices))
+    return Table(path, headers[best], _below(headers[best], sheets[best], is_heading), tuple(notices))
 
 
 def _from_text(path: Path, data: bytes, is_heading: IsHeading, encoding: str | None) -> Table:
     text = decode(path, data, encoding)
-    if max(map(text.content.rstrip().count, "\r\n")) >= MOST_ROWS:
+    if _count_lines(text.content) > MOST_ROWS:
         raise too_large(path, MOST_ROWS, "rows")
     headers = {each: _header(split_rows(path, text.content, each), is_heading) for each in SEPARATORS}
     separator = max(headers, key=lambda each: (_known(headers[each], is_heading), len(headers[each].cells)))
     header = headers[separator]
-    rows = _below(header, islice(split_rows(path, text.content, separator), MOST_ROWS))
+    rows = _below(header, split_rows(path, text.content, separator), is_heading)
     if not _has_text(header):
         raise InputError(f"{path} is empty, or has no header in its first {HEADER_WITHIN_ROWS} rows.")
     doubts = _check_widths(path, header, rows, separator) if _known(header, is_heading) else []
     return Table(path, header, rows, (*text.notices, *doubts), text, separator)
+
+
+def _count_lines(text: str) -> int:
+    breaks = text.count("\n") + text.count("\r") - text.count("\r\n")
+    return breaks + (not text.endswith(("\n", "\r")))
 
 
 def _header(rows: Iterable[Row], is_heading: IsHeading) -> Row:
@@ -84,10 +89,14 @@ def _has_text(row: Row) -> bool:
     return any(row.cells)
 
 
-def _below(header: Row, rows: Iterable[Row]) -> tuple[Row, ...]:
-    """Lists that were pasted together repeat the header."""
+def _below(header: Row, rows: Iterable[Row], is_heading: IsHeading) -> tuple[Row, ...]:
+    """Without repeats of the header, which merged cells and lists pasted together leave."""
+    known = [column for column, cell in enumerate(header.cells) if is_heading(cell)]
     return tuple(
-        row for row in rows if row.number > header.number and _has_text(row) and row.cells != header.cells
+        row
+        for row in rows
+        if row.number > header.number and _has_text(row)
+        if not (known and all(row[column] == header[column] for column in known))
     )
 
 

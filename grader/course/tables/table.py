@@ -46,7 +46,7 @@ class Table:
 def clean(cell: str) -> str:
     """The text that a person sees in the cell."""
     if not cell.isascii() or not cell.isprintable():
-        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).replace("\u00a0", " ")
     cell = cell.strip()
     found = _KEPT_AS_TEXT.fullmatch(cell)
     return (found[1] or found[2] or "").strip() if found else cell

@@ -1,18 +1,19 @@
 """XLSX to rows of the text that the spreadsheet shows.
 
-calamine gives the values. It leaves out number formats, by which 42 is shown as 00042 and 0.8 as 80%,
-so those are read from the workbook's XML.
+calamine gives the values. It leaves out errors such as #REF!, and the number formats by which 42 is
+shown as 00042 and 0.8 as 80%, so those are read from the workbook's XML.
 """
 
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook
 
 from grader.course.tables.table import MOST_COLUMNS, MOST_ROWS, Row, clean, too_large
 from grader.errors import InputError
@@ -23,7 +24,16 @@ MOST_CELLS = 5_000_000
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%", "22": "m/d/yy h:mm"}
 _DIGITS_KEPT = 15
 
-Formats = dict[tuple[int, int], str]  # by row and column, both from 1
+
+@dataclass(frozen=True)
+class _Appearance:
+    """By row and column, both from 1."""
+
+    formats: dict[tuple[int, int], str] = field(default_factory=dict)
+    errors: dict[tuple[int, int], str] = field(default_factory=dict)
+
+    def text(self, place: tuple[int, int], value: object) -> str:
+        return self.errors.get(place) or _as_shown(value, self.formats.get(place, ""))
 
 
 def read_sheets(path: Path, data: bytes) -> dict[str, list[Row]]:
@@ -33,22 +43,25 @@ def read_sheets(path: Path, data: bytes) -> dict[str, list[Row]]:
             if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
                 raise too_large(path, MOST_UNPACKED_BYTES, "bytes when unpacked")
             styles = _styles(archive)
-            formats = {name: _formats(path, archive, part, styles) for name, part in _sheets(archive)}
+            looks = {name: _appearance(path, archive, part, styles) for name, part in _sheets(archive)}
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
-            values = {
-                name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in formats
-            }
+            return {name: _rows(workbook.get_sheet_by_name(name), looks[name]) for name in looks}
     except InputError:
         raise
     except Exception as error:  # zip, zlib, XML and calamine each have their own
         raise InputError(f"{path} is damaged or is not an XLSX file. Save it as XLSX or CSV.") from error
-    return {
-        name: [
-            Row(n, tuple(_as_shown(value, formats[name].get((n, c), "")) for c, value in enumerate(row, 1)))
-            for n, row in enumerate(rows, 1)
-        ]
-        for name, rows in values.items()
-    }
+
+
+def _rows(sheet: CalamineSheet, appearance: _Appearance) -> list[Row]:
+    grid = [
+        [appearance.text((row, column), value) for column, value in enumerate(values, 1)]
+        for row, values in enumerate(sheet.to_python(skip_empty_area=False), 1)
+    ]
+    # A cell merged down several rows, such as a team's extension, speaks for each of them.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for cells in grid[top + 1 : bottom + 1]:
+            cells[left : left + 1] = grid[top][left : left + 1]
+    return [Row(number, tuple(cells)) for number, cells in enumerate(grid, 1)]
 
 
 def _as_shown(value: object, number_format: str) -> str:
@@ -85,9 +98,9 @@ def _styles(archive: ZipFile) -> dict[str, str]:
     return {str(index): codes.get(style.get("numFmtId", ""), "") for index, style in enumerate(styles)}
 
 
-def _formats(path: Path, archive: ZipFile, part: str, styles: dict[str, str]) -> Formats:
+def _appearance(path: Path, archive: ZipFile, part: str, styles: dict[str, str]) -> _Appearance:
     """Also checks the sheet's size, since calamine sets aside memory for every cell up to the farthest."""
-    formats: Formats = {}
+    appearance = _Appearance()
     height = width = 0
     for row, column, cell in _filled_cells(archive, part):
         height, width = max(height, row), max(width, column)
@@ -102,8 +115,10 @@ def _formats(path: Path, archive: ZipFile, part: str, styles: dict[str, str]) ->
                 f"{path}, row {row}: a formula has no saved value. Save the file from a spreadsheet."
             )
         if number_format := styles.get(cell.get("s", "")):
-            formats[row, column] = number_format
-    return formats
+            appearance.formats[row, column] = number_format
+        if cell.get("t") == "e":
+            appearance.errors[row, column] = cell.findtext("{*}v", "")
+    return appearance
 
 
 def _filled_cells(archive: ZipFile, part: str) -> Iterator[tuple[int, int, ElementTree.Element]]:

@@ -1,0 +1,77 @@
+"""Canvas's gradebook: Student,ID,SIS User ID,SIS Login ID,Section, then a column for each assignment."""
+
+import re
+from pathlib import Path
+
+from grader.course import headings
+from grader.course.columns import Columns, recognizer
+from grader.course.headings import heading_key
+from grader.course.ids import is_canvas_heading
+from grader.course.tables import Row, Table, read_table
+from grader.course.wording import listed, shown
+from grader.errors import InputError
+from grader.reports.gradebooks.gradebook import Entry, Gradebook, decimal_mark, read_maximum
+
+_NAMES = headings.STUDENT | headings.FIRST_NAME | headings.LAST_NAME
+_IDS = headings.SIS_ID | headings.LOGIN | headings.EMAIL | {"integrationid"}
+_ROLES = {"ID": (frozenset({"id"}),), "name": (_NAMES,), "other ids": (_IDS,)}
+_ASSIGNMENT_NUMBER = re.compile(r"\(\d+\)$")
+
+
+def read_canvas(path: Path, *, column: str | None, assignment: str, encoding: str | None) -> Gradebook:
+    table = read_table(path, recognizer(_ROLES), encoding)
+    columns = Columns(table, _ROLES)
+    serial, names, ids = columns.find("ID"), columns.headed(_NAMES), columns.headed(_IDS)
+    points = next((row for row in table.rows if "points possible" in map(str.casefold, row.cells)), None)
+    if serial is None or not names or points is None:
+        raise InputError(
+            f"{path} is not a Canvas gradebook, which has the columns Student and ID and a row "
+            '"Points Possible". Download it with Export, on the Grades page.'
+        )
+    marks = _choose(table, _assignments(table, points, {serial, *names, *ids}), column, assignment)
+    entries = tuple(
+        Entry(
+            row,
+            name=" ".join(row[each] for each in names),
+            serial=row[serial],
+            ids=tuple(row[each] for each in ids),
+            locked="excused" if row[marks].upper() == "EX" else "",
+        )
+        for row in table.rows
+        if row is not points and not is_canvas_heading(row)
+    )
+    maximum = read_maximum(table, points, marks, may_be_thousands=True)
+    decimals = decimal_mark(table, points[marks], *(entry.row[marks] for entry in entries))
+    return Gradebook(table, entries, marks, maximum, decimals)
+
+
+def _assignments(table: Table, points: Row, about_students: set[int]) -> dict[int, str]:
+    """Headings by column, without the totals that Canvas works out itself."""
+    return {
+        column: heading
+        for column, heading in enumerate(table.header.cells)
+        if heading and column not in about_students and "read only" not in points[column].casefold()
+        if points[column] or _ASSIGNMENT_NUMBER.search(heading)
+    }
+
+
+def _choose(table: Table, assignments: dict[int, str], wanted: str | None, assignment: str) -> int:
+    if not assignments:
+        raise table.error(table.header, "there is no assignment. Create it in Canvas, and export again.")
+    if wanted is None and len(assignments) == 1:
+        return next(iter(assignments))
+    title = (wanted or assignment).strip().casefold()
+    found = [
+        column
+        for column, heading in assignments.items()
+        if title in (heading.casefold(), _ASSIGNMENT_NUMBER.sub("", heading).strip().casefold())
+    ]
+    if len(found) == 1:
+        return found[0]
+    # What is nearest comes first, since a long list is cut short.
+    nearest = sorted(
+        found or assignments, key=lambda c: heading_key(title) not in heading_key(assignments[c])
+    )
+    cause = f"there is no assignment {shown(wanted)}" if wanted and not found else "several assignments fit"
+    choices = listed(shown(assignments[column]) for column in nearest)
+    raise table.error(table.header, f"{cause}. Give --column with one of {choices}.")

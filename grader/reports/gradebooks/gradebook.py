@@ -1,0 +1,43 @@
+"""A downloaded gradebook, whichever system it came from."""
+
+from dataclasses import dataclass
+
+from grader.course.numbers import parse_points
+from grader.course.tables import Row, Table
+from grader.course.wording import shown
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One student's row."""
+
+    row: Row
+    name: str
+    serial: str  # the system's own number for the student, which another list's id can equal by chance
+    ids: tuple[str, ...]  # student numbers, logins and e-mail addresses
+    locked: str = ""  # why the mark must stay as it is
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    table: Table
+    entries: tuple[Entry, ...]
+    column: int
+    maximum: float
+    decimal_mark: str
+
+
+def read_maximum(table: Table, row: Row, column: int, *, may_be_thousands: bool) -> float:
+    try:
+        maximum = parse_points(row[column], may_be_thousands=may_be_thousands)
+    except ValueError as error:
+        raise table.error(row, f"under {shown(table.header[column])}, the maximum {error}") from None
+    if not maximum:
+        raise table.error(row, "the maximum is 0, so marks cannot be scaled to it. Set the points first.")
+    return maximum
+
+
+def decimal_mark(table: Table, *numbers: str) -> str:
+    """That of the first number that has one. Semicolons separate cells where commas mark decimals."""
+    marks = (sign for number in numbers for sign in reversed(number) if sign in ".,")
+    return next(marks, "," if table.separator == ";" else ".")

@@ -1,0 +1,103 @@
+"""Moodle's grading worksheet. Where its headings are in a language that we do not know, their order tells:
+
+Identifier, Full name, other ids, Status, ..., Grade, Maximum Grade, ...
+"""
+
+import re
+from itertools import takewhile
+from pathlib import Path
+
+from grader.course import headings
+from grader.course.columns import Columns, recognizer
+from grader.course.headings import heading_key
+from grader.course.tables import Row, Table, read_table
+from grader.course.wording import shown
+from grader.errors import InputError
+from grader.reports.gradebooks.gradebook import Entry, Gradebook, decimal_mark, read_maximum
+
+_IDS = headings.STUDENT_NUMBER | headings.LOGIN | headings.EMAIL
+_GRADE = frozenset(map(heading_key, ["Grade", "Βαθμός"]))
+_ROLES = {
+    "Identifier": (frozenset({"identifier"}),),
+    "Full name": (headings.FULL_NAME,),
+    "other ids": (_IDS,),
+    "Status": (frozenset({"status"}),),
+    "Grade": (_GRADE,),
+    "Maximum Grade": (frozenset({"maximumgrade"}),),
+    "Grade can be changed": (frozenset({"gradecanbechanged"}),),
+}
+_PARTICIPANT = re.compile(r"\D+\d+")
+_ID_OR_BLANK = re.compile(r"(?=.*[0-9A-Za-z])\S+|")
+
+
+def read_moodle(path: Path, *, column: str | None, assignment: str, encoding: str | None) -> Gradebook:
+    """A worksheet is for one assignment, so `assignment` has nothing to settle."""
+    table = read_table(path, recognizer(_ROLES, [column or ""]), encoding)
+    columns = Columns(table, _ROLES)
+    serial = _headed_or(columns, "Identifier", 0)
+    rows = [
+        row for row in table.rows if _PARTICIPANT.fullmatch(row[serial]) and sum(map(bool, row.cells)) > 1
+    ]
+    if not rows:
+        raise InputError(
+            f'{path} is not a Moodle grading worksheet, whose rows begin like "Participant 123". '
+            'In the assignment, choose "Download grading worksheet".'
+        )
+    marks = _grade_column(columns, rows, column)
+    maxima = _headed_or(columns, "Maximum Grade", marks + 1)
+    if columns.find("Maximum Grade") is not None:
+        name, ids = columns.find("Full name"), columns.headed(_IDS)
+    else:
+        name, ids = _headed_or(columns, "Full name", 1), _columns_before_status(rows, marks)
+    changeable = columns.find("Grade can be changed")
+    entries = tuple(
+        Entry(
+            row,
+            name=row[name],
+            serial=row[serial],
+            ids=tuple(row[each] for each in ids if each != serial),
+            locked="locked in Moodle" if row[changeable].casefold() == "no" else "",
+        )
+        for row in rows
+    )
+    decimals = decimal_mark(table, rows[0][maxima], *(row[marks] for row in rows))
+    return Gradebook(table, entries, marks, _shared_maximum(table, rows, maxima), decimals)
+
+
+def _headed_or(columns: Columns, role: str, usual: int) -> int:
+    found = columns.find(role)
+    return usual if found is None else found
+
+
+def _grade_column(columns: Columns, rows: list[Row], wanted: str | None) -> int:
+    known = columns.headed(_GRADE)
+    if wanted:
+        found = [each for each in columns.headed({heading_key(wanted)}) if each in known or not known]
+    else:
+        # Marks that are all alike look like a maximum too, but the real one follows them.
+        maxima = {each for each in range(2, len(columns.table.header.cells)) if _is_maximum(rows, each)}
+        found = known or [each - 1 for each in maxima if each + 1 not in maxima]
+    if len(found) != 1:
+        what = f"no single column of grades called {shown(wanted or 'Grade')}"
+        raise columns.missing(what, "Give --column with the heading of the grades.")
+    return found[0]
+
+
+def _is_maximum(rows: list[Row], column: int) -> bool:
+    first = rows[0][column]
+    return bool(re.fullmatch(r"\d+[.,]\d+", first)) and all(row[column] == first for row in rows)
+
+
+def _shared_maximum(table: Table, rows: list[Row], column: int) -> float:
+    first, *others = (read_maximum(table, row, column, may_be_thousands=False) for row in rows)
+    for row, maximum in zip(rows[1:], others, strict=True):
+        if maximum != first:
+            raise table.error(row, f"the maximum differs from that in row {rows[0].number}.")
+    return first
+
+
+def _columns_before_status(rows: list[Row], marks: int) -> list[int]:
+    """A status is a phrase, where an id is one word."""
+    return list(
+        takewhile(lambda each: all(_ID_OR_BLANK.fullmatch(row[each]) for row in rows), range(2, marks))
+    )
