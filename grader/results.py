@@ -105,11 +105,19 @@ class Results:
     former_students: tuple[StudentResult, ...] = ()  # graded once, and no longer in the roster
 
     def to_json(self) -> str:
-        return to_json({"format": FORMAT} | vars(self), indent=1) + "\n"
+        """A line for each student: easy to compare and search, and light on memory for a large class."""
+
+        def written(value: object) -> str:
+            if isinstance(value, tuple) and value:
+                return "[\n" + ",\n".join(map(to_json, value)) + "\n]"
+            return to_json(value)
+
+        parts = {"format": FORMAT} | vars(self)
+        return "{\n" + ",\n".join(f'"{key}": {written(value)}' for key, value in parts.items()) + "\n}\n"
 
 
-def to_json(value: object, indent: int | None = None) -> str:
-    text = json.dumps(value, default=vars, ensure_ascii=False, indent=indent)
+def to_json(value: object) -> str:
+    text = json.dumps(value, default=vars, ensure_ascii=False)
     # A file name that is not UTF-8 holds lone surrogates, which JSON can only carry as escapes.
     return text.encode(errors="backslashreplace").decode()
 
@@ -119,7 +127,7 @@ def read_results(path: Path) -> Results:
         data = json.loads(path.read_bytes())
         if data["format"] != FORMAT:
             raise InputError(f"{path} has format {data['format']}, which needs a newer grader.")
-        groups = {
+        groups: dict[str, Any] = {
             key: tuple(map(StudentResult.from_json, data.get(key, ())))
             for key in ("students", "former_students")
         }

@@ -2,6 +2,7 @@
 
 import io
 import sys
+import traceback
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -52,4 +53,8 @@ def main() -> None:
     except (click.Abort, KeyboardInterrupt):
         click.echo("Interrupted.", err=True)
         status = 130
+    except Exception:
+        traceback.print_exc()
+        click.echo("grade: this is a fault in the grader. Please report the lines above.", err=True)
+        status = 2
     sys.exit(status)

@@ -46,7 +46,7 @@ class Interpreter:
     def identity(self) -> str:
         """Changes when the interpreter does, or a package is added, removed or upgraded."""
         installed = sorted(name for folder in self.packages if folder.is_dir() for name in os.listdir(folder))
-        return " ".join([self.version, *(name for name in installed if name.endswith("-info"))])
+        return " ".join([self.version.split()[0], *(name for name in installed if name.endswith("-info"))])
 
 
 @cache

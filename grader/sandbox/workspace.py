@@ -48,7 +48,7 @@ class Workspace:
             self._remember_given()
 
     def is_over(self, allowance: int) -> bool:
-        """Whether a running program has added `allowance` bytes. What cannot be measured counts as too much."""
+        """Whether a running program has added `allowance` bytes. What cannot be measured is too much."""
         size = -self._given_size
         try:
             for _, facts in self._scan():

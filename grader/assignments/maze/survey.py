@@ -25,7 +25,7 @@ class Survey:
     repeats: list[int]  # positions of those seen before, either way round
     reached: int  # cells that the links lead to from the start, jumps included
     is_tree: bool  # the reached cells hang together by single steps, with no cycle
-    # In such a tree, side-by-side cells of which neither is the other's ancestor: no depth-first search did it.
+    # In such a tree, side-by-side cells of which neither is the other's ancestor: it is not depth first.
     crossing: Link | None
 
     def inside(self, cell: Cell) -> bool:

@@ -18,11 +18,12 @@ from .kernel import set_inspectable
 _LARGEST_SCRIPT = 2**18
 # Imported ahead if the script names them, with what they in turn import on first use. None keeps state that
 # differs between two starts, apart from `random`, which seeds itself again after a fork.
-_WORTH_LOADING = dict.fromkeys(
-    "bisect collections contextlib copy dataclasses enum functools hashlib heapq itertools json math "
-    "operator pathlib re string typing".split(),
-    "",
-) | {"argparse": "locale shutil"}
+_WORTH_LOADING = {
+    *("argparse", "bisect", "collections", "contextlib", "copy", "dataclasses", "enum", "functools"),
+    *("hashlib", "heapq", "itertools", "json", "math", "operator", "pathlib", "pprint", "re", "shutil"),
+    *("string", "tempfile", "typing"),
+}
+_LOADED_ON_USE = {"argparse": ("locale", "shutil")}
 _FRAMES_BELOW_SCRIPT = 4  # boot.py, main, Script.run, Script._execute
 _FIRST_FREE_DESCRIPTOR, _DESCRIPTORS_WATCHED = 3, 64
 
@@ -82,7 +83,7 @@ def prepare(path: str) -> Script | None:
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     for name in ["random", *(name for name in code.co_names if name in _WORTH_LOADING)]:
-        for module in (name, *_WORTH_LOADING.get(name, "").split()):
+        for module in (name, *_LOADED_ON_USE.get(name, ())):
             __import__(module)
     folder = os.path.dirname(os.path.realpath(path))
     if any(name.partition(".")[0] in sys.modules for name in os.listdir(folder)):

@@ -1,0 +1,99 @@
+"""Finding the program, also where it should not be."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from grader.assignments.interface import Failure
+from grader.text import counted, one_line
+from grader.tree import Tree
+
+_VAGUE_WORDS = {"make", "main", "solution", "program"}
+_SIMILAR = 0.8
+
+
+@dataclass(frozen=True)
+class Program:
+    path: str
+    misplaced: Failure | None = None
+    argv: tuple[str, ...] = ()  # how to start it, if not as a Python script
+
+    @property
+    def folder(self) -> str:
+        return posixpath.dirname(self.path)
+
+    @property
+    def name(self) -> str:
+        name = posixpath.basename(self.path)
+        return f"./{name}" if name.startswith("-") else name
+
+
+def find_program(tree: Tree, expected: str, chosen: str | None, *, ignore_folders: bool) -> Program | None:
+    """`chosen` is a file that the user pointed at."""
+    if chosen in (None, expected) and tree.read(expected) is not None:
+        return Program(expected)
+    ranked = sorted((rank, path) for path in tree.files if (rank := _rank(path, tree.files[path], expected)))
+    candidates = [chosen] if chosen else [path for _, path in ranked]
+    if not candidates:
+        return None
+    found = candidates[0]
+    if ignore_folders and posixpath.basename(found) == posixpath.basename(expected):
+        return Program(found)
+    return Program(found, _misplaced(tree, found, expected, candidates[1:], ignore_folders))
+
+
+def _rank(path: str, content: bytes, expected: str) -> tuple[object, ...] | None:
+    """Lower is likelier. None for a file that is no attempt at this assignment."""
+    folder, name = posixpath.split(path.lower())
+    right_folder, right_name = posixpath.split(expected.lower())
+    stem, suffix = posixpath.splitext(right_name)
+    words = set(re.findall(r"[a-z]{4,}", stem)) - _VAGUE_WORDS
+    if name != right_name:
+        is_source = bool(suffix) and name.endswith((suffix, f"{suffix}.txt"))
+        is_bare = name in (stem, right_folder) and re.search(rb"\b(import|include)\b", content)
+        if not (is_source or is_bare) or name.startswith(("test", "conftest", "__init__", "setup.")):
+            return None
+    likeness = SequenceMatcher(None, name, right_name).ratio()
+    signs = (
+        name == right_name,
+        likeness >= _SIMILAR,
+        bool(right_folder) and right_folder in (folder, name),
+        any(word in name for word in words),
+        any(word.encode() in content.lower() for word in words),
+    )
+    if not any(signs):
+        return None
+    nearness = SequenceMatcher(None, folder, right_folder).ratio()
+    starts_itself = b"argv" in content or b"argparse" in content
+    return (
+        not signs[0],
+        not content.strip(),
+        not starts_itself,
+        [not sign for sign in signs],
+        -likeness,
+        -nearness,
+    )
+
+
+def _misplaced(tree: Tree, found: str, expected: str, others: list[str], ignore_folders: bool) -> Failure:
+    folder, name = posixpath.split(expected)
+    if ignore_folders:
+        return Failure(
+            f"Your program is called {one_line(found)}, not {name}.", f"Rename it to {name}.", "wrong-name"
+        )
+    message = f"Your program is at {one_line(found)}, but it belongs at {expected}."
+    if others:
+        listed = ", ".join(map(one_line, others[:3])) + (", …" if len(others) > 3 else "")
+        message += (
+            f" It was taken as the likeliest of {counted(len(others) + 1, 'candidate')} (also: {listed})."
+        )
+    if folder in tree.files:
+        hint = (
+            f"{folder} is a file, and must be a folder. Rename that file, make the folder, and put {name} "
+            "in it."
+        )
+        return Failure(message, hint, "file-named-like-folder", file=found)
+    cause = "wrong-name" if posixpath.dirname(found) == folder else "wrong-folder"
+    hint = f"Move it to {expected}, spelt exactly so, then commit and push."
+    return Failure(message, hint, cause, file=found)

@@ -1,0 +1,44 @@
+"""What one run left behind, read once for all the checks."""
+
+from dataclasses import dataclass
+
+from grader.assignments.maze.arguments import Arguments
+from grader.assignments.maze.links import MazeFile, read_maze
+from grader.assignments.maze.survey import Survey, survey
+from grader.sandbox.facts import Run
+
+
+@dataclass(frozen=True)
+class Output:
+    arguments: Arguments
+    name: str | None  # of the file that holds the maze, which may not be the one asked for
+    content: bytes
+    file: MazeFile
+    survey: Survey
+    not_a_file: bool = False  # there is a link, a pipe or a folder under the name asked for
+    printed_links: bool = False
+
+    @classmethod
+    def of(cls, arguments: Arguments, name: str | None, content: bytes, **circumstances: bool) -> "Output":
+        file = read_maze(content)
+        return cls(
+            arguments, name, content, file, survey(arguments.n, arguments.start, file.links), **circumstances
+        )
+
+
+def read_output(arguments: Arguments, run: Run) -> Output:
+    name = arguments.output if arguments.output in run.files else _likeliest_file(arguments, run)
+    if name is not None:
+        return Output.of(arguments, name, run.files[name])
+    printed = bool(read_maze(run.stdout[:1000]).links)
+    return Output.of(
+        arguments, None, b"", not_a_file=arguments.output in run.not_files, printed_links=printed
+    )
+
+
+def _likeliest_file(arguments: Arguments, run: Run) -> str | None:
+    def signs(name: str) -> tuple[bool, bool]:
+        start = run.files[name][:1000]
+        return arguments.output.partition(".")[0] in name, bool(read_maze(start).links) or not start.strip()
+
+    return max((name for name in run.files if any(signs(name))), key=signs, default=None)

@@ -1,0 +1,45 @@
+"""`grade doctor`: what this machine can do, and what it cannot promise."""
+
+import shutil
+from typing import Any
+
+import click
+
+from grader import __version__
+from grader.cli.isolation import unconfined
+from grader.cli.options import config_option, load_settings
+from grader.sandbox.choice import CONFINING, first_working, probe, remedy
+from grader.sandbox.interpreter import find_interpreter
+from grader.text import printable
+
+_TOOLS = {"git": "roster runs", "make": "compiled assignments", "gcc": "C", "g++": "C++"}
+
+
+@click.command("doctor")
+@config_option
+@click.option("--python", metavar="PATH", help="The interpreter to try.")
+def command(**flags: Any) -> None:
+    """Say which sandbox applies here, and what it cannot guarantee."""
+    settings = load_settings(flags)
+    interpreter = find_interpreter(settings.python)
+    _row("grade", __version__)
+    _row("Python", f"{interpreter.version.split()[0]} at {interpreter.executable}")
+    for tool, use in _TOOLS.items():
+        _row(tool, shutil.which(tool) or f"missing; needed only for {use}")
+    isolation = unconfined(settings)
+    probes = [first_working(isolation, (backend,))[1][0] for backend in CONFINING]
+    for each in probes:
+        _row(each.backend, f"does not work: {each.problem}" if each.problem else "works")
+    usable = [each for each in probes if not each.problem and settings.sandbox in ("auto", each.backend)]
+    chosen = usable[0] if usable else probe(isolation)
+    click.echo(f"\nSandbox: {chosen.backend}")
+    for gap in chosen.gaps:
+        click.echo(f"Not guaranteed: {gap}")
+    if usable and not chosen.gaps:
+        click.echo("Every guarantee holds.")
+    if not usable and settings.sandbox != "none":
+        click.echo(f"A roster run will refuse to start. {remedy()}")
+
+
+def _row(name: str, text: str) -> None:
+    click.echo(printable(f"{name:<12}{text}"))

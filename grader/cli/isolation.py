@@ -1,0 +1,41 @@
+"""Choosing the sandbox for a command, and saying so when there is none."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from grader.cli.options import tell
+from grader.course.settings import FILE_NAME, Settings
+from grader.errors import MachineError
+from grader.sandbox.choice import CONFINING, first_working, remedy
+from grader.sandbox.facts import Isolation
+
+
+def unconfined(settings: Settings, *private: Path) -> Isolation:
+    ours = [
+        settings.roster,
+        settings.out,
+        settings.repos,
+        settings.overrides,
+        settings.assignment,
+        Path(FILE_NAME),
+    ]
+    hidden = tuple(path.absolute() for path in (*ours, *private) if isinstance(path, Path))
+    return Isolation("none", settings.python, hidden, settings.readable, settings.run_as)
+
+
+def choose_isolation(settings: Settings, *private: Path, required: bool) -> Isolation:
+    isolation = unconfined(settings, *private)
+    if settings.sandbox != "none":
+        wanted = tuple(backend for backend in CONFINING if settings.sandbox in ("auto", backend))
+        backend, probes = first_working(isolation, wanted)
+        if backend:
+            return replace(isolation, backend=backend)
+        if required or settings.sandbox != "auto":
+            problems = "; ".join(f"{probe.backend}: {probe.problem}" for probe in probes)
+            raise MachineError(
+                f"No sandbox works here ({problems}). {remedy()} "
+                "--no-sandbox grades all the same, and lets students' programs do whatever you can."
+            )
+    if not required:
+        tell("No sandbox: the program runs with your own rights.")
+    return isolation

@@ -1,0 +1,125 @@
+"""The options that every grading command takes, and the settings that they add up to."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from grader.assignments import kit
+from grader.assignments.catalogue import BUILT_IN, DEFAULT
+from grader.course.settings import FILE_NAME, Settings, read_settings, students_share
+from grader.errors import InputError
+from grader.text import printable
+
+F = TypeVar("F", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def options(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+config_option = click.option("--config", type=PATH, metavar="FILE", help=f"Settings.  [default: {FILE_NAME}]")
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 1024), metavar="N", help="How many at once.  [default: one a core]"
+)
+
+
+def grading_options(function: F) -> F:
+    return options(
+        click.option(
+            "--assignment",
+            metavar="NAME|FOLDER",
+            help=f"{', '.join(BUILT_IN)} or a folder.  [default: {DEFAULT}]",
+        ),
+        config_option,
+        click.option(
+            "--match",
+            type=click.Choice(["any", "exact"]),
+            help="With exact, the reference's bytes earn points.",
+        ),
+        click.option(
+            "--examples", type=click.IntRange(0), metavar="N", help="Generated cases.  [default: 100]"
+        ),
+        click.option(
+            "--seed", type=click.IntRange(0), metavar="N", help="Chooses the generated cases.  [default: 0]"
+        ),
+        click.option("--python", metavar="PATH", help="An interpreter whose packages programs may use."),
+        click.option(
+            "--cpu-limit",
+            type=click.FloatRange(0.1, 3600),
+            metavar="SECONDS",
+            help="For one run.  [default: 10]",
+        ),
+        click.option("--no-sandbox", is_flag=True, help="Run programs unconfined."),
+    )(function)
+
+
+def roster_options(function: F) -> F:
+    return options(
+        click.option(
+            "--roster", type=PATH, metavar="FILE", help="The class: CSV, TSV or XLSX, with id and repo."
+        ),
+        click.option("--out", type=PATH, metavar="DIR", help="For marks and reports.  [default: grades]"),
+        click.option(
+            "--repos", type=PATH, metavar="DIR", help="For clones.  [default: student_repos/clones]"
+        ),
+        jobs_option,
+        click.option(
+            "--repo-template", metavar="TEXT", help="Builds addresses from columns, as in .../hw-{username}."
+        ),
+        click.option("--timezone", metavar="ZONE", help="For times that name none, such as Europe/Athens."),
+        click.option("--encoding", metavar="NAME", help="The roster's encoding, if the guess is wrong."),
+    )(function)
+
+
+def tell(text: str) -> None:
+    """A remark beside the command's real output."""
+    click.echo(printable(text), err=True)
+
+
+def load_settings(
+    flags: dict[str, Any],
+    is_students: Callable[[Path], bool] = lambda folder: False,
+    *,
+    use_folder: bool = True,
+) -> Settings:
+    """The kit's settings, then the file's, then the flags. `is_students` says whose a folder is."""
+    flags = {key: value for key, value in flags.items() if value is not None}
+    values = read_settings(kit.FOLDER / kit.SETTINGS, BUILT_IN) if kit.FOLDER.is_dir() else {}
+    if config := flags.pop("config", None):
+        values |= read_settings(config, BUILT_IN)
+    elif use_folder and Path(FILE_NAME).exists():
+        found = read_settings(Path(FILE_NAME), BUILT_IN)
+        allowed = students_share(found) if is_students(Path.cwd()) else found
+        if ignored := sorted(found.keys() - allowed.keys()):
+            tell(
+                f"Ignoring {', '.join(ignored)} in {FILE_NAME}, which is part of the work. --config "
+                "would accept it."
+            )
+        values |= allowed
+    if flags.pop("no_sandbox", False):
+        flags["sandbox"] = "none"
+    if "assignment" in flags:
+        flags["assignment"] = _assignment(flags["assignment"])
+    if "python" in flags:
+        flags["python"] = Path(shutil.which(flags["python"]) or flags["python"])
+    values |= flags
+    if "python" in values:
+        values["python"] = values["python"].absolute()
+    return Settings(**values)
+
+
+def _assignment(text: str) -> str | Path:
+    if text in BUILT_IN:
+        return text
+    if not Path(text).exists():
+        raise InputError(f"--assignment: {text} is neither a folder nor one of {', '.join(BUILT_IN)}.")
+    return Path(text)

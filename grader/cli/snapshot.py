@@ -1,0 +1,59 @@
+"""`grade snapshot`: record each student's commit now."""
+
+from typing import Any
+
+import click
+
+from grader.cli.options import config_option, load_settings, roster_options, tell
+from grader.cli.roster import load_roster
+from grader.course.roster import Student
+from grader.grading.classroom import LOCK_FILE, SNAPSHOT_FOLDER
+from grader.grading.pools import usable_cores
+from grader.grading.threads import SPARE_THREADS, for_each
+from grader.reports.progress import progress
+from grader.repos.snapshots import take_snapshot
+from grader.storage import locked
+from grader.text import counted, one_line, printable
+
+
+@click.command("snapshot")
+@roster_options
+@config_option
+@click.option("--replace", is_flag=True, help="Replace the snapshot that is there.")
+def command(replace: bool, **flags: Any) -> int:
+    """Record each student's commit now, for grading to use."""
+    settings = load_settings(flags)
+    roster = load_roster(settings, trusted_config=flags["config"] is not None)
+    for notice in roster.notices:
+        tell(notice)
+    folder = settings.out / SNAPSHOT_FOLDER
+    finished: list[str] = []
+    with (
+        locked(settings.out / LOCK_FILE, wait=False),
+        take_snapshot(folder, replace=replace) as draft,
+        progress("Recording", len(roster.students)) as update,
+    ):
+
+        def record(student: Student) -> str:
+            draft.record(
+                student.id, student.repo, roster.folder, settings.repos, timeout=settings.git_timeout
+            )
+            return student.id
+
+        def done(student_id: str) -> None:
+            finished.append(student_id)
+            update(len(finished), student_id)
+
+        for_each(roster.students, record, done, (settings.jobs or usable_cores()) + SPARE_THREADS)
+
+    records = {student.id: draft.records[student.id] for student in roster.students}
+    troubled = {student_id: each for student_id, each in records.items() if each.cause}
+    click.echo(
+        printable(
+            f"Recorded {len(records) - len(troubled):,} of {counted(len(records), 'student')} in {folder}."
+        )
+    )
+    for student_id, each in troubled.items():
+        kept = " The earlier record is kept." if each.kept else ""
+        click.echo(f"  {one_line(student_id)}: {one_line(each.message or '', 500)}{kept}")
+    return 0

@@ -1,0 +1,103 @@
+"""Where submissions are graded: by default, a pool of processes on this machine."""
+
+import multiprocessing
+import os
+import signal
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from threading import Lock, Thread
+from typing import Any, Protocol, TypeVar
+
+from grader.errors import MachineError
+
+T = TypeVar("T")
+_ATTEMPTS = 3
+_GRACE_SECONDS = 5
+
+
+class Pool(Protocol):
+    size: int
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Wait for the result. Many threads may call at once."""
+
+    def close(self) -> None:
+        """Stop, also what is under way."""
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class LocalPool:
+    def __init__(self, jobs: int | None) -> None:
+        self.size = jobs or usable_cores()
+        self._lock = Lock()
+        self._executor: ProcessPoolExecutor | None = None
+        self._closed = False
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        for _ in range(_ATTEMPTS):
+            executor = None
+            try:
+                with self._lock:
+                    executor = self._running()
+                    future: Future[T] = executor.submit(_work, function, *arguments)
+                return future.result()
+            except BrokenProcessPool:
+                # One worker's death, at the hands of the out-of-memory killer say, takes the pool with it.
+                with self._lock:
+                    if self._executor is executor:
+                        self._executor = None
+        raise MachineError("A grading process was killed again and again. Is the machine short of memory?")
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            executor, self._executor = self._executor, None
+        if executor:
+            for worker in list(executor._processes.values()):  # public only from Python 3.14
+                worker.terminate()
+            executor.shutdown(cancel_futures=True)
+
+    def _running(self) -> ProcessPoolExecutor:
+        if self._closed:
+            raise KeyboardInterrupt
+        if self._executor is None:
+            # Not fork: this process has threads, and holds locks that a child must not inherit.
+            self._executor = ProcessPoolExecutor(
+                self.size, multiprocessing.get_context("spawn"), _start_worker
+            )
+        return self._executor
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, lambda *_: None)  # the parent decides what Ctrl-C means
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _work(function: Callable[..., T], *arguments: Any) -> T:
+    """When told to stop, leave by way of every `finally`, so that the sandbox's folder is removed."""
+    signal.signal(signal.SIGTERM, _interrupt)
+    try:
+        return function(*arguments)
+    except KeyboardInterrupt:
+        os._exit(1)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _interrupt(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(_GRACE_SECONDS)
+    os._exit(1)
