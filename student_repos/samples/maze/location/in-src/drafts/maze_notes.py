@@ -1,0 +1,1 @@
+"""Sample: notes on the maze, and no program."""
