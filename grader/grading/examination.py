@@ -1,5 +1,6 @@
 """Running a program on the whole plan. The warm path counts only as far as the fresh one bears it out."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -38,20 +39,27 @@ def on_a_trusted_path(plan: Plan, program: Program, tree: Tree, work: Callable[[
 
 
 def examine(runner: Runner) -> Examination:
-    assignment, settings = runner.assignment, runner.plan.settings
-    progress = run_cases(runner, runner.plan.cases)
-    repeats = [runner.run(case) for case in assignment.repeats(progress.trials)]
+    first_look = run_and_conclude(runner)
+    conclusion = first_look.conclusion
+    outcomes = {check: settle(runner, outcome, conclusion) for check, outcome in conclusion.outcomes.items()}
+    return replace(first_look, conclusion=replace(conclusion, outcomes=outcomes))
+
+
+def run_and_conclude(runner: Runner, until: float = math.inf) -> Examination:
+    progress = run_cases(runner, runner.plan.cases, until)
+    repeats = [runner.run(case) for case in runner.assignment.repeats(progress.trials)]
     _cross_check(runner, progress.trials, [trial for trial in repeats if trial.fresh])
     progress.trials += repeats
-    conclusion = assignment.conclude(progress.trials, progress.not_run)
-    outcomes = {check: confirm(runner, outcome) for check, outcome in conclusion.outcomes.items()}
-    if conclusion.shrinkable:
-        drawn_with = settings.seed, settings.examples
-        outcomes = {check: shrink(runner, outcome, drawn_with) for check, outcome in outcomes.items()}
-    return Examination(replace(conclusion, outcomes=outcomes), progress)
+    return Examination(runner.assignment.conclude(progress.trials, progress.not_run), progress)
 
 
-def confirm(runner: Runner, outcome: Outcome) -> Outcome:
+def settle(runner: Runner, outcome: Outcome, conclusion: Conclusion) -> Outcome:
+    """Confirm a failure, and find its smallest form."""
+    outcome, settings = _confirm(runner, outcome), runner.plan.settings
+    return shrink(runner, outcome, (settings.seed, settings.examples)) if conclusion.shrinkable else outcome
+
+
+def _confirm(runner: Runner, outcome: Outcome) -> Outcome:
     """A failure costs points only once a fresh interpreter has shown it."""
     trial = outcome.trial
     if outcome.status != "fail" or trial is None or trial.fresh:

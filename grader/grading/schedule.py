@@ -1,5 +1,7 @@
 """The order in which cases run, and which are left out for a program that hangs or is slow."""
 
+import math
+import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -19,7 +21,8 @@ class Progress:
     dropped: list[Case] = field(default_factory=list)  # generated, and past the budget
 
 
-def run_cases(runner: Runner, cases: Iterable[Case]) -> Progress:
+def run_cases(runner: Runner, cases: Iterable[Case], until: float = math.inf) -> Progress:
+    """`until` is a time of day, past which generated cases are dropped."""
     progress = Progress()
     hits: Counter[str] = Counter()
     # Hidden cases come last, so that nothing of them can reach the feedback on a visible one.
@@ -28,7 +31,9 @@ def run_cases(runner: Runner, cases: Iterable[Case]) -> Progress:
     for case in ordered:
         if any(case.bulk >= too_large.get(family, case.bulk + 1) for family in {"", case.family}):
             progress.not_run.append(case)
-        elif case.origin == "generated" and runner.seconds > runner.plan.settings.budget:
+        elif case.origin == "generated" and (
+            runner.seconds > runner.plan.settings.budget or time.time() > until
+        ):
             progress.dropped.append(case)
         else:
             trial = runner.run(case)

@@ -1,6 +1,7 @@
 """Grading one submission: a function of plain values, so that any process or machine can do it."""
 
 import traceback
+from collections.abc import Callable
 from dataclasses import replace
 
 from grader.assignments.base import BUILDS, LOCATION
@@ -13,10 +14,13 @@ from grader.grading.examination import Examination, examine, on_a_trusted_path
 from grader.grading.explaining import explain
 from grader.grading.fingerprint import fingerprint
 from grader.grading.plan import Plan
+from grader.grading.runner import Runner
 from grader.grading.schedule import Progress
 from grader.results import StudentResult, StudentStatus, mark
 from grader.text import counted, one_line
 from grader.tree import Omission, Tree
+
+Examiner = Callable[[Runner], Examination]
 
 NO_PROGRAM = "no-program"
 
@@ -30,10 +34,12 @@ _LEFT_OUT: dict[Omission, str] = {
 _LISTED = 5
 
 
-def grade_submission(plan: Plan, tree: Tree, chosen: str | None = None) -> StudentResult:
+def grade_submission(
+    plan: Plan, tree: Tree, chosen: str | None = None, examiner: Examiner = examine
+) -> StudentResult:
     """Never raises: a fault of ours is a result with no score."""
     try:
-        return _grade(plan, tree, chosen)
+        return _grade(plan, tree, chosen, examiner)
     except Exception as error:
         return our_fault(plan, error)
 
@@ -55,7 +61,7 @@ def our_fault(plan: Plan, error: BaseException) -> StudentResult:
     return ungraded(plan, "grader-error", "internal", message)
 
 
-def _grade(plan: Plan, tree: Tree, chosen: str | None) -> StudentResult:
+def _grade(plan: Plan, tree: Tree, chosen: str | None, examiner: Examiner) -> StudentResult:
     assignment = plan.assignment
     program = assignment.locate(tree, chosen)
     if (program is None or program.misplaced) and (
@@ -73,7 +79,7 @@ def _grade(plan: Plan, tree: Tree, chosen: str | None) -> StudentResult:
         outcomes = {check.id: unbuilt for check in assignment.checks} | {BUILDS: Outcome("fail", built)}
         examination = Examination(Conclusion(outcomes), Progress())
     else:
-        examination = on_a_trusted_path(plan, program, built, examine)
+        examination = on_a_trusted_path(plan, program, built, examiner)
         examination.conclusion.outcomes[BUILDS] = PASSED
     examination.conclusion.outcomes[LOCATION] = (
         Outcome("fail", program.misplaced) if program.misplaced else PASSED

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from grader.assignments.base import LOCATION, REFERENCE, RUNS, SHIPPED, Assignment
-from grader.assignments.interface import Case, Check
+from grader.assignments.interface import Case, Check, Failure
 from grader.assignments.maze import cases, checks, comparison, seeding, special_inputs
 from grader.assignments.maze.arguments import OUTPUTS, SINGLE_CELL, TEXT_SEED, Arguments
 from grader.assignments.maze.links import EXAMPLE_LINE
 from grader.assignments.maze.output import Output, read_output
-from grader.assignments.trials import Conclusion, Outcome, Trial, distinct_failures, tally
+from grader.assignments.trials import Conclusion, Findings, Outcome, Trial, distinct_failures, tally
 from grader.course.settings import AddedCase
 from grader.results import Figure
 from grader.sandbox.facts import Run
@@ -66,6 +66,13 @@ class Maze(Assignment):
 
     def judge(self, case: Case, run: Run) -> Trial:
         return special_inputs.refile(super().judge(case, run))
+
+    def blame_crash(self, case: Case, crash: Failure) -> Findings:
+        if crash.variety == "RecursionError":  # how deep a search goes depends on the seed
+            crash = replace(
+                crash, message=f"{crash.text} The seed was {case.data.seed}, with n = {case.data.n}."
+            )
+        return {RUNS: crash}
 
     def failures(self, trials: Sequence[Trial]) -> list[Outcome]:
         return [

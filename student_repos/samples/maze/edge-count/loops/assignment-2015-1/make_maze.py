@@ -1,4 +1,4 @@
-"""Sample: neighbours are tested too early, so some cells are linked twice."""
+"""Sample: the start is not treated as visited, so a second link leads back to it."""
 
 import random
 import sys
@@ -12,11 +12,13 @@ def neighbours(cell, n):
 
 def explore(cell, n, visited, links):
     visited.add(cell)
-    options = [other for other in neighbours(cell, n) if other not in visited]
+    options = neighbours(cell, n)
     for other in random.sample(options, len(options)):
-        links.append((cell, other))
         if other not in visited:
+            links.append((cell, other))
             explore(other, n, visited, links)
+        elif other == start and (start, cell) not in links:
+            links.append((cell, other))
 
 
 n = int(sys.argv[1])

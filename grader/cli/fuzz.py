@@ -1,0 +1,115 @@
+"""`grade fuzz`: search for failures for as long as you like."""
+
+import os
+import time
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader.assignments import kit
+from grader.cli.check import on_github, write_json
+from grader.cli.options import PATH, grading_options, jobs_option
+from grader.cli.work import Work, load_work
+from grader.course.settings import AddedCase
+from grader.errors import InputError, MachineError
+from grader.grading.findings import as_added, as_toml, findings_file, quoted, read_findings, write_findings
+from grader.grading.fuzzing import Search, fuzz
+from grader.grading.pools import LocalPool
+from grader.reports.github import commands_stopped
+from grader.reports.progress import progress
+from grader.reports.regression import regression_test
+from grader.reports.terminal import show_failure, show_result
+from grader.storage import write_atomically
+from grader.text import counted, printable
+
+
+@click.command("fuzz")
+@click.argument("path", type=PATH, default=".")
+@click.option(
+    "--time", "seconds", type=click.FloatRange(0, 10**7), default=60, metavar="SECONDS", show_default=True
+)
+@click.option("--json", "json_file", type=PATH, metavar="FILE", help="Also write the result as JSON.")
+@click.option("--pytest", "test_file", type=PATH, metavar="FILE", help="Write the findings as a pytest file.")
+@click.option(
+    "--findings", type=PATH, metavar="FILE", help="Where failing cases are kept.  [default: in PATH]"
+)
+@jobs_option
+@grading_options
+def command(
+    path: Path,
+    seconds: float,
+    json_file: Path | None,
+    test_file: Path | None,
+    findings: Path | None,
+    **flags: Any,
+) -> int:
+    """Search for inputs that a program fails on, and shrink each kind."""
+    if test_file and test_file.exists():
+        raise InputError(f"--pytest would overwrite {test_file}. Name another file.")
+    with commands_stopped() if on_github() else nullcontext():
+        work = load_work(path, flags)
+        store = findings or findings_file(work.place.root, work.plan.assignment.name)
+        earlier, search = read_findings(store), Search()
+        try:
+            _search(search, work, earlier, seconds)
+        finally:
+            cases = {kind: as_added(each.case) for kind, each in search.findings.items() if each.case}
+            if kept := [case for case in cases.values() if case]:
+                write_findings(store, kept + earlier)
+        result = replace(search.trouble or search.result(), id=work.place.root.name)
+        if not search.findings and (result.failures or result.score != result.max_score):
+            show_result(result)
+        click.echo(
+            f"Ran {counted(search.cases_run, 'case')}, and found "
+            f"{counted(len(search.findings), 'kind')} of failure."
+        )
+        if kept:
+            click.echo(printable(f"Their cases are kept in {store}, and will be tried first next time."))
+    if json_file:
+        write_json(json_file, work, result)
+    if test_file and search.findings:
+        _write_test(test_file, path, work, search)
+    if search.trouble:
+        raise MachineError(search.trouble.message)
+    return int(bool(search.findings or result.failures) or result.score != result.max_score)
+
+
+def _search(search: Search, work: Work, earlier: list[AddedCase], seconds: float) -> None:
+    plan, started, shown = work.plan, time.monotonic(), 0
+    for added in earlier:
+        with suppress(ValueError):  # no longer a case of this assignment
+            plan = replace(plan, cases=(plan.assignment.added_case(added), *plan.cases))
+    with progress("Fuzzing", seconds) as update:
+
+        def report() -> None:
+            nonlocal shown
+            for finding in list(search.findings.values())[shown:]:
+                show_failure(finding.check)
+                shown += 1
+            update(
+                time.monotonic() - started,
+                f"{counted(search.cases_run, 'case')}, {counted(shown, 'finding')}",
+            )
+
+        fuzz(search, plan, work.tree, work.place.chosen, LocalPool(plan.settings.jobs), seconds, report)
+
+
+def _write_test(test_file: Path, path: Path, work: Work, search: Search) -> None:
+    def from_test(target: Path) -> str:
+        return os.path.relpath(target.resolve(), test_file.resolve().parent)
+
+    settings = work.plan.settings
+    options = {"match": settings.match, "cpu-limit": str(settings.cpu_limit)}
+    if isinstance(settings.assignment, str):
+        options["assignment"] = settings.assignment
+    elif settings.assignment and not settings.assignment.is_relative_to(kit.FOLDER):
+        options["assignment"] = os.path.join(os.curdir, from_test(settings.assignment))
+    if settings.python:
+        options["python"] = str(settings.python)
+    labels = "".join(f"labels.{quoted(name)} = {quoted(text)}\n" for name, text in settings.labels.items())
+    added = [(each.check, as_added(each.case) if each.case else None) for each in search.findings.values()]
+    findings = [(check, as_toml(case) if case else "") for check, case in added]
+    write_atomically(test_file, regression_test(findings, from_test(path), options, labels))

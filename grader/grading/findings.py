@@ -1,0 +1,63 @@
+"""The failing cases that fuzz runs keep, in the form of `grade.toml`'s own `[[case]]`."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from grader.assignments.interface import Case
+from grader.course.settings import AddedCase, added_case
+from grader.course.toml import FORMAT, LARGEST_FILE, read_toml
+from grader.storage import write_atomically
+from grader.text import file_stem
+
+_HEADING = f"""\
+# Cases that `grade fuzz` has seen fail, and now tries first.
+# Copy a [[case]] into grade.toml to make it one of the fixed cases.
+format = {FORMAT}
+"""
+
+
+def findings_file(root: Path, assignment: str) -> Path:
+    return root / f".fuzz-{file_stem(assignment)}.toml"
+
+
+def as_added(case: Case) -> AddedCase | None:
+    """None for a case whose files are not text."""
+    try:
+        files = {name: text if isinstance(text, str) else text.decode() for name, text in case.files.items()}
+    except UnicodeDecodeError:
+        return None
+    return AddedCase(case.args, case.stdin, files)
+
+
+def read_findings(path: Path) -> list[AddedCase]:
+    if not path.exists():
+        return []
+    table = read_toml(path)
+    table.allow_only(("format", "case"))
+    return [added_case(each) for each in table.tables("case")]
+
+
+def write_findings(path: Path, cases: Iterable[AddedCase]) -> None:
+    """Each case once, and no more of them than can be read back."""
+    text = _HEADING
+    for entry in dict.fromkeys(map(as_toml, cases)):
+        if len(f"{text}\n{entry}".encode()) <= LARGEST_FILE:
+            text += f"\n{entry}"
+    write_atomically(path, text)
+
+
+def as_toml(case: AddedCase) -> str:
+    lines = ["[[case]]"]
+    if case.args:
+        lines.append(f"args = [{', '.join(map(quoted, case.args))}]")
+    if case.stdin:
+        lines.append(f"stdin = {quoted(case.stdin)}")
+    lines += [f"files.{quoted(name)} = {quoted(text)}" for name, text in case.files.items()]
+    return "\n".join(lines) + "\n"
+
+
+def quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False).replace(
+        "\x7f", "\\u007f"
+    )  # otherwise TOML's strings are JSON's
