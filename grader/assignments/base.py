@@ -2,7 +2,7 @@
 
 import hashlib
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 LOCATION, BUILDS, RUNS, REFERENCE = "location", "builds", "runs", "reference"
 SHIPPED = Path(__file__).resolve().parents[2]  # holds `reference` and `student_repos`, except in the kit
 _LONGEST_INPUT_SHOWN = 2000
+
+RunSolution = Callable[[Sequence[Case]], list[Run] | Failure]  # a failure is the build's
 
 
 class Assignment:
@@ -61,6 +63,9 @@ class Assignment:
 
     def prepare(self, isolation: Isolation) -> None:
         """Work out, once for the class, whatever is the same for everyone."""
+
+    def record_answers(self, run_solution: RunSolution) -> None:
+        """Learn what is expected by running `solution` in the sandbox."""
 
     def fixed_cases(self) -> list[Case]:
         raise NotImplementedError

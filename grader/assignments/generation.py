@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -11,8 +12,18 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+# The seed and the count for the few draws that are run whatever the settings say.
+FIXED_DRAW = (1009, 20)
+
+_one_at_a_time = RLock()  # the surroundings belong to the whole process
+
+
 class _FoundError(Exception):
     pass
+
+
+class _Abandon(BaseException):
+    """Carries an error past Hypothesis, which would take it for a finding and shrink it."""
 
 
 def draw(strategy: "SearchStrategy[T]", seed: int, count: int) -> list[T]:
@@ -25,6 +36,8 @@ def draw(strategy: "SearchStrategy[T]", seed: int, count: int) -> list[T]:
 def search(strategy: "SearchStrategy[T]", seed: int, count: int, fails: Callable[[T], bool]) -> None:
     """Offer `fails` the values that `draw` gives, then ever simpler forms of the first that it accepts."""
     import hypothesis
+
+    errors: list[Exception] = []
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -39,11 +52,18 @@ def search(strategy: "SearchStrategy[T]", seed: int, count: int, fails: Callable
     )
     @hypothesis.given(strategy)
     def offer(value: T) -> None:
-        if fails(value):
+        try:
+            found = fails(value)
+        except Exception as error:
+            errors.append(error)
+            raise _Abandon from None
+        if found:
             raise _FoundError
 
-    with _unaffected_by_surroundings(), suppress(_FoundError):
+    with _one_at_a_time, _unaffected_by_surroundings(), suppress(_FoundError, _Abandon):
         offer()
+    if errors:
+        raise errors[0]
 
 
 @contextmanager

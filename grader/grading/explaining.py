@@ -8,6 +8,23 @@ from grader.assignments.location import Program
 from grader.assignments.trials import Outcome
 from grader.results import CheckResult, mark
 
+# Fixed words, since a program can put what it saw into anything that is quoted from its run.
+_ON_A_HIDDEN_CASE = {
+    "wrong-answer": "gives a wrong answer",
+    "wrong-status": "exits with the wrong status",
+    "no-output": "gives no answer",
+    "crash": "crashes",
+    "syntax-error": "has a syntax error",
+    "missing-module": "imports a module that is not there",
+    "needs-input": "asks for more input than there is",
+    "cpu-limit": "takes too long",
+    "wall-limit": "waits too long",
+    "memory-limit": "uses too much memory",
+    "process-limit": "starts too many processes",
+    "disk-limit": "writes too much",
+    "output-limit": "writes too much",
+}
+
 
 def explain(
     assignment: Assignment, program: Program, check: Check, points: float, outcome: Outcome
@@ -28,7 +45,7 @@ def explain(
     if trial and trial.case.hidden:
         return replace(
             result,
-            message="Your program fails a hidden case.",
+            message=f"On a hidden case, your program {_ON_A_HIDDEN_CASE.get(failure.cause, 'fails')}.",
             hint="Think of inputs that the visible cases leave out.",
         )
     given = assignment.shown_input(trial.case) if trial else ""

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -71,11 +72,14 @@ class Plan:
 
 
 def make_plan(settings: Settings, isolation: Isolation) -> Plan:
+    from grader.grading.solution_runs import run_solution  # which imports Plan
+
     if settings.examples > MOST_EXAMPLES:
         raise InputError(f"--examples can be at most {MOST_EXAMPLES:,}. For longer searches, use grade fuzz.")
     assignment = load_assignment(settings)
     points = _points(assignment)
     assignment.prepare(isolation)
+    assignment.record_answers(partial(run_solution, Plan(assignment, isolation, points, ())))
     cases = assignment.fixed_cases()
     for number, added in enumerate(settings.case, 1):
         try:

@@ -1,0 +1,55 @@
+"""`grade verify`: testing an assignment before it is set."""
+
+from contextlib import closing
+from typing import Any
+
+import click
+
+from grader.assignments.catalogue import BUILT_IN
+from grader.cli.isolation import choose_isolation
+from grader.cli.options import grading_options, jobs_option, load_settings
+from grader.errors import InputError
+from grader.grading.plan import make_plan
+from grader.grading.pools import LocalPool
+from grader.grading.samples import find_samples
+from grader.grading.verification import Claim, verify
+from grader.reports.console import show
+from grader.reports.terminal import show_failure
+from grader.text import printable
+
+_MOST_EXPLAINED = 3
+
+
+@click.command("verify")
+@click.argument("target", required=False, metavar=f"[{'|'.join(BUILT_IN)}|FOLDER]")
+@jobs_option
+@grading_options
+def command(target: str | None, **flags: Any) -> int:
+    """Test an assignment on its reference, its samples and junk."""
+    if target and flags["assignment"] not in (None, target):
+        raise InputError(f"Name one assignment, not both {target} and {flags['assignment']}.")
+    settings = load_settings(flags | {"assignment": target or flags["assignment"]})
+    plan = make_plan(settings, choose_isolation(settings, required=False))
+    claims = []
+    with closing(LocalPool(settings.jobs)) as pool:
+        for claim in verify(plan, pool):
+            _show(claim)
+            claims.append(claim)
+    if not find_samples(plan.assignment):
+        _say(f"There are no samples under {plan.assignment.samples_folder()}, filed as VERDICT/NAME.")
+    held = sum(not claim.problem for claim in claims)
+    _say(f"{plan.assignment.name}: {held} of {len(claims)} hold.")
+    return int(held < len(claims))
+
+
+def _show(claim: Claim) -> None:
+    label = ("FAIL  ", "bold red") if claim.problem else ("ok    ", "green")
+    show([[label, (printable(claim.text), "")]])
+    if claim.problem:
+        _say(f"      {claim.problem}\n")
+    for check in claim.evidence[:_MOST_EXPLAINED]:
+        show_failure(check)
+
+
+def _say(text: str) -> None:
+    show([[(line, "")] for line in printable(text).split("\n")])
