@@ -8,8 +8,9 @@ from typing import Any
 
 import click
 
-from grader.cli.options import PATH, grading_options
+from grader.cli.options import PATH, grading_options, tell
 from grader.cli.work import Work, load_work
+from grader.errors import InputError
 from grader.grading.submission import grade_submission
 from grader.reports import github
 from grader.reports.gradescope import gradescope_json
@@ -30,7 +31,11 @@ def command(
 ) -> int:
     """Check one program: give its repository, its folder or the file."""
     with github.commands_stopped() if on_github() else nullcontext():
-        work = load_work(path, flags)
+        try:
+            work = load_work(path, flags)
+        except InputError as error:
+            tell(f"grade: {error}")  # here, where commands are stopped: it may quote a student's grade.toml
+            return 2
         result = replace(grade_submission(work.plan, work.tree, work.place.chosen), id=work.place.root.name)
         show_result(result)
     if json_file:

@@ -1,0 +1,66 @@
+"""`grade init`: a pipeline and the student kit for a repository, or an autograder for Gradescope."""
+
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader.cli.isolation import choose_isolation
+from grader.cli.options import PATH, grading_options, load_settings, tell
+from grader.course.settings import Settings
+from grader.grading.plan import Plan, make_plan
+from grader.handouts.delivery import deliver, ignored_by_git
+from grader.handouts.gradescope import ZIP_NAME, autograder_zip
+from grader.handouts.kit import build_kit
+from grader.handouts.pipelines import PIPELINES, kits_in, repository_files
+from grader.text import printable
+
+
+@click.command("init")
+@click.argument("host", type=click.Choice([*PIPELINES, "gradescope"]))
+@click.argument("path", type=PATH, default=".")
+@click.option("--force", is_flag=True, help="Replace files that are already there.")
+@grading_options
+def command(host: str, path: Path, force: bool, **flags: Any) -> None:
+    """Set up feedback on every push or upload.
+
+    For github and gitlab, PATH is a student's or a template repository. For gradescope, it is the zip to
+    write, or the folder for autograder.zip.
+    """
+    if host in PIPELINES:
+        settings = load_settings(flags, lambda folder: folder.is_relative_to(path.resolve()))
+        _equip_repository(host, path, settings, force)
+    else:
+        target = path if path.suffix.lower() == ".zip" else path / ZIP_NAME
+        _write_autograder(target, load_settings(flags), force)
+
+
+def _equip_repository(host: str, repository: Path, settings: Settings, force: bool) -> None:
+    files = repository_files(host, build_kit(_plan(settings).assignment, settings))
+    _write(repository, dict.fromkeys(kits_in(repository)) | files, force)
+    if ignored := ignored_by_git(repository, files):
+        tell(f"git ignores some of these. In the repository, run: git add --force {shlex.join(ignored)}")
+    if settings.seed or settings.case:
+        tell("Your seed and added cases stay out of the kit, so students try other cases than you do.")
+    if settings.python:
+        tell("Your python setting stays out of the kit. To allow packages, add --python to the pipeline.")
+    click.echo("Commit and push these files. The kit holds no solution.")
+
+
+def _write_autograder(target: Path, settings: Settings, force: bool) -> None:
+    _write(target.parent, {target.name: autograder_zip(_plan(settings), settings)}, force)
+    click.echo("Upload it to Gradescope. It holds the solution and your settings: keep it from students.")
+
+
+def _plan(settings: Settings) -> Plan:
+    """Faulty settings should fail here, not on every student's push."""
+    return make_plan(settings, choose_isolation(settings, required=False))
+
+
+def _write(folder: Path, files: Mapping[str, bytes | None], force: bool) -> None:
+    changed = deliver(folder, files, force=force)
+    for name, content in files.items():
+        verb = "Unchanged" if name not in changed else "Removed" if content is None else "Wrote"
+        click.echo(printable(f"{verb} {folder / name}"))

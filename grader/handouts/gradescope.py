@@ -1,0 +1,75 @@
+"""The autograder zip for Gradescope. Students never see it, so it holds the whole grader."""
+
+import stat
+from pathlib import Path
+
+from grader.assignments.base import BUILDS
+from grader.course.settings import FILE_NAME, LIMITS, MARKING, Settings
+from grader.errors import InputError
+from grader.grading.plan import Plan
+from grader.grading.submission import ungraded
+from grader.handouts.archive import zipped
+from grader.handouts.settings_file import settings_file
+from grader.handouts.sources import files_under, package_files
+from grader.handouts.templates import filled
+from grader.handouts.wheel import DISTRIBUTION, build_wheel
+from grader.reports.gradescope import gradescope_json
+
+ZIP_NAME = "autograder.zip"
+
+_USER = "nobody"
+_NOT_GRADED = "not_graded.json"
+_OWN_FOLDER = "assignment"
+_COMPILERS = "make gcc g++"
+
+
+def autograder_zip(plan: Plan, settings: Settings) -> bytes:
+    if settings.python or settings.readable:
+        raise InputError(
+            "The settings python and readable name things on this machine. Gradescope lacks them, and would "
+            "fail work that needs them. Leave them out, or give other settings with --config."
+        )
+    builds = any(check.id == BUILDS for check in plan.assignment.checks)
+    scripts = {
+        "setup.sh": filled("setup.sh", user=_USER, tools=_COMPILERS if builds else ""),
+        "run_autograder": filled("run_autograder", user=_USER, not_graded=_NOT_GRADED),
+    }
+    wheel = build_wheel(
+        DISTRIBUTION, "The whole grader, with solutions", package_files("grader") | package_files("reference")
+    )
+    crash = ungraded(plan, "grader-error", "internal", "The grader stopped before it had a result.")
+    own = _assignment_folder(plan, settings)
+    files = {
+        wheel.file_name: wheel.content,
+        _NOT_GRADED: gradescope_json(crash).encode(),
+        FILE_NAME: _settings_there(settings, _OWN_FOLDER if own else plan.assignment.name),
+        **{name: path.read_bytes() for name, path in own.items()},
+    }
+    executable = [*scripts, *(name for name, path in own.items() if path.stat().st_mode & stat.S_IXUSR)]
+    return zipped(scripts | files, executable)
+
+
+def _settings_there(settings: Settings, assignment: str) -> bytes:
+    return settings_file(
+        settings,
+        (*MARKING, *LIMITS, "warm"),
+        assignment=assignment,
+        ignore_folders=True,
+        run_as=_USER,
+        sandbox="none" if settings.sandbox == "none" else "auto",
+    )
+
+
+def _assignment_folder(plan: Plan, settings: Settings) -> dict[str, Path]:
+    """By their names in the zip. The folder may also be where the class's roster and marks are kept."""
+    if not isinstance(settings.assignment, Path):
+        return {}
+    folder = settings.assignment.resolve()
+    of_the_class = (settings.roster, settings.out, settings.repos, settings.overrides)
+    others = [path.resolve() for path in (*of_the_class, plan.assignment.samples_folder()) if path]
+    unwanted = [folder / ZIP_NAME, *(path for path in others if folder in path.parents)]
+    return {
+        f"{_OWN_FOLDER}/{path.relative_to(folder).as_posix()}": path
+        for path in files_under(folder)
+        if not any(map(path.is_relative_to, unwanted))
+    }

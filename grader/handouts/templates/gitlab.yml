@@ -1,0 +1,13 @@
+# Written by `grade init gitlab`. This mark is advice: the instructor's own run is the record.
+check:
+  image: python:@@python
+  timeout: 20 minutes
+  interruptible: true
+  script:
+    - rm -f grade-report.xml
+    - python -I -m pip install --quiet -r @@requirements
+    - python -I -m grader check --junit grade-report.xml
+  artifacts:
+    when: always
+    reports:
+      junit: grade-report.xml

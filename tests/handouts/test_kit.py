@@ -1,0 +1,160 @@
+import csv
+import hashlib
+import json
+import re
+import tomllib
+from base64 import urlsafe_b64decode
+from importlib.metadata import version
+from zipfile import ZipFile
+
+import pytest
+
+from tests.git_support import write_files
+from tests.handouts.support import (
+    PROGRAM,
+    RIGHT,
+    SAMPLES,
+    SECRET_SEED,
+    SHOUT,
+    WRONG,
+    copy,
+    course,
+    init,
+    run,
+    student_in,
+    succeed,
+    thrifty_install,
+)
+from tests.support import grade
+
+ELSEWHERE = """
+import sys
+import click, concurrent.futures.process, hypothesis, networkx, psutil, rich.console  # these cannot be fooled
+sys.platform = "darwin"
+for name in ("resource", "pwd", "termios", "grader.sandbox.launcher", "grader.sandbox.seccomp"):
+    sys.modules[name] = None
+"""
+IMPORT_ALL = """
+import importlib, pkgutil, grader
+for module in pkgutil.walk_packages(grader.__path__, "grader."):
+    importlib.import_module(module.name)
+"""
+
+
+def wheel_in(repository):
+    [wheel] = repository.glob(".grader/*.whl")
+    return wheel
+
+
+def contents(repository):
+    with ZipFile(wheel_in(repository)) as wheel:
+        return {name: wheel.read(name) for name in wheel.namelist()}
+
+
+def marks(student):
+    return (
+        student["score"],
+        student["cases_run"],
+        [(c["id"], c["points"], c["command"]) for c in student["checks"]],
+    )
+
+
+def test_holds_no_solution_and_nothing_of_the_instructors(template):
+    files = contents(template)
+    unwanted = r"solutions|reference|samples?\b|labyrinth|custom|upload|roster|handouts|classroom|gradebooks"
+    assert [name for name in files if re.search(unwanted, name)] == []
+    # No maze can be generated without chance.
+    chance = rb"(?m)^\s*(import|from) random\b|\brandom\.\w+\(|shuffle\("
+    assert [name for name, content in files.items() if re.search(chance, content)] == []
+    private = b"secret case|secret-roster|%d|%b" % (SECRET_SEED, re.escape(bytes(template.parent)))
+    assert [name for name, content in files.items() if re.search(private, content)] == []
+
+
+def test_holds_the_marking_settings(template):
+    settings = tomllib.loads(contents(template)["grader/assignments/kit_files/grade.toml"].decode())
+    assert (settings["examples"], settings["cpu_limit"], settings["weights"]) == (5, 30, {"depth-first": 40})
+
+
+def test_is_a_valid_wheel_that_pins_hypothesis(template):
+    files = contents(template)
+    [about] = {name.partition("/")[0] for name in files} - {"grader"}
+    assert f"Requires-Dist: hypothesis=={version('hypothesis')}\n" in files[f"{about}/METADATA"].decode()
+    rows = list(csv.reader(files.pop(f"{about}/RECORD").decode().splitlines()))[:-1]
+    recorded = {name: urlsafe_b64decode(digest.removeprefix("sha256=") + "=") for name, digest, _ in rows}
+    assert recorded == {name: hashlib.sha256(content).digest() for name, content in files.items()}
+
+
+def test_is_reproducible(tmp_path):
+    init("github", "first", cwd=course(tmp_path))
+    init("gitlab", "second", "--seed", 1, cwd=tmp_path)
+    assert wheel_in(tmp_path / "first").read_bytes() == wheel_in(tmp_path / "second").read_bytes()
+
+
+def test_stands_alone(student_bin, tmp_path):
+    succeed(student_bin / "python", "-c", IMPORT_ALL, cwd=tmp_path)
+    assert (
+        "No module named 'reference'"
+        in run(student_bin / "python", "-c", "import reference", cwd=tmp_path).stderr
+    )
+    commands = succeed(student_bin / "grade", "--help", cwd=tmp_path).partition("Commands:")[2]
+    assert re.findall(r"^  (\w+)", commands, re.MULTILINE) == ["check", "fuzz", "draw"]
+
+
+@pytest.mark.parametrize(
+    ("sample", "score", "label"),
+    [(RIGHT, 120, "identical"), (SAMPLES / "maze/right/choice", 120, None), (WRONG, 80, None)],
+)
+def test_marks_as_the_roster_run_does(student_bin, tmp_path, sample, score, label):
+    run(student_bin / "grade", "check", sample, "--json", "kit.json", cwd=tmp_path)
+    write_files(tmp_path, {"roster.csv": f"id,repo\ns1,{sample}\n"})
+    write_files(tmp_path, {"grade.toml": "examples = 5\nweights = { depth-first = 40 }"})
+    grade("--roster", "roster.csv", cwd=tmp_path)
+    kits = student_in(tmp_path / "kit.json")
+    assert (kits["score"], kits["reference"]) == (score, label)
+    assert marks(kits) == marks(student_in(tmp_path / "grades/results.json"))
+
+
+def test_a_seed_draws_the_same_cases(student_bin, tmp_path):
+    from grader.assignments.maze.cases import generated_cases
+
+    code = (
+        "from grader.assignments.maze.cases import *; print(ascii([c.args for c in generated_cases(7, 100)]))"
+    )
+    drawn = succeed(student_bin / "python", "-c", code, cwd=tmp_path)
+    assert drawn.strip() == ascii([case.args for case in generated_cases(7, 100)])
+
+
+def test_fuzzes_draws_and_runs_under_pytest(student_bin, tmp_path):
+    work = copy(WRONG, tmp_path / "work")
+    assert run(student_bin / "grade", "fuzz", "--time", 1, "--jobs", 1, cwd=work).returncode == 1
+    assert "1 failed, 12 passed" in run(student_bin / "pytest", "--submission", ".", cwd=work).stdout
+    succeed(student_bin / "python", RIGHT / PROGRAM, 4, 0, 0, 1, "maze.txt", cwd=tmp_path)
+    for picture in ("maze.pdf", "maze.png"):
+        succeed(student_bin / "grade", "draw", "maze.txt", "--start", 0, 0, "-o", picture, cwd=tmp_path)
+
+
+def test_checks_on_a_simulated_mac(student_bin, tmp_path):
+    code = ELSEWHERE + "from grader.cli.main import main; main()"
+    done = run(student_bin / "python", "-c", code, "check", WRONG, "--json", "out.json", cwd=tmp_path)
+    assert done.returncode == 1, done.stderr
+    results = json.loads((tmp_path / "out.json").read_bytes())
+    assert (results["sandbox"], results["students"][0]["score"]) == ("none", 80)
+
+
+def test_imports_nothing_that_windows_lacks(student_bin, tmp_path):
+    code = ELSEWHERE + "sys.platform, sys.modules['fcntl'] = 'win32', None\n"
+    code += "import grader.cli.main, grader.cli.check, grader.cli.fuzz, grader.cli.draw\n"
+    code += "import grader.sandbox.portable, grader.assignments.maze.assignment"
+    succeed(student_bin / "python", "-c", code, cwd=tmp_path)
+
+
+def test_an_instructors_own_assignment_keeps_its_secrets(tmp_path):
+    write_files(tmp_path / "shout", SHOUT)
+    write_files(tmp_path, {"grade.toml": 'assignment = "shout"\nweights = { a-word = 4, secret-word = 6 }'})
+    init("github", "work", cwd=tmp_path)
+    work = write_files(tmp_path / "work", {"week-1/shout.py": "print('HELLO')"})
+    files = contents(work)
+    assert [name for name in files if "/maze/" in name] == []
+    assert [name for name, text in files.items() if "kit_files" in name and b"secret" in text.lower()] == []
+    kit = thrifty_install(wheel_in(work), tmp_path / "venv")
+    assert "Mark: 4 / 4" in succeed(kit / "grade", "check", cwd=work)
