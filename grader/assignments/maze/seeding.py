@@ -23,7 +23,7 @@ def repeats(trials: Sequence[Trial]) -> list[Case]:
     # `if seed:` leaves the generator unseeded for 0, so that case is always among them.
     fresh = [*([case for case in numeric if case.name == SEED_ZERO] or numeric)[:1], *numeric[-1:]]
     fresh += [case for case in text if case.origin == "fixed"][-1:]
-    spread = numeric[:: len(numeric) // _ORDINARY_REPEATS + 1]
+    spread = [*fresh[:1], *numeric[:: len(numeric) // _ORDINARY_REPEATS + 1][1:]]
     cases = [*(replace(case, hash_seed=number) for number, case in enumerate(fresh, 1)), *spread]
     return [replace(case, origin="repeat") for case in cases]
 

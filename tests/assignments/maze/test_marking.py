@@ -1,0 +1,141 @@
+"""From cases to a mark."""
+
+import pytest
+
+from grader.course.settings import AddedCase
+from grader.errors import InputError
+from tests.maze_support import PROGRAM, RIGHT, check_of, failed, graded, plan_for, sample, varied
+
+TEXT = "not sys.argv[4].isdigit()"
+ONE_CHECK_EACH = {
+    "crash at one size": (varied(before_search="assert n != 13"), {"runs": "crash"}),
+    "crash on a size that has text cases too": (varied(before_search="assert n != 7"), {"runs": "crash"}),
+    "wrong only on text": (
+        varied(before_writing=f"if {TEXT}: links.pop()"),
+        {"text-seed": "one-link-missing"},
+    ),
+    "hashes only text": (
+        varied(before_search=f"if {TEXT}: random.seed(hash(sys.argv[4]))"),
+        {"text-seed": "hash-dependent"},
+    ),
+    "two different crashes": (
+        varied(before_search="int(sys.argv[4])\nint('x' * (n == 30) or 0)"),
+        {"runs": "crash", "text-seed": "crash"},
+    ),
+    "no file at n = 1": (varied(before_writing="if n == 1: sys.exit()"), {"single-cell": "no-file"}),
+    "text at n = 1": (
+        varied(before_writing="if n == 1: links = [(start, start)]"),
+        {"single-cell": "not-empty"},
+    ),
+    "unseeded at 0": (
+        varied(before_search="if sys.argv[4] == '0': random.seed()"),
+        {"repeatable": "not-repeatable"},
+    ),
+    "one fixed seed": (varied(before_search="random.seed(1)"), {"seed-matters": "seed-ignored"}),
+    "one fixed name": (RIGHT.replace("sys.argv[5]", '"maze.txt"'), {"output-file": "wrong-name"}),
+    "exits with 1": (RIGHT + "sys.exit(1)\n", {"runs": "crash"}),
+    "prints instead": (
+        RIGHT.replace('open(sys.argv[5], "w")', "sys.stdout"),
+        {"output-file": "printed-instead"},
+    ),
+}
+
+
+@pytest.mark.parametrize(("source", "expected"), ONE_CHECK_EACH.values(), ids=ONE_CHECK_EACH)
+def test_a_fault_counts_against_its_own_check_alone(source, expected):
+    assert failed(graded(source)) == expected
+
+
+@pytest.mark.parametrize("content", ["", "junk\n" * 999, "(0, 0), (0, 1)\n"])
+def test_nothing_is_earned_by_being_vacuously_right(content):
+    result = graded(f"import sys; open(sys.argv[5], 'w').write({content!r})")
+    assert result.score == 8 + 10 + 4
+    assert "yours wrote" in check_of(result, "format").message
+
+
+def test_a_committed_maze_is_not_taken_for_output_and_does_not_get_in_the_way():
+    stale = {
+        f"assignment-2015-1/{name}": "(0, 0), (0, 1)\n" for name in ("maze.txt", "maze_10x10.txt", "log.txt")
+    }
+    assert failed(graded({PROGRAM: "", **stale})) == {"output-file": "no-file"}
+    appends = varied(before_search="open('log.txt', 'w').write('x')").replace('5], "w"', '5], "a"')
+    assert graded({PROGRAM: appends, **stale}).score == 100
+
+
+def test_output_beside_the_program_is_fine():
+    source = "import pathlib\n" + RIGHT.replace(
+        "sys.argv[5]", "pathlib.Path(__file__).resolve().parent / sys.argv[5]"
+    )
+    assert graded(source).score == 100
+
+
+def test_a_link_in_place_of_the_output_is_not_followed():
+    source = "import os, sys; os.symlink(__file__, sys.argv[5])"
+    assert failed(graded(source)) == {"output-file": "not-a-file"}
+
+
+def test_a_fault_only_when_x_exceeds_y_from_size_5_is_reported_at_5():
+    source = varied(before_writing="if start[0] > start[1] and n >= 5: links.pop()")
+    for seed in (0, 1):
+        assert check_of(graded(source, examples=100, seed=seed), "connected").command.split()[2:5] == [
+            "5",
+            "1",
+            "0",
+        ]
+
+
+def test_generated_cases_find_what_the_fixed_ones_miss_and_so_can_an_added_case():
+    source = varied(before_writing="if n == 17: links.pop()")
+    assert graded(source).score == 100
+    assert graded(source, examples=100).score == 78
+    assert graded(source, case=(AddedCase(("17", "3", "4", "9")),)).score == 78
+
+
+def test_an_intermittent_fault_is_graded():
+    result = graded(varied(before_writing="if n > 1 and random.SystemRandom().random() < 0.4: links.pop()"))
+    assert result.status == "graded"
+    assert {"edge-count", "connected"} <= set(failed(result))
+
+
+def test_match_exact():
+    identical, equivalent = graded(RIGHT, match="exact"), graded(sample("right/choice"), match="exact")
+    assert (identical.score, identical.reference) == (100, "identical")
+    assert (equivalent.score, equivalent.reference, failed(equivalent)) == (
+        80,
+        "equivalent",
+        {"reference": "equivalent"},
+    )
+    assert "expected: " in check_of(equivalent, "reference").detail
+
+
+def test_crlf_is_read_as_lf():
+    assert graded(RIGHT.replace('"w"', '"w", newline="\\r\\n"'), match="exact").reference == "identical"
+
+
+def test_only_an_unexplained_pass_is_listed_for_review():
+    assert graded(sample("right/sorted-lines")).review
+    assert not graded(sample("format/no-spaces")).review
+
+
+def test_weights():
+    result = graded(sample("depth-first/breadth-first"), weights={"depth-first": 50, "location": 0})
+    assert (result.score, result.max_score) == (72, 122)
+
+
+@pytest.mark.parametrize(
+    ("settings", "complaint"),
+    [
+        ({"weights": {"depthfirst": 1}}, "no such check. It has depth-first"),
+        ({"weights": {"reference": 5}}, "only with match"),
+        ({"case": (AddedCase(("31", "0", "0", "1")),)}, "case 1: n must be from 1 to 30"),
+        ({"examples": 10**6}, "at most 10,000"),
+    ],
+)
+def test_settings_that_do_not_fit_the_assignment(settings, complaint):
+    with pytest.raises(InputError, match=complaint):
+        plan_for(**settings)
+
+
+def test_a_misplaced_program_can_be_a_zero():
+    result = graded({"make_maze.py": RIGHT}, misplaced="zero")
+    assert (result.status, result.score, set(failed(result))) == ("graded", 0, {"location"})

@@ -1,0 +1,110 @@
+"""The samples are the suite's own tests: each gets its verdict, and a message that a beginner can act on."""
+
+import csv
+from functools import cache
+
+import pytest
+
+from grader.grading.submission import grade_submission
+from grader.reports.feedback import feedback_text
+from grader.repos.folder import read_folder
+from tests.maze_support import SAMPLES, check_of, plan_for
+from tests.support import ROOT
+
+SAYS = {
+    "right/recursive": "byte for byte",
+    "right/choice": "choice among the unvisited neighbours",
+    "right/integer-seed": "the seed as an integer; shuffle over all four",
+    "right/border-orders": "left border: (x+1, y), (x, y+1), (x, y-1)",
+    "right/from-the-end": "shuffle over unvisited neighbours, taken from the end",
+    "right/two-files": "sample over in-bounds neighbours, taken from the end",
+    "right/sorted-lines": "That is allowed",
+    "right/windows-lines": "That is allowed",
+    "right/chatty": "given your own choices",
+    "right/slow": "given your own choices",
+    "location/at-the-root": "is at make_maze.py, but it belongs at assignment-2015-1/make_maze.py",
+    "location/in-src": "the likeliest of 2 candidates (also: drafts/maze_notes.py)",
+    "location/misspelt-folder": "is at assigment-2015-1/make_maze.py",
+    "location/another-name": "is at assignment-2015-1/labyrinth.py",
+    "location/file-named-like-folder": "is a file, and must be a folder",
+    "no-submission/only-a-readme": "No program was found",
+    "text-seed/int-of-seed": "python make_maze.py 2 0 0 abc maze.txt",
+    "text-seed/text-ignored": "the same as with every other text",
+    "single-cell/crashes": "With n = 1: Your program crashed on line 27",
+    "runs/syntax-error": "cannot read the code on line 17",
+    "runs/python-2": "This looks like Python 2",
+    "runs/shell-transcript": "a pasted terminal session",
+    "runs/pseudocode": "Pseudocode must become Python",
+    "runs/asks-for-input": "not with input()",
+    "runs/missing-module": "No module named 'helpers'",
+    "runs/crashes-at-start": "TypeError: unsupported operand",
+    "runs/partial-file": "It left maze.txt unfinished",
+    "runs/recursion-overflow": "with RecursionError. The seed was",
+    "runs/endless-loop": "still computing after",
+    "output-file/stub": "no file was written",
+    "output-file/appends-txt": "but wrote maze.txt.txt",
+    "format/no-spaces": "one space after each comma",
+    "format/floats": "3, not 3.0",
+    "edge-count+connected/never-backtracks": "stopped at a dead end, (0, 2), after 7 of 9 cells",
+    "edge-count+connected/last-link-missing": "The cell (0, 1) is cut off",
+    "edge-count/both-directions": "repeats the link on line 3",
+    "edge-count/loops": "These cells form a loop",
+    "adjacent/consecutive-visits": "Line 7, (2, 0), (0, 2), jumps",
+    "depth-first/breadth-first": "(1, 0) and (1, 1) are side by side",
+    "depth-first/swapped-start": "python make_maze.py 5 1 0 1 maze.txt",
+    "repeatable/unseeded": "Call random.seed",
+    "repeatable/hash-of-seed": "when Python was started anew",
+    "seed-matters/shuffles-once": "Shuffle the neighbours anew at every cell",
+}
+
+
+@cache
+def result_of(name, warm=True):
+    limit = 0.3 if "endless" in name else 10
+    return grade_submission(plan_for(warm=warm, cpu_limit=limit), read_folder(SAMPLES / name))
+
+
+def test_every_sample_is_tested_and_all_that_end_are_in_the_roster():
+    assert {path.relative_to(SAMPLES).as_posix() for path in SAMPLES.glob("[!.]*/*") if path.is_dir()} == set(
+        SAYS
+    )
+    with (ROOT / "student_repos" / "roster.csv").open(encoding="utf-8") as file:
+        listed = {row["repo"].removeprefix("samples/maze/") for row in csv.DictReader(file)}
+    assert set(SAYS) - listed == {"runs/endless-loop"}
+
+
+@pytest.mark.parametrize("name", SAYS)
+def test_verdict_and_message_on_both_paths(name):
+    result, verdict = result_of(name), name.partition("/")[0]
+    if verdict == "right":
+        assert (result.score, result.failures) == (100, ())
+    else:
+        assert ("+".join(check.id for check in result.failures) or result.status) == verdict
+    assert all(check.message and check.hint for check in result.failures)
+    assert SAYS[name] in " ".join(feedback_text(result, "maze").split())
+
+    fresh = result_of(name, warm=False)
+    if "unseeded" in name:  # its mazes, which the evidence quotes, are new each time
+        assert [(c.id, c.status, c.cause) for c in fresh.checks] == [
+            (c.id, c.status, c.cause) for c in result.checks
+        ]
+    else:
+        assert fresh == result
+
+
+def test_marks_rise_with_how_much_is_right():
+    order = [
+        "output-file/stub",
+        "edge-count+connected/never-backtracks",
+        "edge-count+connected/last-link-missing",
+        "depth-first/breadth-first",
+        "single-cell/crashes",
+    ]
+    assert [result_of(name).score for name in order] == [18, 58, 78, 80, 99]
+
+
+def test_a_traceback_shows_the_students_frames_alone_and_a_recursion_once():
+    detail = check_of(result_of("runs/recursion-overflow"), "runs").detail
+    files = {line.split('"')[1] for line in detail.splitlines() if line.startswith("  File")}
+    assert files == {"assignment-2015-1/make_maze.py"}
+    assert len(detail.splitlines()) < 25

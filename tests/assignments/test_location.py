@@ -1,0 +1,41 @@
+import pytest
+
+from grader.assignments.location import find_program
+from grader.tree import Tree
+
+EXPECTED = "assignment-2015-1/make_maze.py"
+CODE = b"import sys\nprint(sys.argv)\n"
+
+
+def find(files, ignore_folders=False):
+    return find_program(Tree(files), EXPECTED, None, ignore_folders=ignore_folders)
+
+
+@pytest.mark.parametrize(
+    ("paths", "taken"),
+    [
+        (["old/make_maze.py", "Assignment-2015-1/make_maze.py"], "Assignment-2015-1/make_maze.py"),
+        (["assignment-2015-1/main.py", "make_maze.py"], "make_maze.py"),
+        (["assignment-2015-2/sort.py", "makemaze.py"], "makemaze.py"),
+        (["assignment-2015-1/make_maze.py.txt"], "assignment-2015-1/make_maze.py.txt"),
+        (["assignment-2015-1/test_maze.py", "assignment-2015-1/first.py"], "assignment-2015-1/first.py"),
+    ],
+)
+def test_the_likeliest_candidate_is_taken(paths, taken):
+    program = find(dict.fromkeys(paths, CODE))
+    assert program.path == taken
+    assert program.misplaced.text.startswith(f"Your program is at {taken}")
+
+
+def test_work_on_other_assignments_is_not_taken():
+    assert find({"assignment-2015-2/sort.py": CODE, "assignment-2015-1": b"\n", "maze.txt": b""}) is None
+
+
+def test_without_folders_the_name_alone_counts():
+    assert find({"make_maze.py": CODE}, ignore_folders=True).misplaced is None
+    assert find({"maze.py": CODE}, ignore_folders=True).misplaced.cause == "wrong-name"
+
+
+def test_a_link_inside_the_repository_is_the_program():
+    tree = Tree({"src/make_maze.py": CODE}, links={"assignment-2015-1": "src"})
+    assert find_program(tree, EXPECTED, None, ignore_folders=False).misplaced is None
