@@ -10,7 +10,7 @@ from hypothesis.strategies import SearchStrategy
 from grader.assignments import generation
 from grader.assignments.custom.definition import Source
 from grader.assignments.custom.module import blamed_on, line_of, load_module
-from grader.assignments.interface import Case, Check, Failure, Judge, Judgement, Skip
+from grader.assignments.interface import Case, Check, Failure, Judge, Judgement, Skip, check
 from grader.course.settings import is_plain_path
 from grader.errors import InputError
 from grader.sandbox.facts import Run
@@ -26,6 +26,10 @@ class Properties:
         names = vars(load_module(source))
         self._parse = names.get("parse")
         self._given = names.get("cases", [])
+        for name, each in names.items():
+            # Without its brackets, the decorator gives its own inner function, and the check would be lost.
+            if getattr(each, "__qualname__", None) == check(0).__qualname__:
+                raise self.error(f"write @check(points=...) above {name}, with its points")
         found = dict.fromkeys(each for each in names.values() if isinstance(each, Check))
         self.checks = tuple(map(self._guarded, found))
         if not self.checks:
@@ -42,15 +46,16 @@ class Properties:
     @cached_property
     def fixed_cases(self) -> list[Case]:
         """Run whatever the seed and the budget, so that every check is always judged."""
-        cases = [*map(self._adopted, self._given), *self.draw(*generation.FIXED_DRAW)]
+        cases = [
+            *self._able_to_travel(list(map(self._adopted, self._given))),
+            *self.draw(*generation.FIXED_DRAW),
+        ]
         return list({case.input: case for case in cases}.values())
 
     def draw(self, seed: int, count: int) -> list[Case]:
         with blamed_on(self._source, "`strategy`"):
             cases = generation.draw(self.strategy, seed, count)
-        with blamed_on(self._source, "pickling the cases' `data`"):
-            pickle.dumps(cases)
-        return cases
+        return self._able_to_travel(cases)
 
     def added(self, case: Case) -> Case:
         """A bare input, made into a case that the checks can judge."""
@@ -61,6 +66,11 @@ class Properties:
                 return self._adopted(replace(case, data=self._parse(case)) if self._parse else case)
         except InputError as error:
             raise ValueError(str(error).rstrip(".")) from None
+
+    def _able_to_travel(self, cases: list[Case]) -> list[Case]:
+        with blamed_on(self._source, "pickling the cases' `data`"):
+            pickle.dumps(cases)
+        return cases
 
     def _adopted(self, case: object) -> Case:
         if not isinstance(case, Case):
@@ -78,28 +88,28 @@ class Properties:
                 )
         return replace(case, family=_FAMILY)
 
-    def _guarded(self, check: Check) -> Check:
+    def _guarded(self, given: Check) -> Check:
         if (
-            check.judge is None
-            or type(check.points) not in (int, float)
-            or not 0 <= check.points < float("inf")
+            given.judge is None
+            or type(given.points) not in (int, float)
+            or not 0 <= given.points < float("inf")
         ):
-            raise self.error(f"the check {check.id} needs a function, and points of at least 0")
-        return replace(check, judge=partial(self._judge, check, check.judge))
+            raise self.error(f"the check {given.id} needs a function, and points of at least 0")
+        return replace(given, judge=partial(self._judge, given, given.judge))
 
-    def _judge(self, check: Check, judge: Judge, case: Case, run: Run) -> Judgement:
-        with blamed_on(self._source, f"the check {check.id}"):
+    def _judge(self, given: Check, judge: Judge, case: Case, run: Run) -> Judgement:
+        with blamed_on(self._source, f"the check {given.id}"):
             try:
                 judgement: object = judge(case, run)
             except AssertionError as error:
                 if _innermost_file(error) != self._source.name:
                     raise  # a library's own assertion says nothing about the student
-                message = str(error) or f"This does not hold: {check.title}"
+                message = str(error) or f"This does not hold: {given.title}"
                 return Failure(one_line(message, 500), variety=f"line {line_of(error, self._source)}")
         if judgement is None or isinstance(judgement, Failure | Skip):
             return judgement
         raise self.error(
-            f"the check {check.id} returned {one_line(repr(judgement), 60)}, not None, a Failure or SKIP"
+            f"the check {given.id} returned {one_line(repr(judgement), 60)}, not None, a Failure or SKIP"
         )
 
 
