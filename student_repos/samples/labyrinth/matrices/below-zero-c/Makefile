@@ -1,0 +1,5 @@
+labyrinth: main.c
+	gcc -o $@ $<
+
+run: labyrinth
+	./labyrinth
