@@ -80,6 +80,12 @@ def test_the_students_files_have_no_say(tmp_path, args):
     assert not (tmp_path / "imported").exists()
 
 
+def test_from_outside_the_students_configuration_is_not_read(tmp_path):
+    write_files(copy(WRONG, tmp_path / "work"), {"pytest.ini": "[pytest]\naddopts = -p missing_plugin"})
+    done = run(*PYTEST, "--submission=work", "--grade-examples=0", cwd=tmp_path)
+    assert "1 failed, 12 passed" in done.stdout
+
+
 def test_costs_nothing_without_the_option(tmp_path):
     test = "import sys\ndef test(): assert {m for m in sys.modules if m.startswith(('grader', 'click'))} == "
     write_files(tmp_path, {"test_it.py": test + "{'grader', 'grader.pytest_plugin'}"})

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from grader.cli.isolation import choose_isolation
+from grader.cli.isolation import unconfined
 from grader.cli.options import PATH, grading_options, load_settings, tell
 from grader.course.settings import Settings
 from grader.grading.plan import Plan, make_plan
@@ -56,7 +56,7 @@ def _write_autograder(target: Path, settings: Settings, force: bool) -> None:
 
 def _plan(settings: Settings) -> Plan:
     """Faulty settings should fail here, not on every student's push."""
-    return make_plan(settings, choose_isolation(settings, required=False))
+    return make_plan(settings, unconfined(settings))  # nothing runs but the instructor's reference
 
 
 def _write(folder: Path, files: Mapping[str, bytes | None], force: bool) -> None:

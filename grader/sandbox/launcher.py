@@ -13,6 +13,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+from grader.errors import MachineError
 from grader.sandbox import bubblewrap, seccomp, syscalls
 from grader.sandbox.capture import Capture
 from grader.sandbox.facts import MEGABYTE, Command, Ending, Isolation, LauncherError, Limits
@@ -62,6 +63,8 @@ class Launcher:
                 )
             except OSError as error:
                 self._control.close()
+                if owner and isinstance(error, PermissionError):
+                    raise LauncherError(f"the user {isolation.user} cannot run {python.resolve()}") from error
                 raise LauncherError(f"cannot start {argv[0]}: {error.strerror}") from error
         try:
             self._await_greeting()
@@ -156,8 +159,12 @@ class Launcher:
                 return message
         raise self._died()
 
-    def _died(self) -> LauncherError:
+    def _died(self) -> MachineError:
         last_words = self.close().decode(errors="replace").strip().rpartition("\n")[2]
+        if self._pid and self._isolation.backend == "none" and self._isolation.user:
+            # A LauncherError leads to a second try, in which a program that has outlived its launcher could
+            # plant links for root to write through.
+            return MachineError("The process that watches the program was killed, perhaps by the program.")
         return LauncherError(last_words or "the sandbox ended unexpectedly")
 
     def _watch(self, meter: Meter, pipes: Pipes) -> None:

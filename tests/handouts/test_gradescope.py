@@ -138,6 +138,13 @@ def test_without_a_sandbox_the_program_cannot_reach_the_autograder(root):
 
 
 @as_root
+def test_a_program_that_kills_its_launcher_gets_no_second_try(root):
+    results = upload(root, {"make_maze.py": "import os\nos.kill(os.getppid(), 9)"})
+    assert results["extra_data"]["status"] == "grader-error"
+    assert "perhaps by the program" in results["output"]
+
+
+@as_root
 def test_a_crash_of_ours_says_so(root):
     (root / "venv").unlink()
     write_files(root, {"results/results.json": FULL_MARKS})

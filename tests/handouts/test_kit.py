@@ -63,9 +63,9 @@ def test_holds_no_solution_and_nothing_of_the_instructors(template):
     files = contents(template)
     unwanted = r"solutions|reference|samples?\b|labyrinth|custom|upload|roster|handouts|classroom|gradebooks"
     assert [name for name in files if re.search(unwanted, name)] == []
-    # No maze can be generated without chance.
-    chance = rb"(?m)^\s*(import|from) random\b|\brandom\.\w+\(|shuffle\("
-    assert [name for name, content in files.items() if re.search(chance, content)] == []
+    # No maze can be generated without one of these.
+    generator = rb"(?m)^\s*(import|from) (random|reference)\b"
+    assert [name for name, content in files.items() if re.search(generator, content)] == []
     private = b"secret case|secret-roster|%d|%b" % (SECRET_SEED, re.escape(bytes(template.parent)))
     assert [name for name, content in files.items() if re.search(private, content)] == []
 
@@ -158,3 +158,14 @@ def test_an_instructors_own_assignment_keeps_its_secrets(tmp_path):
     assert [name for name, text in files.items() if "kit_files" in name and b"secret" in text.lower()] == []
     kit = thrifty_install(wheel_in(work), tmp_path / "venv")
     assert "Mark: 4 / 4" in succeed(kit / "grade", "check", cwd=work)
+
+
+def test_the_labyrinths_kit_holds_no_simulator(tmp_path):
+    init("gitlab", "--assignment", "labyrinth", "--examples", 0, cwd=tmp_path)
+    assert [name for name in contents(tmp_path) if re.search("/maze/|solutions|^reference", name)] == []
+    kit = thrifty_install(wheel_in(tmp_path), tmp_path / "venv")
+    succeed(kit / "python", "-c", IMPORT_ALL, cwd=tmp_path)
+    sample = SAMPLES / "labyrinth/hazards/five-lives"
+    run(kit / "grade", "check", sample, "--json", "kit.json", cwd=tmp_path)
+    grade("check", sample, "--assignment", "labyrinth", "--examples", 0, "--json", "full.json", cwd=tmp_path)
+    assert marks(student_in(tmp_path / "kit.json")) == marks(student_in(tmp_path / "full.json"))
