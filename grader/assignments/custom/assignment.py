@@ -78,6 +78,11 @@ class Custom(Assignment):
     def added_case(self, added: AddedCase) -> Case:
         if self._properties is None:
             raise ValueError(f"{self.name} has no property checks to judge it; add it to {FILE_NAME}")
+        files = {name: text.encode() for name, text in added.files.items()}
+        for case in self._definition.cases:
+            # A fuzz run keeps these too, and they may lie outside what the properties are about.
+            if not case.hidden and (case.args, case.stdin, case.files) == (added.args, added.stdin, files):
+                raise ValueError(f'it is already the case "{case.name}" of {FILE_NAME}')
         return self._properties.added(super().added_case(added))
 
     def strategy(self) -> "SearchStrategy[Case] | None":
@@ -86,8 +91,7 @@ class Custom(Assignment):
     def generated_cases(self, seed: int, count: int) -> list[Case]:
         if not (self._properties and count):
             return []
-        known = {case.input for case in self._properties.fixed_cases}
-        drawn = {case.input: case for case in self._properties.draw(seed, count) if case.input not in known}
+        drawn = {case.input: case for case in self._properties.draw(seed, count)}
         return [replace(case, origin="generated") for case in drawn.values()]
 
     def simpler(self, case: Case) -> Iterable[Case] | None:
