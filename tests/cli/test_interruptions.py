@@ -1,0 +1,129 @@
+"""After Ctrl-C, a kill or a full disk, the same command carries on to the same results."""
+
+import json
+import os
+import random
+import resource
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from tests.git_support import make_repo
+from tests.maze_support import BROKEN, PROGRAM, RIGHT, sample, students
+
+KINDS = [RIGHT, BROKEN, sample("format/no-spaces"), BROKEN, sample("runs/python-2")]
+
+
+@pytest.fixture
+def start(tmp_path):
+    def make_class(size):
+        for number in range(size):
+            make_repo(
+                tmp_path / "work" / f"s{number}", {PROGRAM: f"{KINDS[number % len(KINDS)]}# {number}\n"}
+            )
+        (tmp_path / "roster.csv").write_text("id,repo\n" + "".join(f"s{n},work/s{n}\n" for n in range(size)))
+        (tmp_path / "tmp").mkdir()
+
+        def run(out, *options, **more):
+            command = ["--roster", "roster.csv", "--examples", "0", "--out", out, "--repos", f"{out}-clones"]
+            return subprocess.Popen(
+                [sys.executable, "-m", "grader", *command, *options],
+                cwd=tmp_path,
+                env=os.environ | {"TMPDIR": str(tmp_path / "tmp")},
+                stdout=subprocess.DEVNULL,
+                start_new_session=True,
+                **more,
+            )
+
+        return run
+
+    return make_class
+
+
+def kept(out):
+    return list((out / ".cache").glob("*.json"))
+
+
+def await_results(process, out, count):
+    while len(kept(out)) < count and process.poll() is None:
+        time.sleep(0.01)
+
+
+def test_fifty_students_killed_at_twenty_random_moments(start, tmp_path):
+    run, chance, out = start(50), random.Random(0), tmp_path / "killed"
+    assert run("calm").wait() == 0
+    # Moments are counted in finished students, so that they fall throughout the run on any machine.
+    for finished in [0, 0, *sorted(chance.sample(range(1, 50), 16)), 50, 50]:
+        process = run("killed")
+        await_results(process, out, finished)
+        time.sleep(chance.uniform(0, 0.3 if 0 < finished < 50 else 1))
+        with suppress(ProcessLookupError):
+            (os.killpg if chance.random() < 0.5 else os.kill)(process.pid, signal.SIGKILL)
+        process.wait()
+        assert len(kept(out)) >= finished
+        assert all(json.loads(path.read_bytes()) for path in (*kept(out), *out.glob("results.json")))
+    assert run("killed").wait() == 0
+
+    def files(folder):
+        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+    assert files(out) == files(tmp_path / "calm")
+
+
+@pytest.mark.parametrize("options", [(), ("--no-cache",)])
+def test_ctrl_c(start, tmp_path, options):
+    run, out = start(15), tmp_path / "out"
+    process = run("out", "--jobs", "2", *options, stderr=subprocess.PIPE, text=True)
+    await_results(process, out, 4)
+    children = psutil.Process(process.pid).children(recursive=True)
+    os.killpg(process.pid, signal.SIGINT)
+    errors = process.communicate()[1]
+    assert (process.returncode, "The same command carries on" in errors, "Traceback" in errors) == (
+        130,
+        True,
+        False,
+    )
+    assert any(student["score"] for student in students(out).values())
+    left = psutil.wait_procs(children, timeout=5)[1] if any(map(is_alive, children)) else []
+    assert not any(map(is_alive, left))
+    assert list((tmp_path / "tmp").iterdir()) == []
+
+    before = {path: path.stat().st_mtime_ns for path in kept(out)}
+    assert run("out", *options).wait() == 0
+    assert before.items() <= {path: path.stat().st_mtime_ns for path in kept(out)}.items()
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def test_a_full_disk_leaves_the_earlier_results_whole(start, tmp_path):
+    run, out = start(15), tmp_path / "out"
+    assert run("out").wait() == 0
+    before = (out / "results.json").read_bytes()
+    (tmp_path / "overrides.csv").write_text("id,score,reason\ns1,50,appeal\n")
+
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) - 1,) * 2)
+
+    process = run(
+        "out", "--overrides", "overrides.csv", preexec_fn=little_room, stderr=subprocess.PIPE, text=True
+    )
+    assert "Cannot write out/results.json" in process.communicate()[1]
+    assert (process.returncode, (out / "results.json").read_bytes()) == (2, before)
+    assert run("out", "--overrides", "overrides.csv").wait() == 0
+    assert students(out)["s1"]["score"] == 50
+
+
+def test_two_runs_can_share_their_clones(start, tmp_path):
+    run = start(5)
+    both = [run(out, "--repos", "shared") for out in ("one", "two")]
+    assert [process.wait() for process in both] == [0, 0]
+    assert students(tmp_path / "one") == students(tmp_path / "two")

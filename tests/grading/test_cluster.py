@@ -1,0 +1,114 @@
+"""A real Dask scheduler and workers, on loopback."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from importlib.util import find_spec
+
+import pytest
+
+from tests.git_support import make_repo
+from tests.maze_support import NOT_DEPTH_FIRST, PROGRAM, RIGHT, students
+from tests.support import ROOT, grade
+
+ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+# Left to itself, Dask may find its own address by aiming a socket at a public one.
+STAY_ON_LOOPBACK = """
+import os, sys
+
+def refuse(event, args):
+    if event == "socket.connect" and isinstance(args[1], tuple) and args[1][0] not in ("127.0.0.1", "::1"):
+        open(os.path.join(os.path.dirname(__file__), "strayed"), "a").write(repr(args[1]))
+        raise PermissionError("not loopback")
+
+sys.addaudithook(refuse)
+"""
+AWAIT_WORKERS = (
+    "import sys, distributed; distributed.Client(sys.argv[1]).wait_for_workers(int(sys.argv[2]), 120)"
+)
+OPTIONS = ["--roster", "roster.csv", "--examples", "5"]
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+        self.start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        self.address = None
+        while not self.address:
+            assert self.processes[0].poll() is None
+            try:
+                self.address = json.loads((folder / "scheduler.json").read_text())["address"]
+            except (OSError, ValueError):
+                time.sleep(0.05)
+
+    def start(self, *words, **environment):
+        command = [sys.executable, "-m", "dask", *words, *ON_LOOPBACK]
+        environment = os.environ | {"TMPDIR": str(self.folder)} | environment
+        self.processes.append(
+            subprocess.Popen(command, cwd=self.folder, env=environment, stderr=subprocess.DEVNULL)
+        )
+        return self.processes[-1]
+
+    def workers(self, count, **environment):
+        words = ["worker", self.address, "--nthreads", "1", "--no-nanny"]
+        started = [self.start(*words, **environment) for _ in range(count)]
+        subprocess.run([sys.executable, "-c", AWAIT_WORKERS, self.address, str(count)], check=True)
+        return started
+
+
+@pytest.fixture
+def cluster(tmp_path_factory, monkeypatch):
+    if not find_spec("distributed"):
+        pytest.skip("Dask is not installed")
+    folder = tmp_path_factory.mktemp("cluster")
+    (folder / "sitecustomize.py").write_text(STAY_ON_LOOPBACK)
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    cluster = Cluster(folder)
+    yield cluster
+    for process in cluster.processes:
+        process.kill()
+        process.wait()
+    assert not (folder / "strayed").exists()
+
+
+def make_class(folder, size):
+    for number in range(size):
+        make_repo(folder / f"s{number}", {PROGRAM: f"{(RIGHT, NOT_DEPTH_FIRST)[number % 2]}# {number}\n"})
+    (folder / "roster.csv").write_text("id,repo\n" + "".join(f"s{n},s{n}\n" for n in range(size)))
+
+
+def test_two_workers_one_killed_midway_give_the_local_results(cluster, tmp_path):
+    make_class(tmp_path, 8)
+    doomed, _ = cluster.workers(2)
+    command = [sys.executable, "-m", "grader", *OPTIONS, "--scheduler", cluster.address, "--out", "far"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as run:
+        while len(list(tmp_path.glob("far/.cache/*.json"))) < 2 and run.poll() is None:
+            time.sleep(0.01)
+        doomed.kill()
+        assert run.poll() is None
+    assert run.returncode == grade(*OPTIONS, "--out", "near", cwd=tmp_path).returncode == 0
+    assert students(tmp_path / "far") == students(tmp_path / "near")
+
+
+def test_a_worker_with_another_grader_refuses(cluster, tmp_path):
+    make_class(tmp_path, 1)
+    for package in ("grader", "reference"):
+        shutil.copytree(ROOT / package, tmp_path / "other" / package)
+    with (tmp_path / "other" / "grader" / "text.py").open("a") as file:
+        file.write("# changed\n")
+    cluster.workers(1, PYTHONPATH=f"{tmp_path / 'other'}:{cluster.folder}")
+    done = grade(*OPTIONS, "--scheduler", cluster.address, cwd=tmp_path)
+    assert (done.returncode, "refuses: its grader is" in done.stderr) == (2, True)
+
+
+def test_a_worker_that_cannot_sandbox_refuses(cluster, tmp_path):
+    make_class(tmp_path, 1)
+    (tmp_path / "grade.toml").write_text('sandbox = "bubblewrap"')
+    if "bubblewrap  works" not in grade("doctor", cwd=tmp_path).stdout:
+        pytest.skip("bubblewrap does not work here")
+    cluster.workers(1, PATH=str(tmp_path))
+    done = grade(*OPTIONS, "--scheduler", cluster.address, cwd=tmp_path)
+    assert (done.returncode, "refuses: it cannot sandbox" in done.stderr) == (2, True)
