@@ -22,6 +22,7 @@ BUILD_LIMITS = Limits(cpu_seconds=120, memory_mb=2048, processes=128, disk_mb=25
 
 _BINARIES = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90", b"!<arch>\n", b"gpch")
 _DEPENDENCIES = re.compile(rb"\S+\.o\b.*:")
+_OWN_PROGRAM = re.compile(r"\A[\w.-]+/\S+(?=.*\s*\Z)")  # a recipe of one line, such as ./app
 _C_SOURCES = (".c", ".cc", ".cpp", ".cxx")
 _PLACEHOLDER = ".grader-keeps-this-folder"  # a tree has no empty folders
 _MOST_ATTEMPTS = 5
@@ -50,7 +51,7 @@ def build(plan: Plan, program: Program, tree: Tree) -> Tree | Failure:
     if failure:
         return failure
     built = _with_products(sources, program, run)
-    return built if run.executable else _nothing_to_start(plan, program, built) or built
+    return built if run.files else _nothing_to_start(plan, program, built) or built
 
 
 def _require(plan: Plan, tools: Iterable[str]) -> None:
@@ -100,13 +101,15 @@ def _failure(plan: Plan, program: Program, run: Run, tool: str) -> Failure | Non
 
 
 def _nothing_to_start(plan: Plan, program: Program, tree: Tree) -> Failure | None:
-    """For a build that made no program, which is right if `make run` compiles one or starts a script."""
+    """For a build that made no file, which is right if `make run` compiles or starts a script."""
     if program.argv[:1] != ("make",):
         return None
-    words = re.split(r"[\s;&|/]+", _run(plan, program, tree, (*program.argv, "--dry-run")).text)
-    compilers = list(filter(COMPILER.fullmatch, words))
-    if compilers or any(word.startswith("python") or word.endswith((".py", ".sh")) for word in words):
+    recipe = _run(plan, program, tree, (*program.argv, "--dry-run")).text
+    if compilers := list(filter(COMPILER.fullmatch, re.split(r"[\s;&|/]+", recipe))):
         _require(plan, compilers[:1])
+        return None
+    started = _OWN_PROGRAM.search(recipe)
+    if not started or tree.read(_rooted(program, started[0])) is not None:
         return None
     return Failure(
         "make finished, but made no program.",

@@ -11,7 +11,7 @@ from grader.assignments.labyrinth.board import INPUT, OUTPUT, Board
 from grader.assignments.labyrinth.checks import FORCED, LAWS, READING
 from grader.assignments.labyrinth.game import Game
 from grader.assignments.labyrinth.matrices import read_rows
-from grader.assignments.labyrinth.projects import Script, find_project
+from grader.assignments.labyrinth.projects import MakeProject, Script, find_project
 from grader.assignments.labyrinth.simplifying import simpler
 from grader.assignments.labyrinth.totals import DIED, Labels, Totals
 from grader.assignments.location import Program
@@ -60,9 +60,8 @@ class Labyrinth(Assignment):
 
     def command(self, program: Program, case: Case) -> Command:
         command = super().command(program, _as_typed(program, case))
-        return (
-            command if isinstance(program, Script) else replace(command, argv=(*command.argv, make.TERMINAL))
-        )
+        options = program.options if isinstance(program, MakeProject) else ()
+        return replace(command, argv=(*command.argv, *options))
 
     # The cases.
 

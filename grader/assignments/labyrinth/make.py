@@ -33,6 +33,8 @@ _NO_RUN_TARGET = re.compile(rb"No rule to make target .run'\.")
 _NOT_THERE = re.compile(
     rb"^(?:make|\S*sh): (?:\d+: )?(\S+): (?:No such file or directory|not found)$", re.MULTILINE
 )
+_RULE = re.compile(rb"^([^\s.#:=][^#:=\n]*?) *:(?![:=])([^#\n]*)", re.MULTILINE)
+_OTHER_GOAL = re.compile(rb"^(?:\.DEFAULT_GOAL|include|ifn?(?:eq|def))\b", re.MULTILINE)
 _COMPILER = re.compile(rb"(?<![\w.+/])(?:g\+\+|gcc|clang\+\+|clang)(?![\w+.-])")
 
 
@@ -40,6 +42,17 @@ def compiler_named(makefile: bytes) -> list[str]:
     """Nothing if it names several, since it may be choosing among them."""
     names = set(_COMPILER.findall(re.sub(rb"#.*", b"", makefile)))
     return [names.pop().decode()] if len(names) == 1 else []
+
+
+def run_options(makefile: bytes) -> tuple[str, ...]:
+    """With `run: all`, every game would pay for another compile, out of its own limits."""
+    rules = _RULE.findall(makefile)
+    if not rules or _OTHER_GOAL.search(makefile):
+        return (TERMINAL,)
+    goal = rules[0][0]  # which `make` has just built
+    needs = [word for target, words in rules if target == b"run" for word in words.split()]
+    is_built = needs == [goal] and goal.isalnum()
+    return (TERMINAL, f"--assume-old={goal.decode()}") if is_built else (TERMINAL,)
 
 
 def unwrap(run: Run, *, has_results: bool) -> Run:

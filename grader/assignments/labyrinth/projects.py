@@ -4,7 +4,7 @@ import posixpath
 import re
 from dataclasses import dataclass
 
-from grader.assignments.labyrinth.make import MAKE_RUN, MAKEFILES
+from grader.assignments.labyrinth.make import MAKE_RUN, MAKEFILES, run_options
 from grader.assignments.location import Program
 from grader.tree import Tree
 
@@ -14,6 +14,12 @@ _LIKELY_NAME = re.compile(r"main|lab[iy]rint", re.IGNORECASE)
 _NOT_A_PROGRAM = ("test_", "conftest.", "__init__.", "setup.")
 _SCRIPTS_CONSIDERED = 20
 _NUMBER_A_LINE = re.compile(rb"\bint\(\s*(?:input|(?:sys\.)?stdin\.readline)\((?!.*split)")
+
+
+@dataclass(frozen=True)
+class MakeProject(Program):
+    argv: tuple[str, ...] = MAKE_RUN
+    options: tuple[str, ...] = ()  # ours alone: a student's own `make run` needs none
 
 
 @dataclass(frozen=True)
@@ -37,12 +43,16 @@ def find_project(tree: Tree, chosen: str | None) -> Program | None:
     """`chosen` is a file that the user pointed at."""
     if chosen and chosen.endswith(".py"):
         return _script(tree, chosen)
-    makefiles = [Program(path, argv=MAKE_RUN) for path in _by_depth(tree) if _is_makefile(tree, path)]
+    makefiles = [
+        MakeProject(path, options=run_options(tree.files[path]))
+        for path in _by_depth(tree)
+        if _is_makefile(tree, path)
+    ]
     if chosen and (above := [each for each in makefiles if _is_under(chosen, each.folder)]):
         return above[-1]
     scripts = [_script(tree, path) for path in _likeliest_scripts(tree)[:_SCRIPTS_CONSIDERED]]
     # Sources with no Makefile are work all the same, and make will say what is missing.
-    loose = [Program(path, argv=MAKE_RUN) for path in _by_depth(tree) if path.endswith(_C_SOURCES)][:1]
+    loose = [MakeProject(path) for path in _by_depth(tree) if path.endswith(_C_SOURCES)][:1]
     # A repository may hold a whole term's work.
     return min([*makefiles, *scripts, *loose], key=lambda each: not _reads_boards(tree, each), default=None)
 

@@ -1,0 +1,72 @@
+import pytest
+
+from grader.assignments.labyrinth.assignment import Labyrinth
+from grader.assignments.labyrinth.board import OUTPUT, Board
+from grader.course.settings import Settings
+from grader.sandbox.facts import Run
+
+MIXED = Board((("12#", "99*", "000"),))
+NINES, HAZARDS = Board.filled("9", 3, 1), Board.filled("*", 3, 1)
+
+
+def causes(board, final, *, outcome="Outcome: won", items=0, hazards=0, unvisited=0, **ending):
+    printed = f"{outcome}\nSteps: 0\nItems: {items}\nHazards: {hazards}\nCells visited: 0\n"
+    printed += f"Cells not visited: {unvisited}\n"
+    run = Run(stdout=printed.encode(), files={OUTPUT: final.replace("/", "\n").encode()}, **ending)
+    findings = Labyrinth(Settings()).judge(board.case(), run).findings
+    return {check: failure.cause for check, failure in findings.items() if failure and check != "reference"}
+
+
+@pytest.mark.parametrize(
+    ("final", "cause"),
+    [
+        ("12#/99*", "wrong-shape"),
+        ("12#/99*/0 0", "wrong-shape"),
+        ("12#/99*/000/12#/99*/000", "wrong-shape"),
+        ("120/99*/000", "terrain-changed"),
+        ("*2#/99*/000", "terrain-changed"),
+        ("22#/99*/000", "digit-rose"),
+        ("12#/10 9 */000", "digit-rose"),
+        ("12#/99*/-1 0 0", "digit-below-zero"),
+    ],
+)
+def test_a_fault_in_the_matrices_breaks_that_law_alone(final, cause):
+    assert causes(MIXED, final) == {"matrices": cause}
+
+
+@pytest.mark.parametrize(
+    ("reported", "expected"),
+    [
+        ({}, {}),
+        ({"items": 6}, {"items": "items-differ"}),
+        ({"items": 22}, {"items": "too-many-items"}),
+        ({"items": 3, "hazards": 11}, {"items": "items-differ"}),
+        ({"hazards": 11}, {}),
+        ({"hazards": 12}, {"hazards": "too-many-hazards"}),
+        ({"hazards": -1}, {"hazards": "impossible-hazards"}),
+        ({"hazards": 10, "outcome": "GAME OVER"}, {}),
+        ({"hazards": 9, "outcome": "GAME OVER"}, {"hazards": "early-death"}),
+        ({"hazards": 9, "outcome": "VITORIA\nGAME OVER"}, {"hazards": "outcome-unclear"}),
+        ({"unvisited": 7}, {}),
+        ({"unvisited": 8}, {"unvisited": "too-many-unvisited"}),
+        ({"hazards": 10, "outcome": "GAME OVER", "exit_code": 1}, {}),
+        ({"exit_code": 1}, {"runs": "crash"}),
+        ({"hazards": 10, "outcome": "GAME OVER", "exit_code": -11}, {"runs": "crash"}),
+        ({"limit": "cpu-limit"}, {"runs": "cpu-limit"}),
+    ],
+)
+def test_each_law_at_its_boundary(reported, expected):
+    assert causes(MIXED, "02#/93*/000", **{"items": 7} | reported) == expected
+
+
+def test_the_forcing_boards():
+    assert causes(NINES, "999/989/999", items=1) == {}
+    assert causes(NINES, "999/999/999") == {"takes-items": "no-items"}
+    assert causes(NINES, "999/999/999", items=1) == {
+        "items": "items-differ",
+        "takes-items": "nothing-dropped",
+    }
+    assert causes(NINES, "999/989/999", items=1, hazards=1) == {"hazards": "impossible-hazards"}
+    assert causes(HAZARDS, "***/***/***", hazards=1) == {}
+    assert causes(HAZARDS, "***/***/***") == {"meets-hazards": "no-hazards"}
+    assert causes(HAZARDS, "***/***/***", hazards=1, items=1) == {"items": "too-many-items"}

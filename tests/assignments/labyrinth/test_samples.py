@@ -1,0 +1,100 @@
+import json
+import platform
+from dataclasses import replace
+
+import pytest
+
+from grader.assignments.labyrinth import comparison
+from grader.grading.submission import grade_submission
+from tests.labyrinth_support import SAMPLES, failed, graded, plan, sample
+from tests.support import grade
+
+NAMES = sorted(folder.relative_to(SAMPLES).as_posix() for folder in SAMPLES.glob("*/*"))
+COPYCAT = "takes-items+meets-hazards/copies-its-input"
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_sample_gets_its_verdict_from_the_fixed_boards_alone(name):
+    verdict = name.partition("/")[0]
+    result = graded(sample(name))
+    if verdict == "right":
+        assert (result.status, result.score) == ("graded", 100)
+    elif verdict == "needs-review":
+        assert (result.status, result.score) == ("needs-review", None)
+    else:
+        assert (result.status, set(failed(result))) == ("graded", set(verdict.split("+")))
+
+
+def test_standing_still_earns_nothing_from_the_laws():
+    passed = {check.id for check in graded(sample(COPYCAT)).checks if check.points}
+    assert passed == {"builds", "runs", "totals", "output-file"}
+
+
+@pytest.mark.parametrize(
+    "program", ["", "print('1 2 3'); open('dataset/output.data', 'w').write('1 2 3\\n4 5 6\\n')"]
+)
+def test_nothing_and_junk_pass_only_basic_checks(program):
+    result = graded({"main.py": program})
+    basic = {check.id for check in plan().assignment.checks if check.basic}
+    assert result.status == "needs-review"
+    assert {check.id for check in result.checks if check.status == "pass"} <= basic
+
+
+def test_a_committed_output_is_never_read():
+    files = sample(COPYCAT) | {"dataset/output.data": "0 0 0\n0 0 *\n0 0 0\n"}
+    files["main.py"] = files["main.py"].replace("shutil.copy", "print")
+    assert graded(files).cause == "matrices-not-found"
+
+
+def test_a_failure_is_shrunk_and_shown_with_its_own_run():
+    failure = failed(graded(sample("matrices/below-zero-c"), examples=10))["matrices"]
+    assert failure.message == "The 0 at row 0, column 0 of matrix 1 became -1."
+    assert "dataset/output.data:\n3 3 1\n-1" in failure.detail
+    assert failure.detail.endswith("dataset/input.data:\n3 3 1\n0 0 0\n0 0 *\n0 0 0")
+    assert failure.command == "printf '1 1\\n' | make run"
+
+
+def test_a_python_program_never_runs_in_a_fork_where_one_failure_would_not_count():
+    the_plan = plan(examples=5)
+    assert {case.hash_seed for case in the_plan.cases} == {1}
+
+
+def test_the_solution_matches_exactly():
+    the_plan = plan(match="exact", examples=3)
+    result = grade_submission(the_plan, the_plan.assignment.solution())
+    assert (result.score, result.reference) == (100, "identical")
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="the sample uses glibc's rand()")
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("", "", (100, "identical")),
+        ("srand(42)", "srand(43)", (80, "different")),
+        ('"%c ", matrices', '" %c", matrices', (80, "equivalent")),
+    ],
+)
+def test_exact_matching(old, new, expected):
+    files = sample("right/classic-cpp")
+    files["src/main.cpp"] = files["src/main.cpp"].replace(old, new)
+    result = graded(files, match="exact", examples=10)
+    assert (result.score, result.reference) == expected
+
+
+def test_the_kit_compares_by_digest(monkeypatch):
+    the_plan = plan(match="exact")
+    the_plan = replace(the_plan, cases=the_plan.cases[:2])
+    answers, solution = the_plan.assignment.answers(), the_plan.assignment.solution()
+    monkeypatch.setattr(comparison, "recorded_answers", lambda name: answers)
+    assert grade_submission(the_plan, solution).reference == "identical"
+    answers[the_plan.cases[0].name] = "another"
+    assert set(failed(grade_submission(the_plan, solution))) == {"reference"}
+
+
+def test_labels_in_the_settings_reach_the_command(tmp_path):
+    program = sample("right/unseeded-python")["main.py"].replace("Items:", "Things eaten:")
+    (tmp_path / "main.py").write_text(program)
+    (tmp_path / "grade.toml").write_text('[labels]\nitems = "things (eaten|found)"\n')
+    done = grade("check", "--assignment", "labyrinth", "--examples", 0, "--json", "r.json", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert json.loads((tmp_path / "r.json").read_text())["students"][0]["score"] == 100

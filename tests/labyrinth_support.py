@@ -1,0 +1,43 @@
+"""Grading labyrinth submissions in the real sandbox, for the tests of the assignment and of building."""
+
+from functools import cache
+
+from grader.cli.isolation import choose_isolation
+from grader.course.settings import Settings
+from grader.grading.plan import make_plan
+from grader.grading.submission import grade_submission
+from grader.repos.folder import read_folder
+from grader.tree import Tree
+from tests.support import ROOT, tool
+
+SAMPLES = ROOT / "student_repos" / "samples" / "labyrinth"
+
+
+@cache
+def _isolation():
+    return choose_isolation(Settings(), required=True)
+
+
+def plan(**settings):
+    return make_plan(Settings(**{"assignment": "labyrinth", "examples": 0} | settings), _isolation())
+
+
+def sample(name):
+    return {path: content.decode() for path, content in read_folder(SAMPLES / name).files.items()}
+
+
+def tree(files, **rest):
+    return Tree(
+        {path: text.encode() if isinstance(text, str) else text for path, text in files.items()}, **rest
+    )
+
+
+def graded(files, **settings):
+    if "Makefile" in files:
+        for name in ("make", "gcc", "g++"):
+            tool(name)
+    return grade_submission(plan(**settings), tree(files))
+
+
+def failed(result):
+    return {check.id: check for check in result.failures}
