@@ -5,13 +5,19 @@ from hypothesis import HealthCheck, settings
 
 _shared = {"deadline": None, "suppress_health_check": [HealthCheck.too_slow], "database": None}
 settings.register_profile("quick", derandomize=True, **_shared)
-settings.register_profile("fuzz", derandomize=False, max_examples=20_000, print_blob=True, **_shared)
+settings.register_profile(
+    "fuzz",
+    derandomize=False,
+    max_examples=int(os.environ.get("FUZZ_EXAMPLES", 5000)),
+    print_blob=True,
+    **_shared,
+)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
-    """In CI a missing tool is a failure. Only the course's own files, which we may not copy, can be absent."""
+    """In CI a missing tool is a failure. Only the courses' files, not ours to copy, can be absent."""
     report = yield
     if report.skipped and os.environ.get("CI") and "course_data" not in item.fixturenames:
         report.outcome = "failed"

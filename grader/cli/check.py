@@ -1,7 +1,8 @@
 """`grade check`: the roster run's checks, on one working tree."""
 
 import os
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import click
 
 from grader.cli.options import PATH, grading_options, tell
 from grader.cli.work import Work, load_work
-from grader.errors import InputError
+from grader.errors import GraderError
 from grader.grading.submission import grade_submission
 from grader.reports import github
 from grader.reports.gradescope import gradescope_json
@@ -30,12 +31,8 @@ def command(
     path: Path, json_file: Path | None, junit: Path | None, gradescope: Path | None, **flags: Any
 ) -> int:
     """Check one program: give its repository, its folder or the file."""
-    with github.commands_stopped() if on_github() else nullcontext():
-        try:
-            work = load_work(path, flags)
-        except InputError as error:
-            tell(f"grade: {error}")  # here, where commands are stopped: it may quote a student's grade.toml
-            return 2
+    with students_text():
+        work = load_work(path, flags)
         result = replace(grade_submission(work.plan, work.tree, work.place.chosen), id=work.place.root.name)
         show_result(result)
     if json_file:
@@ -49,6 +46,17 @@ def command(
     if result.status == "grader-error":
         return 2
     return int(result.score != result.max_score or bool(result.failures))
+
+
+@contextmanager
+def students_text() -> Iterator[None]:
+    """Where a student's words may be printed, also by an error that quotes their grade.toml."""
+    with github.commands_stopped() if on_github() else nullcontext():
+        try:
+            yield
+        except GraderError as error:
+            tell(f"grade: {error}")
+            raise click.exceptions.Exit(2) from error
 
 
 def on_github() -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,15 +10,15 @@ from typing import Any
 import click
 
 from grader.assignments import kit
-from grader.cli.check import on_github, write_json
+from grader.cli.check import students_text, write_json
 from grader.cli.options import PATH, grading_options, jobs_option
 from grader.cli.work import Work, load_work
 from grader.course.settings import AddedCase
+from grader.course.toml import toml_value
 from grader.errors import InputError, MachineError
-from grader.grading.findings import as_added, as_toml, findings_file, quoted, read_findings, write_findings
+from grader.grading.findings import as_toml, findings_file, read_findings, write_findings
 from grader.grading.fuzzing import Search, fuzz
 from grader.grading.pools import LocalPool
-from grader.reports.github import commands_stopped
 from grader.reports.progress import progress
 from grader.reports.regression import regression_test
 from grader.reports.terminal import show_failure, show_result
@@ -49,15 +49,14 @@ def command(
     """Search for inputs that a program fails on, and shrink each kind."""
     if test_file and test_file.exists():
         raise InputError(f"--pytest would overwrite {test_file}. Name another file.")
-    with commands_stopped() if on_github() else nullcontext():
+    with students_text():
         work = load_work(path, flags)
         store = findings or findings_file(work.place.root, work.plan.assignment.name)
         earlier, search = read_findings(store), Search()
         try:
             _search(search, work, earlier, seconds)
         finally:
-            cases = {kind: as_added(each.case) for kind, each in search.findings.items() if each.case}
-            if kept := [case for case in cases.values() if case]:
+            if kept := [each.case for each in search.findings.values() if each.case]:
                 write_findings(store, kept + earlier)
         result = replace(search.trouble or search.result(), id=work.place.root.name)
         if not search.findings and (result.failures or result.score != result.max_score):
@@ -109,7 +108,8 @@ def _write_test(test_file: Path, path: Path, work: Work, search: Search) -> None
         options["assignment"] = os.path.join(os.curdir, from_test(settings.assignment))
     if settings.python:
         options["python"] = str(settings.python)
-    labels = "".join(f"labels.{quoted(name)} = {quoted(text)}\n" for name, text in settings.labels.items())
-    added = [(each.check, as_added(each.case) if each.case else None) for each in search.findings.values()]
-    findings = [(check, as_toml(case) if case else "") for check, case in added]
+    labels = "".join(
+        f"labels.{toml_value(name)} = {toml_value(text)}\n" for name, text in settings.labels.items()
+    )
+    findings = [(each.check, as_toml(each.case) if each.case else "") for each in search.findings.values()]
     write_atomically(test_file, regression_test(findings, from_test(path), options, labels))

@@ -37,5 +37,6 @@ def choose_isolation(settings: Settings, *private: Path, required: bool) -> Isol
                 "--no-sandbox grades all the same, and lets students' programs do whatever you can."
             )
     if not required:
-        tell("No sandbox: the program runs with your own rights.")
+        rights = f"as {settings.run_as}" if settings.run_as else "with your own rights"
+        tell(f"No sandbox: the program runs {rights}.")
     return isolation

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from grader.assignments import kit
-from grader.assignments.catalogue import BUILT_IN, DEFAULT
+from grader.assignments.catalogue import BUILT_IN
 from grader.course.settings import FILE_NAME, Settings, read_settings, students_share
 from grader.errors import InputError
 from grader.text import printable
@@ -37,7 +37,7 @@ def grading_options(function: F) -> F:
         click.option(
             "--assignment",
             metavar="NAME|FOLDER",
-            help=f"{', '.join(BUILT_IN)} or a folder.  [default: {DEFAULT}]",
+            help=f"{', '.join(BUILT_IN)} or a folder.",
         ),
         config_option,
         click.option(

@@ -1,9 +1,11 @@
-"""Reading TOML that a person wrote. A mistake names the file, the key and the cause."""
+"""Reading and writing TOML. A person's mistake names the file, the key and the cause."""
 
 import codecs
+import json
 import math
 import tomllib
 from collections.abc import Collection, Mapping
+from dataclasses import is_dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
@@ -110,3 +112,15 @@ def read_toml(path: Path) -> Table:
             return parse_toml(file.read(LARGEST_FILE + 1), str(path))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def toml_value(value: object) -> str:
+    """A value on one line. A dataclass is written as a table."""
+    if is_dataclass(value):
+        value = vars(value)
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{toml_value(key)} = {toml_value(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, tuple | list):
+        return "[" + ", ".join(map(toml_value, value)) + "]"
+    # TOML writes plain values as JSON does, but forbids a bare DEL.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

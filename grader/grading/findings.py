@@ -1,12 +1,12 @@
 """The failing cases that fuzz runs keep, in the form of `grade.toml`'s own `[[case]]`."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from grader.assignments.base import Assignment
 from grader.assignments.interface import Case
 from grader.course.settings import AddedCase, added_case
-from grader.course.toml import FORMAT, LARGEST_FILE, read_toml
+from grader.course.toml import FORMAT, LARGEST_FILE, read_toml, toml_value
 from grader.storage import write_atomically
 from grader.text import file_stem
 
@@ -21,13 +21,15 @@ def findings_file(root: Path, assignment: str) -> Path:
     return root / f".fuzz-{file_stem(assignment)}.toml"
 
 
-def as_added(case: Case) -> AddedCase | None:
-    """None for a case whose files are not text."""
+def keepable(assignment: Assignment, case: Case) -> AddedCase | None:
+    """None for a case that is hidden, is not text, or that the assignment could not take back."""
     try:
         files = {name: text if isinstance(text, str) else text.decode() for name, text in case.files.items()}
-    except UnicodeDecodeError:
+        added = AddedCase(case.args, case.stdin, files)
+        assignment.added_case(added)
+    except ValueError:
         return None
-    return AddedCase(case.args, case.stdin, files)
+    return None if case.hidden else added
 
 
 def read_findings(path: Path) -> list[AddedCase]:
@@ -50,14 +52,8 @@ def write_findings(path: Path, cases: Iterable[AddedCase]) -> None:
 def as_toml(case: AddedCase) -> str:
     lines = ["[[case]]"]
     if case.args:
-        lines.append(f"args = [{', '.join(map(quoted, case.args))}]")
+        lines.append(f"args = {toml_value(case.args)}")
     if case.stdin:
-        lines.append(f"stdin = {quoted(case.stdin)}")
-    lines += [f"files.{quoted(name)} = {quoted(text)}" for name, text in case.files.items()]
+        lines.append(f"stdin = {toml_value(case.stdin)}")
+    lines += [f"files.{toml_value(name)} = {toml_value(text)}" for name, text in case.files.items()]
     return "\n".join(lines) + "\n"
-
-
-def quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace(
-        "\x7f", "\\u007f"
-    )  # otherwise TOML's strings are JSON's

@@ -8,10 +8,11 @@ from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 
-from grader.assignments.interface import Case
 from grader.assignments.trials import Outcome, check_of
+from grader.course.settings import AddedCase
 from grader.grading.examination import Examination, run_and_conclude, settle
 from grader.grading.explaining import explain
+from grader.grading.findings import keepable
 from grader.grading.plan import Plan
 from grader.grading.pools import Pool
 from grader.grading.runner import Runner
@@ -29,7 +30,7 @@ Kind = tuple[str, ...]  # the check, the cause and its variety
 class Finding:
     kind: Kind
     check: CheckResult
-    case: Case | None  # None where the failure is of no one input, or of a hidden one
+    case: AddedCase | None  # None where the failure has no one input that can be kept
 
 
 @dataclass
@@ -132,4 +133,4 @@ def _finding(runner: Runner, kind: Kind, outcome: Outcome) -> Finding:
     check = next(check for check in runner.assignment.checks if check.id == kind[0])
     result = explain(runner.assignment, runner.program, check, runner.plan.points[check.id], outcome)
     trial = outcome.trial
-    return Finding(kind, result, trial.case if trial and not trial.case.hidden else None)
+    return Finding(kind, result, keepable(runner.assignment, trial.case) if trial else None)

@@ -8,7 +8,7 @@ from grader.assignments.base import BUILDS, LOCATION
 from grader.assignments.interface import Failure
 from grader.assignments.location import Program
 from grader.assignments.trials import PASSED, Conclusion, Outcome
-from grader.errors import GraderError
+from grader.errors import GraderError, InputError
 from grader.grading.building import build, require_tools
 from grader.grading.examination import Examination, examine, on_a_trusted_path
 from grader.grading.explaining import explain
@@ -53,7 +53,8 @@ def ungraded(plan: Plan, status: StudentStatus, cause: str, message: str) -> Stu
 
 def our_fault(plan: Plan, error: BaseException) -> StudentResult:
     if isinstance(error, GraderError):
-        return ungraded(plan, "grader-error", "machine", str(error))
+        cause = "assignment" if isinstance(error, InputError) else "machine"
+        return ungraded(plan, "grader-error", cause, str(error))
     place = "".join(
         f" at {frame.name}, line {frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)[-1:]
     )

@@ -233,7 +233,8 @@ def test_nothing_outlives_a_killed_grader(isolation, tmp_path):
     mark = f"62.{os.getpid()}"
     driver = f"""
 from grader.sandbox.session import *
-with open_sandbox(Tree({{"main.py": {DETACH.encode()!r}}}), Limits(), Isolation({isolation.backend!r})) as box:
+tree = Tree({{"main.py": {DETACH.encode()!r}}})
+with open_sandbox(tree, Limits(), Isolation({isolation.backend!r})) as box:
     box.run(Command(("main.py", {mark!r}, "60")))
 """
     with subprocess.Popen(

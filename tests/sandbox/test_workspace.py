@@ -47,7 +47,10 @@ def test_input_files_are_for_one_run_and_are_not_output(isolation):
 
 def test_a_link_or_a_pipe_is_not_followed(run, tmp_path):
     (tmp_path / "answer").write_text("secret")
-    script = "import os, sys; os.symlink(sys.argv[1] + '/answer', 'a'); os.mkfifo('b'); os.symlink(sys.argv[1], 'c')"
+    script = (
+        "import os, sys; os.symlink(sys.argv[1] + '/answer', 'a'); os.mkfifo('b'); "
+        "os.symlink(sys.argv[1], 'c')"
+    )
     result = run(script, tmp_path)
     assert (result.files, result.not_files) == ({}, ("a", "b", "c"))
 

@@ -1,9 +1,9 @@
 """An assignment folder written afresh for students, so that nothing gets in by being overlooked."""
 
-import json
 from collections.abc import Mapping
 
 from grader.assignments.custom.definition import FILE_NAME, Definition, ListedCase
+from grader.course.toml import toml_value
 from grader.errors import InputError
 
 
@@ -41,12 +41,5 @@ def _recorded(case: ListedCase, folder: str, files: dict[str, bytes]) -> dict[st
 
 def _section(values: Mapping[str, object]) -> str:
     return "".join(
-        f"{key} = {_toml(value)}\n" for key, value in values.items() if value not in (None, (), {})
+        f"{key} = {toml_value(value)}\n" for key, value in values.items() if value not in (None, (), {})
     )
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_toml(key)} = {_toml(each)}" for key, each in value.items()) + "}"
-    # JSON's text, numbers and lists are TOML's too, except that TOML wants DEL escaped.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

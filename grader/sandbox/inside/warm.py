@@ -14,16 +14,9 @@ from _frozen_importlib_external import SourceFileLoader
 from types import CodeType, FunctionType, ModuleType
 
 from .kernel import set_inspectable
+from .libraries import load_ahead
 
 _LARGEST_SCRIPT = 2**18
-# Imported ahead if the script names them, with what they in turn import on first use. None keeps state that
-# differs between two starts, apart from `random`, which seeds itself again after a fork.
-_WORTH_LOADING = {
-    *("argparse", "bisect", "collections", "contextlib", "copy", "dataclasses", "enum", "functools"),
-    *("hashlib", "heapq", "itertools", "json", "math", "operator", "pathlib", "pprint", "re", "shutil"),
-    *("string", "tempfile", "typing"),
-}
-_LOADED_ON_USE = {"argparse": ("locale", "shutil")}
 _FRAMES_BELOW_SCRIPT = 4  # boot.py, main, Script.run, Script._execute
 _FIRST_FREE_DESCRIPTOR, _DESCRIPTORS_WATCHED = 3, 64
 
@@ -35,6 +28,7 @@ class Script:
     def __init__(self, path: str, code: CodeType) -> None:
         self._code = code
         self._path = path
+        self._modules = len(sys.modules)
         self._descriptors = select.poll()
         for descriptor in range(_FIRST_FREE_DESCRIPTOR, _FIRST_FREE_DESCRIPTOR + _DESCRIPTORS_WATCHED):
             self._descriptors.register(descriptor, 0)
@@ -54,22 +48,49 @@ class Script:
         )
 
     def run(self) -> None:
-        """Run the script. If this returns or raises, the interpreter ends in its usual way."""
+        """Run the script. If this raises, the interpreter ends in its usual way."""
         set_inspectable(True)
         _signal.signal(_signal.SIGINT, _signal.default_int_handler)
         sys.path.insert(0, self._folder)
-        modules = len(sys.modules)
-        self._execute()
-        left_open = len(self._descriptors.poll(0)) < _DESCRIPTORS_WATCHED  # closed ones report an error
-        if not (left_open or len(sys.modules) != modules or _thread._count() or atexit._ncallbacks()):
-            _end_quickly()
+        status = self._execute()
+        if self._can_end_quickly():
+            self._end_quickly(status)
+        sys.exit(status)
 
-    def _execute(self) -> None:
+    def _execute(self) -> int:
         try:
             FunctionType(self._code, vars(sys.modules["__main__"]))()
         except SystemExit as leaving:
             if leaving.code is not None and (type(leaving.code) is not int or leaving.code):
                 raise
+        except Exception as error:
+            theirs = error.__traceback__ and error.__traceback__.tb_next
+            sys.excepthook(type(error), error.with_traceback(theirs), theirs)
+            return 1
+        return 0
+
+    def _new_modules(self) -> list[str]:
+        return [] if len(sys.modules) == self._modules else list(sys.modules)[self._modules :]
+
+    def _can_end_quickly(self) -> bool:
+        """Whether nothing is left that the interpreter's own way out would see to."""
+        left_open = len(self._descriptors.poll(0)) < _DESCRIPTORS_WATCHED  # closed ones report an error
+        if left_open or _thread._count() or atexit._ncallbacks():
+            return False
+        files = [getattr(sys.modules[name], "__file__", None) or "" for name in self._new_modules()]
+        return all(file.startswith(self._folder) for file in files)
+
+    def _end_quickly(self, status: int) -> None:
+        """Finalise the script's objects, but not the interpreter's, which costs more than most scripts do."""
+        for name in ("__main__", *self._new_modules()):
+            sys.modules.pop(name, None)
+        gc.collect()
+        try:
+            for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+                stream.flush()  # type: ignore[union-attr]
+        except (AttributeError, ValueError, OSError):
+            return
+        os._exit(status)
 
 
 def prepare(path: str) -> Script | None:
@@ -82,9 +103,7 @@ def prepare(path: str) -> Script | None:
         code = compile(source, path, "exec", dont_inherit=True)
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    for name in ["random", *(name for name in code.co_names if name in _WORTH_LOADING)]:
-        for module in (name, *_LOADED_ON_USE.get(name, ())):
-            __import__(module)
+    load_ahead(code.co_names)
     folder = os.path.dirname(os.path.realpath(path))
     if any(name.partition(".")[0] in sys.modules for name in os.listdir(folder)):
         return None  # its own module of that name has to be found first
@@ -103,15 +122,3 @@ def _hide_our_frames() -> None:
     setrecursionlimit(sys.getrecursionlimit())
     sys.setrecursionlimit = setrecursionlimit
     sys.getrecursionlimit = lambda: _get_limit() - _FRAMES_BELOW_SCRIPT
-
-
-def _end_quickly() -> None:
-    """Finalise the script's objects, but not the interpreter's, which costs more than most scripts do."""
-    del sys.modules["__main__"]
-    gc.collect()
-    try:
-        for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
-            stream.flush()  # type: ignore[union-attr]
-    except (AttributeError, ValueError, OSError):
-        return
-    os._exit(0)

@@ -74,6 +74,15 @@ def test_a_program_that_echoes_all_it_sees_shows_nothing_hidden(tmp_path, echo):
     assert not re.search("70707|141414|SECRET", told)
 
 
+def test_a_hidden_input_cannot_be_carried_into_a_visible_run(tmp_path):
+    plan = plan_for(write_assignment(tmp_path, HEAD + case("one", 1) + case("two", 70707, "hidden = true")))
+    carrier = (
+        "import os\nn, kept = int(input()), os.stat('.').st_mtime\n"
+        "os.utime('.', (n, n))\nprint(int(n == 1 and kept == 70707))"
+    )
+    assert graded(plan, carrier).failures[0].detail.endswith("yours: 0")
+
+
 def test_compiled_work(tmp_path):
     tool("gcc")
     source = '#include <stdio.h>\nint main() { int n; scanf("%d", &n); printf("%d\\n", 2 * n); }'
