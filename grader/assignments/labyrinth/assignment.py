@@ -117,10 +117,13 @@ class Labyrinth(Assignment):
             )
         return {RUNS: crash}
 
+    def failures(self, trials: Sequence[Trial]) -> list[Outcome]:
+        return [each for each in super().failures(trials) if self._is_exact or each.finding != REFERENCE]
+
     def conclude(self, trials: Sequence[Trial], not_run: Sequence[Case]) -> Conclusion:
         outcomes = super().conclude(trials, not_run).outcomes
         label = comparison.label(trials)
-        if label and not (self._is_exact and outcomes[REFERENCE].failure):
+        if label and not outcomes[REFERENCE].failure:
             outcomes[REFERENCE] = Outcome("pass", message=comparison.REMARKS[label])
         if not any(trial.evidence.took_something for trial in trials if trial.evidence):
             # A boy who stands still breaks no law, and earns nothing by that.

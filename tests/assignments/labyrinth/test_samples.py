@@ -98,3 +98,9 @@ def test_labels_in_the_settings_reach_the_command(tmp_path):
     done = grade("check", "--assignment", "labyrinth", "--examples", 0, "--json", "r.json", cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
     assert json.loads((tmp_path / "r.json").read_text())["students"][0]["score"] == 100
+
+
+def test_fuzzing_finds_no_fault_in_a_walk_of_ones_own(tmp_path):
+    (tmp_path / "main.py").write_text(sample("right/unseeded-python")["main.py"])
+    done = grade("fuzz", "--assignment", "labyrinth", "--examples", 0, "--time", 1, cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
