@@ -14,7 +14,7 @@ from grader.assignments.location import Program, find_program
 from grader.assignments.trials import Conclusion, Findings, Outcome, Trial, distinct_failures, tally
 from grader.course.settings import AddedCase, Settings
 from grader.results import Figure
-from grader.sandbox.facts import Command, Isolation, Run
+from grader.sandbox.facts import Command, Run
 from grader.tree import Tree
 
 if TYPE_CHECKING:
@@ -41,6 +41,10 @@ class Assignment:
     def locate(self, tree: Tree, chosen: str | None) -> Program | None:
         return find_program(tree, self.program, chosen, ignore_folders=self.settings.ignore_folders)
 
+    def where(self) -> str:
+        """For a student in whose repository nothing was found."""
+        return f"It belongs at {self.program}."
+
     def build_command(self, program: Program) -> tuple[str, ...] | None:
         return None
 
@@ -60,9 +64,6 @@ class Assignment:
         )
 
     # The cases.
-
-    def prepare(self, isolation: Isolation) -> None:
-        """Work out, once for the class, whatever is the same for everyone."""
 
     def record_answers(self, run_solution: RunSolution) -> None:
         """Learn what is expected by running `solution` in the sandbox."""

@@ -34,7 +34,7 @@ def _grade() -> click.Command:
     if find_spec("grader.cli.roster"):
         roster: click.Command = import_module("grader.cli.roster").command
         group.params, group.callback, group.help = list(roster.params), roster.callback, roster.help
-        group.invoke_without_command = True
+        group.invoke_without_command, group.no_args_is_help = True, False  # grade.toml may name the roster
     return click.version_option(__version__, prog_name="grade", message="%(prog)s %(version)s")(group)
 
 

@@ -31,6 +31,9 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
             raise click.UsageError(f"Put the options after `{context.invoked_subcommand}`.")
         return None
     settings = load_settings(flags)
+    if settings.roster is None:
+        click.echo(context.get_help(), err=True)
+        return 2
     roster = load_roster(settings, trusted_config=flags["config"] is not None)
 
     from grader.cli.roster_run import run_roster  # the other commands start quicker without it
@@ -42,7 +45,7 @@ def load_roster(settings: Settings, *, trusted_config: bool) -> "Roster":
     from grader.course.roster import read_roster
 
     if settings.roster is None:
-        raise click.UsageError("Give a roster with --roster FILE, or name a command.")
+        raise click.UsageError("Give a roster with --roster FILE.")
     roster = read_roster(
         settings.roster,
         template=settings.repo_template,

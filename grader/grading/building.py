@@ -12,8 +12,8 @@ from grader.assignments.crashes import diagnose
 from grader.assignments.interface import Failure
 from grader.assignments.location import Program
 from grader.errors import MachineError
+from grader.grading.bench import Bench
 from grader.grading.build_log import COMPILER, BuildLog
-from grader.grading.plan import Plan
 from grader.sandbox.facts import MEGABYTE, Command, Limits, Run
 from grader.sandbox.session import open_sandbox, search_path
 from grader.tree import Tree
@@ -28,20 +28,20 @@ _PLACEHOLDER = ".grader-keeps-this-folder"  # a tree has no empty folders
 _MOST_ATTEMPTS = 5
 
 
-def require_tools(plan: Plan, program: Program, tree: Tree) -> None:
-    _require(plan, plan.assignment.tools_needed(program, tree))
+def require_tools(bench: Bench, program: Program, tree: Tree) -> None:
+    _require(bench, bench.assignment.tools_needed(program, tree))
 
 
-def build(plan: Plan, program: Program, tree: Tree) -> Tree | Failure:
+def build(bench: Bench, program: Program, tree: Tree) -> Tree | Failure:
     """The tree with what was built added to it."""
-    argv = plan.assignment.build_command(program)
+    argv = bench.assignment.build_command(program)
     if argv is None:
         return tree
     stale = {path for path, content in tree.files.items() if _is_product(path, content)}
     sources = replace(tree, files={path: tree.files[path] for path in tree.files if path not in stale})
     for _ in range(_MOST_ATTEMPTS):
-        run = _run(plan, program, sources, _with_sources_renewed(argv, program, sources))
-        failure = _failure(plan, program, run, "make" if argv[0] == "make" else shlex.join(argv))
+        run = _run(bench, program, sources, _with_sources_renewed(argv, program, sources))
+        failure = _failure(bench, program, run, "make" if argv[0] == "make" else shlex.join(argv))
         # A folder for products is often on the student's disk alone: git keeps no empty ones.
         needed = {_rooted(program, folder) for folder in BuildLog.of(run).unwritable_folders}
         roomier = _with_folders(sources, needed | set(map(posixpath.dirname, stale))) if needed else sources
@@ -51,11 +51,11 @@ def build(plan: Plan, program: Program, tree: Tree) -> Tree | Failure:
     if failure:
         return failure
     built = _with_products(sources, program, run)
-    return built if run.files else _nothing_to_start(plan, program, built) or built
+    return built if run.files else _nothing_to_start(bench, program, built) or built
 
 
-def _require(plan: Plan, tools: Iterable[str]) -> None:
-    path = os.pathsep.join(search_path(plan.isolation))
+def _require(bench: Bench, tools: Iterable[str]) -> None:
+    path = os.pathsep.join(search_path(bench.isolation))
     for tool in tools:
         if "/" not in tool and tool not in ("python", "python3") and not shutil.which(tool, path=path):
             raise MachineError(f"This machine has no {tool}, which the submission needs. Install it.")
@@ -79,13 +79,13 @@ def _with_sources_renewed(argv: tuple[str, ...], program: Program, tree: Tree) -
     return (*argv, *(f"--assume-new={path.removeprefix(inside)}" for path in sources))
 
 
-def _run(plan: Plan, program: Program, tree: Tree, argv: tuple[str, ...]) -> Run:
-    with open_sandbox(tree, BUILD_LIMITS, plan.isolation) as sandbox:
+def _run(bench: Bench, program: Program, tree: Tree, argv: tuple[str, ...]) -> Run:
+    with open_sandbox(tree, BUILD_LIMITS, bench.isolation) as sandbox:
         command = Command(argv, python=False, folder=program.folder)
         return sandbox.run(command, keep=BUILD_LIMITS.disk_mb * MEGABYTE)
 
 
-def _failure(plan: Plan, program: Program, run: Run, tool: str) -> Failure | None:
+def _failure(bench: Bench, program: Program, run: Run, tool: str) -> Failure | None:
     if run.limit:
         stopped = diagnose(run, BUILD_LIMITS, "")
         return stopped and replace(
@@ -96,17 +96,17 @@ def _failure(plan: Plan, program: Program, run: Run, tool: str) -> Failure | Non
     has_program = any(run.files[name].startswith(_BINARIES) for name in run.executable)
     if run.exit_code == 0 and has_program and (log.first_error is None or not log.ignores_errors):
         return None
-    _require(plan, log.compilers_not_found)
+    _require(bench, log.compilers_not_found)
     return None if run.exit_code == 0 and log.first_error is None else log.failure(tool, program.folder)
 
 
-def _nothing_to_start(plan: Plan, program: Program, tree: Tree) -> Failure | None:
+def _nothing_to_start(bench: Bench, program: Program, tree: Tree) -> Failure | None:
     """For a build that made no file, which is right if `make run` compiles or starts a script."""
     if program.argv[:1] != ("make",):
         return None
-    recipe = _run(plan, program, tree, (*program.argv, "--dry-run")).text
+    recipe = _run(bench, program, tree, (*program.argv, "--dry-run")).text
     if compilers := list(filter(COMPILER.fullmatch, re.split(r"[\s;&|/]+", recipe))):
-        _require(plan, compilers[:1])
+        _require(bench, compilers[:1])
         return None
     started = _OWN_PROGRAM.search(recipe)
     if not started or tree.read(_rooted(program, started[0])) is not None:

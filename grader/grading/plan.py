@@ -16,6 +16,8 @@ from grader.assignments.catalogue import load_assignment
 from grader.assignments.interface import Case
 from grader.course.settings import LIMITS, MARKING, Settings
 from grader.errors import InputError
+from grader.grading.bench import Bench
+from grader.grading.solution_runs import run_solution
 from grader.results import mark, to_json
 from grader.sandbox.facts import Isolation
 from grader.sandbox.interpreter import find_interpreter
@@ -25,17 +27,11 @@ _EXACT_SHARE = 0.2
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(Bench):
     """A plain value: it travels with each submission to a process or a machine."""
 
-    assignment: Assignment  # first, since unpickling it may define the types in the cases
-    isolation: Isolation
     points: Mapping[str, float]
     cases: tuple[Case, ...]
-
-    @property
-    def settings(self) -> Settings:
-        return self.assignment.settings
 
     @property
     def max_score(self) -> float:
@@ -72,14 +68,11 @@ class Plan:
 
 
 def make_plan(settings: Settings, isolation: Isolation) -> Plan:
-    from grader.grading.solution_runs import run_solution  # which imports Plan
-
     if settings.examples > MOST_EXAMPLES:
         raise InputError(f"--examples can be at most {MOST_EXAMPLES:,}. For longer searches, use grade fuzz.")
     assignment = load_assignment(settings)
     points = _points(assignment)
-    assignment.prepare(isolation)
-    assignment.record_answers(partial(run_solution, Plan(assignment, isolation, points, ())))
+    assignment.record_answers(partial(run_solution, Bench(assignment, isolation)))
     cases = assignment.fixed_cases()
     for number, added in enumerate(settings.case, 1):
         try:

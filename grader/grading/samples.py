@@ -24,4 +24,8 @@ class Sample:
 
 
 def find_samples(assignment: Assignment) -> list[Sample]:
-    return [Sample(folder) for folder in sorted(assignment.samples_folder().glob("[!.]*/[!._]*")) if folder.is_dir()]
+    return [
+        Sample(folder)
+        for folder in sorted(assignment.samples_folder().glob("[!.]*/[!._]*"))
+        if folder.is_dir()
+    ]

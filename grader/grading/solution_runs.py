@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 
 from grader.assignments.interface import Case, Failure
+from grader.grading.bench import Bench
 from grader.grading.building import build, require_tools
-from grader.grading.plan import Plan
 from grader.sandbox.facts import Run
 from grader.sandbox.session import open_sandbox
 
 
-def run_solution(plan: Plan, cases: Sequence[Case]) -> list[Run] | Failure:
+def run_solution(bench: Bench, cases: Sequence[Case]) -> list[Run] | Failure:
     """A run for each case, or why the reference does not build."""
-    assignment, tree = plan.assignment, plan.assignment.solution()
+    assignment, tree = bench.assignment, bench.assignment.solution()
     program = assignment.locate(tree, None)
     assert program is not None
-    require_tools(plan, program, tree)
-    built = build(plan, program, tree)
+    require_tools(bench, program, tree)
+    built = build(bench, program, tree)
     if isinstance(built, Failure):
         return built
-    with open_sandbox(built, plan.settings.limits, plan.isolation) as sandbox:
+    with open_sandbox(built, bench.settings.limits, bench.isolation) as sandbox:
         return [sandbox.run(assignment.command(program, case), assignment.outputs) for case in cases]

@@ -70,9 +70,7 @@ def _grade(plan: Plan, tree: Tree, chosen: str | None, examiner: Examiner) -> St
     ):
         return blocked
     if program is None:
-        return ungraded(
-            plan, "no-submission", NO_PROGRAM, f"No program was found. It belongs at {assignment.program}."
-        )
+        return ungraded(plan, "no-submission", NO_PROGRAM, f"No program was found. {assignment.where()}")
     require_tools(plan, program, tree)
     built = build(plan, program, tree)
     if isinstance(built, Failure):

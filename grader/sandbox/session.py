@@ -91,6 +91,7 @@ def _environment(python: Path, workspace: Workspace, isolation: Isolation) -> di
     environment = {
         "PATH": os.pathsep.join([str(python.parent), *search_path(isolation)]),
         "LANG": "C.UTF-8",
+        "TERM": "xterm",  # without one, `clear` fails
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": str(USUAL_HASH_SEED),
         "PYTHONDONTWRITEBYTECODE": "1",

@@ -47,6 +47,9 @@ class Labyrinth(Assignment):
     def locate(self, tree: Tree, chosen: str | None) -> Program | None:
         return find_project(tree, chosen)
 
+    def where(self) -> str:
+        return "Commit a Makefile with C or C++ sources, or a Python program."
+
     def build_command(self, program: Program) -> tuple[str, ...] | None:
         return None if isinstance(program, Script) else make.MAKE
 

@@ -10,8 +10,7 @@ from grader.sandbox.facts import Run
 from grader.text import one_line
 
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
-TERMINAL = "TERM=xterm"  # without one, a recipe that begins with `clear` fails
-MAKE = ("make", "--assume-old=run", TERMINAL)  # `all: app run` must not start a game that has no input
+MAKE = ("make", "--assume-old=run")  # `all: app run` must not start a game that has no input
 MAKE_RUN = ("make", "run")
 
 _SIGNALS = {
@@ -48,11 +47,11 @@ def run_options(makefile: bytes) -> tuple[str, ...]:
     """With `run: all`, every game would pay for another compile, out of its own limits."""
     rules = _RULE.findall(makefile)
     if not rules or _OTHER_GOAL.search(makefile):
-        return (TERMINAL,)
+        return ()
     goal = rules[0][0]  # which `make` has just built
     needs = [word for target, words in rules if target == b"run" for word in words.split()]
     is_built = needs == [goal] and goal.isalnum()
-    return (TERMINAL, f"--assume-old={goal.decode()}") if is_built else (TERMINAL,)
+    return (f"--assume-old={goal.decode()}",) if is_built else ()
 
 
 def unwrap(run: Run, *, has_results: bool) -> Run:
