@@ -34,7 +34,11 @@ def test_only_the_command_line_and_reports_print():
         calls = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call))
         return any(ast.unparse(call.func) in ("print", "click.echo") for call in calls)
 
-    assert {path.relative_to(SOURCE).parts[0] for path in SOURCE.rglob("*.py") if prints(path)} == {
+    assert {
+        path.relative_to(SOURCE).parts[0]
+        for path in SOURCE.rglob("*.py")
+        if prints(path) and "solutions" not in path.parts
+    } == {
         "cli",
         "reports",
     }

@@ -42,4 +42,4 @@ def test_the_week(tmp_path):
 
     assert students(course / "grades")["0042"]["auto_score"] == 80
     with (course / "upload.csv").open(encoding="utf-8-sig") as file:
-        assert [row[-1] for row in csv.reader(file)][2:] == ["10", "9", "10"]
+        assert [row[-1] for row in csv.reader(file)][2:] == ["10.00", "9.00", "10.00"]

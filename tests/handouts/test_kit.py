@@ -65,7 +65,8 @@ def test_holds_no_solution_and_nothing_of_the_instructors(template):
     assert [name for name in files if re.search(unwanted, name)] == []
     # No maze can be generated without one of these.
     generator = rb"(?m)^\s*(import|from) (random|reference)\b"
-    assert [name for name, content in files.items() if re.search(generator, content)] == []
+    warms_up_random = "grader/sandbox/inside/libraries.py"  # on a list of four numbers
+    assert [name for name, content in files.items() if re.search(generator, content)] == [warms_up_random]
     private = b"secret case|secret-roster|%d|%b" % (SECRET_SEED, re.escape(bytes(template.parent)))
     assert [name for name, content in files.items() if re.search(private, content)] == []
 
