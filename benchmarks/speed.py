@@ -102,12 +102,13 @@ def rivals(folder: Path, check50: Path | None) -> dict[str, Cost]:
     checks = folder / "checks"
     checks.mkdir()
     (checks / ".cs50.yml").write_text("check50: true\n")
+    # With no input, a program that asks for some fails at once, and is not left to time out.
     source, loop = "import check50\nimport check50.internal\n", ""
     for number, arguments in enumerate(TWENTY):
         command = shlex.join([str(python), "make_maze.py", *map(str, arguments)])
         (checks / f"{number}.txt").write_bytes(reference_output(arguments))
-        source += CHECK.format(number=number, command=command, output=arguments.output)
-        loop += f"{command} 2>/dev/null; cmp -s {arguments.output} {checks}/{number}.txt\n"
+        source += CHECK.format(number=number, command=f"{command} </dev/null", output=arguments.output)
+        loop += f"{command} </dev/null 2>/dev/null; cmp -s {arguments.output} {checks}/{number}.txt\n"
     (checks / "__init__.py").write_text(source)
     (folder / "floor.py").write_text(FLOOR)
     (folder / "cases.json").write_text(

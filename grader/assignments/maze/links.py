@@ -1,6 +1,7 @@
 """Reading a maze file: one link a line, written `(5, 2), (6, 2)`."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -27,7 +28,7 @@ class BadLine:
 @dataclass(frozen=True)
 class MazeFile:
     links: list[Link]
-    line_numbers: list[int]  # of each link
+    line_numbers: Sequence[int]  # of each link
     bad_lines: list[BadLine]
 
 
@@ -38,17 +39,25 @@ def format_link(link: Link) -> str:
 def read_maze(data: bytes) -> MazeFile:
     """Every link that can be made out, also from lines that are not in the required form."""
     lines = data.rstrip().split(b"\n", MAX_LINES)[:MAX_LINES] if data.strip() else []
-    maze = MazeFile([], [], [])
+    if max(map(len, lines), default=0) < _LONGEST_READABLE:
+        links = list(filter(None, map(_required, lines)))
+        if len(links) == len(lines):
+            return MazeFile(links, range(1, len(lines) + 1), [])
+    return _read_untidy(lines)
+
+
+def _read_untidy(lines: list[bytes]) -> MazeFile:
+    links, line_numbers, bad_lines = [], [], []
     for number, line in enumerate(lines, 1):
         link = _required(line) if len(line) < _LONGEST_READABLE else _required.__wrapped__(line)
         if link is None:
             link = _made_out(line)
             text = line[:_LONGEST_READABLE].rstrip().decode(errors="backslashreplace")
-            maze.bad_lines.append(BadLine(number, text, link))
+            bad_lines.append(BadLine(number, text, link))
         if link is not None:
-            maze.links.append(link)
-            maze.line_numbers.append(number)
-    return maze
+            links.append(link)
+            line_numbers.append(number)
+    return MazeFile(links, line_numbers, bad_lines)
 
 
 @lru_cache(maxsize=8192)  # all right mazes together have only 3,480 different lines

@@ -5,6 +5,7 @@ One linear pass settles whether a maze is right. networkx is loaded only to expl
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -58,6 +59,35 @@ class Survey:
 
 
 def survey(n: int, start: Cell, links: Sequence[Link]) -> Survey:
+    if _is_a_search_in_order(n, start, links):
+        return Survey(n, start, links, [], [], n * n, is_tree=True, crossing=None)
+    return _survey_any_order(n, start, links)
+
+
+def _is_a_search_in_order(n: int, start: Cell, links: Sequence[Link]) -> bool:
+    """Most right programs write each link as they follow it, and that is three times quicker to check."""
+    if len(links) != n * n - 1:
+        return False
+    beside = _neighbours(n)
+    unreached, path = set(beside) - {start}, [start]
+    for parent, child in links:
+        while path[-1] != parent:
+            if not unreached.isdisjoint(beside.get(path.pop(), ())) or not path:
+                return False
+        if child not in unreached or child not in beside.get(parent, ()):
+            return False
+        unreached.remove(child)
+        path.append(child)
+    return True
+
+
+@lru_cache(maxsize=32)
+def _neighbours(n: int) -> dict[Cell, frozenset[Cell]]:
+    cells = product(range(n), repeat=2)
+    return {(x, y): frozenset([(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]) for x, y in cells}
+
+
+def _survey_any_order(n: int, start: Cell, links: Sequence[Link]) -> Survey:
     # Cell (x, y) is number x * n + y: lists of numbers are several times quicker than dicts of pairs.
     joined: list[list[int]] = [[] for _ in range(n * n)]
     strays, repeats, jumpers = [], [], []

@@ -58,6 +58,7 @@ def right_maze(arguments):
 @given(strategies.arguments(), st.integers())
 def test_a_right_maze_passes_however_it_is_written(arguments, seed):
     chance = random.Random(seed)
+    assert ours(arguments, right_maze(arguments)) == dict.fromkeys(JUDGES, True)
     links = [tuple(chance.sample(link, 2)) for link in right_maze(arguments)]
     chance.shuffle(links)
     assert ours(arguments, links) == dict.fromkeys(JUDGES, True)
@@ -82,6 +83,7 @@ def damaged_mazes(draw):
         [*without, (links[place][1], draw(anywhere))],
         right_maze(arguments._replace(x=wall[0][0], y=wall[0][1])),
         list(nx.bfs_edges(grid, arguments.start)),
+        list(nx.dfs_edges(nx.bfs_tree(grid, arguments.start), arguments.start)),
     ]
     return arguments, draw(st.sampled_from(damages))
 
@@ -107,7 +109,8 @@ def test_depth_first_trees_are_exactly_those_that_a_search_can_make():
     trees = [list(tree.edges) for tree in nx.SpanningTreeIterator(grid)]
     assert len(trees) == 192
     for start in grid:
-        accepted = [tree for tree in trees if ours(Arguments(3, *start, "1"), tree)["depth-first"]]
+        in_order = [list(nx.dfs_edges(nx.Graph(tree), start)) for tree in trees]
+        accepted = [tree for tree in trees + in_order if ours(Arguments(3, *start, "1"), tree)["depth-first"]]
         assert {frozenset(map(frozenset, tree)) for tree in accepted} == set(searches([start], {start}, []))
 
 
