@@ -19,12 +19,15 @@ class Tree:
     left_out: Mapping[str, Omission] = field(default_factory=dict)
 
     def read(self, path: str) -> bytes | None:
-        """The file at `path`, also through a link to it or to one of its folders."""
+        return self.files.get(self.resolve(path))
+
+    def resolve(self, path: str) -> str:
+        """Where `path` leads, through a link to it or to one of its folders."""
         resolved = ""
         for part in path.split("/"):
             resolved = f"{resolved}/{part}" if resolved else part
             resolved = self.links.get(resolved, resolved)
-        return self.files.get(resolved)
+        return resolved
 
     def digest(self) -> str:
         contents = sorted((path, hashlib.sha256(data).digest()) for path, data in self.files.items())

@@ -32,7 +32,8 @@ class Program:
 def find_program(tree: Tree, expected: str, chosen: str | None, *, ignore_folders: bool) -> Program | None:
     """`chosen` is a file that the user pointed at."""
     if chosen in (None, expected) and tree.read(expected) is not None:
-        return Program(expected)
+        folder, name = posixpath.split(expected)
+        return Program(posixpath.join(tree.resolve(folder), name))
     ranked = sorted((rank, path) for path in tree.files if (rank := _rank(path, tree.files[path], expected)))
     candidates = [chosen] if chosen else [path for _, path in ranked]
     if not candidates:

@@ -40,7 +40,10 @@ def run_roster(settings: Settings, roster: Roster, only: Collection[str], *, use
             _grade(run, pool)
         except KeyboardInterrupt:
             if run.graded:
-                write_reports(run.results(), settings.out)
+                results = run.results()
+                write_reports(results, settings.out)
+                if run.previous:  # the next run can no longer tell which marks this one changed
+                    show_summary(results, run.previous, settings.out)
             tell(
                 f"{len(run.graded)} of {len(run.students)} are graded and kept. The same command carries on."
             )

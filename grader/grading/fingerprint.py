@@ -69,9 +69,8 @@ def _python_tokens(source: bytes) -> list[str]:
         elif isinstance(node, ast.Constant):
             tokens.append(hex(node.value) if type(node.value) is int else ascii(node.value))
         else:
-            tokens.append(
-                name or getattr(node, "module", None) or getattr(node, "name", None) or type(node).__name__
-            )
+            labels = (name, getattr(node, "module", None), getattr(node, "name", None), type(node).__name__)
+            tokens.append(next(label for label in labels if isinstance(label, str)))
     return tokens
 
 

@@ -175,13 +175,15 @@ class Launcher:
             poll.register(descriptor, select.POLLIN)
         while True:
             # Input that did not fit the pipe is topped up at each turn, so the turns come quickly.
-            for descriptor, _ in poll.poll(1 if pipes.feed() else TICK * 1000):
+            for descriptor, event in poll.poll(1 if pipes.feed() else TICK * 1000):
                 if descriptor == self._control.fileno():
                     return
                 if descriptor in pipes.captures:
                     pipes.read(descriptor)
-                elif self._gatekeeper:
+                elif self._gatekeeper and event & select.POLLIN:
                     self._gatekeeper.answer(meter)
+                else:
+                    poll.unregister(descriptor)  # no one is left to ask, and older kernels would let us wait
             printed = sum(capture.total for capture in pipes.captures.values())
             meter.exceed("output-limit", printed > self._limits.output_mb * MEGABYTE)
             meter.tick()

@@ -1,14 +1,16 @@
 """One tree in one sandbox, run as many times as needed."""
 
 import os
+import shutil
 import sys
+import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from grader.errors import InputError
+from grader.errors import InputError, MachineError
 from grader.sandbox.capture import Capture
 from grader.sandbox.facts import MEGABYTE, USUAL_HASH_SEED, Command, Ending, Isolation, Limit, Limits, Run
 from grader.sandbox.interpreter import find_interpreter
@@ -18,6 +20,7 @@ from grader.tree import Tree
 
 KEPT_BYTES = MEGABYTE  # of a run's standard output, and of its files together
 _KEPT_ERROR_BYTES = 2**16
+_ROOM_NEEDED = MEGABYTE
 _OUT_OF_MEMORY = (b"MemoryError", b"  what():  std::bad_alloc")
 
 
@@ -38,6 +41,9 @@ class Sandbox:
         self.workspace.give(command.folder, command.files)
         stdout, stderr = Capture(KEPT_BYTES), Capture(_KEPT_ERROR_BYTES)
         ending = self.launcher.run(command, stdout, stderr)
+        if ending.limit is None and shutil.disk_usage(self.workspace.root).free < _ROOM_NEEDED:
+            # Whatever the program did, it may have been for want of room, and that is not its fault.
+            raise MachineError(f"The disk that holds {tempfile.gettempdir()} is full.")
         changes = self.workspace.take_changes(command.folder, wanted, keep)
         # Paths are given from the repository's root, so that messages are the same in every run.
         errors = stderr.value().replace(os.fsencode(self.workspace.repository) + os.sep.encode(), b"")

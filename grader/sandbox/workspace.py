@@ -73,7 +73,7 @@ class Workspace:
             for path, facts in found.items()
             if self._given.get(path) != _stamp(facts) and path.startswith(f"{self.repository}{os.sep}")
         }
-        for name in sorted(written, key=lambda name: (name not in wanted, name)):
+        for name in sorted(written, key=lambda name: (name not in wanted, written[name][1].st_size, name)):
             path, facts = written[name]
             if not stat.S_ISREG(facts.st_mode):
                 changes.not_files.append(name)

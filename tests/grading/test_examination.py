@@ -1,6 +1,7 @@
 """Limits, the budget, and the warm path's safeguards."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -77,3 +78,10 @@ def test_a_program_that_we_do_not_read_is_no_zero(path, why):
 def test_an_unrelated_file_that_is_left_out_costs_nothing():
     result = grade_submission(plan_for(), Tree({PROGRAM: RIGHT.encode()}, left_out={"film.mp4": "too-large"}))
     assert (result.score, result.review) == (100, ())
+
+
+def test_a_full_disk_is_the_machines_fault(monkeypatch):
+    plan = plan_for()
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=0))
+    result = grade_submission(plan, Tree({PROGRAM: RIGHT.encode()}))
+    assert (result.status, result.cause, result.score) == ("grader-error", "machine", None)

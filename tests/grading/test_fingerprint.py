@@ -1,3 +1,5 @@
+import sys
+
 from grader.assignments.location import Program
 from grader.grading.fingerprint import fingerprint
 from grader.tree import Tree
@@ -26,3 +28,8 @@ def test_c():
     disguised = "/* mine */" + source.replace("sum", "s").replace("; ", "; // step\n")
     prints = [of(text, "a.c", ("make",)) for text in (source, disguised, source.replace("+=", "-="))]
     assert prints[0] == prints[1] != prints[2]
+
+
+def test_the_newest_syntax_that_this_python_has():
+    alias = "type Cell[T] = tuple[T, T]" if sys.version_info >= (3, 12) else "Cell = tuple[int, int]"
+    assert of(f"{RIGHT}{alias}\nmatch n:\n    case [first, *_]: pass\n") not in (None, of(RIGHT))

@@ -94,7 +94,10 @@ class Maze(Assignment):
                 "This can be judged once the links form a tree of side-by-side cells over most of the grid."
             )
             outcomes["depth-first"] = Outcome("skip", message=reason)
-        if vacuous := _too_little_output(large, sum(map(_is_large, not_run))):
+        if not any(trial.evidence for trial in trials):
+            never_ran = Outcome("skip", message="This is judged once your program finishes without an error.")
+            outcomes |= dict.fromkeys(ids[ids.index(RUNS) + 1 :], never_ran)
+        elif vacuous := _too_little_output(large, sum(map(_is_large, not_run))):
             outcomes |= dict.fromkeys(ids[ids.index("format") :], vacuous)
 
         all_pass = all(

@@ -28,7 +28,7 @@ def compare(trials: Sequence[Trial], *, exact: bool) -> tuple[str | None, Outcom
     label, message, detail, trial = _label(written, contents)
     if exact and trial:
         return label, Outcome("fail", Failure(message, _EXACT_HINT, label or "not-identical", detail), trial)
-    allowed = " That is allowed: the assignment leaves such choices to you." if label == "different" else ""
+    allowed = " That alone costs nothing: right programs can differ." if label == "different" else ""
     return label, Outcome("pass", message=message + allowed, detail=detail if label == "different" else "")
 
 

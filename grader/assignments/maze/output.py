@@ -1,5 +1,6 @@
 """What one run left behind, read once for all the checks."""
 
+import re
 from dataclasses import dataclass
 
 from grader.assignments.maze.arguments import Arguments
@@ -39,6 +40,7 @@ def read_output(arguments: Arguments, run: Run) -> Output:
 def _likeliest_file(arguments: Arguments, run: Run) -> str | None:
     def signs(name: str) -> tuple[bool, bool]:
         start = run.files[name][:1000]
-        return arguments.output.partition(".")[0] in name, bool(read_maze(start).links) or not start.strip()
+        could_be_one_cell = not start.strip() and not re.search("log|debug", name.lower())
+        return arguments.output.partition(".")[0] in name, bool(read_maze(start).links) or could_be_one_cell
 
     return max((name for name in run.files if any(signs(name))), key=signs, default=None)

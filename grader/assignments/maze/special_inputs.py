@@ -37,6 +37,8 @@ def is_echo(outcome: Outcome, trials: Sequence[Trial]) -> bool:
         return False
     numeric = [trial for trial in trials if not trial.case.family and trial.findings.get(check)]
     if check != RUNS:
+        if outcome.trial and not _has_links(outcome.trial):  # no maze at all is worse than a faulty one
+            return not all(_has_links(trial) for trial in numeric)
         return bool(numeric)
     # A program can crash in two ways. One way is one error on one line, or anywhere in a recursion.
     ours = outcome.failure
@@ -45,6 +47,10 @@ def is_echo(outcome: Outcome, trials: Sequence[Trial]) -> bool:
         crash.kind == ours.kind and (crash.line == ours.line or crash.variety == "RecursionError")
         for crash in crashes
     )
+
+
+def _has_links(trial: Trial) -> bool:
+    return bool(trial.evidence.file.links)
 
 
 def _as_text_seed(trial: Trial) -> Findings:

@@ -4,6 +4,8 @@ import pytest
 
 from grader.course.settings import AddedCase
 from grader.errors import InputError
+from grader.grading.submission import grade_submission
+from grader.tree import Tree
 from tests.maze_support import PROGRAM, RIGHT, check_of, failed, graded, plan_for, sample, varied
 
 TEXT = "not sys.argv[4].isdigit()"
@@ -139,3 +141,29 @@ def test_settings_that_do_not_fit_the_assignment(settings, complaint):
 def test_a_misplaced_program_can_be_a_zero():
     result = graded({"make_maze.py": RIGHT}, misplaced="zero")
     assert (result.status, result.score, set(failed(result))) == ("graded", 0, {"location"})
+
+
+@pytest.mark.parametrize(
+    ("source", "also"),
+    [
+        (
+            varied(before_search=f"if {TEXT}: sys.exit()").replace("argv[5]", 'argv[5] + ".txt"'),
+            {"output-file"},
+        ),
+        (varied(before_writing=f"links = [] if {TEXT} else links[:-1]"), {"edge-count", "connected"}),
+    ],
+    ids=["no file", "an empty file"],
+)
+def test_no_maze_on_text_seeds_is_not_excused_by_another_fault(source, also):
+    assert set(failed(graded(source))) == {"text-seed", *also}
+
+
+def test_a_log_is_neither_taken_for_the_maze_nor_hides_it():
+    assert failed(graded("open('debug.log', 'w')")) == {"output-file": "no-file"}
+    noisy = varied(before_search="open('debug.log', 'w').write('x' * 2**21 * (n == 30))")
+    assert graded(noisy.replace("argv[5]", 'argv[5] + ".txt"')).score == 96
+
+
+def test_the_assignments_folder_may_be_a_link():
+    tree = Tree({"src/make_maze.py": RIGHT.encode()}, links={"assignment-2015-1": "src"})
+    assert grade_submission(plan_for(), tree).score == 100
