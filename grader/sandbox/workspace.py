@@ -73,6 +73,7 @@ class Workspace:
             for path, facts in found.items()
             if self._given.get(path) != _stamp(facts) and path.startswith(f"{self.repository}{os.sep}")
         }
+        # Small files first, so that a long log does not use up the room for an answer under another name.
         for name in sorted(written, key=lambda name: (name not in wanted, written[name][1].st_size, name)):
             path, facts = written[name]
             if not stat.S_ISREG(facts.st_mode):
@@ -82,6 +83,7 @@ class Workspace:
             keep = max(0, keep - facts.st_size)
             if facts.st_mode & stat.S_IXUSR:
                 changes.executable.add(name)
+        changes.not_files.sort()
         self._restore(found)
         return changes
 

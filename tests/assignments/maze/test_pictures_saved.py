@@ -17,7 +17,7 @@ def comb(n):
 def test_a_file_reads_the_same_however_it_was_saved(encoding, end):
     maze = read_saved((end.join(LINES) + end * 2).encode(encoding))
     assert maze.links == [((0, 0), (1, 0)), ((1, 0), (1, 1)), ((1, 1), (0, 1))]
-    assert (maze.line_numbers, maze.bad_lines) == ([1, 2, 3], [])
+    assert (list(maze.line_numbers), maze.bad_lines) == ([1, 2, 3], [])
 
 
 @pytest.mark.parametrize(
