@@ -61,10 +61,10 @@ def command(
         result = replace(search.trouble or search.result(), id=work.place.root.name)
         if not search.findings and (result.failures or result.score != result.max_score):
             show_result(result)
-        click.echo(
-            f"Ran {counted(search.cases_run, 'case')}, and found "
-            f"{counted(len(search.findings), 'kind')} of failure."
+        found = (
+            f"{counted(len(search.findings), 'kind')} of failure" if search.findings else "none that fails"
         )
+        click.echo(f"Ran {counted(search.cases_run, 'case')}, and found {found}.")
         if kept:
             click.echo(printable(f"Their cases are kept in {store}, and will be tried first next time."))
     if json_file:
