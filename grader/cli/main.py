@@ -1,6 +1,7 @@
 """The `grade` command: finds the subcommand, and turns errors into exit statuses."""
 
 import io
+import os
 import sys
 import traceback
 from importlib import import_module
@@ -38,7 +39,15 @@ def _grade() -> click.Command:
     return click.version_option(__version__, prog_name="grade", message="%(prog)s %(version)s")(group)
 
 
+def _restart_in_utf8() -> None:
+    """File names and seeds can be in any alphabet, which an older locale cannot spell."""
+    if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
+        as_before = {"PYTHONIOENCODING": sys.stdout.encoding}
+        os.execve(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]], os.environ | as_before)
+
+
 def main() -> None:
+    _restart_in_utf8()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -3,7 +3,9 @@
 import codecs
 import json
 import math
+import re
 import tomllib
+import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import is_dataclass
 from difflib import get_close_matches
@@ -92,18 +94,27 @@ def parse_toml(data: bytes, source: str) -> Table:
         raise InputError(f"{source} is larger than the limit of 1 MB.")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        table = Table(tomllib.loads(data.decode("utf-16" if wide else "utf-8-sig")), source)
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+        table = Table(tomllib.loads(text), source)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{source}: line {line} is not UTF-8. Save the file as UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        advice = (
-            " Write a Windows path in single quotes." if "'\\'" in str(error) or "hex" in str(error) else ""
-        )
-        raise InputError(f"{source} is not valid TOML: {error}.{advice}") from None
+        raise InputError(f"{source} is not valid TOML: {error}.{_advice(str(error), text)}") from None
     if table.get("format", int) not in (None, FORMAT):
         raise table.error("format", f"this grader reads format {FORMAT}")
     return table
+
+
+def _advice(complaint: str, text: str) -> str:
+    if "'\\'" in complaint or "hex" in complaint:
+        return " Write a Windows path in single quotes."
+    if place := re.search(r"line (\d+), column (\d+)", complaint):
+        line, column = map(int, place.groups())
+        character = text.split("\n")[line - 1][column - 1 : column]
+        if not character.isascii():  # such as a curly quote or a no-break space, pasted from a document
+            return f" It has a {unicodedata.name(character, 'special character').lower()} there."
+    return ""
 
 
 def read_toml(path: Path) -> Table:

@@ -306,3 +306,10 @@ def test_damaged_results_are_not_overwritten(course):
     write_files(course.out, {"results.json": "{"})
     assert "is damaged" in course.grade(status=2).stderr
     assert (course.out / "results.json").read_text() == "{"
+
+
+def test_a_locale_that_cannot_spell_the_names(course):
+    make_repo(course.folder / "work" / "δείγμα", {PROGRAM: RIGHT, "σημειώσεις.txt": ""})
+    course.roster("δείγμα")
+    course.grade(env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
+    assert course.column("score") == {"δείγμα": 100}

@@ -55,6 +55,8 @@ def test_a_file_as_editors_save_it(tmp_path, encoding):
         ("[case]\nargs = []", r"case: write each one under its own \[\[case\]\]"),
         ('[[case]]\nfiles."../x" = ""', "case 1: files: '../x' must be a relative path"),
         ('out = "C:\\Users"', "single quotes"),
+        ('\r\nmatch =\u00a0"any"', "line 2.*no-break space"),
+        ("match = \u201cany\u201d", "left double quotation mark"),
         (b"# \xe1\n", "line 1 is not UTF-8"),
         ("#" * 2**21, "larger than the limit"),
     ],
