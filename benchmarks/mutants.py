@@ -1,6 +1,6 @@
 """How many broken mutants of the right samples the grader catches, and how many harmless ones it fails.
 
-python benchmarks/mutants.py [--count 300]
+python benchmarks/mutants.py [--count N]
 """
 
 import argparse
@@ -66,8 +66,8 @@ def judge(default: Plan, fixed: Plan, mutant: tuple[str, Tree]) -> Verdict:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=300)
     everything = all_mutants()
+    parser.add_argument("--count", type=int, default=len(everything), help="try a sample of this size")
     chosen = random.Random(0).sample(everything, min(parser.parse_args().count, len(everything)))
     isolation = choose_isolation(SETTINGS, required=True)
     plans = make_plan(SETTINGS, isolation), make_plan(replace(SETTINGS, examples=0), isolation)
