@@ -1,6 +1,6 @@
 """A class graded by us, by check50 and by a shell loop, beside the floor: a bare fork and the student's work.
 
-    python benchmarks/speed.py [--students 100] [--large 1000] [--check50 PATH]
+    python benchmarks/speed.py [--students 100] [--check50 PATH]
 
 Every tool gets the same cores, clones the repositories, and runs students' programs on one clean interpreter.
 """
@@ -139,7 +139,6 @@ def verdicts(out: Path) -> list[object]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=100)
-    parser.add_argument("--large", type=int, default=1000, help="the size of the larger class, or 0")
     parser.add_argument("--check50", type=Path, help="an installed check50, in place of fetching one")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -166,17 +165,8 @@ def main() -> None:
             print(f"{name:27}{cost.clock:9.1f}{cost.cpu:9.1f}{cost.megabytes:9.0f}   {ratios}")
         print(f"Rerun over first run: {rerun.clock / first.clock:.3f}")
         print(
-            f"Verdicts changed by 4 jobs a core: {sum(a != b for a, b in zip(usual, crowded, strict=True))}",
-            flush=True,
+            f"Verdicts changed by 4 jobs a core: {sum(a != b for a, b in zip(usual, crowded, strict=True))}"
         )
-        if args.large:
-            make_class(Path(scratch, "large"), args.large)
-            large = ours(Path(scratch, "large"), "full")
-            print(f"{args.large} students: {large.clock:.0f} s, {large.megabytes:.0f} MB")
-            print(
-                f"Over {args.students}: clock {large.clock / first.clock:.2f}, memory "
-                f"{large.megabytes / first.megabytes:.2f}"
-            )
 
 
 if __name__ == "__main__":
