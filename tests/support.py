@@ -13,6 +13,7 @@ ROOT = Path(__file__).parent.parent
 
 def tool(name):
     """The path of a program that the test cannot do without."""
+    __tracebackhide__ = True  # a skip then points at the test
     return shutil.which(name) or pytest.skip(f"{name} is not installed")
 
 
