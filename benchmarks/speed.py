@@ -133,7 +133,8 @@ def rivals(folder: Path, check50: Path | None) -> dict[str, Cost]:
 
 
 def verdicts(out: Path) -> list[object]:
-    return [student["checks"] for student in json.loads((out / "results.json").read_bytes())["students"]]
+    students = json.loads((out / "results.json").read_bytes())["students"]
+    return [[(check["status"], check["cause"]) for check in student["checks"]] for student in students]
 
 
 def main() -> None:
@@ -149,10 +150,7 @@ def main() -> None:
         first = costs["grade"] = ours(folder, "full")
         rerun = costs["grade, unchanged rerun"] = ours(folder, "full")
         costs["grade, 4 jobs a core"] = ours(folder, "crowded", "--jobs", str(4 * usable_cores()))
-        usual, crowded = (
-            [[(c["status"], c["cause"]) for c in checks] for checks in verdicts(folder / out)]
-            for out in ("full", "crowded")
-        )
+        usual, crowded = verdicts(folder / "full"), verdicts(folder / "crowded")
 
         print(f"{args.students} students, {usable_cores()} cores, Python {sys.version.split()[0]}")
         print(f"{'':27}{'clock s':>9}{'CPU s':>9}{'peak MB':>9}   check50's clock / CPU / memory, over this")

@@ -7,8 +7,7 @@ from grader.course.settings import Settings
 from grader.grading.plan import make_plan
 from grader.grading.submission import grade_submission
 from grader.repos.folder import read_folder
-from grader.tree import Tree
-from tests.support import ROOT, tool
+from tests.support import ROOT, tool, tree
 
 SAMPLES = ROOT / "student_repos" / "samples" / "labyrinth"
 
@@ -24,12 +23,6 @@ def plan(**settings):
 
 def sample(name):
     return {path: content.decode() for path, content in read_folder(SAMPLES / name).files.items()}
-
-
-def tree(files, **rest):
-    return Tree(
-        {path: text.encode() if isinstance(text, str) else text for path, text in files.items()}, **rest
-    )
 
 
 def graded(files, **settings):

@@ -7,8 +7,8 @@ from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
 from grader.grading.plan import make_plan
 from grader.grading.submission import grade_submission
-from grader.tree import Tree
-from tests.support import ROOT
+from tests.git_support import make_repo
+from tests.support import ROOT, tree
 
 SAMPLES = ROOT / "student_repos" / "samples" / "maze"
 PROGRAM = "assignment-2015-1/make_maze.py"
@@ -41,8 +41,14 @@ def plan_for(**settings):
 def graded(source, **settings):
     """`source` is the program, or a whole tree by path."""
     files = source if isinstance(source, dict) else {PROGRAM: source}
-    tree = Tree({path: text.encode() if isinstance(text, str) else text for path, text in files.items()})
-    return grade_submission(plan_for(**settings), tree)
+    return grade_submission(plan_for(**settings), tree(files))
+
+
+def make_class(folder, size, sources):
+    """A roster, and distinct repositories that take `sources` in turn."""
+    for number in range(size):
+        make_repo(folder / "work" / f"s{number}", {PROGRAM: f"{sources[number % len(sources)]}# {number}\n"})
+    (folder / "roster.csv").write_text("id,repo\n" + "".join(f"s{n},work/s{n}\n" for n in range(size)))
 
 
 def failed(result):

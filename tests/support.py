@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from grader.tree import Tree
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -15,6 +17,12 @@ def tool(name):
     """The path of a program that the test cannot do without."""
     __tracebackhide__ = True  # a skip then points at the test
     return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def tree(files, **rest):
+    return Tree(
+        {path: text.encode() if isinstance(text, str) else text for path, text in files.items()}, **rest
+    )
 
 
 def grade(*args, cwd, env=None, **options):

@@ -13,20 +13,15 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.git_support import make_repo
-from tests.maze_support import BROKEN, PROGRAM, RIGHT, sample, students
+from tests.maze_support import BROKEN, RIGHT, make_class, sample, students
 
 KINDS = [RIGHT, BROKEN, sample("format/no-spaces"), BROKEN, sample("runs/python-2")]
 
 
 @pytest.fixture
 def start(tmp_path):
-    def make_class(size):
-        for number in range(size):
-            make_repo(
-                tmp_path / "work" / f"s{number}", {PROGRAM: f"{KINDS[number % len(KINDS)]}# {number}\n"}
-            )
-        (tmp_path / "roster.csv").write_text("id,repo\n" + "".join(f"s{n},work/s{n}\n" for n in range(size)))
+    def with_class_of(size):
+        make_class(tmp_path, size, KINDS)
         (tmp_path / "tmp").mkdir()
 
         def run(out, *options, **more):
@@ -42,7 +37,7 @@ def start(tmp_path):
 
         return run
 
-    return make_class
+    return with_class_of
 
 
 def kept(out):

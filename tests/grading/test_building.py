@@ -9,8 +9,8 @@ from grader.grading import building
 from grader.grading.submission import grade_submission
 from grader.sandbox.facts import Command, Limits
 from grader.sandbox.session import open_sandbox
-from tests.labyrinth_support import plan, tree
-from tests.support import tool
+from tests.labyrinth_support import plan
+from tests.support import tool, tree
 
 HELLO = '#include <stdio.h>\nint main(void) { puts("fresh"); }\n'
 BROKEN = "int main(void) {\n  return missing;\n}\n"

@@ -10,8 +10,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.git_support import make_repo
-from tests.maze_support import NOT_DEPTH_FIRST, PROGRAM, RIGHT, students
+from tests.maze_support import NOT_DEPTH_FIRST, RIGHT, make_class, students
 from tests.support import ROOT, grade
 
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -74,14 +73,8 @@ def cluster(tmp_path_factory, monkeypatch):
     assert not (folder / "strayed").exists()
 
 
-def make_class(folder, size):
-    for number in range(size):
-        make_repo(folder / f"s{number}", {PROGRAM: f"{(RIGHT, NOT_DEPTH_FIRST)[number % 2]}# {number}\n"})
-    (folder / "roster.csv").write_text("id,repo\n" + "".join(f"s{n},s{n}\n" for n in range(size)))
-
-
 def test_two_workers_one_killed_midway_give_the_local_results(cluster, tmp_path):
-    make_class(tmp_path, 8)
+    make_class(tmp_path, 8, [RIGHT, NOT_DEPTH_FIRST])
     doomed, _ = cluster.workers(2)
     command = [sys.executable, "-m", "grader", *OPTIONS, "--scheduler", cluster.address, "--out", "far"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as run:
@@ -94,7 +87,7 @@ def test_two_workers_one_killed_midway_give_the_local_results(cluster, tmp_path)
 
 
 def test_a_worker_with_another_grader_refuses(cluster, tmp_path):
-    make_class(tmp_path, 1)
+    make_class(tmp_path, 1, [RIGHT])
     for package in ("grader", "reference"):
         shutil.copytree(ROOT / package, tmp_path / "other" / package)
     with (tmp_path / "other" / "grader" / "text.py").open("a") as file:
@@ -105,7 +98,7 @@ def test_a_worker_with_another_grader_refuses(cluster, tmp_path):
 
 
 def test_a_worker_that_cannot_sandbox_refuses(cluster, tmp_path):
-    make_class(tmp_path, 1)
+    make_class(tmp_path, 1, [RIGHT])
     (tmp_path / "grade.toml").write_text('sandbox = "bubblewrap"')
     if "bubblewrap  works" not in grade("doctor", cwd=tmp_path).stdout:
         pytest.skip("bubblewrap does not work here")

@@ -1,7 +1,8 @@
 import pytest
 
 from grader.assignments.labyrinth.projects import find_project
-from tests.labyrinth_support import failed, graded, sample, tree
+from tests.labyrinth_support import failed, graded, sample
+from tests.support import tree
 
 READS = "open('dataset/input.data')"
 
