@@ -11,6 +11,7 @@ from threading import Lock, Thread
 from typing import Any, Protocol, TypeVar
 
 from grader.errors import MachineError
+from grader.sandbox.scratch import remove_own
 
 T = TypeVar("T")
 _ATTEMPTS = 3
@@ -79,11 +80,12 @@ def _start_worker() -> None:
 
 
 def _work(function: Callable[..., T], *arguments: Any) -> T:
-    """When told to stop, leave by way of every `finally`, so that the sandbox's folder is removed."""
+    """When told to stop, leave by way of every `finally`, so that the sandbox is closed."""
     signal.signal(signal.SIGTERM, _interrupt)
     try:
         return function(*arguments)
     except KeyboardInterrupt:
+        remove_own()
         os._exit(1)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -13,17 +13,24 @@ from pathlib import Path
 from grader.storage import BusyError, locked
 
 _PREFIX = "grader-sandbox-"
+_OWN_PREFIX = f"{_PREFIX}{os.urandom(6).hex()}-"  # not the pid, which containers that share /tmp can repeat
 _LOCK = "in-use"
 _SURELY_LOCKED_AFTER = 60  # seconds
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+    folder = Path(tempfile.mkdtemp(prefix=_OWN_PREFIX)).resolve()
     try:
         with locked(folder / _LOCK, wait=True):
             yield folder
     finally:
+        remove(folder)
+
+
+def remove_own() -> None:
+    """For a process that is about to exit at once. An interrupt can land where no `finally` covers it."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{_OWN_PREFIX}*"):
         remove(folder)
 
 
