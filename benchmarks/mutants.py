@@ -15,8 +15,8 @@ from sample_class import SAMPLES, SLOW_BY_DESIGN
 
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
-from grader.grading.plan import Plan, make_plan
-from grader.grading.submission import grade_submission
+from grader.judge.plan import Plan, make_plan
+from grader.judge.submission import grade_submission
 from grader.repos.folder import read_folder
 from grader.sandbox.facts import Command
 from grader.sandbox.session import open_sandbox

@@ -24,7 +24,7 @@ from sample_class import make_class
 
 from grader.assignments.maze.cases import COMPARED, fixed_cases, generated_cases
 from grader.assignments.maze.solutions.expected import reference_output
-from grader.grading.pools import usable_cores
+from grader.judge.pool import usable_cores
 
 TWENTY = list(COMPARED.values())[:20]
 CHECK = """

@@ -4,8 +4,8 @@ from functools import cache
 
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
-from grader.grading.plan import make_plan
-from grader.grading.submission import grade_submission
+from grader.judge.plan import make_plan
+from grader.judge.submission import grade_submission
 from grader.repos.folder import read_folder
 from tests.support import ROOT, tool, tree
 

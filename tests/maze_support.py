@@ -5,8 +5,8 @@ from functools import cache
 
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
-from grader.grading.plan import make_plan
-from grader.grading.submission import grade_submission
+from grader.judge.plan import make_plan
+from grader.judge.submission import grade_submission
 from tests.git_support import make_repo
 from tests.support import ROOT, tree
 

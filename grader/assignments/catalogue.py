@@ -15,11 +15,11 @@ DEFAULT = BUILT_IN[0]
 
 def load_assignment(settings: Settings) -> Assignment:
     wanted = settings.assignment or DEFAULT
-    package = "custom" if isinstance(wanted, Path) else wanted
+    package = "folder" if isinstance(wanted, Path) else wanted
     if not find_spec(f"{__package__}.{package}"):
         raise InputError(f"This kit was made for another assignment than {wanted}.")
     if isinstance(wanted, Path):
-        from grader.assignments.custom.assignment import from_folder
+        from grader.assignments.folder.assignment import from_folder
 
         return from_folder(wanted, settings)
     kind: type[Assignment] = getattr(import_module(f"{__package__}.{wanted}.assignment"), _CLASSES[wanted])

@@ -12,7 +12,7 @@ import click
 from grader.cli.options import PATH, grading_options, tell
 from grader.cli.work import Work, load_work
 from grader.errors import GraderError
-from grader.grading.submission import grade_submission
+from grader.judge.submission import grade_submission
 from grader.reports import github
 from grader.reports.gradescope import gradescope_json
 from grader.reports.junit import junit_xml

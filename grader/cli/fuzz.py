@@ -16,9 +16,9 @@ from grader.cli.work import Work, load_work
 from grader.course.settings import AddedCase
 from grader.course.toml import toml_value
 from grader.errors import InputError, MachineError
-from grader.grading.findings import as_toml, findings_file, read_findings, write_findings
-from grader.grading.fuzzing import Search, fuzz
-from grader.grading.pools import LocalPool
+from grader.judge.fuzzing import Search, fuzz
+from grader.judge.pool import LocalPool
+from grader.judge.saved_cases import as_toml, findings_file, read_findings, write_findings
 from grader.reports.progress import progress
 from grader.reports.regression import regression_test
 from grader.reports.terminal import show_failure, show_result

@@ -10,11 +10,11 @@ import click
 from grader.cli.isolation import unconfined
 from grader.cli.options import PATH, grading_options, load_settings, tell
 from grader.course.settings import Settings
-from grader.grading.plan import Plan, make_plan
 from grader.handouts.delivery import deliver, ignored_by_git
 from grader.handouts.gradescope import ZIP_NAME, autograder_zip
 from grader.handouts.kit import build_kit
 from grader.handouts.pipelines import PIPELINES, kits_in, repository_files
+from grader.judge.plan import Plan, make_plan
 from grader.text import printable
 
 

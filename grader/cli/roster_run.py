@@ -4,6 +4,8 @@ import os
 from collections.abc import Collection
 from contextlib import closing
 
+from grader.classroom.cluster import ClusterPool
+from grader.classroom.run import LOCK_FILE, RosterRun, prepare_run
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import tell
 from grader.cli.roster import local_folders
@@ -11,10 +13,8 @@ from grader.course.deadlines import parse_time
 from grader.course.roster import Roster
 from grader.course.settings import Settings
 from grader.errors import InputError
-from grader.grading.classroom import LOCK_FILE, RosterRun, prepare_run
-from grader.grading.cluster import ClusterPool
-from grader.grading.plan import make_plan
-from grader.grading.pools import LocalPool, Pool
+from grader.judge.plan import make_plan
+from grader.judge.pool import LocalPool, Pool
 from grader.reports.folder import write_reports
 from grader.reports.progress import progress
 from grader.reports.summary import show_summary

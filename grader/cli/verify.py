@@ -9,10 +9,10 @@ from grader.assignments.catalogue import BUILT_IN
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import grading_options, jobs_option, load_settings
 from grader.errors import InputError
-from grader.grading.plan import make_plan
-from grader.grading.pools import LocalPool
-from grader.grading.samples import find_samples
-from grader.grading.verification import Claim, verify
+from grader.judge.plan import make_plan
+from grader.judge.pool import LocalPool
+from grader.judge.samples import find_samples
+from grader.judge.verifying import Claim, verify
 from grader.reports.console import show
 from grader.reports.terminal import show_failure
 from grader.text import printable

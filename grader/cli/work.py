@@ -7,8 +7,8 @@ from typing import Any
 from grader.assignments.catalogue import load_assignment
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import load_settings
-from grader.grading.plan import Plan, make_plan
-from grader.grading.working_tree import WorkingTree, find_working_tree
+from grader.judge.plan import Plan, make_plan
+from grader.judge.working_tree import WorkingTree, find_working_tree
 from grader.tree import Tree
 
 

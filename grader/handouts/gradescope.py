@@ -6,13 +6,13 @@ from pathlib import Path
 from grader.assignments.base import BUILDS
 from grader.course.settings import FILE_NAME, LIMITS, MARKING, Settings
 from grader.errors import InputError
-from grader.grading.plan import Plan
-from grader.grading.submission import ungraded
 from grader.handouts.archive import zipped
 from grader.handouts.settings_file import settings_file
 from grader.handouts.sources import files_under, package_files
 from grader.handouts.templates import filled
 from grader.handouts.wheel import DISTRIBUTION, build_wheel
+from grader.judge.plan import Plan
+from grader.judge.submission import ungraded
 from grader.reports.gradescope import gradescope_json
 
 ZIP_NAME = "autograder.zip"

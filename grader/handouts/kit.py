@@ -5,8 +5,8 @@ import json
 from grader.assignments import kit
 from grader.assignments.base import SHIPPED, Assignment
 from grader.assignments.catalogue import BUILT_IN
-from grader.assignments.custom.assignment import Custom
-from grader.assignments.custom.definition import ListedCase
+from grader.assignments.folder.assignment import Custom
+from grader.assignments.folder.definition import ListedCase
 from grader.course.settings import LIMITS, MARKING, Settings
 from grader.handouts.settings_file import settings_file
 from grader.handouts.sources import files_needed, imports_of, package_files
@@ -14,7 +14,7 @@ from grader.handouts.wheel import DISTRIBUTION, Wheel, build_wheel
 
 NAME = f"{DISTRIBUTION}-kit"
 
-_CUSTOM = "custom"
+_CUSTOM = "folder"
 _ENTRANCES = ("grader.__main__", "grader.api", "grader.pytest_plugin")
 _COMMANDS = ("grader.cli.check", "grader.cli.fuzz", "grader.cli.draw")
 _FOR_ROSTERS_ONLY = ("jinja2", "python-calamine", "tzdata")

@@ -11,7 +11,7 @@ import pytest
 from grader.cli.options import grading_options
 from grader.cli.work import Work, load_work
 from grader.errors import GraderError
-from grader.grading.submission import grade_submission
+from grader.judge.submission import grade_submission
 from grader.pytest_plugin import OPTIONS, PREFIX
 from grader.results import StudentResult, to_json
 

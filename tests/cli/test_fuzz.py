@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from grader.course.settings import AddedCase, added_case
 from grader.course.toml import parse_toml
-from grader.grading.findings import as_toml
+from grader.judge.saved_cases import as_toml
 from tests.git_support import write_files
 from tests.maze_support import PROGRAM, RIGHT, varied
 from tests.support import grade

@@ -1,4 +1,4 @@
-from tests.assignments.custom.folders import DOUBLE, HEAD, MODULE, case, write_assignment
+from tests.assignments.folder.folders import DOUBLE, HEAD, MODULE, case, write_assignment
 from tests.support import grade
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from grader.assignments.labyrinth import comparison
-from grader.grading.submission import grade_submission
+from grader.judge.submission import grade_submission
 from tests.labyrinth_support import SAMPLES, failed, graded, plan, sample
 from tests.support import grade
 

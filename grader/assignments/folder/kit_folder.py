@@ -1,0 +1,45 @@
+"""An assignment folder written afresh for students, so that nothing gets in by being overlooked."""
+
+from collections.abc import Mapping
+
+from grader.assignments.folder.definition import FILE_NAME, Definition, ListedCase
+from grader.course.toml import toml_value
+from grader.errors import InputError
+
+
+def kit_folder(definition: Definition) -> dict[str, bytes]:
+    visible = [case for case in definition.cases if not case.hidden]
+    module = definition.module
+    if not visible and not module:
+        raise InputError(f"Every case of {definition.name} is hidden, so a kit would have nothing to check.")
+    files = {module.name: module.content} if module else {}
+    top = {key: getattr(definition, key) for key in ("name", "program", "build", "run", "tools")}
+    sections = [_section(top | {"module": module and module.name})]
+    for number, case in enumerate(visible, 1):
+        sections.append("[[case]]\n" + _section(_recorded(case, f"cases/{number}", files)))
+    return files | {FILE_NAME: "\n".join(sections).encode()}
+
+
+def _recorded(case: ListedCase, folder: str, files: dict[str, bytes]) -> dict[str, object]:
+    """The case's keys. What they name is added to `files`."""
+
+    def stored(name: str, content: str | bytes | None) -> str:
+        assert content is not None, "the answers are recorded by make_plan"
+        files[f"{folder}/{name}"] = content.encode() if isinstance(content, str) else content
+        return f"{folder}/{name}"
+
+    return {
+        **{key: getattr(case, key) for key in ("name", "points", "args", "status", "output")},
+        **vars(case.comparison),
+        "stdin_file": stored("stdin", case.stdin) if case.stdin else None,
+        "files": {
+            name: stored(f"file-{n}", content) for n, (name, content) in enumerate(case.files.items(), 1)
+        },
+        "answer_file": stored("answer", case.answer),
+    }
+
+
+def _section(values: Mapping[str, object]) -> str:
+    return "".join(
+        f"{key} = {toml_value(value)}\n" for key, value in values.items() if value not in (None, (), {})
+    )

@@ -1,0 +1,1 @@
+"""A roster to the marks of a class."""

@@ -1,0 +1,90 @@
+"""The same grading on a Dask cluster: one more pool."""
+
+import logging
+import pickle
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from grader.errors import InputError, MachineError
+from grader.judge.plan import machine_identity
+from grader.repos.address import redact
+from grader.sandbox.choice import probe
+from grader.sandbox.facts import Isolation
+
+T = TypeVar("T")
+_CONNECT_SECONDS = 10
+_WAIT_FOR_WORKER_SECONDS = 60
+
+_approved: set[str] = set()  # on a worker: the demands that it has been found to meet
+
+
+class ClusterPool:
+    def __init__(self, address: str, isolation: Isolation) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise InputError(
+                '--scheduler needs Dask. From the checkout, run: pip install ".[cluster]"'
+            ) from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        self._dask: Any = distributed
+        self._demands = replace(isolation, private=()), machine_identity(isolation)
+        try:
+            self._client = self._dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise MachineError(f"Cannot use the scheduler at {redact(address)}: {error}") from None
+        try:
+            self._await_worker()
+            self._inspect_workers()
+            self.size: int = sum(self._client.nthreads().values())
+        except BaseException:
+            self.close()
+            raise
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        # As bytes, the scheduler need not unpickle it, and so needs neither the assignment nor the grader.
+        task = pickle.dumps((function, arguments))
+        future = self._client.submit(_perform, pickle.dumps(self._demands), task, pure=False)
+        while True:
+            try:
+                result: T = pickle.loads(future.result(timeout=_WAIT_FOR_WORKER_SECONDS))
+                return result
+            except TimeoutError:
+                self._await_worker()
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _await_worker(self) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=_WAIT_FOR_WORKER_SECONDS)
+        except TimeoutError:
+            raise MachineError(
+                "The scheduler has no workers. Start one with `dask worker ADDRESS`."
+            ) from None
+
+    def _inspect_workers(self) -> None:
+        answers = self._client.run(_require, pickle.dumps(self._demands), on_error="return")
+        for worker, refusal in answers.items():
+            if refusal is not None:
+                raise MachineError(f"The worker {worker} refuses: {refusal}")
+
+
+def _require(demands: bytes) -> None:
+    """Runs on a worker, also on one that joins late."""
+    if repr(demands) in _approved:
+        return
+    isolation, wanted = pickle.loads(demands)
+    for part, ours in machine_identity(isolation).items():
+        if ours != wanted.get(part):
+            raise MachineError(f"its {part} is {ours}, and the run's is {wanted.get(part)}.")
+    if problem := probe(isolation).problem:
+        raise MachineError(f"it cannot sandbox with {isolation.backend}: {problem}.")
+    _approved.add(repr(demands))
+
+
+def _perform(demands: bytes, task: bytes) -> bytes:
+    _require(demands)
+    function, arguments = pickle.loads(task)
+    return pickle.dumps(function(*arguments))

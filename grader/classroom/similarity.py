@@ -1,0 +1,53 @@
+"""Pointing out programs that are the same as one another, as a sample or as the reference."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from grader.assignments.base import Assignment
+from grader.judge.fingerprint import fingerprint
+from grader.judge.samples import Sample, find_samples
+from grader.repos.folder import read_folder
+from grader.results import StudentResult
+from grader.tree import Tree
+
+_OPENING = "The same program, apart from comments and names, "
+_MOST_NAMED = 12
+
+
+def with_likenesses(
+    students: Sequence[StudentResult], assignment: Assignment, roster_folder: Path
+) -> list[StudentResult]:
+    published: dict[str | None, list[str]] = defaultdict(list)
+    published[_fingerprint(assignment, assignment.solution())].append("the reference")
+    for sample in find_samples(assignment):
+        published[_fingerprint(assignment, read_folder(sample.folder))].append(f"the sample {sample.name}")
+    groups = defaultdict(list)
+    for student in students:
+        groups[student.fingerprint].append(student.id)
+
+    def remarks(student: StudentResult) -> Iterator[str]:
+        if student.fingerprint is None:
+            return
+        group, sources = groups[student.fingerprint], published.get(student.fingerprint, [])
+        if len(group) > 1:
+            more = f" and {len(group) - _MOST_NAMED:,} more" if len(group) > _MOST_NAMED else ""
+            yield f"{_OPENING}was handed in by {', '.join(group[:_MOST_NAMED])}{more}."
+        folder = roster_folder / student.repo
+        is_the_sample = f"the sample {Sample(folder).name}" in sources and folder.is_dir()
+        if sources and not is_the_sample:
+            yield f"{_OPENING}as {sources[0]}."
+
+    return [
+        replace(
+            each,
+            review=(*(reason for reason in each.review if not reason.startswith(_OPENING)), *remarks(each)),
+        )
+        for each in students
+    ]
+
+
+def _fingerprint(assignment: Assignment, tree: Tree) -> str | None:
+    program = assignment.locate(tree, None)
+    return fingerprint(tree, program) if program else None

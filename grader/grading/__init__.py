@@ -1,1 +1,0 @@
-"""One submission to one result, and a class to many."""

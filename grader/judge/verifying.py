@@ -1,0 +1,124 @@
+"""Testing an assignment before it is set."""
+
+import posixpath
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+
+from grader.assignments.location import Program
+from grader.errors import InputError
+from grader.judge.confirming import on_a_trusted_path, run_and_conclude
+from grader.judge.plan import Plan
+from grader.judge.pool import Pool
+from grader.judge.samples import RIGHT, Sample, find_samples
+from grader.judge.submission import grade_submission
+from grader.repos.folder import read_folder
+from grader.repos.trouble import RepositoryError
+from grader.results import CheckResult, StudentResult
+from grader.tree import Tree
+
+# The order of a set of strings depends on the hash seed, and no student could match it.
+_OTHER_HASH_SEEDS = (1, 2, 3)
+_JUNK = """\
+import contextlib, pathlib
+junk = "lorem ipsum\\n42\\n"
+print(junk, end="")
+for path in map(pathlib.Path, {outputs!r}):
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(junk)
+"""
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    problem: str = ""  # empty if it holds
+    evidence: tuple[CheckResult, ...] = ()
+
+
+def verify(plan: Plan, pool: Pool) -> Iterator[Claim]:
+    junk = _JUNK.format(outputs=plan.assignment.outputs)
+    tests: list[Callable[[Plan], Claim]] = [
+        _full_marks,
+        _repeatable,
+        partial(_earns_nothing, "An empty program", ""),
+        partial(_earns_nothing, "A program that writes junk", junk),
+        *(partial(_as_filed, sample) for sample in find_samples(plan.assignment)),
+    ]
+    threads = ThreadPoolExecutor(pool.size)
+    try:
+        yield from threads.map(lambda test: pool.call(test, plan), tests)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+
+
+def verdict(result: StudentResult) -> str:
+    """The folder in which a sample with this result is filed."""
+    if result.status != "graded":
+        return result.status
+    failed = "+".join(check.id for check in result.failures)
+    return failed or (RIGHT if result.score == result.max_score else "skipped")
+
+
+def _full_marks(plan: Plan) -> Claim:
+    return _reference_is_right("The reference gets full marks", plan)
+
+
+def _repeatable(plan: Plan) -> Claim:
+    for seed in _OTHER_HASH_SEEDS:
+        cases = tuple(replace(case, hash_seed=seed) for case in plan.cases if case.origin == "fixed")
+        claim = _reference_is_right("The reference is repeatable", replace(plan, cases=cases))
+        if claim.problem:
+            return replace(claim, problem=f"Run again with PYTHONHASHSEED={seed}: {claim.problem}")
+    return claim
+
+
+def _reference_is_right(text: str, plan: Plan) -> Claim:
+    solution = plan.assignment.solution()
+    if not solution.files:
+        return Claim(text, "The assignment has no reference.")
+    result = grade_submission(plan, solution)
+    if verdict(result) == RIGHT:
+        return Claim(text)
+    if result.status != "graded":
+        return Claim(text, f"It gets {result.status}. {result.message}")
+    lost = tuple(
+        check for check in result.checks if check.status == "fail" or check.points < check.max_points
+    )
+    names = ", ".join(check.id for check in lost)
+    return Claim(text, f"It gets {result.score} of {result.max_score}, and does not pass {names}.", lost)
+
+
+def _earns_nothing(who: str, script: str, plan: Plan) -> Claim:
+    """It is in Python whatever the assignment's language, since only what it leaves behind matters."""
+    text = f"{who} earns nothing"
+    program = Program(posixpath.join(posixpath.dirname(plan.assignment.program), "junk.py"))
+    try:
+        examination = on_a_trusted_path(
+            plan, program, Tree({program.path: script.encode()}), run_and_conclude
+        )
+    except InputError as error:
+        return Claim(text, f"It cannot be judged, so such a student would get no mark. {error}")
+    passed = [
+        check.id
+        for check in plan.assignment.checks
+        if plan.points[check.id] and not check.basic
+        if examination.conclusion.outcomes[check.id].status == "pass"
+    ]
+    return Claim(text, f"It passes {', '.join(passed)}." if passed else "")
+
+
+def _as_filed(sample: Sample, plan: Plan) -> Claim:
+    text = f"The sample {sample.name} gets its verdict"
+    try:
+        result = grade_submission(plan, read_folder(sample.folder))
+    except RepositoryError as error:
+        return Claim(text, error.message)
+    filed = set(sample.verdict.split("+"))
+    if filed == set(verdict(result).split("+")):
+        return Claim(text)
+    surprises = tuple(check for check in result.failures if check.id not in filed)
+    problem = f"It is filed under {sample.verdict}, but gets {verdict(result)}. {result.message}"
+    return Claim(text, problem.rstrip(), surprises)

@@ -1,0 +1,74 @@
+import re
+
+import pytest
+
+from grader.assignments.folder.assignment import from_folder
+from grader.course.settings import Settings
+from grader.errors import InputError
+from tests.assignments.folder.folders import HEAD, MODULE, case, write_assignment
+
+ONE = case("one", "1")
+WITH_MODULE = HEAD + 'module = "checks.py"\n'
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        (HEAD, "case: there is nothing to check"),
+        (HEAD + ONE + "point = 1", "case 1: point: unknown key; did you mean points"),
+        (HEAD + ONE + "points = -1", "case 1: points: must be a number, at least 0"),
+        (HEAD + ONE + case("One!", "2"), "case 2: name: there is already a check called one"),
+        (HEAD + case("location", "2"), "there is already a check called location"),
+        (HEAD + ONE + 'files = ["gone.txt"]', "files: cannot read gone.txt"),
+        (HEAD + ONE + 'files = ["../x"]', "files: '../x' must be a relative path"),
+        (HEAD + ONE + 'files = {"in" = "./solution.py"}', "would give solution.py away"),
+        (HEAD + ONE + 'output = "double.py"', "output: double.py is the student's program"),
+        (HEAD + ONE + 'stdin_file = "x"', "stdin_file: give either this or stdin"),
+        (HEAD + 'ignore = ["case"]\n' + ONE, "ignore: can hold 'whitespace' and 'line-order', not 'case'"),
+        (HEAD + 'build = ["make all"]\n' + ONE, "build: give each word by itself"),
+        (HEAD + 'module = "solution.py"\n', "module: students get the module"),
+        (HEAD.replace("reference", "#") + ONE, "reference: is missing"),
+    ],
+)
+def test_a_mistake_names_the_key_and_the_cause(tmp_path, toml, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        from_folder(write_assignment(tmp_path, toml), Settings())
+
+
+@pytest.mark.parametrize(
+    ("addition", "message"),
+    [
+        ("1 / 0", "checks.py, line 14: loading it raised ZeroDivisionError"),
+        ("def", "invalid syntax (checks.py, line 14)"),
+        ("del twice", "it has no checks"),
+        ("strategy = st.integers", "`strategy` must be a Hypothesis strategy"),
+        ("strategy = st.just(3)", "it gave 3, which is not a Case"),
+        ("strategy = st.just(0).map(lambda n: 1 / n)", "line 14: `strategy` raised ZeroDivisionError"),
+        ("cases = [Case(files={'../x': ''})]", "at a relative path"),
+        ("cases = [Case(hidden=True)]", "only a [[case]] can be hidden"),
+        ("@check(points=1)\ndef runs(case, run): pass", "there is already a check called runs"),
+        ("@check\ndef bare(case, run): pass", "write @check(points=...) above bare"),
+    ],
+)
+def test_a_mistake_in_the_module_is_found_before_anyone_is_graded(tmp_path, addition, message):
+    write_assignment(tmp_path, WITH_MODULE, {"checks.py": MODULE + addition})
+    with pytest.raises(InputError, match=re.escape(message)):
+        from_folder(tmp_path, Settings()).fixed_cases()
+
+
+def test_the_identity_follows_every_file_that_matters_and_not_the_place(tmp_path):
+    toml = WITH_MODULE + ONE + 'files = ["in.txt"]\n'
+    files = {"checks.py": MODULE, "in.txt": "a"}
+    changes = [
+        {},
+        {"notes.txt": "unused"},
+        {"in.txt": "b"},
+        {"checks.py": MODULE + "\n"},
+        {"solution.py": "print(2)"},
+        {"assignment.toml": toml + "tolerance = 1"},
+    ]
+    first, *others = (
+        from_folder(write_assignment(tmp_path / str(number), toml, files | change), Settings()).identity()
+        for number, change in enumerate(changes)
+    )
+    assert [each == first for each in others] == [True, False, False, False, False]

@@ -1,0 +1,87 @@
+"""Limits, the budget, and the warm path's safeguards."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from grader.judge.submission import grade_submission
+from grader.sandbox.facts import Isolation
+from grader.tree import Tree
+from tests.maze_support import PROGRAM, RIGHT, check_of, failed, graded, plan_for, varied
+
+ON_A_FORK = "'_launcher' in sys.modules"
+
+
+def test_after_two_hits_of_a_limit_larger_cases_are_skipped_and_nothing_is_shrunk():
+    result = graded(varied(before_search="while n >= 14: pass"), cpu_limit=0.3)
+    assert (failed(result), result.score) == ({"runs": "cpu-limit"}, 90)
+    assert check_of(result, "runs").command == "python make_maze.py 15 11 2 8 maze.txt"
+    assert result.cases_run == graded(RIGHT).cases_run - 4
+
+
+def test_hanging_on_text_seeds_spares_the_numeric_cases():
+    result = graded(varied(before_search="while not sys.argv[4].isdigit(): pass"), cpu_limit=0.3)
+    assert (failed(result), result.score) == ({"text-seed": "cpu-limit"}, 95)
+
+
+def test_a_slow_right_program_loses_nothing():
+    result = graded(varied(before_search="sum(range(300_000))"), examples=20, budget=0.1)
+    assert result.score == 100
+    assert "went untried" in result.review[0]
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        (f"if {ON_A_FORK}: links.clear()", {}),
+        (f"if {ON_A_FORK} and n == 13: links.pop()", {}),
+        (f"if {ON_A_FORK}: links.reverse()", {}),
+        (f"if not {ON_A_FORK}: del links[-1:]", {"edge-count": "one-link-missing", "connected": "cut-off"}),
+        (f"assert {ON_A_FORK}", {"runs": "crash"}),
+    ],
+)
+def test_when_the_paths_disagree_the_fresh_one_counts(statement, expected):
+    assert failed(graded(varied(before_writing=statement))) == expected
+
+
+def test_when_the_warm_parent_dies_the_fresh_path_counts():
+    source = varied(before_search=f"import os\nif {ON_A_FORK}: os.kill(os.getppid(), 9)")
+    plan = replace(plan_for(), isolation=Isolation("none"))  # a sandbox would not let it
+    assert grade_submission(plan, Tree({PROGRAM: source.encode()})).score == 100
+
+
+def test_a_file_that_is_not_utf_8_is_refused_as_python_refuses_it():
+    assert failed(graded({PROGRAM: b"# \xe1\xe2\n" + RIGHT.encode()})) == {"runs": "syntax-error"}
+
+
+def test_a_fault_of_ours_gives_no_score():
+    plan = replace(plan_for(), points={})
+    result = grade_submission(plan, Tree({PROGRAM: b"def (:"}))
+    assert (result.status, result.cause, result.score) == ("grader-error", "internal", None)
+
+
+@pytest.mark.parametrize(
+    ("path", "why"),
+    [
+        (PROGRAM, "too-large"),
+        (PROGRAM, "outside-link"),
+        ("assignment-2015-1", "submodule"),
+        ("work", "submodule"),
+    ],
+)
+def test_a_program_that_we_do_not_read_is_no_zero(path, why):
+    result = grade_submission(plan_for(), Tree({}, left_out={path: why}))
+    assert (result.status, result.cause, result.score) == ("needs-review", why, None)
+
+
+def test_an_unrelated_file_that_is_left_out_costs_nothing():
+    result = grade_submission(plan_for(), Tree({PROGRAM: RIGHT.encode()}, left_out={"film.mp4": "too-large"}))
+    assert (result.score, result.review) == (100, ())
+
+
+def test_a_full_disk_is_the_machines_fault(monkeypatch):
+    plan = plan_for()
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=0))
+    result = grade_submission(plan, Tree({PROGRAM: RIGHT.encode()}))
+    assert (result.status, result.cause, result.score) == ("grader-error", "machine", None)
