@@ -61,7 +61,7 @@ def marks(student):
 
 def test_holds_no_solution_and_nothing_of_the_instructors(template):
     files = contents(template)
-    unwanted = r"solutions|reference|samples?\b|labyrinth|assignments/folder|upload|roster|handouts|classroom|gradebooks"
+    unwanted = r"solutions|reference|samples?\b|labyrinth|/folder/|upload|roster|handouts|classroom|gradebooks"
     assert [name for name in files if re.search(unwanted, name)] == []
     # No maze can be generated without one of these.
     generator = rb"(?m)^\s*(import|from) (random|reference)\b"
