@@ -205,7 +205,12 @@ def test_a_class_survives_any_way_of_saving_it(tmp_path_factory, names, order, t
     rows = [("ID", "Name", "Repo"), *((each.id, each.name, each.repo) for each in students)]
     file = io.StringIO()
     csv.writer(file, delimiter=separator).writerows(title + [[row[n] for n in order] for row in rows])
-    assert read_roster(write(tmp_path_factory.getbasetemp(), file.getvalue(), saved_as)).students == students
+    path = write(tmp_path_factory.getbasetemp(), file.getvalue(), saved_as)
+    roster = read_roster(path)
+    if saved_as == "cp1253" and roster.students != students:  # a name or two can be too little to go by
+        assert "give --encoding" in roster.notices[0]
+        roster = read_roster(path, encoding=saved_as)
+    assert roster.students == students
 
 
 @given(

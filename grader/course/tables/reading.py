@@ -1,14 +1,16 @@
 """Finding the table in a file: its kind, its sheet or separator, and its header."""
 
+import codecs
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from grader.course.tables.decoding import decode
 from grader.course.tables.delimited import SEPARATORS, split_rows
 from grader.course.tables.table import MOST_BYTES, MOST_ROWS, Row, Table, too_large
 from grader.course.wording import listed, rows_named, shown
+from grader.decoding import Text, decode
 from grader.errors import InputError
 
 HEADER_WITHIN_ROWS = 50
@@ -54,7 +56,12 @@ def _from_workbook(path: Path, data: bytes, is_heading: IsHeading) -> Table:
 
 
 def _from_text(path: Path, data: bytes, is_heading: IsHeading, encoding: str | None) -> Table:
-    text = decode(path, data, encoding)
+    if encoding:
+        _check_encoding_name(encoding)
+    text = decode(data, path, encoding)
+    if "\0" in text.content:
+        line = text.content.count("\n", 0, text.content.index("\0")) + 1
+        raise InputError(f"{path}, line {line}: a NUL byte. The file is damaged, or is not CSV, TSV or XLSX.")
     if _count_lines(text.content) > MOST_ROWS:
         raise too_large(path, MOST_ROWS, "rows")
     headers = {each: _header(split_rows(path, text.content, each), is_heading) for each in SEPARATORS}
@@ -64,7 +71,25 @@ def _from_text(path: Path, data: bytes, is_heading: IsHeading, encoding: str | N
     if not _has_text(header):
         raise InputError(f"{path} is empty, or has no header in its first {HEADER_WITHIN_ROWS} rows.")
     doubts = _check_widths(path, header, rows, separator) if _known(header, is_heading) else []
-    return Table(path, header, rows, (*text.notices, *doubts), text, separator)
+    return Table(path, header, rows, (*_encoding_notices(path, text, encoding), *doubts), text, separator)
+
+
+def _check_encoding_name(encoding: str) -> None:
+    try:
+        b"test".decode(encoding, errors="ignore")
+    except (LookupError, ValueError):
+        raise InputError(f"{shown(encoding)} is not an encoding. Try utf-8 or windows-1253.") from None
+
+
+def _encoding_notices(path: Path, text: Text, named: str | None) -> list[str]:
+    if text.guessed:
+        word = next((word for word in re.findall(r"\w+", text.content) if not word.isascii()), None)
+        example = f", which gives {shown(word)}" if word else ""
+        guess = text.encoding.replace("cp", "windows-").replace("iso", "iso-")
+        return [f"{path} is not UTF-8. Guessed {guess}{example}. If that is wrong, give --encoding."]
+    if named and text.encoding == "utf-8" and not codecs.lookup(named).name.startswith("utf-8"):
+        return [f"{path} is UTF-8, so it was not read as {named}."]
+    return []
 
 
 def _count_lines(text: str) -> int:

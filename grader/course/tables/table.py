@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.tables.decoding import Text
+from grader.decoding import Text
 from grader.errors import InputError
 
 MOST_BYTES = 20_000_000

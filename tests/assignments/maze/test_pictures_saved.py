@@ -27,7 +27,7 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding, end):
             b"(0, 0), (1, 0)\r(1, 0), (1\rend",
             'Line 2 reads "(1, 0), (1". Each line must have the form (5, 2), (6, 2). 1 other',
         ),
-        (b"\x1b[2J", r'Line 1 reads "\x1b[2J".'),
+        (b"\x1b[2J" + b"\n(0, 0), (1, 0)" * 10, r'Line 1 reads "\x1b[2J".'),
         (b"\x89PNG\r\n\x1a\n\0\0", "This is not a text file."),
         (b" " * 500_001, "The file is larger than the limit of 500 kB."),
         (b"0 0 1 0\n" * 50_001, "The file has more than the limit of 50,000 lines."),

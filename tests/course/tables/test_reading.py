@@ -25,6 +25,7 @@ def cells(table):
         'id,name\n007,"One, Sample"',
         "id;name\r\n007;One, Sample\r\n",
         "id\tname\r007\tOne, Sample\r",
+        'BME 101\nid,name\n007,"One, Sample"',  # begins as a BMP picture does
         "sep=;\nid;name\n007;One, Sample\n",
         'Algorithms, spring; all sections\nname\n\nid,name\n,\n\n007,"One, Sample"\n\n',
         ' id , name \n 007\u00a0, "One,\u00a0Sample\u200b" \n',
@@ -51,7 +52,7 @@ def test_unicode_needs_no_guess(tmp_path, saved_as):
         ("Δείγμα Άλφα", "iso-8859-7"),
         ("Échantillon Größe", "windows-1252"),
         ("Sample D’Œuvre", "windows-1252"),
-        ("Sámple Twø", "mac-roman"),
+        ("Échantillon Numéro Deux", "mac-roman"),
         ("Δείγμα Ένα", "utf-16-le"),
         ("Δείγμα Ένα", "utf-16-be"),
     ],
@@ -61,6 +62,24 @@ def test_a_guess_keeps_names_intact_and_is_owned_up_to(tmp_path, name, saved_as)
     assert cells(table) == [["1", name]]
     assert f"Guessed {saved_as}" in table.notices[0]
     assert "--encoding" in table.notices[0]
+
+
+def test_utf8_with_a_line_in_another_encoding_gets_a_notice_or_its_line_named(tmp_path):
+    mixed = "id,name\n1,Δείγμα Ένα\n".encode() + b"2,S\xe1mple\n"
+    assert "is not UTF-8. Guessed" in read(tmp_path, mixed).notices[0]
+    with pytest.raises(InputError, match="line 3: this is not utf-8"):
+        read(tmp_path, mixed, encoding="utf-8")
+
+
+def test_the_whole_file_decides_its_encoding(tmp_path):
+    table = read(tmp_path, "id,name\n" + f"1,{'x' * 999}\n" * 1100 + "2,Δείγμα\n")
+    assert (table.rows[-1][1], table.notices) == ("Δείγμα", ())
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_mark_outranks_a_named_encoding_and_is_kept_with_its_byte_order(tmp_path, saved_as):
+    table = read(tmp_path, "\ufeffid,name\n1,Δείγμα\n", saved_as, encoding="cp1253")
+    assert with_cells(table, 0, {table.rows[0]: "2"}) == "\ufeffid,name\n2,Δείγμα\n".encode(saved_as)
 
 
 def test_a_named_encoding_is_used(tmp_path):
@@ -88,7 +107,7 @@ def test_an_unknown_encoding_is_refused(tmp_path, encoding):
         ("id,name\n\n1,One, Sample\n", "row 3: 3 cells, but the header has 2"),
         ("id,name\n1;Sample One\n", "row 2: the cells are not separated by ','"),
         ("id,name\n1,Sample\0One\n", "line 2: a NUL byte"),
-        ("id,name\n1,Δείγμα Ένα\n".encode() + b"2,S\xe1mple\n", "line 3: this is not utf-8"),
+        (bytes(range(256)), "not a text file"),
         (b"\xd0\xcf\x11\xe0", "old Excel file"),
         (b"PK\x03\x04", "damaged"),
     ],

@@ -1,17 +1,18 @@
 """A maze file as a person saved it: in any usual encoding, and with no word of its n."""
 
-import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
 from grader.assignments.maze.links import EXAMPLE_LINE, MAX_LINES, BadLine, Link, MazeFile, read_maze
+from grader.decoding import decode
 from grader.errors import InputError
 from grader.text import counted, one_line
 
 MAX_N = 100
 MAX_BYTES = 500_000  # holds the largest maze even in UTF-16
 TOO_LARGE = f"The file is larger than the limit of {MAX_BYTES // 1000} kB. A 30 by 30 maze takes 16 kB."
+_NOT_TEXT = f"This is not a text file. A maze file has one link a line, like {EXAMPLE_LINE}."
 _TOO_WIDE = f"The links need a grid larger than the limit of {MAX_N} by {MAX_N}."
 
 _LINE_END = re.compile(r"\r{0,2}\n|\r")  # writing "\r\n" to a text file on Windows doubles the "\r"
@@ -22,9 +23,12 @@ def read_saved(data: bytes) -> MazeFile:
     """A line in the wrong form is refused, unless it is blank or its link can be made out."""
     if len(data) > MAX_BYTES:
         raise InputError(TOO_LARGE)
-    text = _LINE_END.sub("\n", data.decode(_encoding(data), "replace")).rstrip("\x1a")
+    try:
+        text = _LINE_END.sub("\n", decode(data, "The file").content).rstrip("\x1a")
+    except InputError:
+        raise InputError(_NOT_TEXT) from None
     if "\0" in text:
-        raise InputError(f"This is not a text file. A maze file has one link a line, like {EXAMPLE_LINE}.")
+        raise InputError(_NOT_TEXT)
     if text.rstrip().count("\n") >= MAX_LINES:
         raise InputError(f"The file has more than the limit of {MAX_LINES:,} lines.")
     maze = read_maze(text.encode())
@@ -38,16 +42,6 @@ def malformed(lines: Sequence[BadLine]) -> str:
     found = f'reads "{one_line(first.text, 60)}"' if first.text else "is blank"
     others = f" {counted(len(lines) - 1, 'other line is', 'other lines are')} wrong too." if lines[1:] else ""
     return f"Line {first.number} {found}. Each line must have the form {EXAMPLE_LINE}.{others}"
-
-
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in data[:2]:  # with no byte order mark, the zero half of the first character tells
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
 
 
 def likely_n(links: Sequence[Link]) -> int:
