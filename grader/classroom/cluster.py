@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from grader.errors import InputError, MachineError
 from grader.judge.plan import machine_identity
 from grader.repos.address import redact
-from grader.sandbox.choice import probe
+from grader.sandbox.backends import probe
 from grader.sandbox.facts import Isolation
 
 T = TypeVar("T")

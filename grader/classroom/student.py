@@ -14,9 +14,9 @@ from grader.judge.plan import Plan
 from grader.judge.pool import Pool
 from grader.judge.submission import NO_PROGRAM, grade_submission, our_fault, ungraded
 from grader.repos.address import parse_address, redact
+from grader.repos.errors import RepositoryError
 from grader.repos.snapshots import Snapshot
 from grader.repos.source import Source, open_source
-from grader.repos.trouble import RepositoryError
 from grader.results import StudentResult, mark
 
 

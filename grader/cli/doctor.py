@@ -8,7 +8,7 @@ import click
 from grader import __version__
 from grader.cli.isolation import unconfined
 from grader.cli.options import config_option, load_settings
-from grader.sandbox.choice import CONFINING, first_working, probe, remedy
+from grader.sandbox.backends import CONFINING, first_working, probe, remedy
 from grader.sandbox.interpreter import find_interpreter
 from grader.text import printable
 

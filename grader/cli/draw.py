@@ -13,8 +13,8 @@ from grader.assignments.maze.pictures.marks import CUT_OFF, Kind
 from grader.assignments.maze.pictures.saved import MAX_BYTES, MAX_N
 from grader.assignments.maze.pictures.text import grid_lines
 from grader.errors import InputError
-from grader.reports.console import console, prose_width, show
 from grader.reports.lines import Line, prose
+from grader.reports.terminal import console, prose_width, show
 from grader.storage import write_atomically
 
 _FORMATS = {".pdf": Drawing.pdf, ".svg": Drawing.svg, ".png": Drawing.png}

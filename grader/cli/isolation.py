@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.cli.options import tell
 from grader.course.settings import FILE_NAME, Settings
 from grader.errors import MachineError
-from grader.sandbox.choice import CONFINING, first_working, remedy
+from grader.sandbox.backends import CONFINING, first_working, remedy
 from grader.sandbox.facts import Isolation
 
 

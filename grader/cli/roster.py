@@ -64,7 +64,7 @@ def load_roster(settings: Settings, *, trusted_config: bool) -> "Roster":
 
 def local_folders(roster: "Roster") -> Iterator[Path]:
     from grader.repos.address import parse_address
-    from grader.repos.trouble import RepositoryError
+    from grader.repos.errors import RepositoryError
 
     for student in roster.students:
         with suppress(RepositoryError):

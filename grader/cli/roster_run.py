@@ -15,7 +15,7 @@ from grader.course.settings import Settings
 from grader.errors import InputError
 from grader.judge.plan import make_plan
 from grader.judge.pool import LocalPool, Pool
-from grader.reports.folder import write_reports
+from grader.reports.output_folder import write_reports
 from grader.reports.progress import progress
 from grader.reports.summary import show_summary
 from grader.storage import locked

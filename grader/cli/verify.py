@@ -13,8 +13,7 @@ from grader.judge.plan import make_plan
 from grader.judge.pool import LocalPool
 from grader.judge.samples import find_samples
 from grader.judge.verifying import Claim, verify
-from grader.reports.console import show
-from grader.reports.terminal import show_failure
+from grader.reports.terminal import show, show_failure
 from grader.text import printable
 
 _MOST_EXPLAINED = 3

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from grader.course.headings import Kinds, heading_key
+from grader.course.quoting import listed, shown
 from grader.course.tables import Table
-from grader.course.wording import listed, shown
 from grader.errors import InputError
 
 

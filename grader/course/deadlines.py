@@ -12,7 +12,7 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from grader.course.dates import CLOCK, parse_clock, parse_date
-from grader.course.wording import shown
+from grader.course.quoting import shown
 from grader.errors import InputError
 
 MOST_LATE_DAYS = 366

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from grader.course.headings import heading_key
+from grader.course.quoting import is_address, listed, rows_named, shown
 from grader.course.tables import Row, Table
-from grader.course.wording import is_address, listed, rows_named, shown
 from grader.errors import InputError
 
 LONGEST_ID = 200

@@ -12,9 +12,9 @@ from grader.course.columns import Columns, recognizer
 from grader.course.deadlines import parse_time
 from grader.course.headings import Kinds, heading_key
 from grader.course.ids import check_ids, student_rows
+from grader.course.quoting import is_address, listed, rows_named, shown
+from grader.course.repo_template import Template, UnusableCellError
 from grader.course.tables import Row, read_table
-from grader.course.templates import Template, UnusableCellError
-from grader.course.wording import is_address, listed, rows_named, shown
 from grader.errors import InputError
 
 ROLES: Mapping[str, Kinds] = {

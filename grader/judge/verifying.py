@@ -13,8 +13,8 @@ from grader.judge.plan import Plan
 from grader.judge.pool import Pool
 from grader.judge.samples import RIGHT, Sample, find_samples
 from grader.judge.submission import grade_submission
+from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
-from grader.repos.trouble import RepositoryError
 from grader.results import CheckResult, StudentResult
 from grader.tree import Tree
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import InputError
+from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
-from grader.repos.trouble import RepositoryError
 from grader.tree import Tree
 
 # A repository further up than this is something larger that merely contains the work.

@@ -21,7 +21,7 @@ def progress(title: str, total: float) -> Iterator[Update]:
 
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-    from grader.reports.console import console, encodable
+    from grader.reports.terminal import console, encodable
 
     out = console(stderr=True)
     bar = Progress(

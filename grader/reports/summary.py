@@ -6,8 +6,8 @@ from pathlib import Path
 from rich.cells import cell_len, set_cell_size
 
 from grader.reports import overview, wording
-from grader.reports.console import prose_width, show
 from grader.reports.lines import Line, prose
+from grader.reports.terminal import prose_width, show
 from grader.results import Results, StudentResult
 from grader.text import counted, one_line
 

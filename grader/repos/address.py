@@ -6,17 +6,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from grader.repos.browser import FORGES, split_page
-from grader.repos.trouble import RepositoryError
+from grader.repos.errors import RepositoryError
 from grader.text import one_line, printable
 
 MAX_LENGTH = 2000
+
+# These keep every repository at /owner/name, so whatever follows is a page.
+_FLAT_FORGES = ("github.com", "bitbucket.org", "codeberg.org", "gitea.com")
+_FORGES = (*_FLAT_FORGES, "gitlab.com")
 
 _HOST = r"(?:\w[\w.-]*|\[[0-9A-Fa-f:.]+\])"
 _USER = r"\w[\w.+-]*"
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
 _SCP_FORM = re.compile(rf"(?:{_USER}@)?{_HOST}:(?![:-])[^@]+")
-_BARE_FORGE = re.compile(rf"(?:[^/]*@)?(?:www\.)?(?:{'|'.join(map(re.escape, FORGES))})/", re.IGNORECASE)
+_BARE_FORGE = re.compile(rf"(?:[^/]*@)?(?:www\.)?(?:{'|'.join(map(re.escape, _FORGES))})/", re.IGNORECASE)
 _SECRETS = re.compile(
     r"""  (?:(?<=://)(?<!ssh://)|(?<=https:/)(?!/)) (?:[^\s/@:]*:[^/@\n]*@|\S*@) (?:[^\s/]*@)?  # in a URL
         | (?<![^\s'"/]) [^\s/:@'"]+ : [^\s/]* @                    # user:password@ anywhere else
@@ -27,6 +30,14 @@ _SECRETS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _UNESCAPED = "its host or port is wrong (in a password, write / as %2F and # as %23)"
+
+# The addresses of a forge's web pages.
+_VIEW = r"(?:(?:src|raw|commits)/(?:branch|tag|commit)|tree|blob|blame|commits?|releases/tag)"
+_PAGE_OF_A_REF = re.compile(rf"(?:{_VIEW}|src|raw|edit|branch)/(?:refs/(?:heads|tags)/)?(.+)")
+_FLAT_PAGE = re.compile(r"(/[^/]+/[^/]+)/(.+)")
+_GITLAB_PAGE = re.compile(r"(/.+?)/-/(.+)")
+# On other hosts only the name of a view shows where the repository ends. It may itself be called "tree".
+_OTHER_PAGES = [re.compile(rf"(/{start})/({_VIEW}/.+)(?<!\.git)") for start in (r"[^/]+/.+?", r"[^/]+")]
 
 
 @dataclass(frozen=True)
@@ -103,10 +114,10 @@ def _parse_url(text: str) -> Address:
     user, password = unquote(url.username or ""), unquote(url.password or "")
     if _has_control_characters(user + password):
         raise _refusal(text, "its credentials hold a line break or an invisible character")
-    if host.removeprefix("www.") in FORGES:
+    if host.removeprefix("www.") in _FORGES:
         host = host.removeprefix("www.")
     server = f"{url.scheme}://{host}{port}"
-    path, browsed = split_page(host, url.path.rstrip("/"))
+    path, browsed = _split_page(host, url.path.rstrip("/"))
     return Address(
         server + url.path, server + path, Login(user, password) if user or password else None, browsed
     )
@@ -118,3 +129,12 @@ def _has_control_characters(text: str) -> bool:
 
 def _refusal(text: str, reason: str) -> RepositoryError:
     return RepositoryError("bad-address", f"Cannot use the address {one_line(redact(text))}: {reason}.")
+
+
+def _split_page(host: str, path: str) -> tuple[str, str | None]:
+    """The repository's path, and the ref on show. The ref may still have a file's path at its end."""
+    for pattern in [_FLAT_PAGE] if host in _FLAT_FORGES else [_GITLAB_PAGE, *_OTHER_PAGES]:
+        if page := pattern.fullmatch(path):
+            shown = _PAGE_OF_A_REF.fullmatch(page[2])
+            return page[1], unquote(shown[1]) if shown else None
+    return path, None

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from grader.errors import MachineError
 from grader.repos.address import Address
+from grader.repos.errors import RepositoryError
 from grader.repos.git import NO_REPOSITORY, Git, GitError, make_bare
 from grader.repos.history import History
 from grader.repos.process import pause
 from grader.repos.refs import Refs, short_name
 from grader.repos.remote import Remote
-from grader.repos.trouble import RepositoryError
 from grader.storage import BusyError, locked, write_atomically
 from grader.text import file_stem, one_line
 

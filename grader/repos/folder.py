@@ -5,9 +5,9 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.repos.assembly import MAX_FILE_BYTES, MAX_ITEMS, Item, assemble, is_safe, too_many_files
 from grader.repos.clutter import is_clutter
-from grader.repos.trouble import RepositoryError
+from grader.repos.errors import RepositoryError
+from grader.repos.trees import MAX_FILE_BYTES, MAX_ITEMS, Item, assemble, is_safe, too_many_files
 from grader.tree import Tree
 
 # A file may have become a link or a pipe since it was listed.

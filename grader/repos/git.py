@@ -12,8 +12,8 @@ from typing import NamedTuple
 from grader.errors import MachineError
 from grader.repos import process
 from grader.repos.address import redact
-from grader.repos.assembly import MIB
-from grader.repos.trouble import RepositoryError
+from grader.repos.errors import RepositoryError
+from grader.repos.trees import MIB
 from grader.text import one_line
 
 MAX_LISTING_BYTES = 32 * MIB

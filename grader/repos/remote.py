@@ -2,16 +2,16 @@
 
 import os
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from grader.repos.address import Address, Login
-from grader.repos.assembly import MIB
-from grader.repos.diagnosis import PASSING_CAUSES, diagnose
+from grader.repos.errors import RepositoryError
+from grader.repos.fetch_errors import PASSING_CAUSES, diagnose
 from grader.repos.git import Git, GitError, Output, check_settings
-from grader.repos.local import is_unused
 from grader.repos.process import pause
 from grader.repos.refs import Refs
-from grader.repos.trouble import RepositoryError
+from grader.repos.trees import MIB
 
 MAX_DOWNLOAD_BYTES = 2048 * MIB
 RETRY_PAUSES = (0.5, 1.0, 3.0)
@@ -54,7 +54,7 @@ class Remote:
     def _confirm_empty(self) -> None:
         shown = self._address.shown
         if path := self._address.path:
-            if not is_unused(path):
+            if not _is_unused(path):
                 message = f"{shown} holds data, but no branch: it is damaged, or nothing was committed."
                 raise RepositoryError("damaged", message)
         # To git, a login page or a proxy's apology looks like an empty repository served as plain files.
@@ -107,3 +107,18 @@ def _presenting(login: Login | None, url: str) -> tuple[list[str], dict[str, str
     # The empty value drops the instructor's helpers, which would store the token once it had worked.
     settings = ["-c", "credential.helper=", "-c", f"credential.{server}.helper={_LOGIN_HELPER}"]
     return settings, {"GRADER_USER": login.user, "GRADER_PASSWORD": login.password}
+
+
+def _is_unused(repository: Path) -> bool:
+    """Whether nothing was ever stored. git passes over a ref that is broken or that it may not read."""
+
+    def fail(error: OSError) -> None:
+        raise error
+
+    try:
+        has_refs = any(files for _, _, files in os.walk(repository / "refs", onerror=fail))
+        packed = repository / "packed-refs"
+        has_packed_refs = packed.is_file() and b" refs/" in packed.read_bytes()
+        return not (has_refs or has_packed_refs or any(repository.glob("objects/*/*")))
+    except OSError:
+        return False

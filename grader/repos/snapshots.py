@@ -1,5 +1,7 @@
 """Each student's work at one moment, kept where nothing that they do later can reach it."""
 
+import base64
+import json
 import secrets
 import shutil
 from collections.abc import Iterator, Mapping
@@ -8,20 +10,23 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from grader.errors import InputError
+from grader.errors import InputError, MachineError
 from grader.repos.address import parse_address, redact
-from grader.repos.copies import copy_repository, copy_tree, read_tree
-from grader.repos.git import Git
+from grader.repos.errors import RepositoryError
+from grader.repos.git import Git, make_bare
 from grader.repos.git_source import GitSource
 from grader.repos.history import History
 from grader.repos.manifest import Record, read_manifest, write_manifest
+from grader.repos.remote import FETCH, LOCAL_UPLOAD_PACK
 from grader.repos.source import FolderSource, Source, open_source
-from grader.repos.trouble import RepositoryError
-from grader.storage import locked, remove_unfinished
+from grader.storage import locked, remove_unfinished, write_atomically
 from grader.text import file_stem
+from grader.tree import Tree
 
 _MANIFEST = "manifest.json"
 _COPIES = "copies"
+
+_TREE_FILE = "tree.json"
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,7 @@ class Snapshot:
             raise RepositoryError(str(record.cause), f"The snapshot has no commit. {record.message}")
         copy = self.folder / _COPIES / record.copy
         if record.refs is None:
-            return FolderSource(read_tree(copy, record.commit.content_id))
+            return FolderSource(_read_tree(copy, record.commit.content_id))
         history = History(Git(copy, timeout), cause_of_damage="snapshot-damaged")
         return GitSource(history, record.refs, record.notices, record.commit)
 
@@ -72,10 +77,10 @@ class Draft:
         name = f"{file_stem(student_id)}.{secrets.token_hex(4)}"
         commit = source.head()
         if isinstance(source, GitSource):
-            copy_repository(source, self._copies / name)
+            _copy_repository(source, self._copies / name)
             record = replace(record, refs=source.refs)
         else:
-            copy_tree(source.tree(commit), self._copies / name)
+            _copy_tree(source.tree(commit), self._copies / name)
         return replace(record, commit=commit, notices=source.notices, copy=name)
 
 
@@ -120,3 +125,42 @@ def _remove_unused(folder: Path, records: Mapping[str, Record]) -> None:
 
 def _now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
+
+
+def _copy_repository(source: GitSource, folder: Path) -> None:
+    """By fetching, which checks every object. Copying files would also copy any damage to the clone."""
+    try:
+        make_bare(folder, sha256=source.refs.sha256)
+    except OSError as error:
+        raise MachineError(f"Cannot write {folder}: {error.strerror}.") from error
+    clone = source.history.git
+    refspecs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", f"+{source.head().id}:refs/default"]
+    # Only protocol 2 lets us ask for a commit by its id.
+    args = [
+        "-c",
+        "protocol.version=2",
+        *FETCH,
+        LOCAL_UPLOAD_PACK,
+        "--",
+        str(clone.folder.absolute()),
+        *refspecs,
+    ]
+    source.history.repairing(lambda: Git(folder, clone.timeout).run(*args, tether=True))
+
+
+def _copy_tree(tree: Tree, folder: Path) -> None:
+    files = {path: base64.b64encode(content).decode() for path, content in tree.files.items()}
+    data = vars(tree) | {"files": files, "executable": sorted(tree.executable)}
+    write_atomically(folder / _TREE_FILE, json.dumps(data))
+
+
+def _read_tree(folder: Path, digest: str) -> Tree:
+    try:
+        data = json.loads((folder / _TREE_FILE).read_bytes())
+        files = {path: base64.b64decode(content) for path, content in data["files"].items()}
+        tree = Tree(files, frozenset(data["executable"]), data["links"], data["left_out"])
+        if tree.digest() == digest:
+            return tree
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        pass
+    raise RepositoryError("snapshot-damaged", f"The snapshot's copy in {folder} is missing or has changed.")

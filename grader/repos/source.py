@@ -1,5 +1,6 @@
 """One student's work, whether a git repository or a plain folder holds it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,12 +10,11 @@ from typing import Protocol
 
 from grader.repos.address import Address
 from grader.repos.clone import Clone, claim
+from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
 from grader.repos.git_source import GitSource
 from grader.repos.history import Commit
-from grader.repos.local import find_repository
 from grader.repos.process import Cancelled, cancel_all, pause, resume
-from grader.repos.trouble import RepositoryError
 from grader.text import one_line
 from grader.tree import Tree
 
@@ -74,7 +74,7 @@ def open_source(address: Address, clones: Path, student_id: str, *, timeout: flo
     """Clone or update, and keep other runs off the clone meanwhile. `timeout` is for each git command."""
     pause(0)
     if path := address.path:
-        repository = find_repository(path, address.shown)
+        repository = _find_repository(path, address.shown)
         if repository is None:
             yield FolderSource(read_folder(path))
             return
@@ -85,3 +85,22 @@ def open_source(address: Address, clones: Path, student_id: str, *, timeout: flo
         if address.browsed:
             source.follow(address.browsed)
         yield source
+
+
+def _find_repository(path: Path, shown: str) -> Path | None:
+    """What git should fetch from, or None if `path` is a plain folder. Never looks in a folder above."""
+    try:
+        names = set(os.listdir(path))
+    except NotADirectoryError:
+        if path.is_file():
+            return path  # perhaps a bundle
+        raise RepositoryError("not-a-repository", f"{shown} is not a folder or a git repository.") from None
+    except FileNotFoundError:
+        if os.path.isdir(with_suffix := Path(f"{path}.git")):
+            return with_suffix
+        raise RepositoryError("not-found", f"There is no folder {shown}.") from None
+    except OSError as error:
+        raise RepositoryError("unreadable", f"Cannot read {shown}: {error.strerror}.") from error
+    if ".git" in names:
+        return path / ".git"
+    return path if {"HEAD", "objects"} <= names and names & {"refs", "packed-refs"} else None

@@ -15,11 +15,10 @@ from typing import Any
 
 from grader.errors import MachineError
 from grader.sandbox import bubblewrap, seccomp, syscalls
-from grader.sandbox.capture import Capture
 from grader.sandbox.facts import MEGABYTE, Command, Ending, Isolation, LauncherError, Limits
 from grader.sandbox.gatekeeper import Gatekeeper
 from grader.sandbox.meter import TICK, Meter
-from grader.sandbox.pipes import Pipes
+from grader.sandbox.streams import Capture, Pipes
 from grader.sandbox.view import view_for
 from grader.sandbox.workspace import Workspace
 

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Protocol
 
 from grader.errors import InputError, MachineError
-from grader.sandbox.capture import Capture
 from grader.sandbox.facts import MEGABYTE, USUAL_HASH_SEED, Command, Ending, Isolation, Limit, Limits, Run
 from grader.sandbox.interpreter import find_interpreter
 from grader.sandbox.scratch import scratch_folder
+from grader.sandbox.streams import Capture
 from grader.sandbox.workspace import Workspace
 from grader.tree import Tree
 
@@ -79,7 +79,7 @@ def open_sandbox(tree: Tree, limits: Limits, isolation: Isolation) -> Iterator[S
 
             launcher = Launcher(isolation, limits, workspace, python, environment, runtime, owner)
         else:
-            from grader.sandbox.portable import PlainLauncher
+            from grader.sandbox.plain_launcher import PlainLauncher
 
             launcher = PlainLauncher(limits, workspace, python, environment)
         with closing(launcher):

@@ -61,7 +61,9 @@ def marks(student):
 
 def test_holds_no_solution_and_nothing_of_the_instructors(template):
     files = contents(template)
-    unwanted = r"solutions|reference|samples?\b|labyrinth|/folder/|upload|roster|handouts|classroom|gradebooks"
+    unwanted = (
+        r"solutions|reference|samples?\b|labyrinth|/folder/|upload|roster|handouts|classroom|gradebooks"
+    )
     assert [name for name in files if re.search(unwanted, name)] == []
     # No maze can be generated without one of these.
     generator = rb"(?m)^\s*(import|from) (random|reference)\b"
@@ -147,7 +149,7 @@ def test_checks_on_a_simulated_mac(student_bin, tmp_path):
 def test_imports_nothing_that_windows_lacks(student_bin, tmp_path):
     code = ELSEWHERE + "sys.platform, sys.modules['fcntl'] = 'win32', None\n"
     code += "import grader.cli.main, grader.cli.check, grader.cli.fuzz, grader.cli.draw\n"
-    code += "import grader.sandbox.portable, grader.assignments.maze.assignment"
+    code += "import grader.sandbox.plain_launcher, grader.assignments.maze.assignment"
     succeed(student_bin / "python", "-c", code, cwd=tmp_path)
 
 

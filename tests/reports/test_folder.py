@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from grader.errors import MachineError
-from grader.reports.folder import write_reports
+from grader.reports.output_folder import write_reports
 from grader.reports.spreadsheet import grades_csv
 from grader.results import Results, read_results
 from tests.reports import samples

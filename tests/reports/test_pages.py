@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from grader.reports.folder import write_reports
+from grader.reports.output_folder import write_reports
 from tests.browser import PHONE, chromium, fits_the_screen, watched_page
 from tests.reports import samples
 

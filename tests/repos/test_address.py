@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.repos.address import Login, parse_address, redact
-from grader.repos.trouble import STATUS_OF_CAUSE, RepositoryError
+from grader.repos.errors import STATUS_OF_CAUSE, RepositoryError
 from tests.support import ROOT
 
 BASE = Path("/no-such-course")

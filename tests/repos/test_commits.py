@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from grader.repos.errors import RepositoryError
 from grader.repos.source import Commit
-from grader.repos.trouble import RepositoryError
 from tests.git_support import commit, git, head, make_repo, write_files
 
 

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from grader.errors import InputError
+from grader.repos.errors import RepositoryError
 from grader.repos.snapshots import read_snapshot, take_snapshot
-from grader.repos.trouble import RepositoryError
 from grader.storage import BusyError
 from tests.git_support import Link, commit, git, head, make_repo, write_files
 

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from grader.repos import assembly, folder
+from grader.repos import folder, trees
+from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
-from grader.repos.trouble import RepositoryError
 from tests.git_support import Link, commit, git, make_repo, write_files
 
 
@@ -51,12 +51,12 @@ def test_links_are_kept_only_if_they_stay_inside(submit, tree_at, tmp_path):
 
 
 def test_a_huge_file_costs_only_itself(submit, tree_at):
-    tree = tree_at(submit({"a.py": "a", "film": bytes(assembly.MAX_FILE_BYTES + 1), "link": Link("film")}))
+    tree = tree_at(submit({"a.py": "a", "film": bytes(trees.MAX_FILE_BYTES + 1), "link": Link("film")}))
     assert (tree.files, tree.left_out) == ({"a.py": b"a"}, {"film": "too-large", "link": "too-large"})
 
 
 def test_environments_and_caches_are_skipped_and_not_counted(submit, tree_at, monkeypatch):
-    for module in (assembly, folder):
+    for module in (trees, folder):
         monkeypatch.setattr(module, "MAX_ITEMS", 10)
     work = ["env/maze.py", "hw/a.py", "hw/lib/mine.py", "hw/pyvenv.cfg"]
     clutter = ["hw/lib/python3.12/site-packages/x.py", "__pycache__/a.pyc", "venv/pyvenv.cfg", "venv/bin/pip"]
@@ -66,7 +66,7 @@ def test_environments_and_caches_are_skipped_and_not_counted(submit, tree_at, mo
 
 @pytest.mark.parametrize("limit", ["MAX_ITEMS", "MAX_TOTAL_BYTES"])
 def test_too_much_in_all_needs_review(submit, trouble_at, monkeypatch, limit):
-    monkeypatch.setattr(assembly, limit, 2)
+    monkeypatch.setattr(trees, limit, 2)
     assert trouble_at(submit(dict.fromkeys("abc", "x"))) == ("needs-review", "too-large")
 
 
@@ -143,4 +143,4 @@ def test_a_missing_folder_is_not_an_empty_one(tmp_path):
 def test_reading_a_folder_needs_nothing_of_git():
     code = "import sys, grader.repos.folder; print(*sorted(m for m in sys.modules if 'grader.repos.' in m))"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).replace("grader.repos.", "")
-    assert modules.split() == ["assembly", "clutter", "folder", "links", "trouble"]
+    assert modules.split() == ["clutter", "errors", "folder", "trees"]

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from grader.sandbox.choice import CONFINING, probe
+from grader.sandbox.backends import CONFINING, probe
 from grader.sandbox.facts import Command, Isolation, Limits
 from grader.sandbox.session import open_sandbox
 from grader.tree import Tree

@@ -10,8 +10,8 @@ from grader.assignments.folder.definition import FILE_NAME, Definition, ListedCa
 from grader.course.settings import is_plain_path
 from grader.course.toml import Table, read_toml
 from grader.errors import InputError
+from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
-from grader.repos.trouble import RepositoryError
 from grader.tree import Tree
 
 RESERVED_IDS = (LOCATION, BUILDS, RUNS, REFERENCE)

@@ -1,6 +1,6 @@
 """Tables as people save them: CSV, TSV or XLSX in, a header and rows of clean text out."""
 
-from grader.course.tables.editing import with_cells
+from grader.course.tables.delimited import with_cells
 from grader.course.tables.reading import read_table
 from grader.course.tables.table import Row, Table
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from grader.course.quoting import listed, rows_named, shown
 from grader.course.tables.delimited import SEPARATORS, split_rows
 from grader.course.tables.table import MOST_BYTES, MOST_ROWS, Row, Table, too_large
-from grader.course.wording import listed, rows_named, shown
 from grader.decoding import Text, decode
 from grader.errors import InputError
 

@@ -7,8 +7,8 @@ from grader.course import headings
 from grader.course.columns import Columns, recognizer
 from grader.course.headings import heading_key
 from grader.course.ids import is_canvas_heading
+from grader.course.quoting import listed, shown
 from grader.course.tables import Row, Table, read_table
-from grader.course.wording import listed, shown
 from grader.errors import InputError
 from grader.reports.gradebooks.gradebook import Entry, Gradebook, decimal_mark, read_maximum
 

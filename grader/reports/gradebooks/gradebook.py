@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from grader.course.numbers import parse_points
+from grader.course.points import parse_points
+from grader.course.quoting import shown
 from grader.course.tables import Row, Table
-from grader.course.wording import shown
 
 
 @dataclass(frozen=True)

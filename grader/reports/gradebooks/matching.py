@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from grader.course.headings import heading_key
-from grader.course.wording import rows_named
+from grader.course.quoting import rows_named
 from grader.reports.gradebooks.gradebook import Entry
 from grader.results import StudentResult
 

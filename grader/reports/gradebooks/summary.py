@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from grader.course.numbers import parse_points
-from grader.course.wording import rows_named, shown
+from grader.course.points import parse_points
+from grader.course.quoting import rows_named, shown
 from grader.reports.gradebooks.filling import Filled
 from grader.reports.gradebooks.gradebook import Entry
 from grader.reports.gradebooks.matching import Pair

@@ -3,8 +3,8 @@
 import re
 
 from grader.repos.address import Address
+from grader.repos.errors import RepositoryError
 from grader.repos.git import GitError
-from grader.repos.trouble import RepositoryError
 
 PASSING_CAUSES = ("no-connection", "server-error")
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from threading import Thread
 from typing import IO
 
-from grader.sandbox.capture import Capture
 from grader.sandbox.facts import MEGABYTE, Command, Ending, Limits
 from grader.sandbox.meter import TICK, Meter
+from grader.sandbox.streams import Capture
 from grader.sandbox.workspace import Workspace
 
 _NOT_FOUND = 127

@@ -2,7 +2,7 @@
 
 import re
 
-from grader.course.wording import shown
+from grader.course.quoting import shown
 
 _NUMBER = re.compile(r"[0-9]{1,9}([.,][0-9]*)?([eE][+-]?0?[0-9])?|[.,][0-9]+")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")

@@ -1,14 +1,36 @@
-"""One run's standard streams, served without ever waiting for the program."""
+"""One run's standard input, output and error."""
 
 import os
 from contextlib import suppress
 
-from grader.sandbox.capture import Capture
+from grader.sandbox.facts import CUT_MARK
 
 _CHUNK = 2**16
 
 
+class Capture:
+    """Keeps the start and the end of a stream, however long it is."""
+
+    def __init__(self, keep: int) -> None:
+        self.total = 0
+        self._half = keep // 2
+        self._kept = bytearray()
+
+    def add(self, chunk: bytes) -> None:
+        self.total += len(chunk)
+        self._kept += chunk
+        if len(self._kept) > 4 * self._half:
+            del self._kept[self._half : -self._half]
+
+    def value(self) -> bytes:
+        if self.total <= 2 * self._half:
+            return bytes(self._kept)
+        return bytes(self._kept[: self._half] + CUT_MARK + self._kept[-self._half :])
+
+
 class Pipes:
+    """Feeds and reads a program without ever waiting for it."""
+
     def __init__(self, stdin: bytes, stdout: Capture, stderr: Capture) -> None:
         (in_read, in_write), (out_read, out_write), (err_read, err_write) = os.pipe(), os.pipe(), os.pipe()
         # We hold on to the program's ends too, so that only output wakes us, and not its closing them.

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from grader.repos.clutter import is_clutter
-from grader.repos.links import follow
-from grader.repos.trouble import RepositoryError
+from grader.repos.errors import RepositoryError
 from grader.tree import Omission, Tree
 
 MIB = 1024 * 1024
@@ -18,6 +17,8 @@ MAX_PATH_BYTES = 1000
 MAX_DEPTH = 64
 
 Kind = Literal["file", "executable", "link", "folder", "submodule", "unreadable"]
+
+_MAX_HOPS = 40  # as in Linux
 
 
 class Item(NamedTuple):
@@ -125,7 +126,7 @@ def _sort_links(
     links: dict[str, str] = {}
     broken: dict[str, Omission] = {}
     for link in targets:
-        end = follow(link, targets)
+        end = _follow_link(link, targets)
         if end is None:
             broken[link] = "outside-link"
         elif end in present:
@@ -133,3 +134,27 @@ def _sort_links(
         else:
             broken[link] = left_out.get(end, "unreadable")
     return links, broken
+
+
+def _follow_link(link: str, targets: Mapping[str, str]) -> str | None:
+    """The path at which `link` ends, or None if it leaves the tree. One that loops ends at a link."""
+    walked: list[str] = []
+    ahead = link.split("/")[::-1]
+    hops = 0
+    while ahead:
+        part = ahead.pop()
+        if part == "..":
+            if not walked:
+                return None
+            walked.pop()
+        elif part not in ("", "."):
+            walked.append(part)
+            if (target := targets.get("/".join(walked))) is None:
+                continue
+            if target.startswith("/"):
+                return None
+            if (hops := hops + 1) > _MAX_HOPS:
+                return link
+            walked.pop()
+            ahead += target.split("/")[::-1]
+    return "/".join(walked)
