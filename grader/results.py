@@ -1,17 +1,27 @@
 """The plain data that every layer shares, and its stored form, `results.json`."""
 
 import json
+import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
+
+import msgspec
 
 from grader.errors import InputError
 
 FORMAT = 1
 
-CheckStatus = Literal["pass", "fail", "skip"]
-StudentStatus = Literal["graded", "no-submission", "unreachable", "needs-review", "grader-error"]
+T = TypeVar("T")
+# With int beside float, a stored 8 is read as 8 and not as 8.0. The bounds keep out NaN and infinity.
+Points = int | Annotated[float, msgspec.Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+
+if TYPE_CHECKING:
+    CheckStatus = Literal["pass", "fail", "skip"]
+    StudentStatus = Literal["graded", "no-submission", "unreachable", "needs-review", "grader-error"]
+else:  # a later grader may store other statuses in the same format
+    CheckStatus = StudentStatus = str
 
 
 def mark(points: float) -> float:
@@ -33,26 +43,22 @@ class Figure:
 class CheckResult:
     id: str
     status: CheckStatus
-    points: float
-    max_points: float
+    points: Points
+    max_points: Points
     cause: str | None = None
     message: str = ""  # what happened, or why the check was skipped
-    hint: str = ""  # what to try
+    hint: Any = ""  # what to try. Like `line`, it is stored as an instructor's check gave it, even as None
     command: str | None = None  # the smallest command that shows the failure
     title: str = ""  # what the check asks for
     detail: str = ""  # fixed-width evidence: a traceback, an input, the lines that differ
     file: str | None = None  # from the repository's root
-    line: int | None = None
+    line: Any = None
     figure: Figure | None = None
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        return cls(**_known(cls, data) | {"figure": _optional(Figure, data.get("figure"))})
 
 
 @dataclass(frozen=True)
 class Override:
-    score: float
+    score: Points
     reason: str
 
 
@@ -65,12 +71,12 @@ class StudentResult:
     status: StudentStatus = "graded"
     cause: str | None = None
     message: str = ""  # the cause in words
-    score: float | None = None  # the override, or else auto_score less late_penalty
-    max_score: float = 0
-    auto_score: float | None = None
-    late_penalty: float = 0  # in points
+    score: Points | None = None  # the override, or else auto_score less late_penalty
+    max_score: Points = 0
+    auto_score: Points | None = None
+    late_penalty: Points = 0  # in points
     override: Override | None = None
-    earlier_score: float | None = None  # the last mark of a student who has none now
+    earlier_score: Points | None = None  # the last mark of a student who has none now
     review: tuple[str, ...] = ()  # for the instructor alone: may name other students
     notes: tuple[str, ...] = ()  # for the student
     reference: str | None = None
@@ -82,14 +88,7 @@ class StudentResult:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        nested = {
-            "override": _optional(Override, data.get("override")),
-            "review": tuple(data.get("review", ())),
-            "notes": tuple(data.get("notes", ())),
-            "checks": tuple(map(CheckResult.from_json, data.get("checks", ()))),
-            "figure": _optional(Figure, data.get("figure")),
-        }
-        return cls(**_known(cls, data) | nested)
+        return msgspec.convert(data, cls)
 
     @property
     def failures(self) -> tuple[CheckResult, ...]:
@@ -116,31 +115,25 @@ class Results:
         return "{\n" + ",\n".join(f'"{key}": {written(value)}' for key, value in parts.items()) + "\n}\n"
 
 
-def to_json(value: object) -> str:
-    text = json.dumps(value, default=vars, ensure_ascii=False)
-    # A file name that is not UTF-8 holds lone surrogates, which JSON can only carry as escapes.
+def to_json(value: object, indent: int | None = None) -> str:
+    # A file name that is not UTF-8 holds lone surrogates, which JSON can only carry as escapes. msgspec
+    # neither writes nor reads those, so the text is left to `json`.
+    text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False, indent=indent)
     return text.encode(errors="backslashreplace").decode()
 
 
-def read_results(path: Path) -> Results:
+def read_json(path: Path, schema: type[T], known_format: int, advice: str = "Move it away.") -> T:
+    """A file that the grader stored. Fields that the schema lacks are passed over."""
     try:
         data = json.loads(path.read_bytes())
-        if data["format"] != FORMAT:
+        if data["format"] != known_format:
             raise InputError(f"{path} has format {data['format']}, which needs a newer grader.")
-        groups: dict[str, Any] = {
-            key: tuple(map(StudentResult.from_json, data.get(key, ())))
-            for key in ("students", "former_students")
-        }
-        return Results(**_known(Results, data) | groups)
+        return msgspec.convert(data, schema)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{path} is damaged or is not a results file ({error}). Move it away.") from error
+    except (msgspec.ValidationError, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"{path} is damaged or is another kind of file ({error}). {advice}") from error
 
 
-def _known(kind: Any, data: Mapping[str, Any]) -> dict[str, Any]:
-    return {each.name: data[each.name] for each in fields(kind) if each.name in data}
-
-
-def _optional(kind: Any, data: Mapping[str, Any] | None) -> Any:
-    return None if data is None else kind(**_known(kind, data))
+def read_results(path: Path) -> Results:
+    return read_json(path, Results, FORMAT)

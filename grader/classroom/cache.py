@@ -1,12 +1,20 @@
 """Each submission's result, kept as soon as it is known. This is also how an interrupted run carries on."""
 
 import hashlib
-import json
 import secrets
+from dataclasses import dataclass
 from pathlib import Path
 
-from grader.results import FORMAT, StudentResult, to_json
+from grader.errors import InputError
+from grader.results import FORMAT, StudentResult, read_json, to_json
 from grader.storage import remove_unfinished, write_atomically
+
+
+@dataclass(frozen=True)
+class _Entry:
+    format: int
+    run: str | None
+    result: StudentResult
 
 
 class Cache:
@@ -23,17 +31,14 @@ class Cache:
 
     def get(self, content_id: str) -> StudentResult | None:
         try:
-            entry = json.loads(self._path(content_id).read_bytes())
-            usable = entry["format"] == FORMAT and self._run in (None, entry["run"])
-            return StudentResult.from_json(entry["result"]) if usable else None
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+            entry = read_json(self._path(content_id), _Entry, FORMAT)
+        except InputError:
             return None  # it can always be worked out again
+        return entry.result if self._run in (None, entry.run) else None
 
     def put(self, content_id: str, result: StudentResult) -> None:
         if result.status != "grader-error":
-            write_atomically(
-                self._path(content_id), to_json({"format": FORMAT, "run": self._run, "result": result})
-            )
+            write_atomically(self._path(content_id), to_json(_Entry(FORMAT, self._run, result)))
 
     def finish(self) -> None:
         self._marker.unlink(missing_ok=True)

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import click
+import tomli_w
 
 from grader.assignments import kit
 from grader.cli.check import students_text, write_json
 from grader.cli.options import PATH, grading_options, jobs_option
 from grader.cli.work import Work, load_work
 from grader.course.settings import AddedCase
-from grader.course.toml import toml_value
 from grader.errors import InputError, MachineError
 from grader.judge.fuzzing import Search, fuzz
 from grader.judge.pool import LocalPool
@@ -108,8 +108,6 @@ def _write_test(test_file: Path, path: Path, work: Work, search: Search) -> None
         options["assignment"] = os.path.join(os.curdir, from_test(settings.assignment))
     if settings.python:
         options["python"] = str(settings.python)
-    labels = "".join(
-        f"labels.{toml_value(name)} = {toml_value(text)}\n" for name, text in settings.labels.items()
-    )
+    labels = tomli_w.dumps({"labels": settings.labels}) if settings.labels else ""
     findings = [(each.check, as_toml(each.case) if each.case else "") for each in search.findings.values()]
     write_atomically(test_file, regression_test(findings, from_test(path), options, labels))

@@ -1,108 +1,79 @@
-"""Reading and writing TOML. A person's mistake names the file, the key and the cause."""
+"""Reading TOML by a schema. A person's mistake names the file, the key and the cause.
 
-import codecs
-import json
-import math
+A schema is a dataclass. Its fields are the keys that a table may have, and msgspec holds each value to the
+field's type. We go through the tables ourselves, because msgspec's messages can leave out the key.
+"""
+
 import re
+import sys
 import tomllib
 import unicodedata
-from collections.abc import Collection, Mapping
-from dataclasses import is_dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import MISSING, fields, is_dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from types import NoneType
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
+import msgspec
+from msgspec import Meta
+
+from grader.decoding import decode
 from grader.errors import InputError
 
 FORMAT = 1
 LARGEST_FILE = 2**20
+LARGEST_NUMBER = sys.float_info.max  # TOML can write inf
 
 T = TypeVar("T")
-_KIND_NAMES = {
-    str: "text in quotes",
-    bool: "true or false",
-    int: "a whole number",
-    list: "a list",
-    dict: "a table",
+
+# A type's description finishes the sentence "must be ...".
+Name = Annotated[str, Meta(min_length=1, description="some text in quotes")]
+Word = Annotated[str, Meta(pattern=r"^[^\x00]*$")]
+Words = Annotated[tuple[Word, ...], Meta(description="a list of text in quotes")]
+_PLAIN_TYPES = {
+    str: Annotated[str, Meta(description="text in quotes")],
+    bool: Annotated[bool, Meta(description="true or false")],
+    int: Annotated[int, Meta(ge=0, description="a whole number, at least 0")],
+    float: Annotated[float, Meta(ge=0, le=LARGEST_NUMBER, description="a number, at least 0")],
+    dict: Annotated[dict[str, Any], Meta(description="a table")],
 }
 
 
-class Table:
-    """Each getter gives `None` for a key that is absent."""
-
-    def __init__(self, values: Mapping[str, Any], source: str, path: str = "") -> None:
-        self.values, self._source, self._path = values, source, path
-
-    def error(self, key: str, cause: str) -> InputError:
-        return InputError(f"{self._source}: {self._path}{key}: {cause}.")
-
-    def allow_only(self, keys: Collection[str]) -> None:
-        for key in self.values:
-            if key not in keys:
-                near = get_close_matches(key.lower(), keys, 1)
-                advice = f"did you mean {near[0]}" if near else f"the keys here are {', '.join(sorted(keys))}"
-                raise self.error(key, f"unknown key; {advice}")
-
-    def get(self, key: str, kind: type[T]) -> T | None:
-        value = self.values.get(key)
-        if value is not None and type(value) is not kind:
-            raise self.error(key, f"must be {_KIND_NAMES[kind]}, not {value!r}")
-        return value
-
-    def required(self, key: str) -> str:
-        if value := self.get(key, str):
-            return value
-        raise self.error(key, "is missing")
-
-    def number(self, key: str, least: float = 0, *, whole: bool = False) -> Any:
-        value = self.get(key, int) if whole else self.values.get(key)
-        if value is not None and not (type(value) in (int, float) and least <= value < math.inf):
-            raise self.error(key, f"must be a number, at least {least:g}, not {value!r}")
-        return value
-
-    def choice(self, key: str, options: Collection[str]) -> str | None:
-        value = self.get(key, str)
-        if value is not None and value not in options:
-            raise self.error(key, f"must be one of {', '.join(map(repr, options))}, not {value!r}")
-        return value
-
-    def words(self, key: str) -> tuple[str, ...] | None:
-        """A list of text. A whole number stands for its digits."""
-        items = self.get(key, list)
-        if items is not None and not all(
-            type(item) in (str, int) and "\0" not in str(item) for item in items
-        ):
-            raise self.error(key, f"must be a list of text in quotes, not {items!r}")
-        return None if items is None else tuple(map(str, items))
-
-    def table(self, key: str) -> "Table":
-        return Table(self.get(key, dict) or {}, self._source, f"{self._path}{key}.")
-
-    def texts(self, key: str) -> dict[str, str]:
-        inner = self.table(key)
-        return {name: inner.get(name, str) or "" for name in inner.values}
-
-    def tables(self, key: str) -> "list[Table]":
-        items = self.values.get(key, [])
-        if not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
-            raise self.error(key, f"write each one under its own [[{key}]] line")
-        return [Table(item, self._source, f"{key} {number}: ") for number, item in enumerate(items, 1)]
+def mistake(key: str, cause: str) -> InputError:
+    return InputError(f"{key}: {cause}.")
 
 
-def parse_toml(data: bytes, source: str) -> Table:
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Put `place` before the message of a mistake, to say which file or table it is in."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}{error}") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            return parse_toml(file.read(LARGEST_FILE + 1), str(path))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def parse_toml(data: bytes, source: str) -> dict[str, Any]:
+    """The file's keys, other than `format`."""
     if len(data) > LARGEST_FILE:
         raise InputError(f"{source} is larger than the limit of 1 MB.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = decode(data, source, instead_of_guess="utf-8").content  # a wrong guess would change a value
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-        table = Table(tomllib.loads(text), source)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{source}: line {line} is not UTF-8. Save the file as UTF-8.") from None
+        table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{source} is not valid TOML: {error}.{_advice(str(error), text)}") from None
-    if table.get("format", int) not in (None, FORMAT):
-        raise table.error("format", f"this grader reads format {FORMAT}")
+    with within(f"{source}: "):
+        if _convert("format", table.pop("format", FORMAT), int) != FORMAT:
+            raise mistake("format", f"this grader reads format {FORMAT}")
     return table
 
 
@@ -117,21 +88,58 @@ def _advice(complaint: str, text: str) -> str:
     return ""
 
 
-def read_toml(path: Path) -> Table:
+def convert_table(table: Mapping[str, Any], schema: type[T]) -> T:
+    values = convert_values(table, get_type_hints(schema, include_extras=True))
+    for field in fields(schema):  # type: ignore[arg-type]
+        if field.name not in values and field.default is MISSING and field.default_factory is MISSING:
+            raise mistake(field.name, "is missing")
+    return schema(**values)
+
+
+def convert_values(table: Mapping[str, Any], types: Mapping[str, Any]) -> dict[str, Any]:
+    for key in table:
+        if key not in types:
+            near = get_close_matches(key.lower(), types, 1)
+            advice = f"did you mean {near[0]}" if near else f"the keys here are {', '.join(sorted(types))}"
+            raise mistake(key, f"unknown key; {advice}")
+    return {key: _convert(key, value, types[key]) for key, value in table.items()}
+
+
+def _convert(key: str, value: Any, kind: Any) -> Any:
+    parts = get_args(kind)
+    if NoneType in parts:  # TOML has no None
+        return _convert(key, value, parts[0])
+    if isinstance(kind, type) and is_dataclass(kind):
+        table = _convert(key, value, dict)
+        with within(f"{key}: "):
+            return convert_table(table, kind)
+    if get_origin(kind) is Mapping:
+        entries = _convert(key, value, dict).items()
+        return {name: _convert(f"{key}.{name}", entry, parts[1]) for name, entry in entries}
+    if get_origin(kind) is tuple and is_dataclass(parts[0]):
+        return tuple(_convert_tables(key, value, parts[0]))
+    return _convert_plain(key, value, _PLAIN_TYPES.get(kind, kind))
+
+
+def _convert_tables(key: str, tables: Any, schema: Any) -> Iterator[Any]:
+    if not (isinstance(tables, list) and all(isinstance(table, dict) for table in tables)):
+        raise mistake(key, f"write each one under its own [[{key}]] line")
+    for number, table in enumerate(tables, 1):
+        with within(f"{key} {number}: "):
+            yield convert_table(table, schema)
+
+
+def _convert_plain(key: str, value: Any, kind: Any) -> Any:
+    written = value
+    if isinstance(value, list):  # in a list, a whole number stands for its digits
+        value = [str(item) if type(item) is int else item for item in value]
     try:
-        with path.open("rb") as file:
-            return parse_toml(file.read(LARGEST_FILE + 1), str(path))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        converted = msgspec.convert(value, kind)
+    except msgspec.ValidationError:
+        raise mistake(key, f"must be {_description(kind)}, not {written!r}") from None
+    return value if isinstance(value, int) else converted  # 8 stays 8 where 8.5 is allowed
 
 
-def toml_value(value: object) -> str:
-    """A value on one line. A dataclass is written as a table."""
-    if is_dataclass(value):
-        value = vars(value)
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{toml_value(key)} = {toml_value(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, tuple | list):
-        return "[" + ", ".join(map(toml_value, value)) + "]"
-    # TOML writes plain values as JSON does, but forbids a bare DEL.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+def _description(kind: Any) -> str:
+    parts = get_args(kind)
+    return f"one of {', '.join(map(repr, parts))}" if get_origin(kind) is Literal else parts[-1].description

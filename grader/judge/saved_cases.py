@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import tomli_w
+
 from grader.assignments.base import Assignment
 from grader.assignments.interface import Case
-from grader.course.settings import AddedCase, added_case
-from grader.course.toml import FORMAT, LARGEST_FILE, read_toml, toml_value
+from grader.course.settings import AddedCase
+from grader.course.toml import FORMAT, LARGEST_FILE, convert_values, read_toml, within
+from grader.errors import InputError
 from grader.storage import write_atomically
 from grader.text import file_stem
 
@@ -27,7 +30,7 @@ def keepable(assignment: Assignment, case: Case) -> AddedCase | None:
         files = {name: text if isinstance(text, str) else text.decode() for name, text in case.files.items()}
         added = AddedCase(case.args, case.stdin, files)
         assignment.added_case(added)
-    except ValueError:
+    except (ValueError, InputError):
         return None
     return None if case.hidden else added
 
@@ -36,8 +39,8 @@ def read_findings(path: Path) -> list[AddedCase]:
     if not path.exists():
         return []
     table = read_toml(path)
-    table.allow_only(("format", "case"))
-    return [added_case(each) for each in table.tables("case")]
+    with within(f"{path}: "):
+        return list(convert_values(table, {"case": tuple[AddedCase, ...]}).get("case", ()))
 
 
 def write_findings(path: Path, cases: Iterable[AddedCase]) -> None:
@@ -50,10 +53,7 @@ def write_findings(path: Path, cases: Iterable[AddedCase]) -> None:
 
 
 def as_toml(case: AddedCase) -> str:
-    lines = ["[[case]]"]
-    if case.args:
-        lines.append(f"args = {toml_value(case.args)}")
-    if case.stdin:
-        lines.append(f"stdin = {toml_value(case.stdin)}")
-    lines += [f"files.{toml_value(name)} = {toml_value(text)}" for name, text in case.files.items()]
-    return "\n".join(lines) + "\n"
+    # Given a list of short cases, tomli-w would write them inline, which cannot be copied beside other cases.
+    keys = {key: value for key, value in (("args", case.args), ("stdin", case.stdin)) if value}
+    files = {"case": {"files": case.files}} if case.files else {}
+    return "[[case]]\n" + tomli_w.dumps(keys) + tomli_w.dumps(files)

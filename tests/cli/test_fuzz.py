@@ -5,8 +5,8 @@ import sys
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.course.settings import AddedCase, added_case
-from grader.course.toml import parse_toml
+from grader.course.settings import AddedCase
+from grader.course.toml import convert_table, parse_toml
 from grader.judge.saved_cases import as_toml
 from tests.git_support import write_files
 from tests.maze_support import PROGRAM, RIGHT, varied
@@ -69,4 +69,5 @@ def test_no_program(tmp_path):
 @given(st.lists(st.text().filter(lambda word: "\0" not in word)), st.text(), st.text())
 def test_a_kept_case_reads_back_as_it_was(args, stdin, content):
     case = AddedCase(tuple(args), stdin, {"data/in.txt": content})
-    assert added_case(parse_toml(as_toml(case).encode(), "kept").tables("case")[0]) == case
+    tables = parse_toml(as_toml(case).encode() * 2, "kept")["case"]
+    assert [convert_table(table, AddedCase) for table in tables] == [case, case]

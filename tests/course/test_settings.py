@@ -48,6 +48,17 @@ def test_a_file_as_editors_save_it(tmp_path, encoding):
         ("format = 2", "format: this grader reads format 1"),
         ('examples = "7"', "examples: must be a whole number"),
         ("examples = true", "examples: must be a whole number"),
+        ("jobs = 0", "jobs: must be a whole number, at least 1, not 0"),
+        ("budget = inf", "budget: must be a number, at least 0.1, not inf"),
+        ('out = ""', "out: must be some text in quotes"),
+        ("weights = 3", "weights: must be a table, not 3"),
+        ("late.max_days = 3", "late: share_per_day: is missing"),
+        ("late.max_day = 3", "late: max_day: unknown key; did you mean max_days"),
+        (
+            "[[case]]\n[[case]]\nargs = [1, 2.5]",
+            r"grade.toml: case 2: args: must be a list .* not \[1, 2.5\]",
+        ),
+        ('[[case]]\nargs = ["\\u0000"]', "case 1: args: must be a list of text"),
         ("cpu_limit = nan", "cpu_limit: must be a number"),
         ("weights.runs = -1", "weights.runs: must be a number, at least 0"),
         ('match = "same"', "match: must be one of 'any', 'exact'"),
@@ -57,7 +68,8 @@ def test_a_file_as_editors_save_it(tmp_path, encoding):
         ('out = "C:\\Users"', "single quotes"),
         ('\r\nmatch =\u00a0"any"', "line 2.*no-break space"),
         ("match = \u201cany\u201d", "left double quotation mark"),
-        (b"# \xe1\n", "line 1 is not UTF-8"),
+        (b"# \xe1\n", "line 1: this is not utf-8 text"),
+        ('roster = "Τμήμα Πληροφορικής.csv"'.encode("cp1253"), "Save it as UTF-8"),
         ("#" * 2**21, "larger than the limit"),
     ],
     ids=lambda value: repr(value)[:30],
@@ -65,6 +77,19 @@ def test_a_file_as_editors_save_it(tmp_path, encoding):
 def test_a_mistake_names_the_key_and_the_cause(tmp_path, content, complaint):
     with pytest.raises(InputError, match=complaint):
         read(tmp_path, content)
+
+
+def test_a_number_stays_as_it_was_written(tmp_path):
+    values = read(tmp_path, "budget = 8\nweights = { a = 8, b = 8.0 }\nlate.share_per_day = 1")
+    assert (
+        repr([values["budget"], values["weights"], values["late"].share_per_day])
+        == "[8, {'a': 8, 'b': 8.0}, 1]"
+    )
+
+
+@pytest.mark.parametrize("text", ["é", "# coding: latin-1 é", "<meta charset='cp1251'> é", "+AGE- ~{"])
+def test_no_text_makes_utf_8_pass_for_another_encoding(tmp_path, text):
+    assert read(tmp_path, f'labels.a = "{text}" # {text}') == {"labels": {"a": text}}
 
 
 def test_a_students_file_chooses_nothing_that_runs_or_confines():
@@ -82,4 +107,4 @@ def test_a_students_file_chooses_nothing_that_runs_or_confines():
 @given(st.binary() | st.text('ab=[]{}".,\n 1#\\').map(str.encode))
 def test_any_bytes_give_a_table_or_a_message(content):
     with suppress(InputError):
-        assert isinstance(parse_toml(content, "grade.toml").values, dict)
+        assert isinstance(parse_toml(content, "grade.toml"), dict)

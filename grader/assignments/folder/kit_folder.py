@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+import tomli_w
+
 from grader.assignments.folder.definition import FILE_NAME, Definition, ListedCase
-from grader.course.toml import toml_value
 from grader.errors import InputError
 
 
@@ -14,10 +15,9 @@ def kit_folder(definition: Definition) -> dict[str, bytes]:
         raise InputError(f"Every case of {definition.name} is hidden, so a kit would have nothing to check.")
     files = {module.name: module.content} if module else {}
     top = {key: getattr(definition, key) for key in ("name", "program", "build", "run", "tools")}
-    sections = [_section(top | {"module": module and module.name})]
-    for number, case in enumerate(visible, 1):
-        sections.append("[[case]]\n" + _section(_recorded(case, f"cases/{number}", files)))
-    return files | {FILE_NAME: "\n".join(sections).encode()}
+    cases = [_given(_recorded(case, f"cases/{number}", files)) for number, case in enumerate(visible, 1)]
+    table = _given(top | {"module": module and module.name, "case": cases})
+    return files | {FILE_NAME: tomli_w.dumps(table).encode()}
 
 
 def _recorded(case: ListedCase, folder: str, files: dict[str, bytes]) -> dict[str, object]:
@@ -39,7 +39,5 @@ def _recorded(case: ListedCase, folder: str, files: dict[str, bytes]) -> dict[st
     }
 
 
-def _section(values: Mapping[str, object]) -> str:
-    return "".join(
-        f"{key} = {toml_value(value)}\n" for key, value in values.items() if value not in (None, (), {})
-    )
+def _given(values: Mapping[str, object]) -> dict[str, object]:
+    return {key: value for key, value in values.items() if value not in (None, (), [], {})}

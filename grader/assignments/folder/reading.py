@@ -3,12 +3,15 @@
 import posixpath
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
 
 from grader.assignments.base import BUILDS, LOCATION, REFERENCE, RUNS
 from grader.assignments.folder.comparison import LINE_ORDER, WHITESPACE, Comparison
 from grader.assignments.folder.definition import FILE_NAME, Definition, ListedCase, Source
 from grader.course.settings import is_plain_path
-from grader.course.toml import Table, read_toml
+from grader.course.toml import Name, Word, Words, convert_table, mistake, read_toml, within
 from grader.errors import InputError
 from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
@@ -16,35 +19,75 @@ from grader.tree import Tree
 
 RESERVED_IDS = (LOCATION, BUILDS, RUNS, REFERENCE)
 
-_INHERITED = ("output", "ignore", "tolerance")
-_KEYS = ("format", "name", "program", "reference", "module", "build", "run", "tools", "case", *_INHERITED)
-_CASE_KEYS = ("name", "points", "hidden", "args", "stdin", "stdin_file", "files", "status", "answer_file")
-_HIGHEST_STATUS = 125  # beyond it, a shell's own codes begin
+# Beyond 125, a shell's own codes begin.
+_Status = Annotated[int, Meta(ge=0, le=125, description="a whole number from 0 to 125")]
+# Names, or a table from the name that the program sees to the file here.
+_Files = Annotated[
+    tuple[Word, ...] | dict[str, str], Meta(description="a list or a table of names in quotes")
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _SharedKeys:
+    """A case may give these, and otherwise has those at the top of the file."""
+
+    output: str | None = None
+    ignore: Words | None = None
+    tolerance: float | None = None
+
+
+@dataclass(frozen=True)
+class _CaseKeys(_SharedKeys):
+    name: Name
+    points: float = 1
+    hidden: bool = False
+    args: Words = ()
+    stdin: str | None = None
+    stdin_file: str | None = None
+    files: _Files = ()
+    status: _Status = 0
+    answer_file: str | None = None
+
+
+@dataclass(frozen=True)
+class _TopKeys(_SharedKeys):
+    name: Name
+    program: Name
+    reference: str | None = None
+    module: str | None = None
+    build: Words = ()
+    run: Words = ()
+    tools: Words = ()
+    case: tuple[_CaseKeys, ...] = ()
 
 
 def read_definition(folder: Path) -> Definition:
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Give the folder that holds {FILE_NAME}.")
-    top = read_toml(folder / FILE_NAME)
-    top.allow_only(_KEYS)
-    name, program = top.required("name"), _plain(top, "program", top.required("program"))
-    reference, module = _path(top, "reference"), _path(top, "module")
+    table = read_toml(folder / FILE_NAME)
+    with within(f"{folder / FILE_NAME}: "):
+        return _definition(convert_table(table, _TopKeys), folder)
+
+
+def _definition(top: _TopKeys, folder: Path) -> Definition:
+    program = _plain("program", top.program)
+    reference, module = _path("reference", top.reference), _path("module", top.module)
     files = _Folder(folder, secrets=tuple(filter(None, (FILE_NAME, reference, module))))
     cases = _cases(top, files, posixpath.basename(program))
     if not cases and not module:
-        raise top.error("case", "there is nothing to check; add a [[case]] or a module")
+        raise mistake("case", "there is nothing to check; add a [[case]] or a module")
     if not reference and any(case.answer is None for case in cases):
-        raise top.error("reference", "is missing, and the cases' answers come from running it")
+        raise mistake("reference", "is missing, and the cases' answers come from running it")
     if module and reference and (folder / module).resolve() == (folder / reference).resolve():
-        raise top.error("module", "students get the module, so it cannot be the reference")
+        raise mistake("module", "students get the module, so it cannot be the reference")
     return Definition(
-        name=name,
+        name=top.name,
         program=program,
-        reference=files.reference(top, reference, program) if reference else Tree({}),
-        module=Source(module, files.read(top, "module", module)) if module else None,
-        build=_command(top, "build"),
-        run=_command(top, "run"),
-        tools=top.words("tools") or (),
+        reference=files.reference(reference, program) if reference else Tree({}),
+        module=Source(module, files.read("module", module)) if module else None,
+        build=_command("build", top.build),
+        run=_command("run", top.run),
+        tools=top.tools,
         cases=cases,
     )
 
@@ -54,33 +97,33 @@ class _Folder:
     root: Path
     secrets: tuple[str, ...]
 
-    def read(self, table: Table, key: str, name: str) -> bytes:
+    def read(self, key: str, name: str) -> bytes:
         try:
-            return (self.root / _plain(table, key, name)).read_bytes()
+            return (self.root / _plain(key, name)).read_bytes()
         except OSError as error:
-            raise table.error(key, f"cannot read {name}: {error.strerror}") from None
+            raise mistake(key, f"cannot read {name}: {error.strerror}") from None
 
-    def for_students(self, table: Table, key: str, name: str) -> bytes:
-        content = self.read(table, key, name)
+    def for_students(self, key: str, name: str) -> bytes:
+        content = self.read(key, name)
         for secret in self.secrets:
             if (self.root / name).resolve().is_relative_to((self.root / secret).resolve()):
-                raise table.error(key, f"{name} would give {secret} away to students")
+                raise mistake(key, f"{name} would give {secret} away to students")
         return content
 
-    def reference(self, top: Table, name: str, program: str) -> Tree:
+    def reference(self, name: str, program: str) -> Tree:
         """A file stands for the program, and a folder for the program's folder."""
         if not (self.root / name).is_dir():
-            return Tree({program: self.read(top, "reference", name)})
+            return Tree({program: self.read("reference", name)})
         try:
             tree = read_folder(self.root / name)
         except RepositoryError as error:
-            raise top.error("reference", error.message.rstrip(".")) from None
+            raise mistake("reference", error.message.rstrip(".")) from None
         folder, main = posixpath.split(program)
         if tree.read(main) is None:
-            raise top.error("reference", f"{name} stands for the program's folder, so it must hold {main}")
+            raise mistake("reference", f"{name} stands for the program's folder, so it must hold {main}")
         if tree.left_out:
             path, why = min(tree.left_out.items())
-            raise top.error("reference", f"{name}/{path} cannot be used ({why})")
+            raise mistake("reference", f"{name}/{path} cannot be used ({why})")
         prefix = posixpath.join(folder, "")
         return Tree(
             {prefix + path: content for path, content in sorted(tree.files.items())},
@@ -89,90 +132,75 @@ class _Folder:
         )
 
 
-def _cases(top: Table, folder: _Folder, program_name: str) -> tuple[ListedCase, ...]:
-    output, comparison = _path(top, "output"), _comparison(top, Comparison())
+def _cases(top: _TopKeys, folder: _Folder, program_name: str) -> tuple[ListedCase, ...]:
+    output, comparison = _path("output", top.output), _comparison(top, Comparison())
     cases: dict[str, ListedCase] = {}
-    for table in top.tables("case"):
-        case = _case(table, folder, output, comparison)
-        if not case.id:
-            raise table.error("name", "must hold a letter or a digit")
-        if case.id in (*RESERVED_IDS, *cases):
-            raise table.error("name", f"there is already a check called {case.id}")
-        for key, names in (("files", case.files), ("output", [case.output])):
-            if program_name in names:
-                raise table.error(key, f"{program_name} is the student's program")
+    for number, keys in enumerate(top.case, 1):
+        with within(f"case {number}: "):
+            case = _case(keys, folder, output, comparison)
+            if not case.id:
+                raise mistake("name", "must hold a letter or a digit")
+            if case.id in (*RESERVED_IDS, *cases):
+                raise mistake("name", f"there is already a check called {case.id}")
+            for key, names in (("files", case.files), ("output", [case.output])):
+                if program_name in names:
+                    raise mistake(key, f"{program_name} is the student's program")
         cases[case.id] = case
     return tuple(cases.values())
 
 
-def _case(table: Table, folder: _Folder, output: str | None, comparison: Comparison) -> ListedCase:
-    table.allow_only((*_CASE_KEYS, *_INHERITED))
-    name, points, answer = table.required("name"), table.number("points"), _path(table, "answer_file")
-    status = table.number("status", whole=True) or 0
-    if status > _HIGHEST_STATUS:
-        raise table.error("status", f"must be at most {_HIGHEST_STATUS}, not {status}")
+def _case(keys: _CaseKeys, folder: _Folder, output: str | None, comparison: Comparison) -> ListedCase:
+    answer = _path("answer_file", keys.answer_file)
+    sources = keys.files if isinstance(keys.files, dict) else {name: name for name in keys.files}
     return ListedCase(
-        name=name,
-        args=table.words("args") or (),
-        stdin=_stdin(table, folder),
-        files=_files(table, folder),
-        hidden=bool(table.get("hidden", bool)),
-        family=name,  # each has points of its own, so none is left out because another hung
-        points=1 if points is None else points,
-        status=status,
-        output=_path(table, "output") or output,
-        comparison=_comparison(table, comparison),
-        answer=folder.for_students(table, "answer_file", answer) if answer else None,
+        name=keys.name,
+        args=keys.args,
+        stdin=_stdin(keys, folder),
+        files={_plain("files", name): folder.for_students("files", file) for name, file in sources.items()},
+        hidden=keys.hidden,
+        family=keys.name,  # each has points of its own, so none is left out because another hung
+        points=keys.points,
+        status=keys.status,
+        output=_path("output", keys.output) or output,
+        comparison=_comparison(keys, comparison),
+        answer=folder.for_students("answer_file", answer) if answer else None,
     )
 
 
-def _stdin(table: Table, folder: _Folder) -> str:
-    text, name = table.get("stdin", str), _path(table, "stdin_file")
+def _stdin(keys: _CaseKeys, folder: _Folder) -> str:
+    name = _path("stdin_file", keys.stdin_file)
     if name is None:
-        return text or ""
-    if text is not None:
-        raise table.error("stdin_file", "give either this or stdin")
+        return keys.stdin or ""
+    if keys.stdin is not None:
+        raise mistake("stdin_file", "give either this or stdin")
     try:
-        return folder.for_students(table, "stdin_file", name).decode("utf-8-sig")
+        return folder.for_students("stdin_file", name).decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise table.error("stdin_file", f"{name} is not UTF-8; save it as UTF-8") from None
+        raise mistake("stdin_file", f"{name} is not UTF-8; save it as UTF-8") from None
 
 
-def _files(table: Table, folder: _Folder) -> dict[str, bytes]:
-    """A list of names, or a table from the name that the program sees to the file here."""
-    is_table = isinstance(table.values.get("files"), dict)
-    sources = table.texts("files") if is_table else {name: name for name in table.words("files") or ()}
-    return {
-        _plain(table, "files", name): folder.for_students(table, "files", source)
-        for name, source in sources.items()
-    }
-
-
-def _comparison(table: Table, inherited: Comparison) -> Comparison:
-    ignore, tolerance = table.words("ignore"), table.number("tolerance")
-    for word in ignore or ():
+def _comparison(keys: _SharedKeys, inherited: Comparison) -> Comparison:
+    for word in keys.ignore or ():
         if word not in (WHITESPACE, LINE_ORDER):
-            raise table.error("ignore", f"can hold {WHITESPACE!r} and {LINE_ORDER!r}, not {word!r}")
+            raise mistake("ignore", f"can hold {WHITESPACE!r} and {LINE_ORDER!r}, not {word!r}")
     return Comparison(
-        inherited.ignore if ignore is None else ignore,
-        inherited.tolerance if tolerance is None else tolerance,
+        inherited.ignore if keys.ignore is None else keys.ignore,
+        inherited.tolerance if keys.tolerance is None else keys.tolerance,
     )
 
 
-def _command(table: Table, key: str) -> tuple[str, ...]:
-    words = table.words(key) or ()
+def _command(key: str, words: tuple[str, ...]) -> tuple[str, ...]:
     if words and len(words[0].split()) != 1:
-        raise table.error(key, f'give each word by itself, as in ["make", "all"], not {words[0]!r}')
+        raise mistake(key, f'give each word by itself, as in ["make", "all"], not {words[0]!r}')
     return words
 
 
-def _path(table: Table, key: str) -> str | None:
-    name = table.get(key, str)
-    return None if name is None else _plain(table, key, name)
+def _path(key: str, name: str | None) -> str | None:
+    return None if name is None else _plain(key, name)
 
 
-def _plain(table: Table, key: str, name: str) -> str:
+def _plain(key: str, name: str) -> str:
     plain = name.removeprefix("./").removesuffix("/")
     if not is_plain_path(plain):
-        raise table.error(key, f"{name!r} must be a relative path, written with / and without '..'")
+        raise mistake(key, f"{name!r} must be a relative path, written with / and without '..'")
     return plain
