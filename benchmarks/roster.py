@@ -1,6 +1,6 @@
 """Reading a roster takes time in proportion to its size, and one past the limit is refused at once.
 
-Run with `python benchmarks/roster.py`. Needs openpyxl. Times are CPU time, the best of three.
+Run with `python benchmarks/roster.py`. Times are CPU time, the best of three.
 """
 
 import csv

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -46,29 +45,18 @@ def remove_unfinished(folder: Path) -> None:
 
 
 @contextmanager
-def locked(path: Path, *, wait: bool) -> Iterator[int]:
-    """Hold a lock file, and give its descriptor. The system lets go when the last holder ends."""
+def locked(path: Path, *, wait: bool) -> Iterator[None]:
+    """Keep other processes and threads out. The system lets go if this process is killed."""
+    import filelock  # slow to import
+
+    lock = filelock.FileLock(path, blocking=wait, thread_local=False)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+        lock.acquire()
+    except filelock.Timeout:
+        raise BusyError(f"Another run is using {path.parent}. Wait for it to finish.") from None
     except OSError as error:
         raise MachineError(f"Cannot write in {path.parent}: {error.strerror}.") from error
     try:
-        try:
-            _lock(descriptor, wait)
-        except (BlockingIOError, PermissionError):
-            raise BusyError(f"Another run is using {path.parent}. Wait for it to finish.") from None
-        yield descriptor
+        yield
     finally:
-        os.close(descriptor)
-
-
-def _lock(descriptor: int, wait: bool) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(descriptor, msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        lock.release()

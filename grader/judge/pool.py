@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import Connection, wait
 from threading import Lock, Thread
 from typing import Any, Protocol, TypeVar
 
@@ -37,7 +38,8 @@ class LocalPool:
         self.size = jobs or usable_cores()
         self._lock = Lock()
         self._executor: ProcessPoolExecutor | None = None
-        self._closed = False
+        # Workers stop when this pipe closes, which it also does if this process is killed.
+        self._workers_end, self._our_end = multiprocessing.Pipe(duplex=False)
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         for _ in range(_ATTEMPTS):
@@ -48,7 +50,7 @@ class LocalPool:
                     future: Future[T] = executor.submit(_work, function, *arguments)
                 return future.result()
             except BrokenProcessPool:
-                # One worker's death, at the hands of the out-of-memory killer say, takes the pool with it.
+                # One killed worker, say for lack of memory, breaks the whole executor. Start another.
                 with self._lock:
                     if self._executor is executor:
                         self._executor = None
@@ -56,31 +58,30 @@ class LocalPool:
 
     def close(self) -> None:
         with self._lock:
-            self._closed = True
+            self._our_end.close()
             executor, self._executor = self._executor, None
         if executor:
-            for worker in list(executor._processes.values()):  # public only from Python 3.14
-                worker.terminate()
             executor.shutdown(cancel_futures=True)
+        self._workers_end.close()
 
     def _running(self) -> ProcessPoolExecutor:
-        if self._closed:
+        if self._our_end.closed:
             raise KeyboardInterrupt
         if self._executor is None:
             # Not fork: this process has threads, and holds locks that a child must not inherit.
             self._executor = ProcessPoolExecutor(
-                self.size, multiprocessing.get_context("spawn"), _start_worker
+                self.size, multiprocessing.get_context("spawn"), _start_worker, (self._workers_end,)
             )
         return self._executor
 
 
-def _start_worker() -> None:
+def _start_worker(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # the parent decides what Ctrl-C means
-    Thread(target=_end_with_parent, daemon=True).start()
+    Thread(target=_stop_when_closed, args=(pipe,), daemon=True).start()
 
 
 def _work(function: Callable[..., T], *arguments: Any) -> T:
-    """When told to stop, leave by way of every `finally`, so that the sandbox is closed."""
+    """SIGTERM becomes an exception here, so that `finally` blocks run and close the sandbox."""
     signal.signal(signal.SIGTERM, _interrupt)
     try:
         return function(*arguments)
@@ -96,10 +97,8 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
+def _stop_when_closed(pipe: Connection) -> None:
+    wait([pipe])
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(_GRACE_SECONDS)
     os._exit(1)

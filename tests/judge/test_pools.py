@@ -1,8 +1,11 @@
 import os
 import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
 
 from grader.errors import MachineError
@@ -24,6 +27,19 @@ def test_work_is_tried_again_when_its_process_is_killed(tmp_path):
 def test_work_that_always_kills_its_process_is_given_up():
     with closing(LocalPool(1)) as pool, pytest.raises(MachineError, match="killed again and again"):
         pool.call(signal.raise_signal, signal.SIGKILL)
+
+
+def test_closing_stops_work_that_is_under_way_or_waiting(tmp_path):
+    started = tmp_path / "started"
+    endless = f"import signal\nopen({str(started)!r}, 'w').close()\nwhile True: signal.pause()"
+    with ThreadPoolExecutor() as threads:
+        with closing(LocalPool(1)) as pool:
+            worker = pool.call(os.getpid)
+            calls = [threads.submit(pool.call, exec, endless, {}) for _ in range(2)]
+            while not started.exists():
+                time.sleep(0.01)
+        assert all(isinstance(call.exception(), KeyboardInterrupt) for call in calls)
+    assert not psutil.pid_exists(worker)
 
 
 def test_a_worker_stopped_between_two_clean_ups_leaves_no_folder(tmp_path, monkeypatch):

@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from datetime import date, datetime
 from zipfile import ZipFile
@@ -24,6 +25,8 @@ def read(path):
         (12345678901234567, "General", "1.23456789012346E+16"),
         (0.1 + 0.2, "0.00", "0.3"),
         (0.8, "0%", "80%"),
+        ("one_x000D_\ntwo", "General", "one\r\ntwo"),
+        (datetime(2026, 3, 1, 12), "dd/mm/yyyy", "2026-03-01 12:00:00"),
         ("#REF!", "General", "#REF!"),
         (date(2026, 3, 1), "dd/mm/yyyy", "2026-03-01"),
         (datetime(2026, 3, 1), "dd/mm/yyyy hh:mm", "2026-03-01 00:00:00"),
@@ -69,6 +72,41 @@ def test_a_formula_without_a_value_is_not_a_blank(tmp_path):
 def test_a_far_cell_is_refused_before_memory_is_set_aside(tmp_path, row, column, limit):
     with pytest.raises(InputError, match=f"more than .* {limit}"):
         read(workbook(tmp_path, [["id"]], edit=lambda book: book.active.cell(row, column, "x")))
+
+
+def with_sheet_xml(path, old, new):
+    with ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet], count = re.subn(old, new, parts[sheet])
+    assert count == 1
+    with ZipFile(path, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("saved", "text"), [(b"><f>1+1</f><v>2</v>", "2"), (b' t="str"><f>""</f><v></v>', "")]
+)
+def test_a_formula_is_its_saved_value(tmp_path, saved, text):
+    path = workbook(tmp_path, [["id", "value"], ["s1", "=1+1"]])
+    assert read(with_sheet_xml(path, rb"><f>.*?(?=</c>)", saved)).rows[0].cells == ("s1", text)
+
+
+def test_the_size_that_a_sheet_states_is_not_trusted(tmp_path):
+    path = with_sheet_xml(workbook(tmp_path, [["id", "value"], ["s1", "x"]]), b"A1:B2", b"A1:A1")
+    assert read(path).rows[0].cells == ("s1", "x")
+
+
+def test_a_far_cell_that_is_only_formatted_does_not_count(tmp_path):
+    assert len(read(workbook(tmp_path, [["id"], ["s1"]], {"XFD200000": "0%"})).rows) == 1
+
+
+def test_a_vast_merged_range_is_refused_before_it_is_loaded(tmp_path):
+    path = workbook(tmp_path, [["id"]], edit=lambda book: book.active.merge_cells("B2:B3"))
+    with pytest.raises(InputError, match="merged or linked cells"):
+        read(with_sheet_xml(path, b"B2:B3", b"B2:G1000000"))
 
 
 def test_the_unpacked_size_is_limited(tmp_path, monkeypatch):
