@@ -10,7 +10,7 @@ from grader.errors import InputError
 
 
 def recognizer(roles: Mapping[str, Kinds], others: Iterable[str] = ()) -> Callable[[str], bool]:
-    """Tells a heading from any other cell."""
+    """A function that says whether a cell is a known heading."""
     known = {key for kinds in roles.values() for kind in kinds for key in kind}
     known.update(filter(None, map(heading_key, others)))
     return lambda cell: heading_key(cell) in known
@@ -20,7 +20,7 @@ def recognizer(roles: Mapping[str, Kinds], others: Iterable[str] = ()) -> Callab
 class Columns:
     table: Table
     roles: Mapping[str, Kinds]
-    chosen: Mapping[str, str] | None = None  # headings by role; None where the settings have no say
+    chosen: Mapping[str, str] | None = None  # headings by role; None if the settings cannot choose
 
     def find(self, role: str) -> int | None:
         if self.chosen and role in self.chosen:
@@ -42,7 +42,7 @@ class Columns:
         return [column for column, heading in enumerate(headings) if heading and heading_key(heading) in keys]
 
     def only(self, rivals: list[int], purpose: str, advice: str) -> int:
-        """The one column to read. An empty column, or a copy, is no rival."""
+        """Pick one of several candidate columns. Raises if two that are not empty differ."""
         rows = self.table.rows
         first, *others = [column for column in rivals if any(row[column] for row in rows)] or rivals
         for row in rows:

@@ -20,7 +20,7 @@ CLOCK = (
 
 
 def parse_clock(found: re.Match[str]) -> timedelta:
-    """How far the clock's hands are past midnight, from a match of CLOCK. 24:00 is the next midnight."""
+    """The time since midnight, from a match of CLOCK. 24:00 is the next midnight."""
     hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
     half = (found["half"] or "").lower()
     if minute > 59 or second > 59 or (hour, minute, second) > (24, 0, 0) or (half and not 1 <= hour <= 12):

@@ -1,6 +1,6 @@
 """When work is due, and what it costs to be late.
 
-Python compares two times in one zone by their clock faces, which is wrong around a clock change.
+Python compares two times in one zone by their local time, which is wrong around a clock change.
 So times are compared here in UTC.
 """
 
@@ -51,7 +51,7 @@ def parse_time(text: str, timezone: str | None) -> datetime:
 
 @cache
 def parse_zone(name: str) -> tzinfo:
-    """A place such as Europe/Athens, UTC, or an offset. EST and its like mean several things: refused."""
+    """A place such as Europe/Athens, UTC, or an offset. Names such as EST are ambiguous, and refused."""
     key = name.strip().lower()
     if key in ("z", "utc", "gmt"):
         return UTC
@@ -87,7 +87,7 @@ def _both_readings(moment: datetime) -> tuple[datetime, datetime]:
 
 @dataclass(frozen=True)
 class LatePolicy:
-    """A share of the mark for each day begun. The deadline and every late day end with the grace period."""
+    """Takes a share of the mark for each day begun. The grace period extends the deadline and each day."""
 
     share_per_day: float
     grace_minutes: float = 0
@@ -103,7 +103,7 @@ class LatePolicy:
         return self._end_of_day(deadline, self.max_days).astimezone(deadline.tzinfo)
 
     def share_lost(self, deadline: datetime, committed: datetime) -> float:
-        """From 0, up to and at the end of the grace period, to 1, at the latest past the window."""
+        """0 until the grace period has ended, then more for each day, and 1 after the last late day."""
         for days in range(self.max_days + 1):
             if committed <= self._end_of_day(deadline, days):
                 return min(1.0, round(days * self.share_per_day, 12))

@@ -1,4 +1,4 @@
-"""The names that columns go by."""
+"""The headings that we recognise for each kind of column."""
 
 import re
 import unicodedata
@@ -40,6 +40,6 @@ DEADLINE = _keys("deadline, extension, extended deadline, due, due date, προ�
 SCORE = _keys("score, mark, grade, points, override, new score, βαθμός, βαθμολογία")
 REASON = _keys("reason, comment, comments, note, notes, why, αιτιολογία, λόγος, σχόλιο, σχόλια")
 
-# The kinds of column that can play a role, best first. Two columns of one kind are rivals.
+# The kinds of column that can play a role, best first. Two columns of one kind must agree.
 Kinds = tuple[frozenset[str], ...]
 IDS: Kinds = (STUDENT_NUMBER, SIS_ID, LOGIN, GIT_LOGIN, EMAIL, STUDENT)

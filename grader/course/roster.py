@@ -156,7 +156,7 @@ def _optional(row: Row, column: int | None) -> str:
 
 
 def _name_columns(columns: Columns) -> list[int | None]:
-    """Beside a surname, "Name" is the first name."""
+    """The columns that make up a name. If there is a surname column, "Name" is the first name."""
     whole, first, last = (columns.find(role) for role in ("name", "first_name", "last_name"))
     return [first, last] if whole in (None, first) else [whole]
 

@@ -18,7 +18,7 @@ _SHORT_BRACKETS = re.compile(r"\([^()]{1,12}\)")  # such as (3, 4), which is rea
 
 
 def prose(text: str, width: int, lead: Span = ("", ""), style: str = "") -> Iterator[Line]:
-    """Wrapped text that hangs beside its lead. A long word, such as an address, stays whole."""
+    """Wrapped text, indented to line up after `lead`. A long word, such as an address, stays whole."""
     room = max(width - len(lead[0]), 24)
     for paragraph in printable(text).splitlines() or [""]:
         for row in _wrapped(paragraph, room):

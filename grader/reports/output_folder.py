@@ -11,7 +11,7 @@ from grader.text import file_stem
 
 
 def write_reports(results: Results, out: Path) -> None:
-    """The record comes first: all the rest can be made again from it. Hold the folder's lock."""
+    """The caller holds the folder's lock. `results.json` goes first: the rest can be made from it."""
     feedback = out / "feedback"
     remove_unfinished(out)
     remove_unfinished(feedback)

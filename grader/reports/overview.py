@@ -42,7 +42,7 @@ class Mistake:
 
 
 def spread(students: Sequence[StudentResult]) -> Spread | None:
-    """Of those who have a score. No score is not a zero."""
+    """How the scores are distributed. Students with no score are left out, not counted as 0."""
     marked = [(student.score, student.max_score) for student in students if student.score is not None]
     if not marked:
         return None
@@ -91,7 +91,7 @@ def needs_a_look(student: StudentResult) -> bool:
 
 
 def reasons_to_look(students: Sequence[StudentResult]) -> dict[str, list[StudentResult]]:
-    """Each reason for review, with whom it concerns. The rarest come first, or they would be lost."""
+    """Each reason for review, with its students. The rarest come first, so that they are noticed."""
     concerned = defaultdict(list)
     for student in students:
         for reason in dict.fromkeys(student.review):

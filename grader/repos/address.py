@@ -1,4 +1,4 @@
-"""What a roster says about where a repository is, made safe to give to git and to show."""
+"""Parsing a repository's address from the roster, so that it is safe to give to git and to show."""
 
 import os
 import re
@@ -36,7 +36,7 @@ _VIEW = r"(?:(?:src|raw|commits)/(?:branch|tag|commit)|tree|blob|blame|commits?|
 _PAGE_OF_A_REF = re.compile(rf"(?:{_VIEW}|src|raw|edit|branch)/(?:refs/(?:heads|tags)/)?(.+)")
 _FLAT_PAGE = re.compile(r"(/[^/]+/[^/]+)/(.+)")
 _GITLAB_PAGE = re.compile(r"(/.+?)/-/(.+)")
-# On other hosts only the name of a view shows where the repository ends. It may itself be called "tree".
+# On other hosts, the repository's path ends before a word such as "tree", which may also be its name.
 _OTHER_PAGES = [re.compile(rf"(/{start})/({_VIEW}/.+)(?<!\.git)") for start in (r"[^/]+/.+?", r"[^/]+")]
 
 
@@ -51,7 +51,7 @@ class Address:
     shown: str  # as written, without credentials
     location: str  # a URL without credentials, or an absolute path
     login: Login | None = None
-    # What a browser address shows, such as "fix/walls/src". Only the repository knows where the ref ends.
+    # The ref and path in a web page's address, such as "fix/walls/src". Split once the refs are known.
     browsed: str | None = None
 
     @property
@@ -132,7 +132,7 @@ def _refusal(text: str, reason: str) -> RepositoryError:
 
 
 def _split_page(host: str, path: str) -> tuple[str, str | None]:
-    """The repository's path, and the ref on show. The ref may still have a file's path at its end."""
+    """Split a web page's path into the repository and the ref. The ref may end with a file's path."""
     for pattern in [_FLAT_PAGE] if host in _FLAT_FORGES else [_GITLAB_PAGE, *_OTHER_PAGES]:
         if page := pattern.fullmatch(path):
             shown = _PAGE_OF_A_REF.fullmatch(page[2])

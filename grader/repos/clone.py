@@ -27,7 +27,7 @@ _FORMAT = 1
 
 @dataclass(frozen=True)
 class Fetched:
-    """The last fetch that finished. Its notices stand until the next, so a killed run loses none."""
+    """The last fetch that finished. Its notices are stored, so that a killed run does not lose them."""
 
     shown: str
     location: str
@@ -37,7 +37,7 @@ class Fetched:
 
 @contextmanager
 def claim(clones: Path, student_id: str) -> Iterator[Path]:
-    """The folder for this student's clone, for us alone. It steps round anything that is in the way."""
+    """Lock this student's clone and give its folder. A name that someone else's folder has is skipped."""
     stem = file_stem(student_id)
     with ExitStack() as stack:
         while True:
@@ -84,7 +84,7 @@ class Clone:
         return history, fetched
 
     def _list_refs(self) -> Refs:
-        # Outside any repository, so that a damaged clone cannot pass for the student's trouble.
+        # Outside any repository, so that damage to our clone is not blamed on the student.
         return Remote(self._address, Git(NO_REPOSITORY, self._git.timeout)).list_refs()
 
     def _fetch_news(self, refs: Refs) -> None:

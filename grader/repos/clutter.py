@@ -1,4 +1,4 @@
-"""Folders that tools fill, and that are no part of anyone's work."""
+"""Recognising virtual environments, caches and other folders that are not the student's work."""
 
 import re
 from collections.abc import Set
@@ -15,7 +15,7 @@ _ENVIRONMENT_PARTS = {
 
 
 def is_clutter(folder: str, names: Set[str]) -> bool:
-    """Whether to skip a folder that holds `names`. Not if `python -m venv .` was run among real work."""
+    """Whether to skip a folder that holds `names`. An environment that also holds real work is kept."""
     return (
         folder.rpartition("/")[2] in _TOOL_FOLDERS
         or _INSTALLED_PACKAGES.search(folder) is not None

@@ -1,10 +1,10 @@
-"""What can keep one student's files from us, and what that means for their mark."""
+"""Why a student's files could not be read, and the status that each cause gives them."""
 
 from typing import Literal
 
 Status = Literal["unreachable", "no-submission", "needs-review"]
 
-# Only "no-submission" is a score of 0, so only what is surely the student's doing may lead to it.
+# "no-submission" scores 0, so use it only for a cause that is certainly the student's doing.
 STATUS_OF_CAUSE: dict[str, Status] = {
     "empty": "no-submission",
     "no-address": "unreachable",
@@ -31,7 +31,7 @@ STATUS_OF_CAUSE: dict[str, Status] = {
 
 
 class RepositoryError(Exception):
-    """One student's trouble: it never stops the class. `str()` of it is the message."""
+    """A problem with one student's repository. The rest of the class is still graded."""
 
     def __init__(self, cause: str, message: str) -> None:
         super().__init__(cause, message)

@@ -1,4 +1,4 @@
-"""From what git says when it cannot reach a repository to a cause, and plain words."""
+"""Turning git's output after a failed fetch into a cause and a plain message."""
 
 import re
 
@@ -8,7 +8,7 @@ from grader.repos.git import GitError
 
 PASSING_CAUSES = ("no-connection", "server-error")
 
-# git's exit status is 128 for all of these, so its words are all there is. The first match wins.
+# git's exit status is 128 for all of these, so only its output tells them apart. The first match wins.
 _SYMPTOMS = (
     (
         "untrusted-host",

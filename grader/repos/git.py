@@ -1,4 +1,4 @@
-"""The one way in which git is started: it asks nothing, runs no hook and sees only the repository we name."""
+"""Running git so that it never prompts, runs no hook and sees only the repository that we name."""
 
 import functools
 import os
@@ -19,7 +19,7 @@ from grader.text import one_line
 MAX_LISTING_BYTES = 32 * MIB
 NO_REPOSITORY = Path(os.devnull)
 
-# The instructor's ways of reaching a server. git's other variables would redirect it, or log credentials.
+# Kept, as the instructor may need them to reach a server. Others could redirect git, or log credentials.
 _HONOURED = ("GIT_CONFIG_", "GIT_EXEC_PATH", "GIT_HTTP_", "GIT_PROXY_", "GIT_SSH", "GIT_SSL_")
 _ENVIRONMENT = {
     "GCM_INTERACTIVE": "never",
@@ -68,7 +68,7 @@ class Output(NamedTuple):
 
 @dataclass(frozen=True)
 class Git:
-    """git, at work in one bare repository of ours."""
+    """Runs git commands in one of our bare repositories."""
 
     folder: Path
     timeout: float

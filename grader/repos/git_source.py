@@ -1,4 +1,4 @@
-"""Choosing among a repository's commits."""
+"""Choosing among a repository's commits, and finding a program that the graded commit lacks."""
 
 import re
 import time
@@ -35,7 +35,7 @@ class GitSource:
         self._line: list[Commit] = []
 
     def follow(self, browsed: str) -> None:
-        """Take the ref at the start of a browser address's "ref/path" in place of the default branch."""
+        """Use the ref in a web page's address instead of the default branch. A path may follow the ref."""
         parts = browsed.split("/")
         for length in range(len(parts), 0, -1):
             if found := self._lookup("/".join(parts[:length])):

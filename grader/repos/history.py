@@ -1,4 +1,4 @@
-"""Reading commits and files from a bare repository. Plumbing only: no attribute or filter has a say."""
+"""Reading commits and files from a bare repository. Plumbing commands only, so no filter runs."""
 
 import io
 import re
@@ -61,7 +61,7 @@ class History:
         )
 
     def items(self, commit: Commit) -> list[Item]:
-        # With -t even a bomb of empty folders makes output, and so meets the limit on it.
+        # -t lists folders too, so that millions of empty ones reach the output limit.
         args = ("ls-tree", "-r", "-t", "-l", "-z", "--full-tree", commit.content_id)
         return self.repairing(lambda: list(map(_parse_item, self.git.run(*args).text.split("\0")[:-1])))
 
@@ -69,7 +69,7 @@ class History:
         return assemble(self.items(commit), lambda items: self.repairing(lambda: self._read_blobs(items)))
 
     def repairing(self, read: Callable[[], T]) -> T:
-        """The result of `read`, if need be after the one repair."""
+        """Call `read`. If git fails, repair the clone once and try again."""
         try:
             return read()
         except GitError as error:

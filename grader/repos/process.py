@@ -1,4 +1,4 @@
-"""Running a command so that neither it nor anything it starts outlasts its limits, or us."""
+"""Running a command with limits. It and its children end at a limit, on Ctrl-C, or when we do."""
 
 import os
 import selectors
@@ -28,7 +28,7 @@ _cancelled = threading.Event()
 
 
 class Cancelled(KeyboardInterrupt):
-    """Ctrl-C, as another thread meets it. No `except Exception` can take it for a student's result."""
+    """Ctrl-C in a thread other than the main one. `except Exception` does not catch it."""
 
 
 class TooMuchOutputError(Exception):
@@ -88,7 +88,7 @@ def run(
 
 
 def tethered(command: Sequence[str]) -> list[str]:
-    """The same command, ended if we are killed. For one that takes no input, and may write or hang."""
+    """Wrap a command so that it ends if this process is killed. It cannot be given input."""
     return ["/bin/sh", "-c", _TETHER, "sh", *command]
 
 

@@ -36,7 +36,7 @@ class Remote:
         self._login = address.login
 
     def list_refs(self) -> Refs:
-        """What the repository offers now. It has no `ids` only if it is certainly empty."""
+        """The repository's branches and tags. `ids` is empty only if the repository certainly is."""
         listing = self._ask(["ls-remote", "--symref"]).text
         refs = Refs.parse(listing)
         if listing and not refs.ids:
@@ -57,7 +57,7 @@ class Remote:
             if not _is_unused(path):
                 message = f"{shown} holds data, but no branch: it is damaged, or nothing was committed."
                 raise RepositoryError("damaged", message)
-        # To git, a login page or a proxy's apology looks like an empty repository served as plain files.
+        # To git, a login page or a proxy's error page looks like an empty repository served as plain files.
         elif "packet:" not in self._ask(["ls-remote"], variables={"GIT_TRACE_PACKET": "1"}).log:
             raise RepositoryError("not-a-repository", f"{shown} answers with a web page, not a repository.")
 
@@ -68,7 +68,7 @@ class Remote:
                 raise RepositoryError("too-large", f"The repository with its history is larger than {limit}.")
 
     def _ask(self, command: list[str], *refspecs: str, **options: Any) -> Output:
-        """Run a command against the repository, again after a failure that may pass."""
+        """Run a command against the repository, and retry after a temporary failure."""
         upload_pack = [LOCAL_UPLOAD_PACK] if self._address.path else []
         args = [*command, *upload_pack, "--", self._address.location, *refspecs]
         pauses = [] if self._address.path else list(RETRY_PAUSES)

@@ -1,4 +1,4 @@
-"""Each student's work at one moment, kept where nothing that they do later can reach it."""
+"""Snapshots: a copy of each student's work at one moment, which later pushes cannot change."""
 
 import base64
 import json
@@ -36,7 +36,7 @@ class Snapshot:
     records: Mapping[str, Record]  # by student id
 
     def source(self, student_id: str, *, timeout: float = 120) -> Source:
-        """The work as recorded, with no network. Without a commit, raises the trouble that was met then."""
+        """The work as recorded, with no network. If none was, raises the error from that time."""
         record = self.records.get(student_id)
         if record is None:
             raise RepositoryError("not-in-snapshot", "The student was not in the roster of the snapshot.")
@@ -60,7 +60,7 @@ class Draft:
         self.records = dict(earlier)
 
     def record(self, student_id: str, repo: str, base: Path, clones: Path, *, timeout: float = 120) -> Record:
-        """Fetch and keep the work at the address `repo`. A student's trouble is recorded, not raised."""
+        """Fetch and keep the work at the address `repo`. A `RepositoryError` is recorded, not raised."""
         shown, now = redact(repo.strip()), _now()
         try:
             address = parse_address(repo, base)
@@ -68,7 +68,7 @@ class Draft:
             with open_source(address, clones, student_id, timeout=timeout) as source:
                 record = self._keep(student_id, source, Record("recorded", shown, now))
         except RepositoryError as error:
-            record = _after_trouble(error, shown, now, self.records.get(student_id))
+            record = _after_error(error, shown, now, self.records.get(student_id))
         self.records[student_id] = record
         return record
 
@@ -105,12 +105,12 @@ def take_snapshot(folder: Path, *, replace: bool = False) -> Iterator[Draft]:
         _remove_unused(folder, draft.records)
 
 
-def _after_trouble(error: RepositoryError, repo: str, now: datetime, earlier: Record | None) -> Record:
-    """Work that was once recorded gives way only to other work, never to its absence."""
+def _after_error(error: RepositoryError, repo: str, now: datetime, earlier: Record | None) -> Record:
+    """The record after a failed fetch. Work that an earlier snapshot recorded is kept."""
     if earlier and earlier.state == "recorded":
         record = replace(earlier, kept=True)
     else:
-        # Nor does "empty" stand for a student who may have pushed since: that would be a 0 by our guess.
+        # An earlier "empty" is not kept: it scores 0, and the student may have pushed since.
         record = Record("empty" if error.cause == "empty" else "not-recorded", repo, now)
     return replace(record, cause=error.cause, message=error.message)
 
@@ -128,7 +128,7 @@ def _now() -> datetime:
 
 
 def _copy_repository(source: GitSource, folder: Path) -> None:
-    """By fetching, which checks every object. Copying files would also copy any damage to the clone."""
+    """Copy by fetching, which checks every object. Copying files would copy any damage too."""
     try:
         make_bare(folder, sha256=source.refs.sha256)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""From a list of what a folder or a commit holds to a `Tree`, by the same rules for both."""
+"""Building a `Tree` from a folder's or a commit's listing, with the same limits and omissions for both."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -137,7 +137,7 @@ def _sort_links(
 
 
 def _follow_link(link: str, targets: Mapping[str, str]) -> str | None:
-    """The path at which `link` ends, or None if it leaves the tree. One that loops ends at a link."""
+    """Where `link` leads, without touching the disk. None if it leaves the tree; `link` if it loops."""
     walked: list[str] = []
     ahead = link.split("/")[::-1]
     hops = 0

@@ -18,7 +18,7 @@ def wrapper(view: View, runtime: Path, work: Path) -> list[str]:
     stand_in.mkdir()
     (stand_in / "__init__.py").write_text(_ABSENT)
 
-    # As process 1, the launcher is out of reach of signals from inside, and its end is everyone's.
+    # As process 1, the launcher cannot be killed from inside, and when it ends so does every process.
     words: list[str | Path] = [program, "--unshare-all", "--as-pid-1", "--die-with-parent", "--new-session"]
     words += ["--cap-drop", "ALL", "--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]
     for root in (*view.roots, runtime):

@@ -1,4 +1,4 @@
-"""Answers the system calls that neither namespaces nor Landlock can rule on. See seccomp_unotify(2)."""
+"""Allows or refuses the system calls that namespaces and Landlock do not cover. See seccomp_unotify(2)."""
 
 import errno
 import fcntl

@@ -89,7 +89,7 @@ class Launcher:
 
     def close(self) -> bytes:
         """End everything inside, and give what the launcher itself wrote to standard error."""
-        self._control.close()  # the guardian takes this as the order to end all
+        self._control.close()  # the guardian then kills every process inside
         if self._gatekeeper:
             os.close(self._gatekeeper.listener)
             self._gatekeeper = None
@@ -161,13 +161,13 @@ class Launcher:
     def _died(self) -> MachineError:
         last_words = self.close().decode(errors="replace").strip().rpartition("\n")[2]
         if self._pid and self._isolation.backend == "none" and self._isolation.user:
-            # A LauncherError leads to a second try, in which a program that has outlived its launcher could
+            # Not a LauncherError, which is retried: a program that outlived its launcher could then
             # plant links for root to write through.
             return MachineError("The process that watches the program was killed, perhaps by the program.")
         return LauncherError(last_words or "the sandbox ended unexpectedly")
 
     def _watch(self, meter: Meter, pipes: Pipes) -> None:
-        """Serve the run until the launcher has news of its end."""
+        """Handle the run's streams and system calls until the launcher reports that it has ended."""
         poll = select.poll()
         listener = [self._gatekeeper.listener] if self._gatekeeper else []
         for descriptor in (self._control.fileno(), *pipes.captures, *listener):
@@ -182,7 +182,7 @@ class Launcher:
                 elif self._gatekeeper and event & select.POLLIN:
                     self._gatekeeper.answer(meter)
                 else:
-                    poll.unregister(descriptor)  # no one is left to ask, and older kernels would let us wait
+                    poll.unregister(descriptor)  # no caller is left, and older kernels would block on it
             printed = sum(capture.total for capture in pipes.captures.values())
             meter.exceed("output-limit", printed > self._limits.output_mb * MEGABYTE)
             meter.tick()

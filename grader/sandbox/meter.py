@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from psutil import Process
 
 TICK = 0.1
-# Short-lived processes can use CPU time between two ticks and vanish, so there is an end to them.
+# Short-lived processes can use CPU time between two ticks and vanish, so their total is limited.
 _MOST_PROCESSES_EVER = 2000
 _STARVED_AFTER = 100  # times the clock limit
 
@@ -77,7 +77,7 @@ class Meter:
         if now - self._last_tick < TICK:
             return
         processes = self.processes()
-        # The clock runs only while the program sleeps or computes, so a busy or suspended machine is free.
+        # Count only time asleep or computing, so that a busy or suspended machine costs the student nothing.
         if not any(_wants_cpu(process.pid) for process in processes):
             self._asleep += min(now - self._last_tick, 3 * TICK)
         self._last_tick = now

@@ -29,7 +29,7 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def remove_own() -> None:
-    """For a process that is about to exit at once. An interrupt can land where no `finally` covers it."""
+    """Remove this process's folders before it exits. An interrupt can arrive outside any `finally`."""
     for folder in Path(tempfile.gettempdir()).glob(f"{_OWN_PREFIX}*"):
         remove(folder)
 

@@ -42,7 +42,7 @@ class Sandbox:
         stdout, stderr = Capture(KEPT_BYTES), Capture(_KEPT_ERROR_BYTES)
         ending = self.launcher.run(command, stdout, stderr)
         if ending.limit is None and shutil.disk_usage(self.workspace.root).free < _ROOM_NEEDED:
-            # Whatever the program did, it may have been for want of room, and that is not its fault.
+            # The program may have failed because our disk is full, which must not cost a mark.
             raise MachineError(f"The disk that holds {tempfile.gettempdir()} is full.")
         changes = self.workspace.take_changes(command.folder, wanted, keep)
         # Paths are given from the repository's root, so that messages are the same in every run.

@@ -33,7 +33,7 @@ class Pipes:
 
     def __init__(self, stdin: bytes, stdout: Capture, stderr: Capture) -> None:
         (in_read, in_write), (out_read, out_write), (err_read, err_write) = os.pipe(), os.pipe(), os.pipe()
-        # We hold on to the program's ends too, so that only output wakes us, and not its closing them.
+        # Keep the program's ends open here too, so that poll wakes for output but not when it closes them.
         self.theirs = [in_read, out_write, err_write]
         self.captures = {out_read: stdout, err_read: stderr}
         self._input: int | None = in_write

@@ -24,7 +24,7 @@ class View:
 
     @cached_property
     def pieces(self) -> list[str]:
-        """The roots less what is hidden, as whole files and folders, for a back end that can only allow."""
+        """The roots, split into files and folders that avoid the hidden ones. Landlock can only allow."""
         around = {str(parent) for path in self.hidden for parent in path.parents}
         hidden = set(map(str, self.hidden))
 

@@ -12,7 +12,7 @@ from grader.sandbox.scratch import open_up, remove
 from grader.tree import Tree
 
 _BLOCK = 4096  # the least that an entry counts for, so that empty files are not free
-_LONG_AGO = 1_000_000_000 * 10**9  # no write leaves this time, however coarse the clock
+_LONG_AGO = 1_000_000_000 * 10**9  # given to files, so that any write changes their time
 
 Stamp = tuple[int, ...]
 
@@ -48,7 +48,7 @@ class Workspace:
             self._remember_given()
 
     def is_over(self, allowance: int) -> bool:
-        """Whether a running program has added `allowance` bytes. What cannot be measured is too much."""
+        """Whether a running program has added `allowance` bytes. True if it cannot be measured."""
         size = -self._given_size
         try:
             for _, facts in self._scan():

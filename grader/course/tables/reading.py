@@ -22,7 +22,7 @@ IsHeading = Callable[[str], bool]
 
 
 def read_table(path: Path, is_heading: IsHeading, encoding: str | None = None) -> Table:
-    """The header is the first row with the most cells that `is_heading` knows. File names are not trusted."""
+    """The header is the first row with the most cells that `is_heading` knows. The extension is ignored."""
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -115,7 +115,7 @@ def _has_text(row: Row) -> bool:
 
 
 def _below(header: Row, rows: Iterable[Row], is_heading: IsHeading) -> tuple[Row, ...]:
-    """Without repeats of the header, which merged cells and lists pasted together leave."""
+    """The rows below the header, without its repeats, which come from merged cells or pasted lists."""
     known = [column for column, cell in enumerate(header.cells) if is_heading(cell)]
     return tuple(
         row

@@ -38,6 +38,6 @@ def read_maximum(table: Table, row: Row, column: int, *, may_be_thousands: bool)
 
 
 def decimal_mark(table: Table, *numbers: str) -> str:
-    """That of the first number that has one. Semicolons separate cells where commas mark decimals."""
+    """The point or comma of the first number that has one, or else a comma if cells end in semicolons."""
     marks = (sign for number in numbers for sign in reversed(number) if sign in ".,")
     return next(marks, "," if table.separator == ";" else ".")

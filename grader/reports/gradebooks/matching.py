@@ -28,7 +28,7 @@ class Matching:
 def match(students: Sequence[StudentResult], entries: Sequence[Entry]) -> Matching:
     finder = _Finder(students, entries)
     proposals = [finder.propose(student) for student in students]
-    # An id outranks a weaker claim to the same row. Equal claims cancel out.
+    # If two students fit one row, a match by id wins. If they fit equally well, neither gets it.
     claims = Counter((each.entry, each.by_id) for each in proposals if isinstance(each, _Proposal))
     matching = Matching()
     for student, each in zip(students, proposals, strict=True):

@@ -31,7 +31,7 @@ _ID_OR_BLANK = re.compile(r"(?=.*[0-9A-Za-z])\S+|")
 
 
 def read_moodle(path: Path, *, column: str | None, assignment: str, encoding: str | None) -> Gradebook:
-    """A worksheet is for one assignment, so `assignment` has nothing to settle."""
+    """A worksheet is for one assignment, so `assignment` is not needed."""
     table = read_table(path, recognizer(_ROLES, [column or ""]), encoding)
     columns = Columns(table, _ROLES)
     serial = _headed_or(columns, "Identifier", 0)

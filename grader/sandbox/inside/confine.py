@@ -1,4 +1,4 @@
-"""Everything that the launcher gives up, once, for itself and all that it starts."""
+"""Confining the launcher. Every program that it starts inherits the restrictions."""
 
 from __future__ import annotations
 

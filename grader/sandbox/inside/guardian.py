@@ -1,4 +1,4 @@
-"""Without a process namespace, something unconfined has to outlive the launcher and clear up after it."""
+"""An unconfined parent that kills what the launcher leaves running, where there is no process namespace."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Importing and exercising, once, the standard modules that every fork would otherwise pay for."""
+"""Loading common standard modules in the launcher, so that each fork need not load them again."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _ENOUGH_TO_SPECIALISE = 10
 def load_ahead(names: tuple[str, ...]) -> None:
     for name in _WORTH_LOADING.intersection(names):
         __import__(name)
-    # Python rewrites bytecode as it first runs. Done here, that is not a page to copy in each fork.
+    # Python rewrites bytecode as it first runs. Doing that here saves each fork from copying those pages.
     for _ in range(_ENOUGH_TO_SPECIALISE):
         _exercise_common()
         if "argparse" in names:

@@ -29,7 +29,7 @@ def main() -> None:
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)  # process 1 gets only the signals that it handles
     confine.everything(settings, control)
     control.send(b"confined")
-    # The meter stops a run at its limit. This is for a meter that has itself been stopped.
+    # The meter stops a run at its limit. This limit is a backstop in case the meter is stopped.
     _serve(control, int(settings["cpu_seconds"]) + 2).run()
 
 

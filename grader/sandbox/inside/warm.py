@@ -73,7 +73,7 @@ class Script:
         return [] if len(sys.modules) == self._modules else list(sys.modules)[self._modules :]
 
     def _can_end_quickly(self) -> bool:
-        """Whether nothing is left that the interpreter's own way out would see to."""
+        """Whether Python's normal shutdown can be skipped, because it has nothing left to do."""
         left_open = len(self._descriptors.poll(0)) < _DESCRIPTORS_WATCHED  # closed ones report an error
         if left_open or _thread._count() or atexit._ncallbacks():
             return False
@@ -94,7 +94,7 @@ class Script:
 
 
 def prepare(path: str) -> Script | None:
-    """None where only a fresh interpreter will do."""
+    """The script, ready to run in a fork. None if it needs a fresh interpreter."""
     try:
         with open(path, "rb") as file:
             source = file.read(_LARGEST_SCRIPT + 1)
