@@ -22,9 +22,12 @@ from pathlib import Path
 import psutil
 from sample_class import make_class
 
-from grader.assignments.maze.cases import COMPARED, fixed_cases, generated_cases
-from grader.assignments.maze.solutions.expected import reference_output
+from grader.assignments.maze.cases import COMPARED
+from grader.assignments.maze.solutions import reference_output
+from grader.course.settings import Settings
+from grader.judge.plan import make_plan
 from grader.judge.pool import usable_cores
+from grader.sandbox.facts import Isolation
 
 TWENTY = list(COMPARED.values())[:20]
 CHECK = """
@@ -112,7 +115,7 @@ def rivals(folder: Path, check50: Path | None) -> dict[str, Cost]:
     (checks / "__init__.py").write_text(source)
     (folder / "floor.py").write_text(FLOOR)
     (folder / "cases.json").write_text(
-        json.dumps([case.args for case in fixed_cases() + generated_cases(0, 100)])
+        json.dumps([case.args for case in make_plan(Settings(), Isolation("none")).cases])
     )
     run_check50, cores = f"{check50} --dev {checks} -o json >../out.json 2>/dev/null", usable_cores()
     costs = {

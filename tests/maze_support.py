@@ -3,8 +3,10 @@
 import json
 from functools import cache
 
+from grader.assignments.catalogue import find_source
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
+from grader.judge.draws import generate
 from grader.judge.plan import make_plan
 from grader.judge.submission import grade_submission
 from tests.git_support import make_repo
@@ -36,6 +38,10 @@ def _isolation():
 
 def plan_for(**settings):
     return make_plan(Settings(**{"examples": 0} | settings), _isolation())
+
+
+def generated_cases(seed, count):
+    return generate(find_source(Settings()), seed, count)
 
 
 def graded(source, **settings):

@@ -3,12 +3,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from grader.assignments.maze.assignment import Maze
+from grader.api import Options
+from grader.assignments.maze.assignment import assignment
 from tests.git_support import write_files
 from tests.handouts.support import PROGRAM, RIGHT, SAMPLES, WRONG, copy, run
 
 PYTEST = (sys.executable, "-I", "-m", "pytest")
-IDS = [check.id for check in Maze.checks]
+IDS = [check.id for check in assignment(Options()).checks]
 
 
 def suite(submission, *args, cwd):

@@ -1,26 +1,64 @@
 """The assignments that can be asked for."""
 
+import json
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Self
 
-from grader.assignments.base import Assignment
+from grader.api import Assignment, Options
+from grader.assignments.source import SHIPPED, RunReference, Source
 from grader.course.settings import Settings
 from grader.errors import InputError
 
-_CLASSES = {"maze": "Maze", "labyrinth": "Labyrinth"}
-BUILT_IN = tuple(_CLASSES)
-DEFAULT = BUILT_IN[0]
+BUILT_IN = ("maze", "labyrinth")
+
+# Only a student kit has this folder. It holds the course's settings, answers and drawn cases.
+KIT_FOLDER = Path(__file__).with_name("kit_files")
+_ANSWERS = "answers.json"
 
 
-def load_assignment(settings: Settings) -> Assignment:
-    wanted = settings.assignment or DEFAULT
+@dataclass(frozen=True)
+class BuiltIn:
+    """A package with the function `assignment.assignment(options)`, and `solutions.answers()`."""
+
+    package: str
+    options: Options
+
+    @property
+    def samples(self) -> Path:
+        return SHIPPED / "student_repos" / "samples" / self.package
+
+    def assignment(self) -> Assignment:
+        made: Assignment = import_module(f"{__package__}.{self.package}.assignment").assignment(self.options)
+        return made
+
+    def answered(self, run_reference: RunReference) -> Self:
+        return self
+
+    def blamed(self, doing: str) -> AbstractContextManager[object]:
+        return nullcontext()
+
+    def identity(self) -> str:
+        return self.package
+
+    strategy_identity = identity
+
+    def kit_files(self) -> dict[str, bytes]:
+        answers = import_module(f"{__package__}.{self.package}.solutions").answers()
+        return {_ANSWERS: json.dumps(answers, sort_keys=True).encode()}
+
+
+def find_source(settings: Settings) -> Source:
+    wanted = settings.assignment or BUILT_IN[0]
     package = "folder" if isinstance(wanted, Path) else wanted
     if not find_spec(f"{__package__}.{package}"):
         raise InputError(f"This kit was made for another assignment than {wanted}.")
     if isinstance(wanted, Path):
-        from grader.assignments.folder.assignment import from_folder
+        from grader.assignments.folder.assignment import read_folder_source
 
-        return from_folder(wanted, settings)
-    kind: type[Assignment] = getattr(import_module(f"{__package__}.{wanted}.assignment"), _CLASSES[wanted])
-    return kind(settings)
+        return read_folder_source(wanted)
+    answers = json.loads((KIT_FOLDER / _ANSWERS).read_bytes()) if KIT_FOLDER.is_dir() else None
+    return BuiltIn(package, Options(settings.match == "exact", settings.labels, answers))

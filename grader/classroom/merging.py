@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from grader import marks
 from grader.course.roster import Student
 from grader.judge.plan import Plan
 from grader.judge.submission import ungraded
 from grader.repos.address import redact
-from grader.results import Override, Results, StudentResult, mark
+from grader.results import Override, Results, StudentResult
 
 NOT_YET = "not-graded-yet"
 
@@ -29,7 +30,7 @@ def merge(
             result = _remembering(result, old)
         standing = old.override if old else None
         override = standing if overrides is None else overrides.get(student.id)
-        students.append(_overridden(replace(result, name=student.name), override))
+        students.append(marks.with_override(replace(result, name=student.name), override))
     return students, [each for each in earlier.values() if each.cause != NOT_YET or each.override]
 
 
@@ -38,16 +39,8 @@ def _not_yet(plan: Plan, student: Student) -> StudentResult:
     return replace(result, id=student.id, repo=redact(student.repo))
 
 
-def _earned(result: StudentResult) -> float | None:
-    return None if result.auto_score is None else mark(result.auto_score - result.late_penalty)
-
-
 def _remembering(result: StudentResult, old: StudentResult) -> StudentResult:
-    score = old.earlier_score if old.auto_score is None else _earned(old)
+    score = old.earlier_score if old.auto_score is None else marks.after_penalty(old)
     if score is None:
         return result
     return replace(result, earlier_score=score, review=(*result.review, f"An earlier run gave {score}."))
-
-
-def _overridden(result: StudentResult, override: Override | None) -> StudentResult:
-    return replace(result, override=override, score=mark(override.score) if override else _earned(result))

@@ -1,24 +1,28 @@
 """A roster run: what is checked before it starts, the grading, and the record that it leaves."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from grader.classroom.cache import Cache
+from grader.classroom.cluster import ClusterPool
 from grader.classroom.commits import when
 from grader.classroom.merging import merge
-from grader.classroom.similarity import with_likenesses
+from grader.classroom.similarity import with_copies_noted
 from grader.classroom.student import StudentGrader
 from grader.classroom.threads import SPARE_THREADS, for_each
+from grader.course.deadlines import parse_time
 from grader.course.overrides import read_overrides
 from grader.course.roster import Roster, Student
 from grader.errors import InputError
 from grader.judge.plan import Plan
-from grader.judge.pool import Pool
+from grader.judge.pool import LocalPool, Pool
 from grader.repos.snapshots import Snapshot, read_snapshot
 from grader.results import Override, Results, StudentResult, read_results, to_json
 from grader.sandbox.scratch import remove_abandoned
+from grader.storage import locked, write_atomically
 from grader.text import one_line
 
 SNAPSHOT_FOLDER, CACHE_FOLDER, LOCK_FILE = "snapshot", ".cache", ".lock"
@@ -27,8 +31,6 @@ _EARLIER_SETTINGS = "earlier_settings"
 
 @dataclass
 class RosterRun:
-    """Hold the lock on the output folder throughout."""
-
     plan: Plan
     roster: Roster
     deadline: datetime | None
@@ -40,21 +42,29 @@ class RosterRun:
     notices: list[str]
     graded: dict[str, StudentResult] = field(default_factory=dict)
 
-    def grade(self, pool: Pool, on_result: Callable[[StudentResult], None]) -> None:
-        remove_abandoned()
-        grader = StudentGrader(self.plan, pool, self.cache, self.roster.folder, self.snapshot, self.deadline)
-
+    def grade(self, on_result: Callable[[StudentResult], None]) -> None:
         def done(result: StudentResult) -> None:
             self.graded[result.id] = result
             on_result(result)
 
-        for_each(self.students, grader.grade, done, pool.size + SPARE_THREADS, pool.close)
+        remove_abandoned()
+        with closing(self._pool()) as pool:
+            grader = StudentGrader(
+                self.plan, pool, self.cache, self.roster.folder, self.snapshot, self.deadline
+            )
+            for_each(self.students, grader.grade, done, pool.size + SPARE_THREADS, pool.close)
+
+    def _pool(self) -> Pool:
+        settings = self.plan.settings
+        if settings.scheduler:
+            return ClusterPool(settings.scheduler, self.plan.isolation)
+        return LocalPool(settings.jobs)
 
     def results(self) -> Results:
         """Whole also when the grading was cut short."""
         assignment = self.plan.assignment
         students, former = merge(self.plan, self.roster.students, self.graded, self.previous, self.overrides)
-        students = with_likenesses(students, assignment, self.roster.folder)
+        students = with_copies_noted(students, self.plan, self.roster.folder)
         kept = [
             each.id
             for each in students + former
@@ -86,7 +96,22 @@ class RosterRun:
         return now | ({_EARLIER_SETTINGS: groups} if groups else {})
 
 
-def prepare_run(
+@contextmanager
+def open_run(plan: Plan, roster: Roster, only: Collection[str], *, use_cache: bool) -> Iterator[RosterRun]:
+    """The output folder is locked until the block ends."""
+    settings = plan.settings
+    deadline = parse_time(settings.deadline, settings.timezone) if settings.deadline else None
+    spreadsheet = settings.out / "grades.csv"
+    for given in (settings.roster, settings.overrides):
+        if given and given.exists() and spreadsheet.exists() and given.samefile(spreadsheet):
+            raise InputError(f"The marks would overwrite {given}. Rename it, or give another --out.")
+    with locked(settings.out / LOCK_FILE, wait=False):
+        run = _prepare(plan, roster, deadline, only, use_cache=use_cache)
+        yield run
+        run.cache.finish()
+
+
+def _prepare(
     plan: Plan, roster: Roster, deadline: datetime | None, only: Collection[str], *, use_cache: bool
 ) -> RosterRun:
     settings, notices = plan.settings, list(roster.notices)
@@ -114,6 +139,8 @@ def prepare_run(
             "Deadlines go by commit dates, which students can set. `grade snapshot` does not rely on them."
         )
     students = [student for student in roster.students if not only or student.id in only]
+    if plan.draws.cases and not (settings.out / plan.draws.file_name).exists():
+        write_atomically(settings.out / plan.draws.file_name, plan.draws.stored(plan.assignment))
     cache = Cache(settings.out / CACHE_FOLDER, plan.identity(), reuse=use_cache)
     return RosterRun(plan, roster, deadline, students, previous, snapshot, overrides, cache, notices)
 

@@ -5,23 +5,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grader.assignments.base import Assignment
+from grader.api import Assignment, Program
 from grader.judge.fingerprint import fingerprint
+from grader.judge.plan import Plan
 from grader.judge.samples import Sample, find_samples
 from grader.repos.folder import read_folder
 from grader.results import StudentResult
+from grader.toolchains.finding import find_program
 from grader.tree import Tree
 
 _OPENING = "The same program, apart from comments and names, "
 _MOST_NAMED = 12
 
 
-def with_likenesses(
-    students: Sequence[StudentResult], assignment: Assignment, roster_folder: Path
+def with_copies_noted(
+    students: Sequence[StudentResult], plan: Plan, roster_folder: Path
 ) -> list[StudentResult]:
+    assignment = plan.assignment
     published: dict[str | None, list[str]] = defaultdict(list)
-    published[_fingerprint(assignment, assignment.solution())].append("the reference")
-    for sample in find_samples(assignment):
+    published[_fingerprint(assignment, assignment.reference())].append("the reference")
+    for sample in find_samples(plan.source.samples):
         published[_fingerprint(assignment, read_folder(sample.folder))].append(f"the sample {sample.name}")
     groups = defaultdict(list)
     for student in students:
@@ -49,5 +52,5 @@ def with_likenesses(
 
 
 def _fingerprint(assignment: Assignment, tree: Tree) -> str | None:
-    program = assignment.locate(tree, None)
-    return fingerprint(tree, program) if program else None
+    program = find_program(assignment, tree)
+    return fingerprint(tree, program) if isinstance(program, Program) else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from grader import marks
 from grader.classroom.cache import Cache
 from grader.classroom.commits import Candidate, by_deadline, when
 from grader.course.roster import Student
@@ -17,7 +18,7 @@ from grader.repos.address import parse_address, redact
 from grader.repos.errors import RepositoryError
 from grader.repos.snapshots import Snapshot
 from grader.repos.source import Source, open_source
-from grader.results import StudentResult, mark
+from grader.results import StudentResult
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,4 @@ class StudentGrader:
             else:
                 result = replace(result, notes=(*result.notes, found))
         result = replace(result, commit=commit.id, notes=(*filter(None, [candidate.note]), *result.notes))
-        if result.auto_score is None:
-            return result
-        penalty = mark(result.auto_score * candidate.share_lost)
-        return replace(result, late_penalty=penalty, score=mark(result.auto_score - penalty))
+        return marks.with_late_penalty(result, candidate.share_lost)

@@ -10,13 +10,14 @@ from typing import Any
 import click
 import tomli_w
 
-from grader.assignments import kit
+from grader.assignments.catalogue import KIT_FOLDER
 from grader.cli.check import students_text, write_json
 from grader.cli.options import PATH, grading_options, jobs_option
 from grader.cli.work import Work, load_work
 from grader.course.settings import AddedCase
 from grader.errors import InputError, MachineError
 from grader.judge.fuzzing import Search, fuzz
+from grader.judge.plan import parse_case
 from grader.judge.pool import LocalPool
 from grader.judge.saved_cases import as_toml, findings_file, read_findings, write_findings
 from grader.reports.progress import progress
@@ -58,7 +59,7 @@ def command(
         finally:
             if kept := [each.case for each in search.findings.values() if each.case]:
                 write_findings(store, kept + earlier)
-        result = replace(search.trouble or search.result(), id=work.place.root.name)
+        result = replace(search.ungraded_round or search.result(), id=work.place.root.name)
         if not search.findings and (result.failures or result.score != result.max_score):
             show_result(result)
         found = (
@@ -71,8 +72,8 @@ def command(
         write_json(json_file, work, result)
     if test_file and search.findings:
         _write_test(test_file, path, work, search)
-    if search.trouble:
-        raise MachineError(search.trouble.message)
+    if search.ungraded_round:
+        raise MachineError(search.ungraded_round.message)
     return int(bool(search.findings or result.failures) or result.score != result.max_score)
 
 
@@ -80,7 +81,7 @@ def _search(search: Search, work: Work, earlier: list[AddedCase], seconds: float
     plan, started, shown = work.plan, time.monotonic(), 0
     for added in earlier:
         with suppress(ValueError):  # no longer a case of this assignment
-            plan = replace(plan, cases=(plan.assignment.added_case(added), *plan.cases))
+            plan = replace(plan, cases=(parse_case(plan.assignment, added), *plan.cases))
     with progress("Fuzzing", seconds) as update:
 
         def report() -> None:
@@ -104,7 +105,7 @@ def _write_test(test_file: Path, path: Path, work: Work, search: Search) -> None
     options = {"match": settings.match, "cpu-limit": str(settings.cpu_limit)}
     if isinstance(settings.assignment, str):
         options["assignment"] = settings.assignment
-    elif settings.assignment and not settings.assignment.is_relative_to(kit.FOLDER):
+    elif settings.assignment and not settings.assignment.is_relative_to(KIT_FOLDER):
         options["assignment"] = os.path.join(os.curdir, from_test(settings.assignment))
     if settings.python:
         options["python"] = str(settings.python)

@@ -38,7 +38,7 @@ def command(host: str, path: Path, force: bool, **flags: Any) -> None:
 
 
 def _equip_repository(host: str, repository: Path, settings: Settings, force: bool) -> None:
-    files = repository_files(host, build_kit(_plan(settings).assignment, settings))
+    files = repository_files(host, build_kit(_plan(settings)))
     _write(repository, dict.fromkeys(kits_in(repository)) | files, force)
     if ignored := ignored_by_git(repository, files):
         tell(f"git ignores some of these. In the repository, run: git add --force {shlex.join(ignored)}")

@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from grader.assignments import kit
-from grader.assignments.catalogue import BUILT_IN
+from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER
 from grader.course.settings import FILE_NAME, Settings, read_settings, students_share
 from grader.errors import InputError
 from grader.text import printable
@@ -93,7 +92,7 @@ def load_settings(
 ) -> Settings:
     """The kit's settings, then the file's, then the flags. `is_students` says whose a folder is."""
     flags = {key: value for key, value in flags.items() if value is not None}
-    values = read_settings(kit.FOLDER / kit.SETTINGS, BUILT_IN) if kit.FOLDER.is_dir() else {}
+    values = read_settings(KIT_FOLDER / FILE_NAME, BUILT_IN) if KIT_FOLDER.is_dir() else {}
     if config := flags.pop("config", None):
         values |= read_settings(config, BUILT_IN)
     elif use_folder and Path(FILE_NAME).exists():

@@ -1,18 +1,10 @@
 """`grade --roster`: a whole class."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from grader.cli.options import PATH, grading_options, load_settings, roster_options
-from grader.course.settings import FILE_NAME, Settings
-from grader.errors import InputError
-
-if TYPE_CHECKING:
-    from grader.course.roster import Roster
 
 
 @click.command()
@@ -34,39 +26,7 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
     if settings.roster is None:
         click.echo(context.get_help(), err=True)
         return 2
-    roster = load_roster(settings, trusted_config=flags["config"] is not None)
 
     from grader.cli.roster_run import run_roster  # the other commands start quicker without it
 
-    return run_roster(settings, roster, only, use_cache=not no_cache)
-
-
-def load_roster(settings: Settings, *, trusted_config: bool) -> "Roster":
-    from grader.course.roster import read_roster
-
-    if settings.roster is None:
-        raise click.UsageError("Give a roster with --roster FILE.")
-    roster = read_roster(
-        settings.roster,
-        template=settings.repo_template,
-        encoding=settings.encoding,
-        timezone=settings.timezone,
-        columns=settings.columns,
-    )
-    if not trusted_config and Path(FILE_NAME).exists():
-        here = Path.cwd()
-        if any(here.is_relative_to(folder) for folder in local_folders(roster)):
-            raise InputError(
-                f"The {FILE_NAME} here lies inside a student's work. Run from elsewhere, or use --config."
-            )
-    return roster
-
-
-def local_folders(roster: "Roster") -> Iterator[Path]:
-    from grader.repos.address import parse_address
-    from grader.repos.errors import RepositoryError
-
-    for student in roster.students:
-        with suppress(RepositoryError):
-            if path := parse_address(student.repo, roster.folder).path:
-                yield path.resolve()
+    return run_roster(settings, only, trusted_config=flags["config"] is not None, use_cache=not no_cache)

@@ -34,8 +34,8 @@ def command(target: str | None, **flags: Any) -> int:
         for claim in verify(plan, pool):
             _show(claim)
             claims.append(claim)
-    if not find_samples(plan.assignment):
-        _say(f"There are no samples under {plan.assignment.samples_folder()}, filed as VERDICT/NAME.")
+    if not find_samples(plan.source.samples):
+        _say(f"There are no samples under {plan.source.samples}, filed as VERDICT/NAME.")
     held = sum(not claim.problem for claim in claims)
     _say(f"{plan.assignment.name}: {held} of {len(claims)} hold.")
     return int(held < len(claims))

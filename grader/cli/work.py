@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.assignments.catalogue import load_assignment
+from grader.assignments.catalogue import find_source
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import load_settings
 from grader.judge.plan import Plan, make_plan
@@ -22,7 +22,7 @@ class Work:
 def load_work(path: Path, flags: dict[str, Any]) -> Work:
     def is_students(folder: Path) -> bool:
         # Where the tree begins depends on the assignment, which the file in question must have no say in.
-        assignment = load_assignment(load_settings(flags, use_folder=False))
+        assignment = find_source(load_settings(flags, use_folder=False)).assignment()
         return folder.is_relative_to(find_working_tree(path, assignment.program).root)
 
     settings = load_settings(flags, is_students)

@@ -19,8 +19,8 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_t
 import msgspec
 from msgspec import Meta
 
-from grader.decoding import decode
 from grader.errors import InputError
+from grader.text.decoding import decode
 
 FORMAT = 1
 LARGEST_FILE = 2**20

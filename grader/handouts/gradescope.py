@@ -3,7 +3,6 @@
 import stat
 from pathlib import Path
 
-from grader.assignments.base import BUILDS
 from grader.course.settings import FILE_NAME, LIMITS, MARKING, Settings
 from grader.errors import InputError
 from grader.handouts.archive import zipped
@@ -11,6 +10,7 @@ from grader.handouts.settings_file import settings_file
 from grader.handouts.sources import files_under, package_files
 from grader.handouts.templates import filled
 from grader.handouts.wheel import DISTRIBUTION, build_wheel
+from grader.interface.checks import BUILDS
 from grader.judge.plan import Plan
 from grader.judge.submission import ungraded
 from grader.reports.gradescope import gradescope_json
@@ -66,7 +66,7 @@ def _assignment_folder(plan: Plan, settings: Settings) -> dict[str, Path]:
         return {}
     folder = settings.assignment.resolve()
     of_the_class = (settings.roster, settings.out, settings.repos, settings.overrides)
-    others = [path.resolve() for path in (*of_the_class, plan.assignment.samples_folder()) if path]
+    others = [path.resolve() for path in (*of_the_class, plan.source.samples) if path]
     unwanted = [folder / ZIP_NAME, *(path for path in others if folder in path.parents)]
     return {
         f"{_OWN_FOLDER}/{path.relative_to(folder).as_posix()}": path

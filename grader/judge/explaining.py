@@ -1,12 +1,14 @@
-"""From a check's outcome to what is stored and shown."""
+"""From a check's verdict to what is stored and shown."""
 
+import shlex
 from dataclasses import replace
 
-from grader.assignments.base import Assignment
-from grader.assignments.interface import Check
-from grader.assignments.location import Program
-from grader.assignments.trials import Outcome
-from grader.results import CheckResult, mark
+from grader.api import Assignment, Case, Check, Failure, Pass, Skip
+from grader.judge.verdicts import Verdict
+from grader.results import CheckResult
+from grader.toolchains.language import Language
+
+_LONGEST_INPUT_SHOWN = 2000
 
 # Fixed words, since a program can put what it saw into anything that is quoted from its run.
 _ON_A_HIDDEN_CASE = {
@@ -26,36 +28,54 @@ _ON_A_HIDDEN_CASE = {
 }
 
 
-def explain(
-    assignment: Assignment, program: Program, check: Check, points: float, outcome: Outcome
-) -> CheckResult:
-    result = CheckResult(
-        id=check.id,
-        status=outcome.status,
-        points=mark(points) if outcome.status == "pass" else 0,
-        max_points=mark(points),
-        title=check.title,
-        message=outcome.message,
-        detail=outcome.detail,
-    )
-    failure, trial = outcome.failure, outcome.trial
-    if failure is None:
-        return result
-    result = replace(result, cause=failure.cause, file=program.path)
-    if trial and trial.case.hidden:
+def explain(assignment: Assignment, language: Language, check: Check, verdict: Verdict) -> CheckResult:
+    """Without points, which `marks` adds."""
+    result = CheckResult(check.id, "pass", 0, 0, title=check.title)
+    if isinstance(verdict, Pass):
+        return replace(result, message=verdict.message, detail=verdict.detail)
+    if isinstance(verdict, Skip):
+        return replace(result, status="skip", message=verdict.message)
+    result = replace(result, status="fail", cause=verdict.cause, file=language.program.path)
+    if verdict.trial and verdict.trial.case.hidden:
         return replace(
             result,
-            message=f"On a hidden case, your program {_ON_A_HIDDEN_CASE.get(failure.cause, 'fails')}.",
+            message=f"On a hidden case, your program {_ON_A_HIDDEN_CASE.get(verdict.cause, 'fails')}.",
             hint="Think of inputs that the visible cases leave out.",
         )
-    given = assignment.shown_input(trial.case) if trial else ""
+    result = replace(result, message=verdict.text, hint=verdict.hint, detail=verdict.detail)
+    result = replace(result, file=verdict.file or result.file, line=verdict.line)
+    return _with_its_run(result, assignment, language, verdict)
+
+
+def command_line(language: Language, case: Case) -> str:
+    case = language.program.adapt(case)
+    words = shlex.join([*language.run_command(), *case.args])
+    if not case.stdin or len(case.stdin) > _LONGEST_INPUT_SHOWN:
+        return words
+    escaped = case.stdin.replace("\\", "\\\\").replace("%", "%%").replace("\n", "\\n").replace("\r", "\\r")
+    return f"printf {'-- ' if escaped.startswith('-') else ''}{shlex.quote(escaped)} | {words}"
+
+
+def _with_its_run(
+    result: CheckResult, assignment: Assignment, language: Language, failure: Failure
+) -> CheckResult:
+    if (trial := failure.trial) is None:
+        return result
     return replace(
         result,
-        message=failure.text,
-        hint=failure.hint,
-        detail="\n\n".join(filter(None, [failure.detail, given])),
-        file=failure.file or program.path,
-        line=failure.line,
-        command=assignment.command_line(program, trial.case) if trial else None,
-        figure=assignment.illustrate(trial, outcome.finding or check.id) if trial else None,
+        detail="\n\n".join(filter(None, [result.detail, *_other_input(language.program.adapt(trial.case))])),
+        command=command_line(language, trial.case),
+        figure=None if trial.crash else assignment.picture(trial.case, trial.reading, failure),
     )
+
+
+def _other_input(case: Case) -> list[str]:
+    """What does not fit on the command line."""
+    long_stdin = {"standard input": case.stdin} if len(case.stdin) > _LONGEST_INPUT_SHOWN else {}
+    shown = []
+    for name, content in {**case.files, **long_stdin}.items():
+        text = content if isinstance(content, str) else content.decode(errors="replace")
+        shown.append(
+            f"{name}:\n{text[:_LONGEST_INPUT_SHOWN].rstrip()}{' …' * (len(text) > _LONGEST_INPUT_SHOWN)}"
+        )
+    return shown

@@ -6,12 +6,12 @@ import posixpath
 import re
 import warnings
 
-from grader.assignments.location import Program
+from grader.api import Program
+from grader.toolchains.language import C_HEADERS, C_SOURCES
 from grader.tree import Tree
 
 _LARGEST_SOURCE = 200_000
 _FEWEST_TOKENS = 60  # two stubs are alike without anyone having copied
-_C_SUFFIXES = (".c", ".cc", ".cpp", ".h", ".hpp")
 _C_TOKEN = re.compile(
     rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\w+|\S)""", re.DOTALL
 )
@@ -26,11 +26,11 @@ _NAME_FIELDS = {
 
 def fingerprint(tree: Tree, program: Program) -> str | None:
     source = tree.read(program.path) or b""
-    if program.argv:
+    if not program.toolchain.is_script:
         inside = [
             path
             for path in sorted(tree.files)
-            if path.startswith(program.folder) and path.endswith(_C_SUFFIXES)
+            if path.startswith(program.folder) and path.endswith(C_SOURCES + C_HEADERS)
         ]
         tokens = _c_tokens(b"\n".join(tree.files[path] for path in inside))
     else:

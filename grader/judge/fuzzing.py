@@ -1,6 +1,5 @@
 """A long search for failures: round after round of new cases, each kind of failure shrunk once."""
 
-import copy
 import itertools
 import math
 import time
@@ -8,16 +7,17 @@ from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 
-from grader.assignments.trials import Outcome, check_of
+from grader import marks
+from grader.api import Check, Failure
 from grader.course.settings import AddedCase
-from grader.judge.confirming import Examination, run_and_conclude, settle
+from grader.judge.draws import generate
 from grader.judge.explaining import explain
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
 from grader.judge.runner import Runner
 from grader.judge.saved_cases import keepable
-from grader.judge.submission import grade_submission
-from grader.results import CheckResult, StudentResult, mark
+from grader.judge.submission import Judged, grade_submission, run_and_judge, settle
+from grader.results import CheckResult, StudentResult
 from grader.tree import Tree
 
 _CASES_A_ROUND = 400
@@ -38,30 +38,24 @@ class Search:
     first: StudentResult = field(default_factory=StudentResult)  # of the usual suite
     findings: dict[Kind, Finding] = field(default_factory=dict)
     cases_run: int = 0
-    trouble: StudentResult | None = None  # a round that could not be graded
+    ungraded_round: StudentResult | None = None
 
     def result(self) -> StudentResult:
         """The usual suite's result, with what the search found counted against it."""
         found = {finding.check.id: finding.check for finding in reversed(self.findings.values())}
-        checks = tuple(found.get(check.id, check) for check in self.first.checks)
-        others = [finding.check for finding in self.findings.values() if finding.check not in checks]
+        result = marks.with_failures(self.first, found)
+        others = [finding.check for finding in self.findings.values() if finding.check not in result.checks]
         notes = [
             f"{check.id} also fails in another way: {check.message} ({check.command})" for check in others
         ]
-        result = replace(
-            self.first, checks=checks, cases_run=self.cases_run, notes=(*self.first.notes, *notes)
-        )
-        if not result.score:
-            return result
-        lost = sum(check.points for check in self.first.checks if check.id in found)
-        return replace(result, score=mark(result.score - lost), auto_score=mark(result.score - lost))
+        return replace(result, cases_run=self.cases_run, notes=(*result.notes, *notes))
 
     def add(self, result: StudentResult, findings: Sequence[Finding]) -> None:
         self.cases_run += result.cases_run
         for finding in findings:
             self.findings.setdefault(finding.kind, finding)
         if result.status == "grader-error":
-            self.trouble = result
+            self.ungraded_round = result
 
 
 def fuzz(
@@ -85,11 +79,16 @@ def fuzz(
         try:
             search.first, findings = start(None).result()
             search.add(search.first, findings)
-            searchable = search.cases_run > 0 and bool(plan.assignment.generated_cases(0, 1))
+            searchable = search.cases_run > 0 and plan.assignment.strategy is not None
             running: set[Future[tuple[StudentResult, list[Finding]]]] = set()
             while True:
                 on_change()
-                while searchable and not search.trouble and len(running) < pool.size and time.time() < until:
+                while (
+                    searchable
+                    and not search.ungraded_round
+                    and len(running) < pool.size
+                    and time.time() < until
+                ):
                     running.add(start(next(seeds)))
                 if not running:
                     return
@@ -105,32 +104,29 @@ def _round(
 ) -> tuple[StudentResult, list[Finding]]:
     """With no seed, the plan's own cases, all of them."""
     if seed is not None:
-        assignment = copy.copy(plan.assignment)
-        assignment.settings = replace(plan.settings, seed=seed, examples=_CASES_A_ROUND)
-        plan = replace(
-            plan, assignment=assignment, cases=tuple(assignment.generated_cases(seed, _CASES_A_ROUND))
-        )
+        cases = generate(plan.source, seed, _CASES_A_ROUND)
+        settings = replace(plan.settings, seed=seed, examples=_CASES_A_ROUND)
+        plan = replace(plan, settings=settings, cases=cases, draws=replace(plan.draws, cases=cases))
     findings: dict[Kind, Finding] = {}
 
-    def examiner(runner: Runner) -> Examination:
+    def collect(runner: Runner) -> Judged:
         findings.clear()
-        examination = run_and_conclude(runner, math.inf if seed is None else until)
-        conclusion = examination.conclusion
-        each_cause = [
-            (check_of(each.finding or ""), each)
-            for each in plan.assignment.failures(examination.progress.trials)
-        ]
-        for check, outcome in [*conclusion.outcomes.items(), *each_cause]:
-            kind = (check, *outcome.failure.kind) if outcome.failure else None
-            if kind and kind not in known and kind not in findings:
-                findings[kind] = _finding(runner, kind, settle(runner, outcome, conclusion))
-        return examination
+        judged = run_and_judge(runner, math.inf if seed is None else until)
+        for check in plan.assignment.checks:
+            verdict = judged.verdicts[check.id]
+            if not isinstance(verdict, Failure):
+                continue
+            for failure in [verdict, *plan.judge.failures(check, judged.progress.trials)]:
+                kind = (check.id, *failure.kind)
+                if kind not in known and kind not in findings:
+                    findings[kind] = _finding(runner, kind, check, settle(runner, check, failure, judged))
+        return judged
 
-    return grade_submission(plan, tree, chosen, examiner), list(findings.values())
+    return grade_submission(plan, tree, chosen, collect), list(findings.values())
 
 
-def _finding(runner: Runner, kind: Kind, outcome: Outcome) -> Finding:
-    check = next(check for check in runner.assignment.checks if check.id == kind[0])
-    result = explain(runner.assignment, runner.program, check, runner.plan.points[check.id], outcome)
-    trial = outcome.trial
-    return Finding(kind, result, keepable(runner.assignment, trial.case) if trial else None)
+def _finding(runner: Runner, kind: Kind, check: Check, failure: Failure) -> Finding:
+    plan = runner.plan
+    explained = explain(plan.assignment, runner.language, check, failure)
+    result = marks.with_points(explained, plan.points[check.id], share=0)
+    return Finding(kind, result, keepable(plan.assignment, failure.trial.case) if failure.trial else None)

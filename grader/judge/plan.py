@@ -1,41 +1,62 @@
 """Everything that is the same for the whole class, settled before any student runs."""
 
 import hashlib
+import pickle
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass
-from difflib import get_close_matches
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import grader
-from grader.assignments.base import REFERENCE, SHIPPED, Assignment
-from grader.assignments.catalogue import load_assignment
-from grader.assignments.interface import Case
-from grader.course.settings import LIMITS, MARKING, Settings
+from grader import marks
+from grader.api import Assignment, Case, Failure, Trial
+from grader.assignments.catalogue import KIT_FOLDER, find_source
+from grader.assignments.source import SHIPPED, Source
+from grader.course.settings import LIMITS, MARKING, AddedCase, Settings
 from grader.errors import InputError
-from grader.judge.bench import Bench
-from grader.judge.reference_runs import run_solution
+from grader.judge.draws import Draws, find_draws
+from grader.judge.verdicts import Judge
 from grader.results import mark, to_json
 from grader.sandbox.facts import Isolation
 from grader.sandbox.interpreter import find_interpreter
+from grader.sandbox.session import open_sandbox
+from grader.toolchains.building import build
+from grader.toolchains.catalogue import language_of
+from grader.toolchains.endings import bad_ending
+from grader.toolchains.finding import find_program
 
 MOST_EXAMPLES = 10_000
-_EXACT_SHARE = 0.2
 
 
 @dataclass(frozen=True)
-class Plan(Bench):
+class Plan:
     """A plain value: it travels with each submission to a process or a machine."""
 
+    source: Source
+    settings: Settings
+    isolation: Isolation
     points: Mapping[str, float]
     cases: tuple[Case, ...]
+    draws: Draws  # the cases among those that Hypothesis drew
+
+    @cached_property
+    def assignment(self) -> Assignment:
+        return self.source.assignment()
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.assignment.checks, self.points)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        rest = [getattr(self, field.name) for field in fields(self)[1:]]
+        return _received, (self.source, pickle.dumps(rest))
 
     @property
     def max_score(self) -> float:
-        return mark(sum(self.points.values()))
+        return marks.maximum(self.points)
 
     def record(self) -> dict[str, Any]:
         """All that it takes to reproduce a mark."""
@@ -44,8 +65,9 @@ class Plan(Bench):
             "versions": {
                 "grader": grader.__version__,
                 "python": find_interpreter(settings.python).version.split()[0],
-                "hypothesis": version("hypothesis"),
+                "hypothesis": self.draws.hypothesis,
             },
+            "drawn": self.draws.file_name if self.draws.cases else None,
             **{key: getattr(settings, key) for key in MARKING if key != "case"},
             "case": [vars(case) for case in settings.case],
             "weights": {check: mark(points) for check, points in self.points.items()},
@@ -61,26 +83,59 @@ class Plan(Bench):
             {key: getattr(settings, key) for key in (*MARKING, *LIMITS, "warm")},
             [self.isolation.backend, self.isolation.user, *map(str, self.isolation.readable)],
             ascii([case.input for case in self.cases]),
-            self.assignment.identity(),
+            self.source.identity(),
             machine_identity(self.isolation),
         ]
         return hashlib.sha256(to_json(parts).encode()).hexdigest()
 
 
-def make_plan(settings: Settings, isolation: Isolation) -> Plan:
+def _received(source: Source, rest: bytes) -> Plan:
+    source.assignment()  # loads the instructor's module, whose classes the cases may hold
+    return Plan(source, *pickle.loads(rest))
+
+
+def make_plan(settings: Settings, isolation: Isolation, kept_in: Path = KIT_FOLDER) -> Plan:
+    """Cases that were drawn before and kept in the folder `kept_in` are used again."""
     if settings.examples > MOST_EXAMPLES:
         raise InputError(f"--examples can be at most {MOST_EXAMPLES:,}. For longer searches, use grade fuzz.")
-    assignment = load_assignment(settings)
-    points = _points(assignment)
-    assignment.record_answers(partial(run_solution, Bench(assignment, isolation)))
-    cases = assignment.fixed_cases()
+    source = find_source(settings)
+    points = marks.weights(source.assignment(), settings)
+    source = source.answered(partial(_run_reference, settings, isolation))
+    assignment = source.assignment()
+    cases = list(assignment.cases)
     for number, added in enumerate(settings.case, 1):
         try:
-            cases.append(assignment.added_case(added))
+            cases.append(parse_case(assignment, added))
         except ValueError as error:
             raise InputError(f"The settings' case {number}: {error}.") from None
-    cases += assignment.generated_cases(settings.seed, settings.examples)
-    return Plan(assignment, isolation, points, tuple(cases))
+    draws = find_draws(source, settings.seed, settings.examples, kept_in)
+    return Plan(source, settings, isolation, points, (*cases, *draws.cases), draws)
+
+
+def parse_case(assignment: Assignment, added: AddedCase) -> Case:
+    """A case from the settings or from an earlier fuzz run. Raises ValueError with the cause."""
+    case = Case(added.args, added.stdin, added.files)
+    return assignment.parse(case) if assignment.parse else case
+
+
+def _run_reference(
+    settings: Settings, isolation: Isolation, assignment: Assignment, cases: Sequence[Case]
+) -> list[Trial]:
+    """As a student's program would be run."""
+    tree, limits = assignment.reference(), settings.limits
+    program = find_program(assignment, tree)
+    if isinstance(program, Failure):
+        raise InputError(f"{assignment.name}: the reference holds no program. {program.text}")
+    language = language_of(program, tree)
+    built = build(language, isolation)
+    if isinstance(built, Failure):
+        raise InputError(f"{assignment.name}: the reference does not build.\n{built.detail or built.text}")
+    with open_sandbox(built, limits, isolation) as sandbox:
+        runs = [language.unwrap(sandbox.run(language.command(case), assignment.outputs)) for case in cases]
+    return [
+        Trial(case, run, bad_ending(language, case, run, limits, who="the reference"))
+        for case, run in zip(cases, runs, strict=True)
+    ]
 
 
 def machine_identity(isolation: Isolation) -> dict[str, str]:
@@ -95,28 +150,3 @@ def machine_identity(isolation: Isolation) -> dict[str, str]:
         "students' Python": find_interpreter(isolation.python).identity(),
         **{library: version(library) for library in ("hypothesis", "networkx")},
     }
-
-
-def _points(assignment: Assignment) -> dict[str, float]:
-    settings = assignment.settings
-    points = {check.id: check.points for check in assignment.checks}
-    for check in settings.weights.keys() - points.keys():
-        known = get_close_matches(check, points, 1) or points
-        raise InputError(f"weights.{check}: {assignment.name} has no such check. It has {', '.join(known)}.")
-    points |= settings.weights
-    if REFERENCE in points:
-        given = points.pop(REFERENCE)
-        if settings.match != "exact" and given:
-            raise InputError(f'weights.{REFERENCE} counts only with match = "exact".')
-        total = sum(points.values())
-        share = (given or total * _EXACT_SHARE) if settings.match == "exact" else 0
-        if share > total:
-            raise InputError(
-                f"weights.{REFERENCE} is taken out of the others' {total:g} points, so it cannot be more."
-            )
-        if share:
-            points = {check: each * (total - share) / total for check, each in points.items()}
-        points[REFERENCE] = share
-    if not any(points.values()):
-        raise InputError("The checks' points add up to 0.")
-    return points

@@ -6,32 +6,39 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache
 
-from grader.assignments.interface import Case
-from grader.assignments.location import Program
-from grader.assignments.trials import Trial
+from grader.api import Case, Trial
 from grader.judge.plan import Plan
-from grader.sandbox.facts import USUAL_HASH_SEED
+from grader.judge.verdicts import judge_run
+from grader.sandbox.facts import USUAL_HASH_SEED, Limits
 from grader.sandbox.session import Sandbox, open_sandbox
+from grader.toolchains.endings import bad_ending
+from grader.toolchains.language import Language
 from grader.tree import Tree
 
 
 class Runner:
     def __init__(
-        self, plan: Plan, program: Program, sandbox_for: Callable[[bool], Sandbox], warm: bool
+        self, plan: Plan, language: Language, sandbox_for: Callable[[bool, Limits], Sandbox], warm: bool
     ) -> None:
-        self.plan, self.assignment, self.program = plan, plan.assignment, program
-        self.warm = warm and not program.argv
+        self.plan, self.language = plan, language
+        self.warm = warm and language.program.toolchain.is_script
         self.seconds = 0.0
         self._sandbox_for = sandbox_for
         self._remembered: dict[tuple[object, ...], Trial] = {}
 
-    def run(self, case: Case, *, fresh: bool = False) -> Trial:
+    def run(self, case: Case, *, fresh: bool = False, limits: Limits | None = None) -> Trial:
+        """`limits` are lower ones than the settings give."""
+        assignment, language, usual = self.plan.assignment, self.language, self.plan.settings.limits
         warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED
-        command = replace(self.assignment.command(self.program, case), warm=warm)
-        run = self._sandbox_for(case.hidden).run(command, self.assignment.outputs)
+        command = replace(language.command(language.program.adapt(case)), warm=warm)
+        run = language.unwrap(
+            self._sandbox_for(case.hidden, limits or usual).run(command, assignment.outputs)
+        )
         self.seconds += run.seconds
-        trial = replace(self.assignment.judge(case, run), fresh=not warm)
-        self._remembered.setdefault((case.input, case.hash_seed, trial.fresh), trial)
+        crash = bad_ending(language, case, run, usual, assignment.usage)
+        trial = replace(judge_run(assignment, case, run, crash), fresh=not warm)
+        if not (limits and run.limit):
+            self._remembered.setdefault((case.input, case.hash_seed, trial.fresh), trial)
         return trial
 
     def recall(self, case: Case, *, fresh: bool = False) -> Trial:
@@ -41,18 +48,18 @@ class Runner:
 
 
 @contextmanager
-def open_runner(plan: Plan, program: Program, tree: Tree, *, warm: bool) -> Iterator[Runner]:
-    stale = {posixpath.join(program.folder, name) for name in plan.assignment.outputs}
+def open_runner(plan: Plan, language: Language, built: Tree, *, warm: bool) -> Iterator[Runner]:
+    stale = {posixpath.join(language.program.folder, name) for name in plan.assignment.outputs}
     tree = replace(
-        tree,
-        files={path: content for path, content in tree.files.items() if path not in stale},
-        links={path: target for path, target in tree.links.items() if path not in stale},
+        built,
+        files={path: content for path, content in built.files.items() if path not in stale},
+        links={path: target for path, target in built.links.items() if path not in stale},
     )
     with ExitStack() as stack:
 
         @cache
-        def sandbox_for(hidden: bool) -> Sandbox:
-            """Hidden cases have their own: even a folder's time could carry one into a visible run."""
-            return stack.enter_context(open_sandbox(tree, plan.settings.limits, plan.isolation))
+        def sandbox_for(hidden: bool, limits: Limits) -> Sandbox:
+            """Hidden cases have their own. Even a folder's date could carry an input to a visible run."""
+            return stack.enter_context(open_sandbox(tree, limits, plan.isolation))
 
-        yield Runner(plan, program, sandbox_for, warm)
+        yield Runner(plan, language, sandbox_for, warm)

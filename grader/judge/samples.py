@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.assignments.base import Assignment
-
 RIGHT = "right"
 
 
@@ -23,9 +21,5 @@ class Sample:
         return f"{self.verdict}/{self.folder.name}"
 
 
-def find_samples(assignment: Assignment) -> list[Sample]:
-    return [
-        Sample(folder)
-        for folder in sorted(assignment.samples_folder().glob("[!.]*/[!._]*"))
-        if folder.is_dir()
-    ]
+def find_samples(samples: Path) -> list[Sample]:
+    return [Sample(folder) for folder in sorted(samples.glob("[!.]*/[!._]*")) if folder.is_dir()]

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import tomli_w
 
-from grader.assignments.base import Assignment
-from grader.assignments.interface import Case
+from grader.api import Assignment, Case
 from grader.course.settings import AddedCase
 from grader.course.toml import FORMAT, LARGEST_FILE, convert_values, read_toml, within
 from grader.errors import InputError
+from grader.judge.plan import parse_case
 from grader.storage import write_atomically
 from grader.text import file_stem
 
@@ -29,7 +29,7 @@ def keepable(assignment: Assignment, case: Case) -> AddedCase | None:
     try:
         files = {name: text if isinstance(text, str) else text.decode() for name, text in case.files.items()}
         added = AddedCase(case.args, case.stdin, files)
-        assignment.added_case(added)
+        parse_case(assignment, added)
     except (ValueError, InputError):
         return None
     return None if case.hidden else added

@@ -1,48 +1,63 @@
-"""The order in which cases run, and which are left out for a program that hangs or is slow."""
+"""The order in which cases run, and how little time is spent on a program that hangs or is slow."""
 
 import math
 import time
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from grader.assignments.crashes import NEVER_STARTED
-from grader.assignments.interface import Case
-from grader.assignments.trials import Trial
+from grader.api import Case, Trial
 from grader.judge.runner import Runner
+from grader.judge.verdicts import trials_for
+from grader.sandbox.facts import Limits
+from grader.toolchains.tracebacks import NEVER_STARTED
 
-_HITS_ALLOWED = 2
+_HITS_A_SIZE = 2
+_BRIEF_SHARE, _BRIEFEST_SECONDS = 0.1, 0.3
 
 
 @dataclass
 class Progress:
     trials: list[Trial] = field(default_factory=list)
-    not_run: list[Case] = field(default_factory=list)  # sure to fail as smaller ones did
     dropped: list[Case] = field(default_factory=list)  # generated, and past the budget
 
 
-def run_cases(runner: Runner, cases: Iterable[Case], until: float = math.inf) -> Progress:
-    """`until` is a time of day, past which generated cases are dropped."""
-    progress = Progress()
-    hits: Counter[str] = Counter()
-    # Hidden cases come last, so that nothing of them can reach the feedback on a visible one.
-    ordered = sorted(cases, key=lambda case: (case.hidden, case.bulk, bool(case.family)))
-    too_large: dict[str, int] = {}
-    for case in ordered:
-        if any(case.bulk >= too_large.get(family, case.bulk + 1) for family in {"", case.family}):
-            progress.not_run.append(case)
-        elif case.origin == "generated" and (
-            runner.seconds > runner.plan.settings.budget or time.time() > until
-        ):
+def run_cases(runner: Runner, until: float = math.inf) -> Progress:
+    """The plan's cases, then the checks' repeats. Generated cases are dropped after the time of day `until`.
+
+    Cases are of one kind if they have the same family and checks. Once one has hit a limit, the kind's
+    other fixed cases get a tenth of the time, and count only if they finish. Its generated ones are left.
+    """
+    plan, progress = runner.plan, Progress()
+    checks = plan.assignment.checks
+    hung: dict[object, list[int]] = {}  # for each kind, the sizes of the cases that hit a limit
+    never_started = set()
+    # Hidden cases come last, so that nothing of them can reach the feedback on a visible one. Generated
+    # ones follow the fixed ones, so that --examples has no say in which of those are run.
+    for case in sorted(plan.cases, key=lambda case: (case.hidden, case.origin != "fixed", case.bulk)):
+        kind = (case.family, *(check.id for check in checks if check.applies(case)))
+        sizes, is_generated = hung.setdefault(kind, []), case.origin == "generated"
+        is_late = bool(sizes) and case.bulk >= min(sizes)
+        if kind in never_started or sizes.count(case.bulk) >= _HITS_A_SIZE or (is_late and is_generated):
+            continue
+        if is_generated and (runner.seconds > plan.settings.budget or time.time() > until):
             progress.dropped.append(case)
-        else:
-            trial = runner.run(case)
+            continue
+        trial = runner.run(case, limits=_brief(plan.settings.limits) if is_late else None)
+        if trial.run.limit:
+            sizes.append(case.bulk)
+        if not (is_late and trial.run.limit):
             progress.trials.append(trial)
-            hits[case.family] += trial.limit is not None
-            if hits[case.family] >= _HITS_ALLOWED:
-                too_large.setdefault(case.family, case.bulk)
-            if not case.family and any(
-                each and each.variety == NEVER_STARTED for each in trial.findings.values()
-            ):
-                too_large[""] = 0
+        if trial.crash and trial.crash.variety == NEVER_STARTED:
+            never_started.add(kind)
+    repeats = [
+        case
+        for check in checks
+        if check.repeats and (trials := trials_for(check, progress.trials))
+        for case in check.repeats(trials)
+    ]
+    progress.trials += map(runner.run, repeats)
     return progress
+
+
+def _brief(limits: Limits) -> Limits:
+    seconds = max(limits.cpu_seconds * _BRIEF_SHARE, min(limits.cpu_seconds, _BRIEFEST_SECONDS))
+    return replace(limits, cpu_seconds=seconds)

@@ -1,11 +1,11 @@
 """Making a failing case as small as it will go. This changes the message, never the mark."""
 
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from grader.assignments import generation
-from grader.assignments.interface import Case
-from grader.assignments.trials import Outcome, Trial
+from grader.api import Case, Check, Failure, Trial
+from grader.assignments.drawing import FIXED_SEED, shrink_drawn
 from grader.errors import InputError
 from grader.judge.runner import Runner
 
@@ -17,50 +17,50 @@ class _SpentError(Exception):
     """The search has had its share of runs or of time."""
 
 
-def shrink(runner: Runner, outcome: Outcome, drawn_with: tuple[int, int]) -> Outcome:
-    """`drawn_with` is the seed and the count that gave the generated cases."""
-    trial, finding = outcome.trial, outcome.finding
-    if trial is None or finding is None or trial.limit or trial.case.hidden:
-        return outcome
-    search = _Search(runner, trial, finding)
+def shrink(runner: Runner, check: Check, failure: Failure, trials: Sequence[Trial]) -> Failure:
+    trial, simpler = failure.trial, runner.plan.assignment.simpler
+    if trial is None or trial.run.limit or trial.case.hidden:
+        return failure
+    search = _Search(runner, check, failure, trial)
+    if not search.shown_by(trial):
+        return failure  # it takes several runs to show it
     # An instructor's check may break on a case that only the search tries. The mark does not rest on that.
     with suppress(_SpentError, InputError):
-        if runner.assignment.simpler(trial.case) is None:
-            search.along_strategy(drawn_with if trial.case.origin == "generated" else generation.FIXED_DRAW)
+        if simpler:
+            search.step_by_step(simpler)
         else:
-            search.step_by_step()
-    # What the student reads comes from a fresh interpreter, as their own run of the command would.
-    shown = runner.recall(search.best.case, fresh=True)
-    return Outcome.shown_by(shown, finding) if search.shows_it(shown) else outcome
+            search.by_hypothesis(trials)
+    # What the student reads comes from a new interpreter, as their own run of the command would.
+    return search.shown_by(runner.recall(search.best.case, fresh=True)) or failure
 
 
 class _Search:
-    def __init__(self, runner: Runner, trial: Trial, finding: str) -> None:
+    def __init__(self, runner: Runner, check: Check, failure: Failure, trial: Trial) -> None:
         self.best = trial
-        self._runner, self._finding = runner, finding
-        self._failure = trial.findings[finding]
+        self._runner, self._check, self._kind = runner, check, failure.kind
         self._runs_left = _MOST_RUNS
         self._until = runner.seconds + _SHARE_OF_BUDGET * runner.plan.settings.budget
 
-    def shows_it(self, trial: Trial) -> bool:
-        failure = trial.findings.get(self._finding)
-        return bool(failure and self._failure and failure.kind == self._failure.kind)
+    def shown_by(self, trial: Trial) -> Failure | None:
+        """The same kind of failure, from this run alone."""
+        failures = self._runner.plan.judge.failures(self._check, [trial])
+        return next((failure for failure in failures if failure.kind == self._kind), None)
 
-    def step_by_step(self) -> None:
-        simpler = self._runner.assignment.simpler
-        while better := next(filter(None, map(self._failing, simpler(self.best.case) or ())), None):
+    def step_by_step(self, simpler: Callable[[Case], Iterable[Case]]) -> None:
+        while better := next(filter(None, map(self._failing, simpler(self.best.case))), None):
             self.best = better
 
-    def along_strategy(self, drawn_with: tuple[int, int]) -> None:
-        """Hypothesis shrinks only what it drew, so the draw that gave the case is made again."""
-
+    def by_hypothesis(self, trials: Sequence[Trial]) -> None:
         def fails(case: Case) -> bool:
             if trial := self._failing(case):
-                self.best = min(trial, self.best, key=_smallness)
+                self.best = min(trial, self.best, key=lambda each: (each.case.bulk, each.case.length))
             return trial is not None
 
-        if (strategy := self._runner.assignment.strategy()) is not None:
-            generation.search(strategy, *drawn_with, fails)
+        plan = self._runner.plan
+        drawn = {case.input for case in plan.draws.cases}
+        failing = {trial.case.input for trial in trials if trial.case.input in drawn and self.shown_by(trial)}
+        if failing and not shrink_drawn(plan.source, FIXED_SEED, plan.assignment.fixed_draws, failing, fails):
+            shrink_drawn(plan.source, plan.settings.seed, plan.settings.examples, failing, fails)
 
     def _failing(self, case: Case) -> Trial | None:
         """Always the same for one case, also of a random program, as Hypothesis requires."""
@@ -69,9 +69,5 @@ class _Search:
         before = self._runner.seconds
         trial = self._runner.recall(replace(case, origin="generated"))
         if self._runner.seconds > before:
-            self._runs_left -= _MOST_RUNS if trial.limit else 1
-        return trial if self.shows_it(trial) else None
-
-
-def _smallness(trial: Trial) -> tuple[int, int]:
-    return trial.case.bulk, trial.case.length
+            self._runs_left -= _MOST_RUNS if trial.run.limit else 1
+        return trial if self.shown_by(trial) else None

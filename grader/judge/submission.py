@@ -1,26 +1,29 @@
 """Grading one submission: a function of plain values, so that any process or machine can do it."""
 
+import math
 import traceback
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
-from grader.assignments.base import BUILDS, LOCATION
-from grader.assignments.interface import Failure
-from grader.assignments.location import Program
-from grader.assignments.trials import PASSED, Conclusion, Outcome
+from grader import marks
+from grader.api import Check, Failure, Pass, Skip, Trial
 from grader.errors import GraderError, InputError
-from grader.judge.building import build, require_tools
-from grader.judge.confirming import Examination, examine, on_a_trusted_path
-from grader.judge.explaining import explain
+from grader.interface.checks import BUILDS, LOCATION, REFERENCE
+from grader.judge.confirming import confirm_failure, confirm_passes, with_runner
+from grader.judge.explaining import command_line, explain
 from grader.judge.fingerprint import fingerprint
 from grader.judge.plan import Plan
 from grader.judge.runner import Runner
-from grader.judge.schedule import Progress
-from grader.results import StudentResult, StudentStatus, mark
+from grader.judge.schedule import Progress, run_cases
+from grader.judge.shrinking import shrink
+from grader.judge.verdicts import Verdict, share_of
+from grader.results import Figure, StudentResult, StudentStatus
 from grader.text import counted, one_line
+from grader.toolchains.building import build
+from grader.toolchains.catalogue import language_of
+from grader.toolchains.finding import find_program
+from grader.toolchains.language import Language
 from grader.tree import Omission, Tree
-
-Examiner = Callable[[Runner], Examination]
 
 NO_PROGRAM = "no-program"
 
@@ -34,12 +37,43 @@ _LEFT_OUT: dict[Omission, str] = {
 _LISTED = 5
 
 
+@dataclass(frozen=True)
+class Judged:
+    verdicts: Mapping[str, Verdict]
+    progress: Progress = field(default_factory=Progress)
+
+
+def run_and_judge(runner: Runner, until: float = math.inf) -> Judged:
+    progress = run_cases(runner, until)
+    confirm_passes(runner, progress.trials)
+    settled: dict[str, Verdict] = {LOCATION: runner.language.program.misplaced or Pass(), BUILDS: Pass()}
+    return Judged(runner.plan.judge.verdicts(progress.trials, settled), progress)
+
+
+def settle(runner: Runner, check: Check, failure: Failure, judged: Judged) -> Failure:
+    """Confirm a failure, and find its smallest form."""
+    return shrink(runner, check, confirm_failure(runner, check, failure), judged.progress.trials)
+
+
+def _run_judge_and_settle(runner: Runner) -> Judged:
+    judged = run_and_judge(runner)
+    settled = {
+        check.id: settle(runner, check, failure, judged)
+        for check in runner.plan.assignment.checks
+        if isinstance(failure := judged.verdicts[check.id], Failure)
+    }
+    return replace(judged, verdicts={**judged.verdicts, **settled})
+
+
 def grade_submission(
-    plan: Plan, tree: Tree, chosen: str | None = None, examiner: Examiner = examine
+    plan: Plan,
+    tree: Tree,
+    chosen: str | None = None,
+    work: Callable[[Runner], Judged] = _run_judge_and_settle,
 ) -> StudentResult:
-    """Never raises: a fault of ours is a result with no score."""
+    """Never raises: a fault of ours is a result with no score. `chosen` is a file that the user named."""
     try:
-        return _grade(plan, tree, chosen, examiner)
+        return _grade(plan, tree, chosen, work)
     except Exception as error:
         return our_fault(plan, error)
 
@@ -62,28 +96,24 @@ def our_fault(plan: Plan, error: BaseException) -> StudentResult:
     return ungraded(plan, "grader-error", "internal", message)
 
 
-def _grade(plan: Plan, tree: Tree, chosen: str | None, examiner: Examiner) -> StudentResult:
-    assignment = plan.assignment
-    program = assignment.locate(tree, chosen)
-    if (program is None or program.misplaced) and (
-        blocked := _out_of_reach(plan, tree, anywhere=program is None)
-    ):
+def _grade(plan: Plan, tree: Tree, chosen: str | None, work: Callable[[Runner], Judged]) -> StudentResult:
+    program = find_program(plan.assignment, tree, chosen, ignore_folders=plan.settings.ignore_folders)
+    if isinstance(program, Failure):
+        none = ungraded(plan, "no-submission", NO_PROGRAM, f"No program was found. {program.text}")
+        return _out_of_reach(plan, tree, anywhere=True) or none
+    if program.misplaced and (blocked := _out_of_reach(plan, tree, anywhere=False)):
         return blocked
-    if program is None:
-        return ungraded(plan, "no-submission", NO_PROGRAM, f"No program was found. {assignment.where()}")
-    require_tools(plan, program, tree)
-    built = build(plan, program, tree)
+    language = language_of(program, tree)
+    built = build(language, plan.isolation)
     if isinstance(built, Failure):
-        unbuilt = Outcome("skip", message="This is judged once the program builds.")
-        outcomes = {check.id: unbuilt for check in assignment.checks} | {BUILDS: Outcome("fail", built)}
-        examination = Examination(Conclusion(outcomes), Progress())
+        unbuilt = {
+            check.id: Skip("This is judged once the program builds.") for check in plan.assignment.checks
+        }
+        judged = Judged({**unbuilt, LOCATION: program.misplaced or Pass(), BUILDS: built})
     else:
-        examination = on_a_trusted_path(plan, program, built, examiner)
-        examination.conclusion.outcomes[BUILDS] = PASSED
-    examination.conclusion.outcomes[LOCATION] = (
-        Outcome("fail", program.misplaced) if program.misplaced else PASSED
-    )
-    result = replace(_marked(plan, program, examination), fingerprint=fingerprint(tree, program))
+        judged = with_runner(plan, language, built, work)
+    shares = {check: share_of(judged.verdicts[check]) for check in plan.points}
+    result = marks.marked(_described(plan, language, judged), shares, plan.points, plan.settings)
     if tree.left_out and result.score != result.max_score:
         omissions = " ".join(
             f"{one_line(path)} {_LEFT_OUT[why]}." for path, why in sorted(tree.left_out.items())[:_LISTED]
@@ -103,48 +133,38 @@ def _out_of_reach(plan: Plan, tree: Tree, *, anywhere: bool) -> StudentResult | 
     return None
 
 
-def _marked(plan: Plan, program: Program, examination: Examination) -> StudentResult:
-    assignment, conclusion, progress = plan.assignment, examination.conclusion, examination.progress
-    outcomes = conclusion.outcomes
-    score = mark(sum(points for check, points in plan.points.items() if outcomes[check].status == "pass"))
+def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:
+    """The result, but for its points."""
+    assignment, verdicts, progress = plan.assignment, judged.verdicts, judged.progress
+    compared = verdicts.get(REFERENCE)
     result = StudentResult(
-        score=score,
-        auto_score=score,
-        max_score=plan.max_score,
-        review=(*conclusion.review, *_about_dropped(plan, program, progress)),
-        reference=conclusion.reference,
+        review=_about_dropped(plan, language, progress),
+        reference=compared.label if isinstance(compared, Pass | Failure) else None,
         cases_run=len(progress.trials),
-        program=program.path,
-        checks=tuple(
-            explain(assignment, program, check, plan.points[check.id], outcomes[check.id])
-            for check in assignment.checks
-        ),
-        figure=assignment.illustrate(conclusion.showpiece, None) if conclusion.showpiece else None,
+        program=language.program.path,
+        fingerprint=fingerprint(language.tree, language.program),
+        checks=tuple(explain(assignment, language, check, verdicts[check.id]) for check in assignment.checks),
+        figure=_first_picture(plan, progress.trials),
     )
-    if program.misplaced and plan.settings.misplaced == "zero":
-        note = f"This course gives 0 for a program in the wrong place. Its checks come to {score}."
-        return replace(result, score=0, auto_score=0, cause="misplaced", notes=(note,))
-    for failure in (outcome.failure for outcome in outcomes.values()):
-        if failure and failure.needs_review:
-            return replace(
-                result,
-                status="needs-review",
-                cause=failure.cause,
-                message=failure.text,
-                score=None,
-                auto_score=None,
-            )
+    for failure in verdicts.values():
+        if isinstance(failure, Failure) and failure.needs_review:
+            return replace(result, status="needs-review", cause=failure.cause, message=failure.text)
     return result
 
 
-def _about_dropped(plan: Plan, program: Program, progress: Progress) -> list[str]:
+def _first_picture(plan: Plan, trials: list[Trial]) -> Figure | None:
+    """Of the output for the assignment's first case, right or wrong."""
+    first = [case.input for case in plan.cases[:1] if not case.hidden]
+    shown = next((trial for trial in trials if trial.answered and trial.case.input in first), None)
+    return plan.assignment.picture(shown.case, shown.reading, None) if shown else None
+
+
+def _about_dropped(plan: Plan, language: Language, progress: Progress) -> tuple[str, ...]:
     if not progress.dropped:
-        return []
-    listed = "; ".join(
-        one_line(plan.assignment.command_line(program, case), 80) for case in progress.dropped[:_LISTED]
-    )
-    return [
+        return ()
+    listed = "; ".join(one_line(command_line(language, case), 80) for case in progress.dropped[:_LISTED])
+    return (
         f"Slow: after its budget of {plan.settings.budget:g} s, "
         f"{counted(len(progress.dropped), 'generated case')} "
-        f"went untried, at no cost in points. The smallest: {listed}."
-    ]
+        f"went untried, at no cost in points. The smallest: {listed}.",
+    )

@@ -6,16 +6,18 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 
-from grader.assignments.location import Program
+from grader.api import Program
 from grader.errors import InputError
-from grader.judge.confirming import on_a_trusted_path, run_and_conclude
+from grader.judge.confirming import with_runner
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
 from grader.judge.samples import RIGHT, Sample, find_samples
-from grader.judge.submission import grade_submission
+from grader.judge.submission import grade_submission, run_and_judge
+from grader.judge.verdicts import share_of
 from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
 from grader.results import CheckResult, StudentResult
+from grader.toolchains.python import Python
 from grader.tree import Tree
 
 # The order of a set of strings depends on the hash seed, and no student could match it.
@@ -45,7 +47,7 @@ def verify(plan: Plan, pool: Pool) -> Iterator[Claim]:
         _repeatable,
         partial(_earns_nothing, "An empty program", ""),
         partial(_earns_nothing, "A program that writes junk", junk),
-        *(partial(_as_filed, sample) for sample in find_samples(plan.assignment)),
+        *(partial(_as_filed, sample) for sample in find_samples(plan.source.samples)),
     ]
     threads = ThreadPoolExecutor(pool.size)
     try:
@@ -76,7 +78,7 @@ def _repeatable(plan: Plan) -> Claim:
 
 
 def _reference_is_right(text: str, plan: Plan) -> Claim:
-    solution = plan.assignment.solution()
+    solution = plan.assignment.reference()
     if not solution.files:
         return Claim(text, "The assignment has no reference.")
     result = grade_submission(plan, solution)
@@ -95,17 +97,16 @@ def _earns_nothing(who: str, script: str, plan: Plan) -> Claim:
     """It is in Python whatever the assignment's language, since only what it leaves behind matters."""
     text = f"{who} earns nothing"
     program = Program(posixpath.join(posixpath.dirname(plan.assignment.program), "junk.py"))
+    tree = Tree({program.path: script.encode()})
     try:
-        examination = on_a_trusted_path(
-            plan, program, Tree({program.path: script.encode()}), run_and_conclude
-        )
+        judged = with_runner(plan, Python(program, tree), tree, run_and_judge)
     except InputError as error:
         return Claim(text, f"It cannot be judged, so such a student would get no mark. {error}")
     passed = [
         check.id
         for check in plan.assignment.checks
         if plan.points[check.id] and not check.basic
-        if examination.conclusion.outcomes[check.id].status == "pass"
+        if share_of(judged.verdicts[check.id])
     ]
     return Claim(text, f"It passes {', '.join(passed)}." if passed else "")
 

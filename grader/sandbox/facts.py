@@ -82,3 +82,9 @@ class Run:
     def text(self) -> str:
         """Standard output as text."""
         return self.stdout.decode(errors="replace")
+
+    @property
+    def tail(self) -> bytes:
+        """Standard output, or its last whole lines if it was too long to keep."""
+        _, cut, tail = self.stdout.rpartition(CUT_MARK)
+        return tail.partition(b"\n")[2] if cut else tail

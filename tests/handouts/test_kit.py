@@ -25,6 +25,7 @@ from tests.handouts.support import (
     succeed,
     thrifty_install,
 )
+from tests.maze_support import generated_cases
 from tests.support import grade
 
 ELSEWHERE = """
@@ -120,10 +121,10 @@ def test_marks_as_the_roster_run_does(student_bin, tmp_path, sample, score, labe
 
 
 def test_a_seed_draws_the_same_cases(student_bin, tmp_path):
-    from grader.assignments.maze.cases import generated_cases
-
     code = (
-        "from grader.assignments.maze.cases import *; print(ascii([c.args for c in generated_cases(7, 100)]))"
+        "from grader.api import Options; from grader.judge.draws import generate;"
+        "from grader.assignments.catalogue import BuiltIn;"
+        "print(ascii([case.args for case in generate(BuiltIn('maze', Options()), 7, 100)]))"
     )
     drawn = succeed(student_bin / "python", "-c", code, cwd=tmp_path)
     assert drawn.strip() == ascii([case.args for case in generated_cases(7, 100)])

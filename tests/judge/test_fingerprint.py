@@ -1,13 +1,13 @@
 import sys
 
-from grader.assignments.location import Program
+from grader.api import Program, Toolchain
 from grader.judge.fingerprint import fingerprint
 from grader.tree import Tree
 from tests.maze_support import RIGHT
 
 
-def of(source, name="a.py", argv=()):
-    return fingerprint(Tree({name: source.encode()}), Program(name, argv=argv))
+def of(source, name="a.py", language="python"):
+    return fingerprint(Tree({name: source.encode()}), Program(name, Toolchain(language)))
 
 
 def test_comments_names_and_layout_do_not_count():
@@ -26,7 +26,7 @@ def test_stubs_and_broken_files_are_like_nothing():
 def test_c():
     source = "int total(int n) { int sum = 0; while (n) sum += n--; return sum; }\n" * 5
     disguised = "/* mine */" + source.replace("sum", "s").replace("; ", "; // step\n")
-    prints = [of(text, "a.c", ("make",)) for text in (source, disguised, source.replace("+=", "-="))]
+    prints = [of(text, "a.c", "make") for text in (source, disguised, source.replace("+=", "-="))]
     assert prints[0] == prints[1] != prints[2]
 
 

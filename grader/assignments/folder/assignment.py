@@ -1,146 +1,102 @@
-"""An instructor's own assignment: a check for each listed case, and the module's property checks."""
+"""An instructor's own assignment: a check for each listed case, and all that the module gives."""
 
 import hashlib
-from collections.abc import Iterable
-from dataclasses import replace
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Self
 
-from grader.assignments.base import BUILDS, LOCATION, Assignment, RunSolution
+from grader.api import Assignment, Case, Check, Toolchain
+from grader.assignments.drawing import FIXED_SEED, draw
 from grader.assignments.folder import listed
-from grader.assignments.folder.definition import FILE_NAME, Definition, ListedCase
+from grader.assignments.folder.definition import FILE_NAME, Definition
 from grader.assignments.folder.kit_folder import kit_folder
-from grader.assignments.folder.reading import RESERVED_IDS, read_definition
-from grader.assignments.interface import Case, Check, Failure
-from grader.assignments.location import Program
-from grader.assignments.trials import Findings, Trial
-from grader.course.settings import AddedCase, Settings
-from grader.errors import InputError
-from grader.sandbox.facts import Run
-from grader.tree import Tree
-
-if TYPE_CHECKING:
-    from hypothesis.strategies import SearchStrategy
-
-    from grader.assignments.folder.properties import Properties
+from grader.assignments.folder.module import blamed_on
+from grader.assignments.folder.reading import read_definition
+from grader.assignments.source import RunReference
+from grader.interface.checks import BUILDS, LOCATION
 
 
-def from_folder(path: Path, settings: Settings) -> "Custom":
-    return Custom(read_definition(path), path.resolve(), settings)
+def read_folder_source(path: Path) -> "Folder":
+    return Folder(read_definition(path), path.resolve() / "samples")
 
 
-class Custom(Assignment):
-    def __init__(self, definition: Definition, folder: Path, settings: Settings) -> None:
-        super().__init__(settings)
-        self._definition, self._folder = definition, folder
-        self._properties = _properties(definition)
-        self.name, self.program = definition.name, definition.program
-        self.outputs = tuple(sorted({case.output for case in definition.cases if case.output}))
-        self.checks = (
-            Check(LOCATION, 0, f"The program is at {self.program}", basic=True),
+@dataclass(frozen=True)
+class Folder:
+    definition: Definition
+    samples: Path
+    package = "folder"
+
+    def assignment(self) -> Assignment:
+        definition, own = self.definition, self._from_module()
+        toolchain = Toolchain(build=definition.build, run=definition.run, tools=definition.tools)
+        before_any_run = [
+            Check(LOCATION, 0, f"The program is at {definition.program}", basic=True),
             *([Check(BUILDS, 0, "It builds", basic=True)] if definition.build else []),
-            *(Check(case.id, case.points, case.name) for case in definition.cases),
-            *(self._properties.checks if self._properties else ()),
+        ]
+        own_ids = {check.id for check in own.checks}
+        return replace(
+            own,
+            name=definition.name,
+            program=definition.program,
+            toolchain=own.toolchain if toolchain == Toolchain() else toolchain,
+            reference=lambda: definition.reference,
+            cases=(*definition.cases, *own.cases),
+            parse=lambda case: self._parse(own, case),
+            outputs=(*sorted({case.output for case in definition.cases if case.output}), *own.outputs),
+            checks=(
+                *(check for check in before_any_run if check.id not in own_ids),
+                *map(listed.check_for, definition.cases),
+                *own.checks,
+            ),
         )
 
-    def __reduce__(self) -> tuple[object, ...]:
-        # The module cannot be pickled, so the receiver loads it from the definition's bytes.
-        return Custom, (self._definition, self._folder, self.settings)
-
-    # The submission.
-
-    def locate(self, tree: Tree, chosen: str | None) -> Program | None:
-        program = super().locate(tree, chosen)
-        return program and replace(program, argv=_filled(self._definition.run, program))
-
-    def build_command(self, program: Program) -> tuple[str, ...] | None:
-        return _filled(self._definition.build, program) or None
-
-    def tools_needed(self, program: Program, tree: Tree) -> list[str]:
-        return [*self._definition.build[:1], *self._definition.run[:1], *self._definition.tools]
-
-    # The cases.
-
-    def record_answers(self, run_solution: RunSolution) -> None:
-        cases = {case.id: case for case in self._definition.cases}
+    def answered(self, run_reference: RunReference) -> Self:
+        cases = {case.id: case for case in self.definition.cases}
         if not (unanswered := [case for case in cases.values() if case.answer is None]):
-            return
-        runs = run_solution(unanswered)
-        if isinstance(runs, Failure):
-            raise InputError(f"{FILE_NAME}: the reference does not build.\n{runs.detail or runs.text}")
-        for case, run in zip(unanswered, runs, strict=True):
-            cases[case.id] = listed.answered(case, run, self.settings.limits)
-        self._definition = replace(self._definition, cases=tuple(cases.values()))
+            return self
+        for case, trial in zip(unanswered, run_reference(self.assignment(), unanswered), strict=True):
+            cases[case.id] = listed.answered(case, trial)
+        return replace(self, definition=replace(self.definition, cases=tuple(cases.values())))
 
-    def fixed_cases(self) -> list[Case]:
-        return [*self._definition.cases, *(self._properties.fixed_cases if self._properties else ())]
-
-    def added_case(self, added: AddedCase) -> Case:
-        if self._properties is None:
-            raise ValueError(f"{self.name} has no property checks to judge it; add it to {FILE_NAME}")
-        files = {name: text.encode() for name, text in added.files.items()}
-        for case in self._definition.cases:
-            # A fuzz run keeps these too, and they may lie outside what the properties are about.
-            if not case.hidden and (case.args, case.stdin, case.files) == (added.args, added.stdin, files):
-                raise ValueError(f'it is already the case "{case.name}" of {FILE_NAME}')
-        return self._properties.added(super().added_case(added))
-
-    def strategy(self) -> "SearchStrategy[Case] | None":
-        return self._properties.strategy if self._properties else None
-
-    def generated_cases(self, seed: int, count: int) -> list[Case]:
-        if not (self._properties and count):
-            return []
-        drawn = {case.input: case for case in self._properties.draw(seed, count)}
-        return [replace(case, origin="generated") for case in drawn.values()]
-
-    def simpler(self, case: Case) -> Iterable[Case] | None:
-        return () if isinstance(case, ListedCase) else None
-
-    # The judging.
-
-    def judge(self, case: Case, run: Run) -> Trial:
-        if not isinstance(case, ListedCase):
-            return super().judge(case, run)
-        if crash := listed.wrong_ending(case, run, self.settings.limits, self.usage(case)):
-            return Trial(case, {case.id: crash}, limit=run.limit)
-        digest = hashlib.sha256(self.answer(run, run)).digest()
-        return Trial(case, {case.id: listed.wrong_answer(case, run)}, run, digest)
-
-    def blame_crash(self, case: Case, crash: Failure) -> Findings:
-        """Every property fails, or crashing on the hard cases would be a way to pass."""
-        return {check.id: crash for check in self.checks if check.judge}
-
-    # For the instructor.
+    def blamed(self, doing: str) -> AbstractContextManager[object]:
+        return blamed_on(self.definition.module, doing) if self.definition.module else nullcontext()
 
     def identity(self) -> str:
-        parts = vars(self._definition) | {"reference": self._definition.reference.digest()}
-        return hashlib.sha256(ascii(parts).encode()).hexdigest()
+        return _digest(vars(self.definition) | {"reference": self.definition.reference.digest()})
 
-    def samples_folder(self) -> Path:
-        return self._folder / "samples"
-
-    def solution(self) -> Tree:
-        return self._definition.reference
+    def strategy_identity(self) -> str:
+        return _digest(self.definition.module)
 
     def kit_files(self) -> dict[str, bytes]:
-        """A folder for `from_folder`, with the answers that `make_plan` recorded and no reference."""
-        return kit_folder(self._definition)
+        return {f"assignment/{name}": content for name, content in kit_folder(self.definition).items()}
+
+    def _from_module(self) -> Assignment:
+        if self.definition.module is None:
+            return Assignment(checks=())
+        from grader.assignments.folder.properties import (
+            module_assignment,  # imports Hypothesis, which is slow
+        )
+
+        return module_assignment(self.definition.module, taken={case.id for case in self.definition.cases})
+
+    def _parse(self, own: Assignment, case: Case) -> Case:
+        module = self.definition.module
+        if module is None:
+            raise ValueError(
+                f"{self.definition.name} has no property checks to judge it; add it to {FILE_NAME}"
+            )
+        files = {name: text.encode() if isinstance(text, str) else text for name, text in case.files.items()}
+        for each in self.definition.cases:
+            # A fuzz run keeps these too, and they may lie outside what the properties are about.
+            if not each.hidden and (each.args, each.stdin, each.files) == (case.args, case.stdin, files):
+                raise ValueError(f'it is already the case "{each.name}" of {FILE_NAME}')
+        if own.parse:
+            return own.parse(case)
+        if any(each.data is not None for each in (*own.cases, *draw(self, FIXED_SEED, own.fixed_draws or 1))):
+            raise ValueError(f"the checks need the case's data, and {module.name} has no parse(case)")
+        return case
 
 
-def _properties(definition: Definition) -> "Properties | None":
-    if definition.module is None:
-        return None
-    from grader.assignments.folder.properties import Properties  # imports Hypothesis, which is slow
-
-    properties = Properties(definition.module)
-    taken = {*RESERVED_IDS, *(case.id for case in definition.cases)}
-    for check in properties.checks:
-        if check.id in taken:
-            raise properties.error(f"there is already a check called {check.id}; rename the function")
-        taken.add(check.id)
-    return properties
-
-
-def _filled(command: tuple[str, ...], program: Program) -> tuple[str, ...]:
-    return tuple(word.replace("{program}", program.name) for word in command)
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()

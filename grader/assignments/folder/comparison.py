@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from grader.assignments.differences import side_by_side
+from grader.api import Failure
 from grader.assignments.folder.lines import Line, unpaired
-from grader.assignments.interface import Failure
 from grader.text import counted, one_line
+from grader.text.differences import side_by_side
 
 WHITESPACE, LINE_ORDER = "whitespace", "line-order"
 _LINES_SHOWN = 3
@@ -62,7 +62,9 @@ def _in_order(expected: list[Line], actual: list[Line], subject: str) -> Failure
             message = f"Line {got.number:,} of {subject} is not as expected."
         else:
             continue
-        return Failure(message, detail=side_by_side(*(line.text if line else None for line in (wanted, got))))
+        return Failure(
+            message, detail=side_by_side(wanted.text if wanted else None, got.text if got else None)
+        )
     return None
 
 

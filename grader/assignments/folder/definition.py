@@ -3,10 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from grader.api import Case, Run, Tree
 from grader.assignments.folder.comparison import Comparison
-from grader.assignments.interface import Case
-from grader.sandbox.facts import Run
-from grader.tree import Tree
 
 FILE_NAME = "assignment.toml"
 
@@ -16,7 +14,6 @@ class ListedCase(Case):
     """A `[[case]]`: an input with one right answer, and a check of its own."""
 
     points: float = 1
-    status: int = 0
     output: str | None = None  # the file to compare, in place of standard output
     comparison: Comparison = field(default_factory=Comparison)
     answer: bytes | None = None  # None until the reference has run

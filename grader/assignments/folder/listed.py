@@ -1,13 +1,10 @@
-"""Judging a run of a `[[case]]`, and taking its answer from the reference's run."""
+"""A `[[case]]` as a check, and taking its answer from the reference's run."""
 
 from dataclasses import replace
 
-from grader.assignments.crashes import diagnose
+from grader.api import Case, Check, Failure, Run, Trial
 from grader.assignments.folder.definition import FILE_NAME, ListedCase
-from grader.assignments.interface import Failure
-from grader.assignments.tracebacks import read_traceback
 from grader.errors import InputError
-from grader.sandbox.facts import Limits, Run
 from grader.sandbox.session import KEPT_BYTES
 from grader.text import one_line
 
@@ -15,25 +12,18 @@ from grader.text import one_line
 LONGEST_ANSWER = KEPT_BYTES // 2
 
 
-def wrong_ending(case: ListedCase, run: Run, limits: Limits, usage: str) -> Failure | None:
-    """An uncaught exception also gives status 1, but is never the way to it that was meant."""
-    crashed = (
-        run.limit
-        or run.exit_code < 0
-        or (run.exit_code and read_traceback(run.stderr.decode(errors="replace")))
-    )
-    if crashed or not case.status:
-        return diagnose(run, limits, usage)
-    if run.exit_code == case.status:
-        return None
-    return Failure(
-        f"Your program exited with status {run.exit_code}, but here it should be {case.status}.",
-        "See what the assignment says about input like this.",
-        "wrong-status",
-    )
+def is_listed(case: Case) -> bool:
+    return isinstance(case, ListedCase)
 
 
-def wrong_answer(case: ListedCase, run: Run) -> Failure | None:
+def check_for(listed: ListedCase) -> Check:
+    def is_it(case: Case) -> bool:
+        return case.name == listed.name and is_listed(case)
+
+    return Check(listed.id, listed.points, listed.name, _wrong_answer, when=is_it)
+
+
+def _wrong_answer(case: ListedCase, run: Run) -> Failure | None:
     assert case.answer is not None
     actual = case.answer_in(run)
     if actual is None:
@@ -53,19 +43,16 @@ def wrong_answer(case: ListedCase, run: Run) -> Failure | None:
     return failure
 
 
-def answered(case: ListedCase, run: Run, limits: Limits) -> ListedCase:
-    """`run` is the reference's."""
-
+def answered(case: ListedCase, reference: Trial) -> ListedCase:
     def unusable(cause: str) -> InputError:
         return InputError(f'{FILE_NAME}: case "{case.name}": {cause}')
 
-    if failure := wrong_ending(case, run, limits, ""):
+    run = reference.run
+    if crash := reference.crash:
         advice = (
-            f"\nIf that is meant, set status = {run.exit_code}."
-            if failure.variety.startswith("status")
-            else ""
+            f"If that is meant, set status = {run.exit_code}." if crash.variety.startswith("status") else ""
         )
-        raise unusable(f"{about_reference(failure)}{advice}")
+        raise unusable("\n".join(filter(None, [crash.text, crash.detail, advice])))
     answer = case.answer_in(run)
     if answer is None:
         raise unusable(f"the reference did not write {case.output}.")
@@ -77,7 +64,3 @@ def answered(case: ListedCase, run: Run, limits: Limits) -> ListedCase:
     if len(answer) > LONGEST_ANSWER:
         raise unusable(f"the reference's answer is longer than the limit of {LONGEST_ANSWER // 1024} KB.")
     return replace(case, answer=answer)
-
-
-def about_reference(failure: Failure) -> str:
-    return f"{failure.text.replace('Your program', 'the reference')}\n{failure.detail}".rstrip()

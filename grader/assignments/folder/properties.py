@@ -1,78 +1,122 @@
-"""The cases and property checks that the instructor's module gives."""
+"""The assignment that an instructor's module gives, guarded so that its faults never cost a student."""
 
 import pickle
 import traceback
-from dataclasses import replace
-from functools import cached_property, partial
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import wraps
+from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from grader.assignments import generation
+from grader.api import Assignment, Case, Check, Failure, Figure, Pass, Run, Skip, check
 from grader.assignments.folder.definition import Source
+from grader.assignments.folder.listed import is_listed
 from grader.assignments.folder.module import blamed_on, line_of, load_module
-from grader.assignments.interface import Case, Check, Failure, Judge, Judgement, Skip, check
+from grader.assignments.folder.reading import RESERVED_IDS
 from grader.course.settings import is_plain_path
 from grader.errors import InputError
-from grader.sandbox.facts import Run
+from grader.interface.checks import BUILDS, LOCATION
 from grader.text import one_line
 
-# No `[[case]]` has this name, so hanging here costs none of them its run.
-_FAMILY = "*"
+_FIXED_DRAWS = 20  # so that every check is judged, whatever the seed and --examples are
 
 
-class Properties:
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        names = vars(load_module(source))
-        self._parse = names.get("parse")
-        self._given = names.get("cases", [])
+def module_assignment(source: Source, taken: Collection[str]) -> Assignment:
+    """From the module's `assignment`, or else from its loose names. `taken` are the listed cases' ids."""
+    names, module = vars(load_module(source)), _Module(source)
+    given = names.get("assignment")
+    if not isinstance(given, Assignment):
+        given, taken = module.from_names(names), {*taken, *RESERVED_IDS}
+    ids = [*taken, *(check.id for check in given.checks)]
+    if twice := [each for each in ids if ids.count(each) > 1]:
+        raise module.error(f"there is already a check called {twice[0]}; rename the function")
+    return module.guarded(given)
+
+
+@dataclass(frozen=True)
+class _Module:
+    source: Source
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self.source.name}: {cause}.")
+
+    def from_names(self, names: dict[str, Any]) -> Assignment:
         for name, each in names.items():
             # Without its brackets, the decorator gives its own inner function, and the check would be lost.
             if getattr(each, "__qualname__", None) == check(0).__qualname__:
                 raise self.error(f"write @check(points=...) above {name}, with its points")
-        found = dict.fromkeys(each for each in names.values() if isinstance(each, Check))
-        self.checks = tuple(map(self._guarded, found))
-        if not self.checks:
+        checks = list(dict.fromkeys(each for each in names.values() if isinstance(each, Check)))
+        if not checks:
             raise self.error("it has no checks; put @check(points=...) above a function of (case, run)")
-        if not isinstance(self._given, list | tuple):
+        data_of = names.get("parse")
+        return Assignment(
+            cases=names.get("cases", []),
+            strategy=self._strategies(names.get("strategy")),
+            fixed_draws=_FIXED_DRAWS,
+            parse=(lambda case: replace(case, data=data_of(case))) if data_of else None,
+            checks=checks,
+        )
+
+    def guarded(self, given: Assignment) -> Assignment:
+        """Listed cases are compared with their answers, so the module's functions never see them."""
+        if not isinstance(given.cases, list | tuple):
             raise self.error("`cases` must be a list of Case")
-        if not isinstance(names.get("strategy"), SearchStrategy):
-            raise self.error("`strategy` must be a Hypothesis strategy of Case, as in `strategy = graphs()`")
-        self.strategy: SearchStrategy[Case] = names["strategy"].map(self._adopted)
-
-    def error(self, cause: str) -> InputError:
-        return InputError(f"{self._source.name}: {cause}.")
-
-    @cached_property
-    def fixed_cases(self) -> list[Case]:
-        """Run whatever the seed and the budget, so that every check is always judged."""
-        cases = [
-            *self._able_to_travel(list(map(self._adopted, self._given))),
-            *self.draw(*generation.FIXED_DRAW),
-        ]
-        return list({case.input: case for case in cases}.values())
-
-    def draw(self, seed: int, count: int) -> list[Case]:
-        with blamed_on(self._source, "`strategy`"):
-            cases = generation.draw(self.strategy, seed, count)
-        return self._able_to_travel(cases)
-
-    def added(self, case: Case) -> Case:
-        """A bare input, made into a case that the checks can judge."""
-        if self._parse is None and any(each.data is not None for each in self.fixed_cases):
-            raise ValueError(f"the checks need the case's data, and {self._source.name} has no parse(case)")
-        try:
-            with blamed_on(self._source, "`parse`"):
-                return self._adopted(replace(case, data=self._parse(case)) if self._parse else case)
-        except InputError as error:
-            raise ValueError(str(error).rstrip(".")) from None
-
-    def _able_to_travel(self, cases: list[Case]) -> list[Case]:
-        with blamed_on(self._source, "pickling the cases' `data`"):
+        cases = list({case.input: case for case in map(self._valid, given.cases)}.values())
+        with blamed_on(self.source, "pickling the cases' `data`"):
             pickle.dumps(cases)
-        return cases
+        read, whole, picture = (
+            self._blamed(f"`{n}`", getattr(given, n)) for n in ("read", "whole", "picture")
+        )
 
-    def _adopted(self, case: object) -> Case:
+        def strategy() -> "SearchStrategy[Case] | list[SearchStrategy[Case]]":
+            made = self._strategies(given.strategy() if callable(given.strategy) else given.strategy)
+            return (
+                [each.map(self._valid) for each in made]
+                if isinstance(made, Sequence)
+                else made.map(self._valid)
+            )
+
+        def drawn(case: Case, reading: Any, failure: Failure | None) -> Figure | None:
+            return None if is_listed(case) else picture(case, reading, failure)
+
+        def is_whole(case: Case, run: Run, crash: Failure) -> bool:
+            return not is_listed(case) and whole(case, run, crash)
+
+        return replace(
+            given,
+            cases=cases,
+            strategy=None if given.strategy is None else strategy,
+            parse=given.parse and self._parser(given.parse),
+            simpler=given.simpler and self._simpler(given.simpler),
+            read=lambda case, run: run if is_listed(case) else read(case, run),
+            whole=is_whole,
+            checks=list(map(self._check, given.checks)),
+            picture=drawn,
+        )
+
+    def _blamed(self, doing: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        return blamed_on(self.source, doing)(function)
+
+    def _strategies(self, given: Any) -> "SearchStrategy[Case] | Sequence[SearchStrategy[Case]]":
+        several = given if isinstance(given, list | tuple) and given else [given]
+        if not all(isinstance(each, SearchStrategy) for each in several):
+            raise self.error("`strategy` must be a Hypothesis strategy of Case, as in `strategy = graphs()`")
+        return given if isinstance(given, SearchStrategy) else several
+
+    def _parser(self, parse: Callable[[Case], Case]) -> Callable[[Case], Case]:
+        def parsed(case: Case) -> Case:
+            try:
+                return self._valid(self._blamed("`parse`", parse)(case))
+            except InputError as error:
+                raise ValueError(str(error).rstrip(".")) from None
+
+        return parsed
+
+    def _simpler(self, simpler: Callable[[Case], Any]) -> Callable[[Case], list[Case]]:
+        return self._blamed("`simpler`", lambda case: [] if is_listed(case) else list(simpler(case)))
+
+    def _valid(self, case: object) -> Case:
         if not isinstance(case, Case):
             raise self.error(f"it gave {one_line(repr(case), 60)}, which is not a Case")
         if case.hidden:
@@ -86,32 +130,41 @@ class Properties:
                 raise self.error(
                     f"a case's file {name!r} must be text or bytes, at a relative path without '..'"
                 )
-        return replace(case, family=_FAMILY)
+        return case
 
-    def _guarded(self, given: Check) -> Check:
-        if (
-            given.judge is None
-            or type(given.points) not in (int, float)
-            or not 0 <= given.points < float("inf")
-        ):
+    def _check(self, given: Check) -> Check:
+        has_points = type(given.points) in (int, float) and 0 <= given.points < float("inf")
+        if not has_points or (given.judge is None and given.id not in (LOCATION, BUILDS)):
             raise self.error(f"the check {given.id} needs a function, and points of at least 0")
-        return replace(given, judge=partial(self._judge, given, given.judge))
-
-    def _judge(self, given: Check, judge: Judge, case: Case, run: Run) -> Judgement:
-        with blamed_on(self._source, f"the check {given.id}"):
-            try:
-                judgement: object = judge(case, run)
-            except AssertionError as error:
-                if _innermost_file(error) != self._source.name:
-                    raise  # a library's own assertion says nothing about the student
-                message = str(error) or f"This does not hold: {given.title}"
-                return Failure(one_line(message, 500), variety=f"line {line_of(error, self._source)}")
-        if judgement is None or isinstance(judgement, Failure | Skip):
-            return judgement
-        raise self.error(
-            f"the check {given.id} returned {one_line(repr(judgement), 60)}, not None, a Failure or SKIP"
+        doing, repeats = f"the check {given.id}", given.repeats
+        return replace(
+            given,
+            judge=given.judge and self._judge(given, given.judge),
+            when=self._blamed(doing, lambda case: not is_listed(case) and given.applies(case)),
+            needs=tuple(map(self._check, given.needs)),
+            repeats=repeats and self._blamed(doing, lambda trials: list(map(self._valid, repeats(trials)))),
         )
 
+    def _judge(self, given: Check, judge: Callable[..., object]) -> Callable[..., Any]:
+        @wraps(judge)
+        def guarded(*arguments: Any) -> object:
+            with blamed_on(self.source, f"the check {given.id}"):
+                try:
+                    judgement = judge(*arguments)
+                except AssertionError as error:
+                    if traceback.extract_tb(error.__traceback__)[-1].filename != self.source.name:
+                        raise  # a library's own assertion says nothing about the student
+                    message = str(error) or f"This does not hold: {given.title}"
+                    return Failure(one_line(message, 500), variety=f"line {line_of(error, self.source)}")
+            is_failures = isinstance(judgement, list) and all(isinstance(each, Failure) for each in judgement)
+            if (
+                judgement is None
+                or isinstance(judgement, Failure | Pass | Skip)
+                or (given.many and is_failures)
+            ):
+                return judgement
+            raise self.error(
+                f"the check {given.id} returned {one_line(repr(judgement), 60)}, not None, a Failure or SKIP"
+            )
 
-def _innermost_file(error: BaseException) -> str:
-    return traceback.extract_tb(error.__traceback__)[-1].filename
+        return guarded

@@ -7,17 +7,17 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from grader.assignments.base import BUILDS, LOCATION, REFERENCE, RUNS
 from grader.assignments.folder.comparison import LINE_ORDER, WHITESPACE, Comparison
 from grader.assignments.folder.definition import FILE_NAME, Definition, ListedCase, Source
 from grader.course.settings import is_plain_path
 from grader.course.toml import Name, Word, Words, convert_table, mistake, read_toml, within
 from grader.errors import InputError
+from grader.interface.checks import BUILDS, LOCATION, REFERENCE
 from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
 from grader.tree import Tree
 
-RESERVED_IDS = (LOCATION, BUILDS, RUNS, REFERENCE)
+RESERVED_IDS = (LOCATION, BUILDS, "runs", REFERENCE)
 
 # Beyond 125, a shell's own codes begin.
 _Status = Annotated[int, Meta(ge=0, le=125, description="a whole number from 0 to 125")]
@@ -158,7 +158,6 @@ def _case(keys: _CaseKeys, folder: _Folder, output: str | None, comparison: Comp
         stdin=_stdin(keys, folder),
         files={_plain("files", name): folder.for_students("files", file) for name, file in sources.items()},
         hidden=keys.hidden,
-        family=keys.name,  # each has points of its own, so none is left out because another hung
         points=keys.points,
         status=keys.status,
         output=_path("output", keys.output) or output,

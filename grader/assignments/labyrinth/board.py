@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from grader.assignments.interface import Case
-from grader.sandbox.facts import USUAL_HASH_SEED
+from grader.api import Case
 from grader.text import counted, one_line
 
 INPUT, OUTPUT = "dataset/input.data", "dataset/output.data"
@@ -16,9 +15,9 @@ SMALLEST = 3  # the least size with a cell that is on no border
 Position = tuple[int, int]  # row and column, from 0
 Matrix = tuple[str, ...]  # a row is its cells with nothing between them, such as `3#*0`
 
-# This calls for a fresh interpreter. A failure in a forked one counts only if it happens again, and a
-# random walk need never repeat its fault.
-_FRESH = USUAL_HASH_SEED + 1
+# A hash seed other than 0 starts Python anew for every game. A failure in a forked interpreter counts only
+# if it happens again in a new one, and a random walk need never repeat its fault.
+_FRESH = 1
 _CELL = re.compile(r"[0-9#*]")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 

@@ -1,6 +1,6 @@
 """The boards that every submission plays."""
 
-from grader.assignments.interface import Case
+from grader.api import Case
 from grader.assignments.labyrinth.board import HAZARD, Board, Position
 
 

@@ -1,8 +1,8 @@
 """The laws that hold under every reading of the exercise. A fault is charged to one law where it can be."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
-from grader.assignments.interface import SKIP, Case, Failure, Judgement, check
+from grader.api import SKIP, Case, Failure, Judgement, Skip, Trial, check
 from grader.assignments.labyrinth.board import HAZARD, WALL
 from grader.assignments.labyrinth.game import Game
 from grader.assignments.labyrinth.matrices import wrong_shape
@@ -25,13 +25,21 @@ def totals(case: Case, game: Game) -> Judgement:
     return game.totals if isinstance(game.totals, Failure) else None
 
 
-@check(5)
+@check(5, basic=True)
 def output_file(case: Case, game: Game) -> Judgement:
     """It writes matrices to dataset/output.data"""
     return game.rows if isinstance(game.rows, Failure) else None
 
 
-@check(15)
+@check(0, many=True)
+def takes_something(trials: Sequence[Trial]) -> Judgement:
+    """A boy who stands still breaks no law, and earns nothing by that."""
+    if any(trial.reading.took_something for trial in trials):
+        return None
+    return Skip("This is judged once he takes an item in some game.")
+
+
+@check(15, needs=takes_something)
 def matrices(case: Case, game: Game) -> Judgement:
     """The matrices keep their shape, walls and hazards, and digits never rise or go below 0"""
     if isinstance(game.rows, Failure):
@@ -54,7 +62,7 @@ def _wrong_change(before: str, after: str) -> tuple[str, str] | None:
     return ("digit-below-zero", _TAKING) if after.startswith("-") else None
 
 
-@check(15)
+@check(15, needs=takes_something)
 def items(case: Case, game: Game) -> Judgement:
     """The items reported are those that left the matrices"""
     if isinstance(game.totals, Failure) or game.drops is None:
@@ -71,7 +79,7 @@ def items(case: Case, game: Game) -> Judgement:
     return None
 
 
-@check(10)
+@check(10, needs=takes_something)
 def hazards(case: Case, game: Game) -> Judgement:
     """He meets no more hazards than he has life for, and dies of no fewer than 10"""
     if isinstance(game.totals, Failure):
@@ -97,7 +105,7 @@ def hazards(case: Case, game: Game) -> Judgement:
     return game.failure("early-death", f"{reported} and a death, which takes at least {_FULL_LIFE}.", _LIFE)
 
 
-@check(10)
+@check(10, needs=takes_something)
 def unvisited(case: Case, game: Game) -> Judgement:
     """No cell that changed is counted as unvisited"""
     if isinstance(game.totals, Failure) or game.drops is None:
@@ -139,8 +147,3 @@ def meets_hazards(case: Case, game: Game) -> Judgement:
         f"Every cell is a hazard, but your program reported {game.totals.hazards} hazards.",
         "He can walk on a *, and start on one. Each time counts as a hazard, and takes 1 life.",
     )
-
-
-READING = (totals, replace(output_file, basic=True))
-LAWS = (matrices, items, hazards, unvisited)
-FORCED = (takes_items, meets_hazards)

@@ -1,9 +1,10 @@
 """One game, as far as it can be made out from what the program left."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.assignments.interface import Failure
+from grader.api import Failure
 from grader.assignments.labyrinth.board import OUTPUT, Board
 from grader.assignments.labyrinth.matrices import Rows, wrong_shape
 from grader.assignments.labyrinth.totals import Totals
@@ -51,3 +52,8 @@ class Game:
             shown = [one_line(line.rstrip().expandtabs()) for line in lines[:_LINES_SHOWN]]
             parts.append("\n".join([f"{OUTPUT}:", *shown, *["…"] * (len(lines) > _LINES_SHOWN)]))
         return Failure(message, hint, cause, "\n\n".join(parts), needs_review=needs_review)
+
+
+def digest(totals: Totals, written: bytes) -> str:
+    """What a student kit holds in place of the reference's output."""
+    return hashlib.sha256(f"{totals}\n".encode() + written).hexdigest()

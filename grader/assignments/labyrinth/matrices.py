@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from grader.assignments.interface import Failure
+from grader.api import Failure, Run
 from grader.assignments.labyrinth.board import OUTPUT, Board
 from grader.assignments.labyrinth.transcript import plain_text
-from grader.sandbox.facts import Run
 from grader.text import counted, one_line
 
 Rows = tuple[tuple[str, ...], ...]

@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from grader.assignments.interface import Failure
+from grader.api import Failure, Run
 from grader.assignments.labyrinth.transcript import plain_text, without_accents
 from grader.errors import InputError
-from grader.sandbox.facts import CUT_MARK
 from grader.text import one_line
 
 COUNTS = ("steps", "items", "hazards", "visited", "unvisited")
@@ -61,11 +60,9 @@ class Labels:
         self._patterns = [(name, _compile(name, label)) for name in _LABELS for label in _LABELS[name]]
         self._patterns += [(name, _added(name, label)) for name, label in added.items()]
 
-    def read(self, stdout: bytes) -> Totals | Failure:
+    def read(self, run: Run) -> Totals | Failure:
         """The last of each total counts, since many programs print them as they go."""
-        _, cut, tail = stdout.rpartition(CUT_MARK)
-        # Before a cut nothing is final, and the line after it has lost its beginning.
-        text = plain_text(tail.partition(b"\n")[2] if cut else tail)
+        text = plain_text(run.tail)
         labelled = self._find(text)
         ends = {name: end for end, name in labelled}
         numbers = {name: _NUMBER.match(text, ends[name]) for name in COUNTS if name in ends}

@@ -1,6 +1,5 @@
 """The maze's public Python API, for your own Hypothesis tests."""
 
-from grader.assignments.interface import Failure
 from grader.assignments.maze import checks
 from grader.assignments.maze.arguments import Arguments
 from grader.assignments.maze.links import MAX_LINES, Cell
@@ -8,14 +7,6 @@ from grader.assignments.maze.output import Output
 from grader.assignments.maze.strategies import arguments, numeric_seeds, sizes, starts, text_seeds
 
 __all__ = ["Arguments", "arguments", "faults", "numeric_seeds", "sizes", "starts", "text_seeds"]
-
-_CHECKS = {
-    "format": checks.line_format,
-    "edge-count": checks.edge_count,
-    "adjacent": checks.adjacent,
-    "connected": checks.connected,
-    "depth-first": checks.depth_first,
-}
 
 
 def faults(text: str | bytes, n: int, start: Cell) -> dict[str, str]:
@@ -27,5 +18,4 @@ def faults(text: str | bytes, n: int, start: Cell) -> dict[str, str]:
         raise ValueError(f"a grid of {n} by {n} has more than {MAX_LINES:,} cells")
     asked = Arguments(n, x, y, seed="0")
     output = Output.of(asked, asked.output, text.encode() if isinstance(text, str) else text)
-    judgements = {check: judge(asked.case(), output) for check, judge in _CHECKS.items()}
-    return {check: each.text for check, each in judgements.items() if isinstance(each, Failure)}
+    return {check: failure.text for check, failure in checks.failures(asked.case(), output).items()}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.assignments.interface import Case
+from grader.api import Case
 from grader.assignments.maze.links import Cell
 
 LARGEST_N = 30
@@ -15,6 +15,10 @@ TEXT_SEED, SINGLE_CELL = "text-seed", "single-cell"
 
 _NUMERIC = re.compile(r"0|[1-9][0-9]*")
 _SIMPLEST_SEEDS = {True: ("1", "2", "3"), False: ("abc", "Γειά", "two words")}
+
+
+def is_ordinary(case: Case) -> bool:
+    return not case.family
 
 
 class Arguments(NamedTuple):

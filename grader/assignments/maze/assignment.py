@@ -1,174 +1,186 @@
-"""The maze assignment: its thirteen checks, and how their findings become outcomes."""
+"""The maze assignment, and its thirteen checks."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
-from grader.assignments.base import LOCATION, REFERENCE, RUNS, SHIPPED, Assignment
-from grader.assignments.interface import Case, Check, Failure
+from grader.api import (
+    Assignment,
+    Case,
+    Check,
+    Failure,
+    Figure,
+    Judgement,
+    Options,
+    Pass,
+    Skip,
+    Tree,
+    Trial,
+    check,
+)
 from grader.assignments.maze import cases, checks, comparison, seeding, special_inputs
-from grader.assignments.maze.arguments import OUTPUTS, SINGLE_CELL, TEXT_SEED, Arguments
+from grader.assignments.maze.arguments import OUTPUTS, SINGLE_CELL, TEXT_SEED, Arguments, is_ordinary
 from grader.assignments.maze.links import EXAMPLE_LINE
 from grader.assignments.maze.output import Output, read_output
-from grader.assignments.trials import Conclusion, Findings, Outcome, Trial, distinct_failures, tally
-from grader.course.settings import AddedCase
-from grader.results import Figure
-from grader.sandbox.facts import Run
-from grader.text import one_line
-from grader.tree import Tree
 
-_LARGE = 10
-_LARGE_TREES_NEEDED = 3
-_WORTH_A_PICTURE = {"edge-count", "adjacent", "connected", "depth-first"}
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+PROGRAM = "assignment-2015-1/make_maze.py"
+
+# The fixed cases have fifteen sizes. A program that manages only a few earns a share for each.
+_SIZES_NEEDED = 12
+_TINY = (2, 3, 4)
+_NOT_IN_A_PICTURE = {
+    "wrong-name",
+    "bad-line",
+    "not-repeatable",
+    "hash-dependent",
+    "seed-ignored",
+    "too-few-mazes",
+}
 
 
-class Maze(Assignment):
-    name = "maze"
-    program = "assignment-2015-1/make_maze.py"
-    outputs = OUTPUTS
-    checks = (
-        Check(LOCATION, 8, f"The program is at {program}", basic=True),
-        Check(RUNS, 10, "It finishes without an error, inside the limits", basic=True),
+def assignment(options: Options) -> Assignment:
+    return Assignment(
+        name="maze",
+        program=PROGRAM,
+        reference=_reference,
+        cases=cases.FIXED,
+        strategy=_strategies,
+        parse=lambda case: Arguments.parse(case.args).case(),
+        simpler=lambda case: (arguments.case() for arguments in case.data.simpler()),
+        outputs=OUTPUTS,
+        read=read_output,
+        checks=_checks(options),
+        picture=_picture,
+        usage="Read n, start_x, start_y, the seed and the file's name from sys.argv[1] to sys.argv[5], not "
+        "with input().",
+    )
+
+
+def _checks(options: Options) -> list[Check]:
+    on_mazes = partial(Check, when=is_ordinary, needs=(real_mazes,))
+    on_special_input = partial(Check, needs=(real_mazes,), many=True, crashes=True)
+    return [
+        Check("location", 8, f"The program is at {PROGRAM}", basic=True),
+        runs,
         Check(
-            "output-file", 4, "It writes the file that it was asked to write", checks.output_file, basic=True
+            "output-file",
+            4,
+            "It writes the file that it was asked to write",
+            checks.output_file,
+            basic=True,
+            when=is_ordinary,
         ),
-        Check("format", 6, f"Every line has the form {EXAMPLE_LINE}", checks.line_format),
-        Check("edge-count", 10, "There are n² - 1 links, none repeated", checks.edge_count),
-        Check("adjacent", 10, "Every link joins two side-by-side cells", checks.adjacent),
-        Check("connected", 12, "Every cell can be reached from the start", checks.connected),
-        Check("depth-first", 20, "The maze comes from a depth-first search", checks.depth_first),
-        Check("repeatable", 7, "The same arguments give the same file"),
-        Check("seed-matters", 7, "Different seeds give different mazes"),
-        Check(TEXT_SEED, 5, "Text seeds work as well as numbers"),
-        Check(SINGLE_CELL, 1, "n = 1 gives an empty file"),
-        Check(REFERENCE, 0, "The files compared with the reference's"),
+        on_mazes("format", 6, f"Every line has the form {EXAMPLE_LINE}", checks.line_format),
+        on_mazes("edge-count", 10, "There are n² - 1 links, none repeated", checks.edge_count),
+        on_mazes("adjacent", 10, "Every link joins two side-by-side cells", checks.adjacent),
+        on_mazes("connected", 12, "Every cell can be reached from the start", checks.connected),
+        on_mazes(
+            "depth-first",
+            20,
+            "The maze comes from a depth-first search",
+            checks.depth_first,
+            needs=(real_mazes, real_trees),
+        ),
+        on_mazes(
+            "repeatable",
+            7,
+            "The same arguments give the same file",
+            seeding.repeatable,
+            many=True,
+            repeats=seeding.repeats,
+        ),
+        on_mazes("seed-matters", 7, "Different seeds give different mazes", seeding.seed_matters, many=True),
+        on_special_input(
+            TEXT_SEED,
+            5,
+            "Text seeds work as well as numbers",
+            special_inputs.text_seed,
+            when=lambda case: case.family == TEXT_SEED,
+            repeats=special_inputs.text_seed_repeats,
+        ),
+        on_special_input(
+            SINGLE_CELL,
+            1,
+            "n = 1 gives an empty file",
+            special_inputs.single_cell,
+            when=lambda case: case.family == SINGLE_CELL,
+        ),
+        on_mazes(
+            "reference",
+            0,
+            "The files compared with the reference's",
+            partial(comparison.compare, options),
+            when=_is_compared,
+            many=True,
+        ),
+    ]
+
+
+@check(10, when=is_ordinary, basic=True, many=True, crashes=True)
+def runs(trials: Sequence[Trial]) -> list[Failure]:
+    """It finishes without an error, inside the limits"""
+    return [trial.shows(_with_seed(trial.crash, trial.case.data)) for trial in trials if trial.crash]
+
+
+def _with_seed(crash: Failure, arguments: Arguments) -> Failure:
+    if crash.variety != "RecursionError":  # how deep a search goes depends on the seed
+        return crash
+    return replace(crash, message=f"{crash.text} The seed was {arguments.seed}, with n = {arguments.n}.")
+
+
+def _is_compared(case: Case) -> bool:
+    return case.name in cases.COMPARED
+
+
+@check(0, when=_is_compared, many=True)
+def real_mazes(trials: Sequence[Trial]) -> Judgement:
+    """An empty file breaks no rule of form, and a tiny maze few, so neither earns much by that."""
+    outputs: list[Output] = [trial.reading for trial in trials]
+    sizes = {output.arguments.n for output in outputs if len(output.file.links) >= output.arguments.n}
+    return _credit(sizes, _SIZES_NEEDED, "written at least n links")
+
+
+@check(0, when=_is_compared, many=True)
+def real_trees(trials: Sequence[Trial]) -> Judgement:
+    """Any walk over a tiny grid is a depth-first tree, so those earn nothing."""
+    sizes = {trial.case.bulk for trial in trials if trial.judgements["depth-first"] is None}
+    return _credit(
+        sizes - set(_TINY),
+        _SIZES_NEEDED - len(_TINY),
+        "made a tree of side-by-side cells over most of the grid",
     )
 
-    def fixed_cases(self) -> list[Case]:
-        return cases.fixed_cases()
 
-    def added_case(self, added: AddedCase) -> Case:
-        return Arguments.parse(added.args).case()
-
-    def generated_cases(self, seed: int, count: int) -> list[Case]:
-        return cases.generated_cases(seed, count)
-
-    def repeats(self, trials: Sequence[Trial]) -> list[Case]:
-        return seeding.repeats(trials)
-
-    def simpler(self, case: Case) -> Iterable[Case]:
-        return (arguments.case() for arguments in case.data.simpler())
-
-    def read(self, case: Case, run: Run) -> Output:
-        return read_output(case.data, run)
-
-    def answer(self, run: Run, evidence: Output) -> bytes:
-        return evidence.content
-
-    def judge(self, case: Case, run: Run) -> Trial:
-        return special_inputs.refile(super().judge(case, run))
-
-    def blame_crash(self, case: Case, crash: Failure) -> Findings:
-        if crash.variety == "RecursionError":  # how deep a search goes depends on the seed
-            crash = replace(
-                crash, message=f"{crash.text} The seed was {case.data.seed}, with n = {case.data.n}."
-            )
-        return {RUNS: crash}
-
-    def failures(self, trials: Sequence[Trial]) -> list[Outcome]:
-        return [
-            outcome for outcome in distinct_failures(trials) if not special_inputs.is_echo(outcome, trials)
-        ]
-
-    def conclude(self, trials: Sequence[Trial], not_run: Sequence[Case]) -> Conclusion:
-        ids = [check.id for check in self.checks]
-        outcomes = tally(ids, trials, self.failures(trials))
-        label, outcomes[REFERENCE] = comparison.compare(trials, exact=self.settings.match == "exact")
-        outcomes |= _across_runs(trials, outcomes[TEXT_SEED])
-        shrinkable = outcomes["repeatable"].status != "fail"
-
-        large = [trial for trial in trials if _is_large(trial.case)]
-        trees = sum("depth-first" in trial.findings for trial in large)
-        if outcomes["depth-first"].status != "fail" and trees < _LARGE_TREES_NEEDED:
-            # Any walk over a tiny grid is a depth-first tree, so those alone earn nothing.
-            reason = (
-                "This can be judged once the links form a tree of side-by-side cells over most of the grid."
-            )
-            outcomes["depth-first"] = Outcome("skip", message=reason)
-        if not any(trial.evidence for trial in trials):
-            never_ran = Outcome("skip", message="This is judged once your program finishes without an error.")
-            outcomes |= dict.fromkeys(ids[ids.index(RUNS) + 1 :], never_ran)
-        elif vacuous := _too_little_output(large, sum(map(_is_large, not_run))):
-            outcomes |= dict.fromkeys(ids[ids.index("format") :], vacuous)
-
-        all_pass = all(
-            outcomes[check].status == "pass" for check in ids if check not in (LOCATION, REFERENCE)
-        )
-        unexplained = "Passes every check, but no known free choices give its bytes from the reference."
-        showpiece = next((trial for trial in trials if trial.case.name == cases.COURSE_EXAMPLE), None)
-        return Conclusion(
-            outcomes, label, [unexplained] * (all_pass and label == "different"), shrinkable, showpiece
-        )
-
-    def usage(self, case: Case) -> str:
-        return (
-            "Read n, start_x, start_y, the seed and the file's name from sys.argv[1] to sys.argv[5], not "
-            "with input()."
-        )
-
-    def illustrate(self, trial: Trial, finding: str | None) -> Figure | None:
-        from grader.assignments.maze.pictures import figure
-
-        is_visible = finding is None or finding.rpartition("/")[2] in _WORTH_A_PICTURE
-        return (
-            figure(trial.evidence.survey)
-            if is_visible and trial.evidence and trial.evidence.file.links
-            else None
-        )
-
-    def solution(self) -> Tree:
-        return Tree({self.program: (SHIPPED / "reference" / "make_maze.py").read_bytes()})
-
-    def answers(self) -> Mapping[str, str]:
-        from grader.assignments.maze.solutions.expected import reference_output
-
-        return {
-            name: comparison.digest(reference_output(arguments)) for name, arguments in cases.COMPARED.items()
-        }
-
-
-def _across_runs(trials: Sequence[Trial], text_seed: Outcome) -> dict[str, Outcome]:
-    repeatable, seed_matters = seeding.repeatable(trials), seeding.seed_matters(trials)
-    for on_numbers, on_text in (
-        (repeatable, seeding.repeatable(trials, TEXT_SEED)),
-        (seed_matters, seeding.text_seed_matters(trials)),
-    ):
-        if text_seed.status == on_numbers.status == "pass" and on_text.status == "fail":
-            text_seed = on_text
-    return {"repeatable": repeatable, "seed-matters": seed_matters, TEXT_SEED: text_seed}
-
-
-def _is_large(case: Case) -> bool:
-    return case.bulk >= _LARGE and not case.family and case.origin != "repeat"
-
-
-def _too_little_output(large: Sequence[Trial], not_run: int) -> Outcome | None:
-    """Nothing is earned by being vacuously right."""
-    outputs: list[Output] = [trial.evidence for trial in large if trial.evidence]
-    enough = sum(len(output.file.links) >= output.arguments.n for output in outputs)
-    if 2 * enough > len(large) + not_run:
+def _credit(sizes: set[int], needed: int, achievement: str) -> Judgement:
+    if len(sizes) >= needed:
         return None
-    skipped = Outcome(
-        "skip", message=f"This is judged once most runs with n of {_LARGE} or more write at least n links."
+    if not sizes:
+        return Skip(f"This is judged once your program has {achievement}.")
+    return Pass(
+        f"Your program has {achievement} only for n = {', '.join(map(str, sorted(sizes)))}. "
+        f"Full points take {needed} such sizes among the fixed cases.",
+        share=len(sizes) / needed,
     )
-    poor = next(
-        (output for output in outputs if output.name and len(output.file.links) < output.arguments.n), None
-    )
-    if poor is None:
-        return skipped
-    seen = f" With the arguments {' '.join(map(str, poor.arguments))}, yours wrote {len(poor.file.links)}."
-    if unreadable := [bad for bad in poor.file.bad_lines if bad.link is None]:
-        seen += (
-            f" Line {unreadable[0].number} is {one_line(unreadable[0].text, 60)!r}; a link is written "
-            f"{EXAMPLE_LINE}."
-        )
-    return replace(skipped, message=skipped.message + seen)
+
+
+def _picture(case: Case, output: Output, failure: Failure | None) -> Figure | None:
+    from grader.assignments.maze.pictures import figure
+
+    is_visible = failure is None or (failure.cause not in _NOT_IN_A_PICTURE and not failure.label)
+    return figure(output.survey) if is_visible and output.file.links else None
+
+
+def _strategies() -> "list[SearchStrategy[Case]]":
+    from grader.assignments.maze import strategies
+
+    return strategies.cases()
+
+
+def _reference() -> Tree:
+    from grader.assignments.maze import solutions
+
+    return Tree({PROGRAM: solutions.source()})

@@ -1,10 +1,6 @@
-"""The cases that a maze program is run on."""
+"""The fixed cases, on which every maze program is run."""
 
-from dataclasses import replace
-
-from grader.assignments import generation
-from grader.assignments.interface import Case
-from grader.assignments.maze.arguments import LARGEST_N, OUTPUTS, Arguments
+from grader.assignments.maze.arguments import OUTPUTS, Arguments
 
 COURSE_EXAMPLE = "the course's example"
 SEED_ZERO = "seed 0"
@@ -39,49 +35,9 @@ _TEXT = [Arguments(10, 5, 5, seed) for seed in ("abc", "Γειά σου", "Maze 
 ]
 _SERIES = [Arguments(10, 4, 6, str(first + step)) for first in (1, 20150201) for step in range(16)]
 
-_SIZES = range(2, LARGEST_N + 1)
-_SIZE_STRIDE = 12  # spreads even a few cases over all sizes
-# Where x and y lie: on the first line, on the last, or between (None). Eleven places against 29 sizes meet
-# in every combination within 319 cases.
-_PLACES = [
-    *[(None, None), (0, 0), (None, 0), (-1, -1), (0, None), (None, None)],
-    *[(-1, 0), (None, -1), (None, None), (0, -1), (-1, None)],
-]
-_TEXT_PER_HUNDRED = 13  # which leaves three numeric cases for each size
-
-
-def fixed_cases() -> list[Case]:
-    return [
-        Arguments(1, 0, 0, "1").case(),
-        *(arguments.case(name) for name, arguments in COMPARED.items()),
-        *(arguments.case() for arguments in _TEXT),
-        *(arguments.case(SEED_SERIES) for arguments in _SERIES),
-    ]
-
-
-def generated_cases(seed: int, count: int) -> list[Case]:
-    """Left to itself Hypothesis misses sizes. So sizes and places take turns, and it draws the rest."""
-    if count == 0:
-        return []
-    from hypothesis import strategies as st
-
-    from grader.assignments.maze.strategies import numeric_seeds, text_seeds
-
-    along = st.integers(0, LARGEST_N - 1)
-    text_count = count * _TEXT_PER_HUNDRED // 100
-    numeric = []
-    draws = generation.draw(st.tuples(along, along, numeric_seeds()), seed, count - text_count)
-    for turn, (*offsets, maze_seed) in enumerate(draws):
-        n = _SIZES[turn * _SIZE_STRIDE % len(_SIZES)]
-        place = _PLACES[(turn + seed) % len(_PLACES)]
-        x, y = (_coordinate(line, offset, n) for line, offset in zip(place, offsets, strict=True))
-        numeric.append(Arguments(n, x, y, maze_seed))
-    texts = generation.draw(text_seeds(), seed, text_count) if text_count else []
-    twins = [arguments._replace(seed=text) for arguments, text in zip(numeric, texts, strict=False)]
-    return [replace(arguments.case(), origin="generated") for arguments in numeric + twins]
-
-
-def _coordinate(line: int | None, offset: int, n: int) -> int:
-    if line is not None:
-        return line % n
-    return 1 + offset % (n - 2) if n > 2 else offset % n
+FIXED = (
+    *(arguments.case(name) for name, arguments in COMPARED.items()),
+    Arguments(1, 0, 0, "1").case(),
+    *(arguments.case() for arguments in _TEXT),
+    *(arguments.case(SEED_SERIES) for arguments in _SERIES),
+)

@@ -1,8 +1,8 @@
-"""The checks that one run can settle: each a pure function of a case and its output."""
+"""What one maze file shows: each a pure function of a case and its output."""
 
 from itertools import pairwise
 
-from grader.assignments.interface import SKIP, Case, Failure, Judgement
+from grader.api import SKIP, Case, Failure, Judgement
 from grader.assignments.maze.links import EXAMPLE_LINE, Cell, format_link
 from grader.assignments.maze.output import Output
 from grader.assignments.maze.survey import Survey, survey
@@ -55,7 +55,7 @@ def line_format(case: Case, output: Output) -> Judgement:
 
 def edge_count(case: Case, output: Output) -> Judgement:
     maze = output.survey
-    if output.name is None:
+    if not output.is_readable:
         return SKIP
     if maze.repeats:
         return _repeated(output)
@@ -104,7 +104,7 @@ def adjacent(case: Case, output: Output) -> Judgement:
 
 def connected(case: Case, output: Output) -> Judgement:
     maze = output.survey
-    if output.name is None:
+    if not output.is_readable:
         return SKIP
     if maze.reached == maze.n**2:
         return None
@@ -136,6 +136,19 @@ def depth_first(case: Case, output: Output) -> Judgement:
         "step into it, not when you first see it, and use a stack or recursion rather than a queue."
     )
     return Failure(message, hint, "not-depth-first")
+
+
+def failures(case: Case, output: Output) -> dict[str, Failure]:
+    """By check id."""
+    judgements = {
+        "output-file": output_file(case, output),
+        "format": line_format(case, output),
+        "edge-count": edge_count(case, output),
+        "adjacent": adjacent(case, output),
+        "connected": connected(case, output),
+        "depth-first": depth_first(case, output),
+    }
+    return {check: each for check, each in judgements.items() if isinstance(each, Failure)}
 
 
 def _repeated(output: Output) -> Failure:

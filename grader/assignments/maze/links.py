@@ -39,14 +39,6 @@ def format_link(link: Link) -> str:
 def read_maze(data: bytes) -> MazeFile:
     """Every link that can be made out, also from lines that are not in the required form."""
     lines = data.rstrip().split(b"\n", MAX_LINES)[:MAX_LINES] if data.strip() else []
-    if max(map(len, lines), default=0) < _LONGEST_READABLE:
-        links = list(filter(None, map(_required, lines)))
-        if len(links) == len(lines):
-            return MazeFile(links, range(1, len(lines) + 1), [])
-    return _read_untidy(lines)
-
-
-def _read_untidy(lines: list[bytes]) -> MazeFile:
     links, line_numbers, bad_lines = [], [], []
     for number, line in enumerate(lines, 1):
         link = _required(line) if len(line) < _LONGEST_READABLE else _required.__wrapped__(line)

@@ -1,12 +1,13 @@
 """What one run left behind, read once for all the checks."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 
+from grader.api import Case, Run
 from grader.assignments.maze.arguments import Arguments
 from grader.assignments.maze.links import MazeFile, read_maze
 from grader.assignments.maze.survey import Survey, survey
-from grader.sandbox.facts import Run
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,12 @@ class Output:
     not_a_file: bool = False  # there is a link, a pipe or a folder under the name asked for
     printed_links: bool = False
 
+    @property
+    def is_readable(self) -> bool:
+        """Whether the links can be judged. If most lines cannot be made out, only their form can."""
+        unreadable = sum(line.link is None for line in self.file.bad_lines if line.text)
+        return self.name is not None and (len(self.file.links) >= min(unreadable, self.arguments.n))
+
     @classmethod
     def of(cls, arguments: Arguments, name: str | None, content: bytes, **circumstances: bool) -> "Output":
         file = read_maze(content)
@@ -27,7 +34,8 @@ class Output:
         )
 
 
-def read_output(arguments: Arguments, run: Run) -> Output:
+def read_output(case: Case, run: Run) -> Output:
+    arguments: Arguments = case.data
     name = arguments.output if arguments.output in run.files else _likeliest_file(arguments, run)
     if name is not None:
         return Output.of(arguments, name, run.files[name])
@@ -44,3 +52,8 @@ def _likeliest_file(arguments: Arguments, run: Run) -> str | None:
         return arguments.output.partition(".")[0] in name, bool(read_maze(start).links) or could_be_one_cell
 
     return max((name for name in run.files if any(signs(name))), key=signs, default=None)
+
+
+def digest(content: bytes) -> str:
+    """What a student kit holds in place of the reference's output."""
+    return hashlib.sha256(content).hexdigest()

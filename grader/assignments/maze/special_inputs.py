@@ -1,13 +1,12 @@
-"""Whatever goes wrong only on a text seed, or only at n = 1, counts against that one check."""
+"""Text seeds and n = 1. Each has a check of its own, for the faults that ordinary inputs do not show."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.assignments.base import RUNS
-from grader.assignments.interface import Failure
-from grader.assignments.maze.arguments import SINGLE_CELL, TEXT_SEED
-from grader.assignments.maze.output import Output
-from grader.assignments.trials import Findings, Outcome, Trial
+from grader.api import SKIP, Case, Failure, Judgement, Trial
+from grader.assignments.maze import checks, seeding
+from grader.assignments.maze.arguments import is_ordinary
+from grader.assignments.maze.cases import COMPARED, COURSE_EXAMPLE
 
 _ANY_TEXT = (
     "The seed can be any text. Pass it to random.seed as it is: random.seed(sys.argv[4]), "
@@ -16,57 +15,86 @@ _ANY_TEXT = (
 _ONE_CELL = (
     "With n = 1 the start has no neighbours and there are no links. Create the file, and leave it empty."
 )
+_MOST_TWINS = 4
 
 
-def refile(trial: Trial) -> Trial:
-    if trial.case.family == TEXT_SEED:
-        return replace(trial, findings=_as_text_seed(trial))
-    if trial.case.family == SINGLE_CELL:
-        return replace(trial, findings={SINGLE_CELL: _as_single_cell(trial)})
-    return trial
+def text_seed_repeats(trials: Sequence[Trial]) -> list[Case]:
+    """One case under another hash seed, and numeric twins to show if a fault lies with the grid instead."""
+    again = [
+        trial.case.again(hash_seed=3) for trial in seeding.with_mazes(trials) if trial.case.origin == "fixed"
+    ]
+    faulty = [t for t in trials if t.case.origin == "generated" and not t.run.limit and _faults(t)]
+    return [*again[-1:], *(trial.case.data._replace(seed="1").case() for trial in faulty[:_MOST_TWINS])]
 
 
-def on_text_seed(failure: Failure, seed: str) -> Failure:
-    return replace(failure, message=lambda: f"With the text seed {seed!r}: {failure.text}", hint=_ANY_TEXT)
+def text_seed(trials: Sequence[Trial], others: Sequence[Trial]) -> Judgement | list[Failure]:
+    numeric = [trial for trial in others if is_ordinary(trial.case)]
+    failures = [
+        trial.shows(failure)
+        for trial in trials
+        for check, failure in _faults(trial).items()
+        if not _numbers_show_it(numeric, trial, check, failure)
+    ]
+    answered = [trial for trial in trials if trial.answered]
+    if not failures and not seeding.with_mazes(answered):
+        return SKIP
+    return list(map(_on_text_seed, failures or _across_runs(answered, [t for t in numeric if t.answered])))
 
 
-def is_echo(outcome: Outcome, trials: Sequence[Trial]) -> bool:
-    """Whether a failure on a text seed is one that numeric seeds show too."""
-    family, _, check = (outcome.finding or "").partition("/")
-    if family != TEXT_SEED or outcome.failure is None:
-        return False
-    numeric = [trial for trial in trials if not trial.case.family and trial.findings.get(check)]
-    if check != RUNS:
-        if outcome.trial and not _has_links(outcome.trial):  # no maze at all is worse than a faulty one
-            return not all(_has_links(trial) for trial in numeric)
-        return bool(numeric)
-    # A program can crash in two ways. One way is one error on one line, or anywhere in a recursion.
-    ours = outcome.failure
-    crashes = (failure for trial in numeric if (failure := trial.findings[check]))
+def single_cell(trials: Sequence[Trial], others: Sequence[Trial]) -> Judgement:
+    trial = trials[0]
+    if not seeding.with_mazes(others):
+        return SKIP  # whatever goes wrong here goes wrong everywhere, and has been said
+    if trial.crash and not _crashes_alike(trial.crash, [each for each in others if is_ordinary(each.case)]):
+        return trial.shows(replace(trial.crash, message=f"With n = 1: {trial.crash.text}", hint=_ONE_CELL))
+    if not trial.answered:
+        return SKIP
+    if trial.reading.name is None:
+        return trial.shows(Failure("With n = 1, no file was written.", _ONE_CELL, "no-file"))
+    if trial.reading.content.strip():
+        message = "With n = 1 the file should be empty, but yours is not."
+        return trial.shows(Failure(message, _ONE_CELL, "not-empty"))
+    return None
+
+
+def _faults(trial: Trial) -> dict[str, Failure]:
+    """What the ordinary checks would make of this run."""
+    crash = {"runs": trial.crash} if trial.crash else {}
+    return crash | (checks.failures(trial.case, trial.reading) if trial.answered else {})
+
+
+def _numbers_show_it(numeric: Sequence[Trial], trial: Trial, check: str, failure: Failure) -> bool:
+    if check == "runs":
+        return _crashes_alike(failure, numeric)
+    failing = [each for each in numeric if check in each.failed]
+    if trial.reading.file.links:
+        return bool(failing)
+    return not all(each.reading.file.links for each in failing)  # no maze at all is worse than a faulty one
+
+
+def _crashes_alike(crash: Failure, trials: Sequence[Trial]) -> bool:
+    """Whether one of them has the same error on the same line, or anywhere in a recursion."""
     return any(
-        crash.kind == ours.kind and (crash.line == ours.line or crash.variety == "RecursionError")
-        for crash in crashes
+        other.kind == crash.kind and (other.line == crash.line or other.variety == "RecursionError")
+        for other in (trial.crash for trial in trials)
+        if other
     )
 
 
-def _has_links(trial: Trial) -> bool:
-    return bool(trial.evidence.file.links)
+def _across_runs(texts: Sequence[Trial], numeric: Sequence[Trial]) -> list[Failure]:
+    unrepeatable = seeding.repeatable(texts)
+    if isinstance(unrepeatable, Failure) and not isinstance(seeding.repeatable(numeric), Failure):
+        return [unrepeatable]
+    grid = COMPARED[COURSE_EXAMPLE][:3]
+    on_one_grid = [trial for trial in seeding.with_mazes(texts) if trial.case.data[:3] == grid]
+    all_alike = len(on_one_grid) >= 3 and len(seeding.by_maze(on_one_grid)) == 1
+    if all_alike and not isinstance(seeding.seed_matters(numeric), Failure):
+        failure = Failure("The maze is the same as with every other text.", cause="seed-ignored")
+        return [on_one_grid[0].shows(failure)]
+    return []
 
 
-def _as_text_seed(trial: Trial) -> Findings:
-    return {
-        f"{TEXT_SEED}/{check}": failure and on_text_seed(failure, trial.case.data.seed)
-        for check, failure in trial.findings.items()
-        if failure or check != RUNS
-    }
-
-
-def _as_single_cell(trial: Trial) -> Failure | None:
-    if crash := trial.findings[RUNS]:
-        return replace(crash, message=f"With n = 1: {crash.text}", hint=_ONE_CELL)
-    output: Output = trial.evidence
-    if output.name is None:
-        return Failure("With n = 1, no file was written.", _ONE_CELL, "no-file")
-    if output.content.strip():
-        return Failure("With n = 1 the file should be empty, but yours is not.", _ONE_CELL, "not-empty")
-    return None
+def _on_text_seed(failure: Failure) -> Failure:
+    assert failure.trial
+    seed = failure.trial.case.data.seed
+    return replace(failure, message=lambda: f"With the text seed {seed!r}: {failure.text}", hint=_ANY_TEXT)

@@ -4,10 +4,20 @@ from string import ascii_letters, digits
 
 from hypothesis import strategies as st
 
+from grader.api import Case
 from grader.assignments.maze.arguments import LARGEST_N, Arguments
 from grader.assignments.maze.links import Cell
 
 _LETTERS = ascii_letters + "αβγδεζηθικλμνξοπρστυφχψωάέήίόύώΑΓΔΘΛΞΠΣΦΩ"
+
+_SIZES = range(2, LARGEST_N + 1)
+_SIZE_STRIDE = 12  # spreads even a few cases over all sizes
+# Where x and y lie: on the first line (0), on the last (-1), or between (None).
+_PLACES = [
+    *[(None, None), (0, 0), (None, 0), (-1, -1), (0, None), (None, None)],
+    *[(-1, 0), (None, -1), (None, None), (0, -1), (-1, None)],
+]
+_NUMBERS_FOR_EACH_TEXT = 7
 
 
 def sizes(smallest: int = 2, largest: int = LARGEST_N) -> st.SearchStrategy[int]:
@@ -34,3 +44,28 @@ def text_seeds() -> st.SearchStrategy[str]:
 def arguments(draw: st.DrawFn, smallest: int = 2, largest: int = LARGEST_N) -> Arguments:
     n = draw(sizes(smallest, largest))
     return Arguments(n, *draw(starts(n)), draw(numeric_seeds() | text_seeds()))
+
+
+def cases() -> list[st.SearchStrategy[Case]]:
+    """What grading and fuzzing draw from. Left to chance, 100 draws would miss a size, so these take turns.
+
+    Any 100 in a row have every size three times, and the whole list has every size with every kind of start.
+    """
+    on_text = sizes().flatmap(lambda n: _cases(n, starts(n), text_seeds()))
+    turns = []
+    for turn in range(len(_SIZES) * len(_PLACES)):
+        n, place = _SIZES[turn * _SIZE_STRIDE % len(_SIZES)], _PLACES[turn % len(_PLACES)]
+        turns.append(_cases(n, st.tuples(*(_coordinates(line, n) for line in place)), numeric_seeds()))
+        if (turn + 1) % _NUMBERS_FOR_EACH_TEXT == 0:
+            turns.append(on_text)
+    return turns
+
+
+def _cases(n: int, cells: st.SearchStrategy[Cell], seeds: st.SearchStrategy[str]) -> st.SearchStrategy[Case]:
+    return st.builds(lambda start, seed: Arguments(n, start[0], start[1], seed).case(), cells, seeds)
+
+
+def _coordinates(line: int | None, n: int) -> st.SearchStrategy[int]:
+    if line is not None:
+        return st.just(line % n)
+    return st.integers(1, n - 2) if n > 2 else st.integers(0, 1)

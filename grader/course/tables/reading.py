@@ -10,8 +10,8 @@ from pathlib import Path
 from grader.course.quoting import listed, rows_named, shown
 from grader.course.tables.delimited import SEPARATORS, split_rows
 from grader.course.tables.table import MOST_BYTES, MOST_ROWS, Row, Table, too_large
-from grader.decoding import Text, decode
 from grader.errors import InputError
+from grader.text.decoding import Text, decode
 
 HEADER_WITHIN_ROWS = 50
 

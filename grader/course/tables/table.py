@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.decoding import Text
 from grader.errors import InputError
+from grader.text.decoding import Text
 
 MOST_BYTES = 20_000_000
 MOST_ROWS = 100_000

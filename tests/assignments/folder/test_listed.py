@@ -111,8 +111,8 @@ def test_the_kit_grades_the_visible_cases_and_holds_no_secret(tmp_path):
         "samples/right/a/x.py": "SECRET",
     }
     full = plan_for(write_assignment(tmp_path / "full", toml, files | {"solution.py": f"{DOUBLE}# SECRET"}))
-    kit_files = full.assignment.kit_files()
+    kit_files = full.source.kit_files()
     assert not re.search("SECRET|70707|141414", repr(kit_files))
-    kit = plan_for(write_files(tmp_path / "kit", kit_files))
+    kit = plan_for(write_files(tmp_path / "kit", kit_files) / "assignment")
     assert kit.cases == tuple(each for each in full.cases if not each.hidden)
     assert graded(kit, DOUBLE).score == 7.5

@@ -5,6 +5,8 @@ import pytest
 
 from grader.course.settings import AddedCase
 from grader.errors import InputError
+from grader.judge.draws import generate
+from grader.judge.plan import parse_case
 from grader.judge.pool import LocalPool
 from grader.judge.submission import grade_submission
 from grader.tree import Tree
@@ -73,13 +75,13 @@ def test_an_added_case_needs_parse_to_get_its_data(tmp_path):
     plan = plan_with(tmp_path, "def parse(case): return Number(int(case.stdin))", case=added)
     assert graded(plan, "print(2 * abs(int(input())))").failures[0].message == "Twice -7 is not that."
     with pytest.raises(ValueError, match="`parse` raised ValueError"):
-        plan.assignment.added_case(AddedCase(stdin="seven"))
+        parse_case(plan.assignment, AddedCase(stdin="seven"))
     with pytest.raises(ValueError, match='already the case "listed"'):
-        plan.assignment.added_case(AddedCase(stdin="12345678"))
+        parse_case(plan.assignment, AddedCase(stdin="12345678"))
 
 
 def test_even_one_draw_gives_a_case_so_that_fuzzing_goes_on(tmp_path):
-    assert [each.stdin for each in plan_with(tmp_path).assignment.generated_cases(0, 1)] == ["0\n"]
+    assert [each.stdin for each in generate(plan_with(tmp_path).source, 0, 1)] == ["0\n"]
 
 
 def test_a_plan_works_in_another_process_without_the_folder(tmp_path):

@@ -2,10 +2,9 @@ import re
 
 import pytest
 
-from grader.assignments.folder.assignment import from_folder
-from grader.course.settings import Settings
+from grader.assignments.folder.assignment import read_folder_source
 from grader.errors import InputError
-from tests.assignments.folder.folders import HEAD, MODULE, case, write_assignment
+from tests.assignments.folder.folders import HEAD, MODULE, case, plan_for, write_assignment
 
 ONE = case("one", "1")
 WITH_MODULE = HEAD + 'module = "checks.py"\n'
@@ -35,7 +34,7 @@ WITH_MODULE = HEAD + 'module = "checks.py"\n'
 )
 def test_a_mistake_names_the_key_and_the_cause(tmp_path, toml, message):
     with pytest.raises(InputError, match=re.escape(message)):
-        from_folder(write_assignment(tmp_path, toml), Settings())
+        read_folder_source(write_assignment(tmp_path, toml))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +55,7 @@ def test_a_mistake_names_the_key_and_the_cause(tmp_path, toml, message):
 def test_a_mistake_in_the_module_is_found_before_anyone_is_graded(tmp_path, addition, message):
     write_assignment(tmp_path, WITH_MODULE, {"checks.py": MODULE + addition})
     with pytest.raises(InputError, match=re.escape(message)):
-        from_folder(tmp_path, Settings()).fixed_cases()
+        plan_for(tmp_path)
 
 
 def test_the_identity_follows_every_file_that_matters_and_not_the_place(tmp_path):
@@ -71,7 +70,7 @@ def test_the_identity_follows_every_file_that_matters_and_not_the_place(tmp_path
         {"assignment.toml": toml + "tolerance = 1"},
     ]
     first, *others = (
-        from_folder(write_assignment(tmp_path / str(number), toml, files | change), Settings()).identity()
+        read_folder_source(write_assignment(tmp_path / str(number), toml, files | change)).identity()
         for number, change in enumerate(changes)
     )
     assert [each == first for each in others] == [True, False, False, False, False]

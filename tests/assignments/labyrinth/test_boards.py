@@ -1,20 +1,20 @@
 import pytest
 from hypothesis import given, settings
 
+from grader.api import Case, Options
 from grader.assignments.labyrinth import cases
-from grader.assignments.labyrinth.assignment import Labyrinth
+from grader.assignments.labyrinth.assignment import assignment
 from grader.assignments.labyrinth.board import INPUT, Board
 from grader.assignments.labyrinth.fairness import is_fair
 from grader.assignments.labyrinth.simplifying import simpler
 from grader.assignments.labyrinth.strategies import boards
-from grader.course.settings import AddedCase, Settings
 from reference.simulator import play_text
 
-LABYRINTH = Labyrinth(Settings(match="exact"))
+LABYRINTH = assignment(Options(exact=True))
 
 
 def added_again(case):
-    return LABYRINTH.added_case(AddedCase(case.args, case.stdin, case.files))
+    return LABYRINTH.parse(Case(case.args, case.stdin, case.files))
 
 
 def test_the_fixed_boards_are_fair():
@@ -44,7 +44,7 @@ def test_drawn_boards_are_fair_playable_and_can_be_saved(board):
 
 
 def test_every_fixed_case_can_be_saved():
-    assert list(map(added_again, LABYRINTH.fixed_cases())) == LABYRINTH.fixed_cases()
+    assert list(map(added_again, LABYRINTH.cases)) == LABYRINTH.cases
 
 
 def test_shrinking_ends_at_the_smallest_fair_board():
@@ -70,4 +70,4 @@ def test_shrinking_ends_at_the_smallest_fair_board():
 )
 def test_a_bad_added_case_names_its_cause(text, start, cause):
     with pytest.raises(ValueError, match=cause):
-        LABYRINTH.added_case(AddedCase(stdin=start, files={INPUT: text.replace("/", "\n")}))
+        LABYRINTH.parse(Case(stdin=start, files={INPUT: text.replace("/", "\n")}))

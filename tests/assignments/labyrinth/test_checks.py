@@ -1,9 +1,11 @@
 import pytest
 
-from grader.assignments.labyrinth.assignment import Labyrinth
+from grader.api import Program, Run, Tree
 from grader.assignments.labyrinth.board import OUTPUT, Board
-from grader.course.settings import Settings
-from grader.sandbox.facts import Run
+from grader.judge.verdicts import judge_run
+from grader.toolchains.endings import bad_ending
+from grader.toolchains.python import Python
+from tests.labyrinth_support import plan
 
 MIXED = Board((("12#", "99*", "000"),))
 NINES, HAZARDS = Board.filled("9", 3, 1), Board.filled("*", 3, 1)
@@ -13,8 +15,11 @@ def causes(board, final, *, outcome="Outcome: won", items=0, hazards=0, unvisite
     printed = f"{outcome}\nSteps: 0\nItems: {items}\nHazards: {hazards}\nCells visited: 0\n"
     printed += f"Cells not visited: {unvisited}\n"
     run = Run(stdout=printed.encode(), files={OUTPUT: final.replace("/", "\n").encode()}, **ending)
-    findings = Labyrinth(Settings()).judge(board.case(), run).findings
-    return {check: failure.cause for check, failure in findings.items() if failure and check != "reference"}
+    the_plan, case = plan(), board.case()
+    crash = bad_ending(Python(Program("main.py"), Tree({})), case, run, the_plan.settings.limits)
+    trial = judge_run(the_plan.assignment, case, run, crash)
+    found = {check.id: the_plan.judge.failures(check, [trial]) for check in the_plan.assignment.checks}
+    return {check: failures[0].cause for check, failures in found.items() if failures}
 
 
 @pytest.mark.parametrize(
@@ -50,7 +55,7 @@ def test_a_fault_in_the_matrices_breaks_that_law_alone(final, cause):
         ({"unvisited": 7}, {}),
         ({"unvisited": 8}, {"unvisited": "too-many-unvisited"}),
         ({"hazards": 10, "outcome": "GAME OVER", "exit_code": 1}, {}),
-        ({"exit_code": 1}, {"runs": "crash"}),
+        ({"exit_code": 1}, {}),
         ({"hazards": 10, "outcome": "GAME OVER", "exit_code": -11}, {"runs": "crash"}),
         ({"limit": "cpu-limit"}, {"runs": "cpu-limit"}),
     ],

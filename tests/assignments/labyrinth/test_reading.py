@@ -33,7 +33,7 @@ TOTALS = Totals(1, 2, 3, 4, 5, "won")
     ],
 )
 def test_totals_are_found(printed):
-    assert Labels({}).read(printed) == TOTALS
+    assert Labels({}).read(Run(stdout=printed)) == TOTALS
 
 
 @pytest.mark.parametrize(
@@ -49,14 +49,14 @@ def test_totals_are_found(printed):
     ],
 )
 def test_totals_are_never_guessed(printed, missing):
-    failure = Labels({}).read(printed)
+    failure = Labels({}).read(Run(stdout=printed))
     assert failure.needs_review
     assert failure.text.endswith(f"printed: {missing}.")
 
 
 def test_a_label_inside_a_longer_one_is_not_taken_for_it():
     labels = Labels({"visited": "visitadas", "unvisited": "não visitadas:"})
-    assert labels.read(ORIGINAL.replace("QUATIDADE DE CASAS ", "").encode()) == TOTALS
+    assert labels.read(Run(stdout=ORIGINAL.replace("QUATIDADE DE CASAS ", "").encode())) == TOTALS
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from grader.assignments.labyrinth import comparison
+from grader.api import Options
+from grader.assignments.catalogue import BuiltIn
+from grader.assignments.labyrinth import solutions
 from grader.judge.submission import grade_submission
 from tests.labyrinth_support import SAMPLES, failed, graded, plan, sample
 from tests.support import grade
@@ -61,7 +63,7 @@ def test_a_python_program_never_runs_in_a_fork_where_one_failure_would_not_count
 
 def test_the_solution_matches_exactly():
     the_plan = plan(match="exact", examples=3)
-    result = grade_submission(the_plan, the_plan.assignment.solution())
+    result = grade_submission(the_plan, the_plan.assignment.reference())
     assert (result.score, result.reference) == (100, "identical")
 
 
@@ -81,14 +83,13 @@ def test_exact_matching(old, new, expected):
     assert (result.score, result.reference) == expected
 
 
-def test_the_kit_compares_by_digest(monkeypatch):
-    the_plan = plan(match="exact")
-    the_plan = replace(the_plan, cases=the_plan.cases[:2])
-    answers, solution = the_plan.assignment.answers(), the_plan.assignment.solution()
-    monkeypatch.setattr(comparison, "recorded_answers", lambda name: answers)
-    assert grade_submission(the_plan, solution).reference == "identical"
+def test_the_kit_compares_by_digest():
+    the_plan, answers = plan(match="exact"), solutions.answers()
+    source = BuiltIn("labyrinth", Options(exact=True, answers=answers))
+    the_plan = replace(the_plan, source=source, cases=the_plan.cases[:2])
+    assert grade_submission(the_plan, solutions.submission()).reference == "identical"
     answers[the_plan.cases[0].name] = "another"
-    assert set(failed(grade_submission(the_plan, solution))) == {"reference"}
+    assert set(failed(grade_submission(the_plan, solutions.submission()))) == {"reference"}
 
 
 def test_labels_in_the_settings_reach_the_command(tmp_path):

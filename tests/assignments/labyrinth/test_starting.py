@@ -1,6 +1,6 @@
 import pytest
 
-from grader.assignments.labyrinth.projects import find_project
+from grader.assignments.labyrinth.starting import find
 from tests.labyrinth_support import failed, graded, sample
 from tests.support import tree
 
@@ -20,7 +20,7 @@ READS = "open('dataset/input.data')"
     ],
 )
 def test_the_program_is_found(files, path, folder):
-    program = find_project(tree(files), None)
+    program = find(tree(files), None)
     assert (program.path, program.folder) == (path, folder)
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 
 from grader.assignments.maze import api
-from grader.assignments.maze.solutions.expected import reference_output
+from grader.assignments.maze.solutions import reference_output
 
 PATH = "(0, 0), (1, 0)\n(1, 0), (1, 1)\n(1, 1), (0, 1)\n"
 

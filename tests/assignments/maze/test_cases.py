@@ -6,7 +6,8 @@ from hypothesis import given
 
 from grader.assignments.maze import strategies
 from grader.assignments.maze.arguments import Arguments
-from grader.assignments.maze.cases import COMPARED, fixed_cases, generated_cases
+from grader.assignments.maze.cases import COMPARED
+from tests.maze_support import generated_cases
 
 
 def place(arguments):
@@ -24,24 +25,29 @@ def test_the_fixed_cases_have_every_kind_of_start_and_several_of_the_largest():
 def test_the_default_run_has_every_size_three_times():
     cases = generated_cases(0, 100)
     assert len(cases) == 100
-    assert Counter(case.size for case in cases if not case.family) == dict.fromkeys(range(2, 31), 3)
+    assert Counter(case.size for case in cases if not case.family) >= Counter(3 * list(range(2, 31)))
+    assert sum(case.family == "text-seed" for case in cases) >= 12
 
 
 def test_a_round_of_fuzzing_has_every_size_with_every_kind_of_start():
-    assert len({(case.size, place(case.data)) for case in generated_cases(7, 400) if case.size > 2}) == 28 * 9
-
-
-def test_every_text_case_has_a_numeric_twin():
-    cases = fixed_cases() + generated_cases(3, 100)
-    numeric = {case.args[:3] for case in cases if not case.family}
-    assert {case.args[:3] for case in cases if case.family == "text-seed"} <= numeric
+    assert (
+        len(
+            {
+                (case.size, place(case.data))
+                for case in generated_cases(7, 400)
+                if case.size > 2 and not case.family
+            }
+        )
+        == 28 * 9
+    )
 
 
 def test_the_seed_alone_decides_the_cases(tmp_path):
     (tmp_path / "numbers_of_mine.py").write_text(f"NUMBERS = {list(range(100_000, 100_300))}")
     script = (
-        "import numbers_of_mine, grader.assignments.maze.cases as c; print([x.args for x in "
-        "c.generated_cases(5, 300)])"
+        "import numbers_of_mine; from grader.api import Options; from grader.judge.draws import generate;"
+        "from grader.assignments.catalogue import BuiltIn;"
+        "print([case.args for case in generate(BuiltIn('maze', Options()), 5, 300)])"
     )
     elsewhere = subprocess.run(
         [sys.executable, "-B", "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True

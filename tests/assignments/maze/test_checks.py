@@ -1,4 +1,4 @@
-"""Our checks against an independent statement of them in networkx."""
+"""The checks against a slow, independent statement of the tree properties."""
 
 import random
 
@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.assignments.interface import SKIP
+from grader.api import SKIP
 from grader.assignments.maze import checks, strategies
 from grader.assignments.maze.arguments import Arguments
 from grader.assignments.maze.links import read_maze
 from grader.assignments.maze.output import Output
+from grader.assignments.maze.survey import by_networkx, is_a_search_in_order, survey
 from reference.make_maze import as_text, make_maze, shuffler
 
 JUDGES = {
@@ -29,7 +30,7 @@ def ours(arguments, links):
     return {name: each is None for name, each in judgements.items() if each is not SKIP}
 
 
-def by_networkx(arguments, links):
+def by_definition(arguments, links):
     n, start = arguments.n, arguments.start
     grid = nx.grid_2d_graph(n, n)
     maze = nx.Graph(link for link in links if all(cell in grid for cell in link))
@@ -90,7 +91,15 @@ def damaged_mazes(draw):
 
 @given(damaged_mazes())
 def test_a_maze_damaged_in_one_way(maze):
-    assert ours(*maze) == by_networkx(*maze)
+    assert ours(*maze) == by_definition(*maze)
+
+
+@given(damaged_mazes())
+def test_the_quick_pass_accepts_only_what_networkx_does(maze):
+    arguments, damaged = maze
+    assert is_a_search_in_order(arguments.n, arguments.start, right_maze(arguments))
+    for links in (damaged, right_maze(arguments)):
+        assert survey(arguments.n, arguments.start, links) == by_networkx(arguments.n, arguments.start, links)
 
 
 def test_depth_first_trees_are_exactly_those_that_a_search_can_make():

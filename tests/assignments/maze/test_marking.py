@@ -48,11 +48,15 @@ def test_a_fault_counts_against_its_own_check_alone(source, expected):
     assert failed(graded(source)) == expected
 
 
-@pytest.mark.parametrize("content", ["", "junk\n" * 999, "(0, 0), (0, 1)\n"])
-def test_nothing_is_earned_by_being_vacuously_right(content):
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [("", "edge-count"), ("junk\n" * 999, "format"), ("(0, 0), (0, 1)\n", "edge-count")],
+    ids=["empty", "junk", "one link"],
+)
+def test_nothing_is_earned_by_being_vacuously_right(content, first):
     result = graded(f"import sys; open(sys.argv[5], 'w').write({content!r})")
     assert result.score == 8 + 10 + 4
-    assert "yours wrote" in check_of(result, "format").message
+    assert result.failures[0].id == first
 
 
 def test_a_committed_maze_is_not_taken_for_output_and_does_not_get_in_the_way():
@@ -93,6 +97,16 @@ def test_generated_cases_find_what_the_fixed_ones_miss_and_so_can_an_added_case(
     assert graded(source, case=(AddedCase(("17", "3", "4", "9")),)).score == 78
 
 
+def test_a_fault_of_the_grid_that_only_a_text_case_meets_is_not_blamed_on_the_text():
+    cases = plan_for(examples=100).cases
+    numeric = {case.args[:3] for case in cases if not case.family}
+    grid = next(
+        case.args[:3] for case in cases if case.family == "text-seed" and case.args[:3] not in numeric
+    )
+    source = varied(before_writing=f"if tuple(sys.argv[1:4]) == {grid}: links.pop()")
+    assert set(failed(graded(source, examples=100))) == {"edge-count", "connected"}
+
+
 def test_an_intermittent_fault_is_graded():
     result = graded(varied(before_writing="if n > 1 and random.SystemRandom().random() < 0.4: links.pop()"))
     assert result.status == "graded"
@@ -114,8 +128,9 @@ def test_crlf_is_read_as_lf():
     assert graded(RIGHT.replace('"w"', '"w", newline="\\r\\n"'), match="exact").reference == "identical"
 
 
-def test_only_an_unexplained_pass_is_listed_for_review():
-    assert graded(sample("right/sorted-lines")).review
+def test_other_bytes_than_the_references_are_no_reason_for_review():
+    assert not graded(sample("right/sorted-lines")).review
+    assert not graded(sample("right/windows-lines")).review
     assert not graded(sample("format/no-spaces")).review
 
 

@@ -5,12 +5,12 @@ it into plain shapes, which `svg`, `png` and `pdf` each put on their own kind of
 this for a file that a person hands us.
 """
 
+from grader.api import Figure
 from grader.assignments.maze.pictures.layout import lay_out
 from grader.assignments.maze.pictures.scene import scene_of
 from grader.assignments.maze.pictures.svg import to_svg
 from grader.assignments.maze.pictures.text import to_text
 from grader.assignments.maze.survey import Survey
-from grader.results import Figure
 
 
 def figure(survey: Survey) -> Figure:

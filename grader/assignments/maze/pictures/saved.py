@@ -5,9 +5,9 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from grader.assignments.maze.links import EXAMPLE_LINE, MAX_LINES, BadLine, Link, MazeFile, read_maze
-from grader.decoding import decode
 from grader.errors import InputError
 from grader.text import counted, one_line
+from grader.text.decoding import decode
 
 MAX_N = 100
 MAX_BYTES = 500_000  # holds the largest maze even in UTF-16

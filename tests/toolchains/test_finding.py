@@ -1,14 +1,16 @@
 import pytest
 
-from grader.assignments.location import find_program
+from grader.api import Assignment, Failure
+from grader.toolchains.finding import find_program
 from grader.tree import Tree
 
 EXPECTED = "assignment-2015-1/make_maze.py"
+ASSIGNMENT = Assignment(program=EXPECTED, checks=())
 CODE = b"import sys\nprint(sys.argv)\n"
 
 
 def find(files, ignore_folders=False):
-    return find_program(Tree(files), EXPECTED, None, ignore_folders=ignore_folders)
+    return find_program(ASSIGNMENT, Tree(files), ignore_folders=ignore_folders)
 
 
 @pytest.mark.parametrize(
@@ -28,7 +30,9 @@ def test_the_likeliest_candidate_is_taken(paths, taken):
 
 
 def test_work_on_other_assignments_is_not_taken():
-    assert find({"assignment-2015-2/sort.py": CODE, "assignment-2015-1": b"\n", "maze.txt": b""}) is None
+    assert isinstance(
+        find({"assignment-2015-2/sort.py": CODE, "assignment-2015-1": b"\n", "maze.txt": b""}), Failure
+    )
 
 
 def test_without_folders_the_name_alone_counts():
@@ -38,4 +42,4 @@ def test_without_folders_the_name_alone_counts():
 
 def test_a_link_inside_the_repository_is_the_program():
     tree = Tree({"src/make_maze.py": CODE}, links={"assignment-2015-1": "src"})
-    assert find_program(tree, EXPECTED, None, ignore_folders=False).misplaced is None
+    assert find_program(ASSIGNMENT, tree).misplaced is None

@@ -3,12 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from grader.assignments.interface import Failure
+from grader.api import Failure
 from grader.errors import MachineError
-from grader.judge import building
 from grader.judge.submission import grade_submission
 from grader.sandbox.facts import Command, Limits
 from grader.sandbox.session import open_sandbox
+from grader.toolchains import building
+from grader.toolchains.catalogue import language_of
 from tests.labyrinth_support import plan
 from tests.support import tool, tree
 
@@ -27,7 +28,7 @@ def _tools():
 
 def build(files, **rest):
     submission = tree({"a.c": HELLO} | files, **rest)
-    return building.build(plan(), plan().assignment.locate(submission, None), submission)
+    return building.build(language_of(plan().assignment.find(submission, None), submission), plan().isolation)
 
 
 def printed_by_make_run(built):

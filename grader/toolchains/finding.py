@@ -1,11 +1,11 @@
-"""Finding the program, also where it should not be."""
+"""Finding a program that has a fixed place, also when it is somewhere else."""
 
 import posixpath
 import re
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from grader.assignments.interface import Failure
+from grader.interface.assignment import Assignment, Program
+from grader.interface.checks import Failure
 from grader.text import counted, one_line
 from grader.tree import Tree
 
@@ -13,35 +13,24 @@ _VAGUE_WORDS = {"make", "main", "solution", "program"}
 _SIMILAR = 0.8
 
 
-@dataclass(frozen=True)
-class Program:
-    path: str
-    misplaced: Failure | None = None
-    argv: tuple[str, ...] = ()  # how to start it, if not as a Python script
-
-    @property
-    def folder(self) -> str:
-        return posixpath.dirname(self.path)
-
-    @property
-    def name(self) -> str:
-        name = posixpath.basename(self.path)
-        return f"./{name}" if name.startswith("-") else name
-
-
-def find_program(tree: Tree, expected: str, chosen: str | None, *, ignore_folders: bool) -> Program | None:
-    """`chosen` is a file that the user pointed at."""
+def find_program(
+    assignment: Assignment, tree: Tree, chosen: str | None = None, *, ignore_folders: bool = False
+) -> Program | Failure:
+    """`chosen` is a file that the user pointed at. A failure says where the program should be."""
+    if assignment.find:
+        return assignment.find(tree, chosen)
+    expected, toolchain = assignment.program, assignment.toolchain
     if chosen in (None, expected) and tree.read(expected) is not None:
         folder, name = posixpath.split(expected)
-        return Program(posixpath.join(tree.resolve(folder), name))
+        return Program(posixpath.join(tree.resolve(folder), name), toolchain)
     ranked = sorted((rank, path) for path in tree.files if (rank := _rank(path, tree.files[path], expected)))
     candidates = [chosen] if chosen else [path for _, path in ranked]
     if not candidates:
-        return None
-    found = candidates[0]
+        return Failure(f"It belongs at {expected}.")
+    found, *others = candidates
     if ignore_folders and posixpath.basename(found) == posixpath.basename(expected):
-        return Program(found)
-    return Program(found, _misplaced(tree, found, expected, candidates[1:], ignore_folders))
+        return Program(found, toolchain)
+    return Program(found, toolchain, misplaced=_misplaced(tree, found, expected, others, ignore_folders))
 
 
 def _rank(path: str, content: bytes, expected: str) -> tuple[object, ...] | None:
@@ -55,10 +44,10 @@ def _rank(path: str, content: bytes, expected: str) -> tuple[object, ...] | None
         is_bare = name in (stem, right_folder) and re.search(rb"\b(import|include)\b", content)
         if not (is_source or is_bare) or name.startswith(("test", "conftest", "__init__", "setup.")):
             return None
-    likeness = SequenceMatcher(None, name, right_name).ratio()
+    similarity = SequenceMatcher(None, name, right_name).ratio()
     signs = (
         name == right_name,
-        likeness >= _SIMILAR,
+        similarity >= _SIMILAR,
         bool(right_folder) and right_folder in (folder, name),
         any(word in name for word in words),
         any(word.encode() in content.lower() for word in words),
@@ -72,7 +61,7 @@ def _rank(path: str, content: bytes, expected: str) -> tuple[object, ...] | None
         not content.strip(),
         not starts_itself,
         [not sign for sign in signs],
-        -likeness,
+        -similarity,
         -nearness,
     )
 

@@ -13,11 +13,11 @@ from tests.maze_support import PROGRAM, RIGHT, check_of, failed, graded, plan_fo
 ON_A_FORK = "'_launcher' in sys.modules"
 
 
-def test_after_two_hits_of_a_limit_larger_cases_are_skipped_and_nothing_is_shrunk():
+def test_only_the_first_hit_of_a_limit_counts_and_it_is_not_shrunk():
     result = graded(varied(before_search="while n >= 14: pass"), cpu_limit=0.3)
     assert (failed(result), result.score) == ({"runs": "cpu-limit"}, 90)
     assert check_of(result, "runs").command == "python make_maze.py 15 11 2 8 maze.txt"
-    assert result.cases_run == graded(RIGHT).cases_run - 4
+    assert result.cases_run == graded(RIGHT).cases_run - 5
 
 
 def test_hanging_on_text_seeds_spares_the_numeric_cases():

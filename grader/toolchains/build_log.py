@@ -4,7 +4,7 @@ import posixpath
 import re
 from dataclasses import dataclass
 
-from grader.assignments.interface import Failure
+from grader.interface.checks import Failure
 from grader.sandbox.facts import Run
 from grader.text import one_line
 

@@ -1,0 +1,89 @@
+"""Drawing cases from an assignment's strategy, and shrinking them, so that a seed gives the same anywhere.
+
+What Hypothesis draws also depends on the hash seed, and on constants that it finds in the source files of
+the loaded modules. So it runs in a child process, where we control both.
+"""
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import cache
+from threading import Lock
+from typing import Any
+
+from grader.api import Case
+from grader.assignments import drawing_process
+from grader.assignments.source import Source
+from grader.errors import MachineError
+
+FIXED_SEED = 1009  # for an assignment's `fixed_draws`
+
+_one_at_a_time = Lock()
+
+
+def draw(source: Source, seed: int, count: int) -> list[Case]:
+    """`count` different cases, or all that the strategy has."""
+    if not count or source.assignment().strategy is None:
+        return []
+    drawn: list[Case] = _ask(drawing_process.Request(source, seed, count))
+    return list({case.input: case for case in drawn}.values())
+
+
+def shrink_drawn(
+    source: Source, seed: int, count: int, failing: Collection[object], fails: Callable[[Case], bool]
+) -> bool:
+    """Make the same draws again, and shrink the first whose input is in `failing`. False if there is none.
+
+    `fails` is asked about each smaller case.
+    """
+    return bool(count and _ask(drawing_process.Request(source, seed, count, failing), fails))
+
+
+def _ask(request: drawing_process.Request, fails: Callable[[Case], bool] = bool) -> Any:
+    with _one_at_a_time:
+        child = _child(os.getpid())
+        assert child.stdin
+        assert child.stdout
+        try:
+            message: object = request
+            while True:
+                pickle.dump(message, child.stdin)
+                child.stdin.flush()
+                reply = pickle.load(child.stdout)
+                if not isinstance(reply, Case):
+                    break
+                message = fails(reply)
+        except BaseException as error:
+            _stop(child)  # it is in the middle of a request
+            _child.cache_clear()
+            if isinstance(error, EOFError | BrokenPipeError):
+                raise MachineError("The process that draws cases ended before it had finished.") from None
+            raise
+    if isinstance(reply, Exception):
+        raise reply
+    return reply
+
+
+@cache
+def _child(parent: int) -> "subprocess.Popen[bytes]":
+    """One for each process, kept since Hypothesis is slow to load."""
+    environment = os.environ | {
+        "PYTHONHASHSEED": "0",
+        "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
+        "HYPOTHESIS_STORAGE_DIRECTORY": os.devnull,  # no .hypothesis folder in the student's repository
+    }
+    command = [sys.executable, "-BP", "-c", f"import {drawing_process.__name__} as main; main.serve()"]
+    child = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
+    )
+    atexit.register(_stop, child)
+    return child
+
+
+def _stop(child: "subprocess.Popen[bytes]") -> None:
+    with suppress(BrokenPipeError), child:
+        child.kill()

@@ -1,0 +1,42 @@
+"""Finding a labyrinth program, and giving it the start in the way that it reads one."""
+
+import posixpath
+import re
+from dataclasses import replace
+
+from grader.api import Case, Failure, Program, Tree, find_project
+from grader.assignments.labyrinth.board import INPUT, OUTPUT
+
+USAGE = "Standard input holds only the start: a row and a column. Read both, and ask for nothing else."
+
+_NUMBER_A_LINE = re.compile(rb"\bint\(\s*(?:input|(?:sys\.)?stdin\.readline)\((?!.*split)")
+
+
+def find(tree: Tree, chosen: str | None) -> Program | Failure:
+    program = find_project(tree, chosen, reads=INPUT, writes=OUTPUT, named="main|lab[iy]rint")
+    if program is None:
+        return Failure("Commit a Makefile with C or C++ sources, or a Python program.")
+    if program.toolchain.is_script and any(map(_NUMBER_A_LINE.search, _sources_used(tree, program.path))):
+        return replace(program, adapt=_on_two_lines)  # `int(input())` cannot take both numbers from one
+    return program
+
+
+def explain_crash(case: Case, crash: Failure) -> Failure:
+    if f"invalid literal for int() with base 10: {case.stdin.strip()!r}"[:-1] not in crash.detail:
+        return crash
+    message = "Your program seems to want the start's row and column on separate lines."
+    return Failure(message, USAGE, "start-not-read", crash.detail, needs_review=True)
+
+
+def _on_two_lines(case: Case) -> Case:
+    return replace(case, stdin=case.stdin.replace(" ", "\n"))
+
+
+def _sources_used(tree: Tree, script: str) -> list[bytes]:
+    """The script, and the student's own modules that it imports."""
+    source = tree.read(script) or b""
+    imports = b" ".join(re.findall(rb"(?m)^\s*(?:from|import) .*", source))
+    imported = re.findall(r"\w+", imports.decode("latin-1"))
+    names, folder = {f"{module}.py" for module in imported}, posixpath.dirname(script)
+    own = (path for path in tree.files if path.startswith(folder) and posixpath.basename(path) in names)
+    return [source, *(tree.files[path] for path in own)]

@@ -1,0 +1,1 @@
+"""The plain types from which every assignment is made. `grader.api` publishes them."""

@@ -1,0 +1,89 @@
+"""An assignment, and the program that a student hands in for it."""
+
+import posixpath
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from grader.interface.case import Case
+from grader.interface.checks import Check, Failure
+from grader.results import Figure
+from grader.sandbox.facts import Run
+from grader.tree import Tree
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+    Strategies = SearchStrategy[Case] | Sequence[SearchStrategy[Case]]  # several take turns
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """How a program is built and started. A command given here outranks the language's own."""
+
+    language: str = "python"
+    build: tuple[str, ...] = ()
+    run: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()  # further programs that the machine must have
+
+    @property
+    def is_script(self) -> bool:
+        return self.language == "python" and not self.run
+
+
+@dataclass(frozen=True)
+class Program:
+    path: str
+    toolchain: Toolchain = Toolchain()
+    home: str | None = None  # the folder in which it starts, if that is not its own
+    misplaced: Failure | None = None
+    adapt: Callable[[Case], Case] = lambda case: case  # puts a case's input as this program expects it
+
+    @property
+    def folder(self) -> str:
+        return posixpath.dirname(self.path) if self.home is None else self.home
+
+    @property
+    def name(self) -> str:
+        """As it is typed in `folder`."""
+        name = self.path.removeprefix(f"{self.folder}/")
+        return f"./{name}" if name.startswith("-") else name
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a course's settings tell a built-in assignment."""
+
+    exact: bool = False
+    labels: Mapping[str, str] = field(default_factory=dict)
+    # In a student kit, digests of the reference's output by case name. They stand in for the reference.
+    answers: Mapping[str, str] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assignment:
+    """Only `checks` and some cases are required. docs/python-api.md explains each part."""
+
+    # The program.
+    name: str = ""
+    program: str = ""  # where it belongs in a student's repository
+    toolchain: Toolchain = Toolchain()
+    find: Callable[[Tree, str | None], Program | Failure] | None = None  # for a program with no fixed place
+    reference: Callable[[], Tree] = lambda: Tree({})  # laid out as a student's repository
+
+    # The cases.
+    cases: Sequence[Case] = ()
+    strategy: "Strategies | Callable[[], Strategies] | None" = None  # a function saves importing Hypothesis
+    fixed_draws: int = 0  # how many draws are run whatever the seed and --examples are
+    parse: Callable[[Case], Case] | None = None  # completes a bare input, or raises ValueError
+    simpler: Callable[[Case], Iterable[Case]] | None = None  # shrinks in place of Hypothesis
+
+    # The judging.
+    outputs: tuple[str, ...] = ()  # files that the program writes; committed copies are set aside
+    read: Callable[[Case, Run], Any] = lambda case, run: run  # done once a run; the checks get the result
+    whole: Callable[[Case, Run, Failure], bool] = lambda case, run, crash: False  # it crashed after answering
+    checks: Sequence[Check]
+
+    # The feedback.
+    picture: Callable[[Case, Any, Failure | None], Figure | None] = lambda case, reading, failure: None
+    usage: str = ""  # where the input is, for a program that waits for more

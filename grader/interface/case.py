@@ -1,0 +1,41 @@
+"""One run's input."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+
+from grader.sandbox.facts import USUAL_HASH_SEED
+
+
+@dataclass(frozen=True)
+class Case:
+    args: tuple[str, ...] = ()
+    stdin: str = ""
+    files: Mapping[str, str | bytes] = field(default_factory=dict)
+    data: Any = None  # for the checks' own use; the program never sees it
+    size: int | None = None  # small cases run first; by default, the input's length
+    name: str = ""
+    hidden: bool = False  # its input and answer stay out of feedback
+    family: str = ""  # a hang on one family of inputs leaves the others their full time
+    origin: Literal["fixed", "generated", "repeat"] = "fixed"
+    hash_seed: int = USUAL_HASH_SEED  # with any other, Python is started anew for this run
+    status: int = 0  # the exit status that is right for this input
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "args", tuple(map(str, self.args)))
+
+    @property
+    def input(self) -> tuple[object, ...]:
+        return self.args, self.stdin, *sorted(self.files.items())
+
+    @property
+    def length(self) -> int:
+        return sum(map(len, (*self.args, self.stdin, *self.files.values())))
+
+    @property
+    def bulk(self) -> int:
+        return self.length if self.size is None else self.size
+
+    def again(self, hash_seed: int | None = None) -> Self:
+        """This case, to be run a second time."""
+        return replace(self, origin="repeat", hash_seed=self.hash_seed if hash_seed is None else hash_seed)

@@ -1,0 +1,129 @@
+"""Checks: what they are given, and what they can answer."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Final
+
+from grader.interface.case import Case
+from grader.sandbox.facts import Run
+
+# The grader settles `location` and `builds` itself. `reference` gets its points from the setting `match`.
+LOCATION, BUILDS, REFERENCE = "location", "builds", "reference"
+
+
+@dataclass(frozen=True)
+class Failure:
+    """What happened, in the student's terms, and what to try."""
+
+    # A function is called only for the failure that is reported, which spares costly explanations.
+    message: str | Callable[[], str]
+    hint: str = ""
+    cause: str = "wrong-answer"
+    detail: str = ""
+    variety: str = ""  # tells apart faults with one cause, as a KeyError from an IndexError
+    file: str | None = None
+    line: int | None = None
+    needs_review: bool = False  # the output cannot be read, so a person has to give the mark
+    label: str | None = None  # as for `Pass`
+    trial: "Trial | None" = field(default=None, compare=False, repr=False)  # set by `Trial.shows`
+
+    @property
+    def text(self) -> str:
+        return self.message if isinstance(self.message, str) else self.message()
+
+    @property
+    def kind(self) -> tuple[str, str]:
+        return self.cause, self.variety
+
+
+@dataclass(frozen=True)
+class Pass:
+    """A pass with something to say. A check that has nothing to say returns None."""
+
+    message: str = ""
+    detail: str = ""
+    share: float = 1  # of the check's points
+    label: str | None = None  # from the check `reference`: how near the output is to the reference's
+
+
+@dataclass(frozen=True)
+class Skip:
+    """There was nothing to judge. `message` says why, or what it would take."""
+
+    message: str = ""
+
+
+SKIP: Final = Skip()
+Judgement = Failure | Pass | Skip | None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One case, run and read."""
+
+    case: Case
+    run: Run
+    crash: Failure | None = None  # why the run did not end as it should
+    answered: bool = True  # false if the crash left no whole answer
+    reading: Any = None  # what the assignment's `read` made of the answer
+    judgements: Mapping[str, Judgement] = field(default_factory=dict)  # of the checks on one run, by id
+    fresh: bool = True  # false for a run in a fork of the waiting interpreter
+
+    @property
+    def failed(self) -> set[str]:
+        return {check for check, each in self.judgements.items() if isinstance(each, Failure)}
+
+    def shows(self, failure: Failure) -> Failure:
+        """The failure, to be reported with this run's command and picture."""
+        return replace(failure, trial=self)
+
+
+Repeats = Callable[[Sequence[Trial]], Iterable[Case]]
+
+
+@dataclass(frozen=True)
+class Check:
+    id: str
+    points: float
+    title: str
+    judge: Callable[..., Judgement | list[Failure]] | None = None  # None for `location` and `builds`
+    basic: bool = False  # a program that solves nothing may pass it
+    when: Callable[[Case], bool] | None = None  # the cases that it applies to; by default, all
+    needs: tuple["Check", ...] = ()  # it earns no larger share of its points than each of these does
+    many: bool = False  # `judge` is given all its trials at once
+    crashes: bool = False  # those include the crashed ones, for which no other check is then charged
+    repeats: Repeats | None = None  # more cases to run, chosen from how the first ones went
+
+    def applies(self, case: Case) -> bool:
+        return self.when is None or bool(self.when(case))
+
+
+Decorator = Callable[[Callable[..., Judgement | list[Failure]]], Check]
+
+
+def check(
+    points: float,
+    title: str = "",
+    *,
+    when: Callable[[Case], bool] | None = None,
+    needs: Check | Iterable[Check] = (),
+    basic: bool = False,
+    many: bool = False,
+    crashes: bool = False,
+    repeats: Repeats | None = None,
+) -> Decorator:
+    """Make a check from a function. Its name gives the id, and its docstring the title.
+
+    The function takes a case and its run. With `many`, it takes the trials that it applies to, and may take
+    all the other trials as a second argument.
+    """
+    if (crashes or repeats) and not many:
+        raise ValueError("`crashes` and `repeats` are for a check with many=True")
+    needed = (needs,) if isinstance(needs, Check) else tuple(needs)
+
+    def make(judge: Callable[..., Judgement | list[Failure]]) -> Check:
+        name = judge.__name__.replace("_", "-")
+        heading = title or (judge.__doc__ or name).strip().partition("\n")[0]
+        return Check(name, points, heading, judge, basic, when, needed, many, crashes, repeats)
+
+    return make

@@ -1,0 +1,85 @@
+"""The cases that Hypothesis drew, kept because another version of it would draw others from the same seed."""
+
+import hashlib
+import pickle
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from grader.api import Assignment, Case
+from grader.assignments.drawing import FIXED_SEED, draw
+from grader.assignments.source import Source
+from grader.errors import InputError
+
+FOLDER = "drawn"
+
+_PICKLE_PROTOCOL = 5
+
+
+class _StoredCase(msgspec.Struct, omit_defaults=True):
+    origin: Literal["fixed", "generated"]
+    args: tuple[str, ...] = ()
+    stdin: str = ""
+    files: dict[str, str] = {}
+    pickled: bytes | None = None  # the whole case, if the assignment's `parse` cannot make it from the above
+
+
+class _Stored(msgspec.Struct):
+    format: Literal[1]
+    hypothesis: str
+    cases: list[_StoredCase]
+
+
+@dataclass(frozen=True)
+class Draws:
+    file_name: str  # from the folder in which it is kept
+    hypothesis: str  # the version that drew them
+    cases: tuple[Case, ...]
+
+    def stored(self, assignment: Assignment) -> bytes:
+        cases = [_stored(assignment, case) for case in self.cases]
+        return msgspec.json.format(msgspec.json.encode(_Stored(1, self.hypothesis, cases)), indent=1)
+
+
+def find_draws(source: Source, seed: int, count: int, kept_in: Path) -> Draws:
+    assignment = source.assignment()
+    digest = hashlib.sha256(source.strategy_identity().encode()).hexdigest()[:12]
+    name = f"{FOLDER}/seed-{seed}-examples-{count}-{digest}.json"
+    if (kept_in / name).exists():
+        return Draws(name, *_read(assignment, kept_in / name))
+    listed = {case.input for case in assignment.cases}
+    fixed = [case for case in draw(source, FIXED_SEED, assignment.fixed_draws) if case.input not in listed]
+    return Draws(name, version("hypothesis"), (*fixed, *generate(source, seed, count)))
+
+
+def generate(source: Source, seed: int, count: int) -> tuple[Case, ...]:
+    return tuple(replace(case, origin="generated") for case in draw(source, seed, count))
+
+
+def _stored(assignment: Assignment, case: Case) -> _StoredCase:
+    texts = {name: content for name, content in case.files.items() if isinstance(content, str)}
+    stored = _StoredCase("fixed" if case.origin == "fixed" else "generated", case.args, case.stdin, texts)
+    with suppress(ValueError):
+        if _restored(assignment, stored) == case:
+            return stored
+    return msgspec.structs.replace(stored, pickled=pickle.dumps(case, _PICKLE_PROTOCOL))
+
+
+def _restored(assignment: Assignment, stored: _StoredCase) -> Case:
+    if stored.pickled:
+        whole: Case = pickle.loads(stored.pickled)
+        return whole
+    case = Case(stored.args, stored.stdin, stored.files)
+    return replace(assignment.parse(case) if assignment.parse else case, origin=stored.origin)
+
+
+def _read(assignment: Assignment, path: Path) -> tuple[str, tuple[Case, ...]]:
+    try:
+        stored = msgspec.json.decode(path.read_bytes(), type=_Stored)
+        return stored.hypothesis, tuple(_restored(assignment, case) for case in stored.cases)
+    except (ValueError, pickle.UnpicklingError, ImportError, AttributeError, EOFError) as error:
+        raise InputError(f"{path} cannot be read ({error}). Move it away to draw the cases anew.") from None

@@ -1,0 +1,127 @@
+"""From runs to one verdict for each check. Nothing here runs a program."""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from grader.api import SKIP, Assignment, Case, Check, Failure, Judgement, Pass, Run, Skip, Trial
+
+Verdict = Failure | Pass | Skip
+
+
+def judge_run(assignment: Assignment, case: Case, run: Run, crash: Failure | None) -> Trial:
+    """Read a run, and put it to the checks that look at one run."""
+    if crash and not assignment.whole(case, run, crash):
+        return Trial(case, run, crash, answered=False)
+    reading = assignment.read(case, run)
+    judgements: dict[str, Judgement] = {}
+
+    def judged(check: Check) -> Judgement:
+        if check.judge is None or check.many or not check.applies(case):
+            return None
+        if check.id not in judgements:
+            is_blocked = any(isinstance(judged(needed), Failure | Skip) for needed in check.needs)
+            judgement = SKIP if is_blocked else check.judge(case, reading)
+            assert not isinstance(judgement, list)
+            judgements[check.id] = judgement
+        return judgements[check.id]
+
+    for check in assignment.checks:
+        judged(check)
+    return Trial(case, run, crash, reading=reading, judgements=judgements)
+
+
+def trials_for(check: Check, trials: Sequence[Trial]) -> list[Trial]:
+    return [trial for trial in trials if check.applies(trial.case) and (trial.answered or check.crashes)]
+
+
+@dataclass(frozen=True)
+class Judge:
+    checks: Sequence[Check]
+    points: Mapping[str, float]
+
+    def verdicts(self, trials: Sequence[Trial], settled: Mapping[str, Verdict]) -> dict[str, Verdict]:
+        """`settled` are those of `location` and `builds`."""
+        known = dict(settled)
+
+        def verdict(check: Check) -> Verdict:
+            if check.id not in known:
+                known[check.id] = self._own_verdict(check, trials)
+                for needed in check.needs:
+                    known[check.id] = _held_to(known[check.id], needed, verdict(needed))
+            return known[check.id]
+
+        return {check.id: verdict(check) for check in self.checks}
+
+    def failures(self, check: Check, trials: Sequence[Trial]) -> list[Failure]:
+        """One failure of each kind, on its smallest case, and the commonest kind first."""
+        return _distinct(self._judgements(check, trials))
+
+    def _own_verdict(self, check: Check, trials: Sequence[Trial]) -> Verdict:
+        judgements = self._judgements(check, trials)
+        if failures := _distinct(judgements):
+            return failures[0]
+        if passes := [each or Pass() for each in judgements if each is None or isinstance(each, Pass)]:
+            return min(passes, key=lambda each: (each.share, not each.message))
+        if not any(trial.answered for trial in trials):
+            return Skip("This is judged once your program finishes without an error.")
+        said = (each for each in judgements if isinstance(each, Skip) and each.message)
+        return next(said, Skip("No run gave anything for this check to look at."))
+
+    def _judgements(self, check: Check, trials: Sequence[Trial]) -> list[Judgement]:
+        judgements = _all_at_once(check, trials) if check.many else _one_by_one(check, trials)
+        if check.crashes:
+            return judgements
+        for trial in trials:
+            if trial.crash and check.applies(trial.case) and not self._takes_crashes(trial.case):
+                judgements.append(trial.shows(trial.crash))
+        return judgements
+
+    def _takes_crashes(self, case: Case) -> bool:
+        """Whether a check such as `runs` is charged for a crash on this case, in place of all the others."""
+        return any(check.crashes and self.points[check.id] and check.applies(case) for check in self.checks)
+
+
+def _one_by_one(check: Check, trials: Sequence[Trial]) -> list[Judgement]:
+    made = ((trial, trial.judgements[check.id]) for trial in trials if check.id in trial.judgements)
+    return [trial.shows(each) if isinstance(each, Failure) else each for trial, each in made]
+
+
+def _all_at_once(check: Check, trials: Sequence[Trial]) -> list[Judgement]:
+    own = trials_for(check, trials)
+    if check.judge is None or not own:
+        return []
+    if len(inspect.signature(check.judge).parameters) > 1:
+        result = check.judge(own, [trial for trial in trials if not check.applies(trial.case)])
+    else:
+        result = check.judge(own)
+    return [None, *result] if isinstance(result, list) else [result]
+
+
+def _distinct(judgements: Sequence[Judgement]) -> list[Failure]:
+    def smallness(failure: Failure) -> tuple[bool, int]:
+        return (failure.trial.case.hidden, failure.trial.case.bulk) if failure.trial else (False, 0)
+
+    kinds = defaultdict(list)
+    for each in judgements:
+        if isinstance(each, Failure):
+            kinds[each.kind].append(each)
+    return [min(group, key=smallness) for group in sorted(kinds.values(), key=len, reverse=True)]
+
+
+def _held_to(verdict: Verdict, needed: Check, its_verdict: Verdict) -> Verdict:
+    """A failure stands. A pass earns no larger share than the needed check did."""
+    if isinstance(verdict, Failure):
+        return verdict
+    if isinstance(its_verdict, Failure):
+        return Skip(f"This is judged once {needed.id} passes.")
+    if isinstance(its_verdict, Skip):
+        return its_verdict
+    if isinstance(verdict, Pass) and its_verdict.share < verdict.share:
+        return replace(verdict, share=its_verdict.share, message=its_verdict.message)
+    return verdict
+
+
+def share_of(verdict: Verdict) -> float:
+    return min(max(verdict.share, 0), 1) if isinstance(verdict, Pass) else 0

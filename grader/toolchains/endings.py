@@ -1,0 +1,81 @@
+"""Saying why a run did not end as it should."""
+
+import signal
+
+from grader.interface.case import Case
+from grader.interface.checks import Failure
+from grader.sandbox.facts import Limit, Limits, Run
+from grader.text import one_line
+from grader.toolchains.language import Language
+from grader.toolchains.tracebacks import RUN_IT, steady
+
+_LINES_SHOWN = 8
+
+
+def bad_ending(
+    language: Language, case: Case, run: Run, limits: Limits, usage: str = "", who: str = "Your program"
+) -> Failure | None:
+    """None for a run that ended with the case's status. `usage` says where a program gets its input."""
+    if run.limit:
+        return over_limit(run.limit, limits, who)
+    # An uncaught exception also gives status 1, but is never the way to it that was meant.
+    if run.exit_code and (error := language.explain(run, who, usage or _usual_usage(case))):
+        return error
+    if run.exit_code == case.status:
+        return None
+    if run.exit_code < 0:
+        return _signalled(run, who)
+    if case.status:
+        message = f"{who} exited with status {run.exit_code}, but here it should be {case.status}."
+        return Failure(message, "See what the assignment says about input like this.", "wrong-status")
+    message = f"{who} exited with status {run.exit_code}, which means failure. Success is 0."
+    hint = "This input is valid. Run the command yourself, and see what makes the program give up."
+    return Failure(message, hint, "crash", _last_words(run), f"status {run.exit_code}")
+
+
+def _usual_usage(case: Case) -> str:
+    if case.stdin:
+        return "Read only the input that the assignment describes."
+    return "Take the values from the command line, with sys.argv, instead of asking for them."
+
+
+def _signalled(run: Run, who: str) -> Failure:
+    name = next((each.name for each in signal.Signals if each == -run.exit_code), str(-run.exit_code))
+    out_of_bounds = "SIGSEGV usually means endless recursion, or memory used out of bounds."
+    hint = out_of_bounds if name == "SIGSEGV" else RUN_IT
+    return Failure(f"{who} was ended by the signal {name}.", hint, "crash", _last_words(run), name)
+
+
+def _last_words(run: Run) -> str:
+    text = steady(run.stderr.decode(errors="replace").strip() or run.text.strip())
+    return "\n".join(map(one_line, text.splitlines()[-_LINES_SHOWN:]))
+
+
+def over_limit(limit: Limit, limits: Limits, who: str) -> Failure:
+    message, hint = {
+        "cpu-limit": (
+            f"was still computing after {limits.cpu_seconds:g} seconds",
+            "Look for a loop whose condition never becomes false.",
+        ),
+        "wall-limit": (
+            f"was still waiting after {limits.wall_seconds:g} seconds",
+            "Remove calls that sleep, or that wait for a window, a key or another process.",
+        ),
+        "memory-limit": (
+            f"used more than {limits.memory_mb} MB of memory",
+            "Look for a list or a string that keeps growing.",
+        ),
+        "process-limit": (
+            f"started too many processes or threads (the limit is {limits.processes} at once)",
+            "One process is enough for this assignment.",
+        ),
+        "disk-limit": (
+            f"wrote more than {limits.disk_mb} MB to files",
+            "Look for a loop that writes and never ends.",
+        ),
+        "output-limit": (
+            f"printed more than {limits.output_mb} MB",
+            "Look for a loop that prints and never ends. Ordinary debugging output is fine.",
+        ),
+    }[limit]
+    return Failure(f"{who} {message}, and was stopped.", hint, limit)

@@ -1,0 +1,16 @@
+"""A Python script. The sandbox supplies the interpreter."""
+
+from dataclasses import replace
+
+from grader.interface.case import Case
+from grader.sandbox.facts import Command
+from grader.toolchains.language import Language
+
+
+class Python(Language):
+    def run_command(self) -> tuple[str, ...]:
+        return "python", self.program.name
+
+    def command(self, case: Case) -> Command:
+        command = super().command(case)
+        return replace(command, argv=command.argv[1:], python=True)
