@@ -76,7 +76,7 @@ class Assignment:
     strategy: "Strategies | Callable[[], Strategies] | None" = None  # a function saves importing Hypothesis
     fixed_draws: int = 0  # how many draws are run whatever the seed and --examples are
     parse: Callable[[Case], Case] | None = None  # completes a bare input, or raises ValueError
-    simpler: Callable[[Case], Iterable[Case]] | None = None  # shrinks in place of Hypothesis
+    simpler: Callable[[Case], Iterable[Case]] | None = None  # shrinks what Hypothesis did not draw
 
     # The judging.
     outputs: tuple[str, ...] = ()  # files that the program writes; committed copies are set aside

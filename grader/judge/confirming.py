@@ -38,8 +38,8 @@ def confirm_failure(runner: Runner, check: Check, failure: Failure) -> Failure:
     if trial is None or trial.fresh:
         return failure
     again = runner.recall(trial.case, fresh=True)
-    if judge.failures(check, [trial]):
-        if confirmed := judge.failures(check, [again]):
+    if judge.failures_alone(check, trial):
+        if confirmed := judge.failures_alone(check, again):
             return min(confirmed, key=lambda each: each.kind != failure.kind)
     elif _is_same_or_random(runner, again, trial):  # it takes several runs to show this failure
         return failure

@@ -26,10 +26,10 @@ def shrink(runner: Runner, check: Check, failure: Failure, trials: Sequence[Tria
         return failure  # it takes several runs to show it
     # An instructor's check may break on a case that only the search tries. The mark does not rest on that.
     with suppress(_SpentError, InputError):
+        if simpler is None or trial.case.origin == "generated":
+            search.by_hypothesis(trials)
         if simpler:
             search.step_by_step(simpler)
-        else:
-            search.by_hypothesis(trials)
     # What the student reads comes from a new interpreter, as their own run of the command would.
     return search.shown_by(runner.recall(search.best.case, fresh=True)) or failure
 
@@ -43,7 +43,7 @@ class _Search:
 
     def shown_by(self, trial: Trial) -> Failure | None:
         """The same kind of failure, from this run alone."""
-        failures = self._runner.plan.judge.failures(self._check, [trial])
+        failures = self._runner.plan.judge.failures_alone(self._check, trial)
         return next((failure for failure in failures if failure.kind == self._kind), None)
 
     def step_by_step(self, simpler: Callable[[Case], Iterable[Case]]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.api import SKIP, Assignment, Case, Check, Failure, Judgement, Pass, Run, Skip, Trial
+from grader.errors import InputError
 
 Verdict = Failure | Pass | Skip
 
@@ -57,6 +58,13 @@ class Judge:
     def failures(self, check: Check, trials: Sequence[Trial]) -> list[Failure]:
         """One failure of each kind, on its smallest case, and the commonest kind first."""
         return _distinct(self._judgements(check, trials))
+
+    def failures_alone(self, check: Check, trial: Trial) -> list[Failure]:
+        """Those that one run shows by itself. An instructor's check on many runs may refuse to judge one."""
+        try:
+            return [failure for failure in self.failures(check, [trial]) if failure.trial]
+        except InputError:
+            return []
 
     def _own_verdict(self, check: Check, trials: Sequence[Trial]) -> Verdict:
         judgements = self._judgements(check, trials)

@@ -26,7 +26,7 @@ def prints_a_number(case, number):
 def doubles(case, number):
     assert number - 2 * int(case.args[1]) == 0
 
-@check(4, when=lambda case: case.args[0] == "roll", many=True, repeats=lambda trials: [trials[0].case.again()])
+@check(4, when=lambda case: case.args[0] == "roll", many=True, repeats=lambda ts: [ts[0].case.again()])
 def steady(trials):
     first, *_, again = trials
     return Pass("It is.") if first.reading == again.reading else again.shows(Failure("It is not."))
