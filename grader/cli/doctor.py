@@ -1,6 +1,7 @@
 """`grade doctor`: what this machine can do, and what it cannot promise."""
 
 import shutil
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -8,7 +9,7 @@ import click
 from grader import __version__
 from grader.cli.isolation import unconfined
 from grader.cli.options import config_option, load_settings
-from grader.sandbox.backends import CONFINING, first_working, probe, remedy
+from grader.sandbox.backends import CONFINING, REMEDY, probe
 from grader.sandbox.interpreter import find_interpreter
 from grader.text import printable
 
@@ -27,7 +28,7 @@ def command(**flags: Any) -> None:
     for tool, use in _TOOLS.items():
         _row(tool, shutil.which(tool) or f"missing; needed only for {use}")
     isolation = unconfined(settings)
-    probes = [first_working(isolation, (backend,))[1][0] for backend in CONFINING]
+    probes = [probe(replace(isolation, backend=backend)) for backend in CONFINING]
     for each in probes:
         _row(each.backend, f"does not work: {each.problem}" if each.problem else "works")
     usable = [each for each in probes if not each.problem and settings.sandbox in ("auto", each.backend)]
@@ -38,7 +39,7 @@ def command(**flags: Any) -> None:
     if usable and not chosen.gaps:
         click.echo("Every guarantee holds.")
     if not usable and settings.sandbox != "none":
-        click.echo(f"A roster run will refuse to start. {remedy()}")
+        click.echo(f"A roster run will refuse to start. {REMEDY}")
 
 
 def _row(name: str, text: str) -> None:

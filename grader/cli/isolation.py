@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.cli.options import tell
 from grader.course.settings import FILE_NAME, Settings
 from grader.errors import MachineError
-from grader.sandbox.backends import CONFINING, first_working, remedy
+from grader.sandbox.backends import CONFINING, REMEDY, probe
 from grader.sandbox.facts import Isolation
 
 
@@ -25,17 +25,18 @@ def unconfined(settings: Settings, *private: Path) -> Isolation:
 
 def choose_isolation(settings: Settings, *private: Path, required: bool) -> Isolation:
     isolation = unconfined(settings, *private)
-    if settings.sandbox != "none":
-        wanted = tuple(backend for backend in CONFINING if settings.sandbox in ("auto", backend))
-        backend, probes = first_working(isolation, wanted)
-        if backend:
-            return replace(isolation, backend=backend)
-        if required or settings.sandbox != "auto":
-            problems = "; ".join(f"{probe.backend}: {probe.problem}" for probe in probes)
-            raise MachineError(
-                f"No sandbox works here ({problems}). {remedy()} "
-                "--no-sandbox grades all the same, and lets students' programs do whatever you can."
-            )
+    problems = []
+    for backend in CONFINING:
+        if settings.sandbox in ("auto", backend):
+            confined = replace(isolation, backend=backend)
+            if not (problem := probe(confined).problem):
+                return confined
+            problems.append(f"{backend}: {problem}")
+    if problems and (required or settings.sandbox != "auto"):
+        raise MachineError(
+            f"No sandbox works here ({'; '.join(problems)}). {REMEDY} "
+            "--no-sandbox grades all the same, and lets students' programs do whatever you can."
+        )
     if not required:
         rights = f"as {settings.run_as}" if settings.run_as else "with your own rights"
         tell(f"No sandbox: the program runs {rights}.")

@@ -1,7 +1,7 @@
-"""Finding the back end that works here, by trying it."""
+"""Finding out whether a back end works here, by trying it."""
 
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from grader.sandbox.facts import Backend, Command, Isolation, LauncherError, Limits
 from grader.sandbox.session import open_sandbox
@@ -9,11 +9,12 @@ from grader.tree import Tree
 
 CONFINING: tuple[Backend, ...] = ("bubblewrap", "landlock")
 
-ELSEWHERE = (
-    "To keep the sandbox on Windows, run the grader inside WSL2; on macOS, inside a Linux container or "
+REMEDY = (
+    "Install bubblewrap, or use a kernel with Landlock switched on (Linux 5.13 or later)."
+    if sys.platform == "linux"
+    else "To keep the sandbox on Windows, run the grader inside WSL2; on macOS, inside a Linux container or "
     "virtual machine. Neither has been tried by this project: `grade doctor` there says whether it works."
 )
-ON_LINUX = "Install bubblewrap, or use a kernel with Landlock switched on (Linux 5.13 or later)."
 
 _TRIAL = Tree({"trial.py": b"import random\nopen('proof', 'w').close()\n"})
 
@@ -32,27 +33,13 @@ def probe(isolation: Isolation) -> Probe:
     try:
         with open_sandbox(_TRIAL, Limits(), isolation) as sandbox:
             run = sandbox.run(Command(("trial.py",)))
-            gaps = _gaps(backend, sandbox.launcher.has_gatekeeper)
     except LauncherError as error:
         return Probe(backend, str(error))
     if not run.finished or "proof" not in run.files:
         return Probe(
             backend, f"Python does not run in it: {run.stderr.decode(errors='replace').strip()[-200:]}"
         )
-    return Probe(backend, None, gaps)
-
-
-def first_working(isolation: Isolation, backends: tuple[Backend, ...]) -> tuple[Backend | None, list[Probe]]:
-    probes = []
-    for backend in backends:
-        probes.append(probe(replace(isolation, backend=backend)))
-        if probes[-1].problem is None:
-            return backend, probes
-    return None, probes
-
-
-def remedy() -> str:
-    return ON_LINUX if sys.platform == "linux" else ELSEWHERE
+    return Probe(backend, None, _gaps(backend, sandbox.has_gatekeeper))
 
 
 def _gaps(backend: Backend, has_gatekeeper: bool) -> tuple[str, ...]:

@@ -55,13 +55,6 @@ class Command:
 
 
 @dataclass(frozen=True)
-class Ending:
-    exit_code: int
-    limit: Limit | None
-    seconds: float
-
-
-@dataclass(frozen=True)
 class Run:
     """What a program left behind."""
 

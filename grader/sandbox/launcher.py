@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import MachineError
-from grader.sandbox import bubblewrap, seccomp, syscalls
-from grader.sandbox.facts import MEGABYTE, Command, Ending, Isolation, LauncherError, Limits
+from grader.sandbox import seccomp, syscalls
+from grader.sandbox.facts import MEGABYTE, Command, Isolation, LauncherError, Limits, Run
 from grader.sandbox.gatekeeper import Gatekeeper
 from grader.sandbox.meter import TICK, Meter
 from grader.sandbox.streams import Capture, Pipes
-from grader.sandbox.view import view_for
+from grader.sandbox.view import bubblewrap_command, view_for
 from grader.sandbox.workspace import Workspace
 
 _BOOT = "from _launcher.serve import main\nmain()\n"
@@ -36,13 +36,12 @@ class Launcher:
         python: Path,
         environment: Mapping[str, str],
         runtime: Path,
-        owner: tuple[int, int] | None,
     ) -> None:
-        self._isolation, self._limits, self._workspace, self._python = isolation, limits, workspace, python
-        self._gatekeeper: Gatekeeper | None = None
+        self._isolation, self._limits, self._workspace = isolation, limits, workspace
+        self.gatekeeper: Gatekeeper | None = None
         self._pid: int | None = None
-        argv = self._install(runtime)
-        if owner:
+        argv = self._install(python, runtime)
+        if owner := workspace.owner:
             _lend(runtime, owner)
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
@@ -71,11 +70,7 @@ class Launcher:
             self.close()
             raise
 
-    @property
-    def has_gatekeeper(self) -> bool:
-        return self._gatekeeper is not None
-
-    def run(self, command: Command, stdout: Capture, stderr: Capture) -> Ending:
+    def run(self, command: Command, stdout: Capture, stderr: Capture) -> Run:
         assert self._pid is not None
         meter = Meter(self._pid, self._limits, self._workspace)
         with closing(Pipes(command.stdin, stdout, stderr)) as pipes:
@@ -90,9 +85,9 @@ class Launcher:
     def close(self) -> bytes:
         """End everything inside, and give what the launcher itself wrote to standard error."""
         self._control.close()  # the guardian then kills every process inside
-        if self._gatekeeper:
-            os.close(self._gatekeeper.listener)
-            self._gatekeeper = None
+        if self.gatekeeper:
+            os.close(self.gatekeeper.listener)
+            self.gatekeeper = None
         if self._process.returncode is not None:
             return b""
         if self._isolation.backend == "bubblewrap" and self._pid and self._process.poll() is None:
@@ -105,7 +100,7 @@ class Launcher:
             self._process.wait()
             return b""
 
-    def _install(self, runtime: Path) -> list[str]:
+    def _install(self, python: Path, runtime: Path) -> list[str]:
         backend, limits = self._isolation.backend, self._limits
         settings: dict[str, Any] = {"backend": backend, "seccomp": None, **vars(limits)}
         if backend != "none" and syscalls.SUPPORTED:
@@ -121,9 +116,9 @@ class Launcher:
         shutil.copytree(Path(__file__).with_name("inside"), runtime / "_launcher")
         (runtime / "settings").write_bytes(marshal.dumps(settings, 4))
         (runtime / "boot.py").write_text(_BOOT)
-        argv = [str(self._python), str(runtime / "boot.py"), str(runtime / "settings")]
+        argv = [str(python), str(runtime / "boot.py"), str(runtime / "settings")]
         if backend == "bubblewrap":
-            return bubblewrap.wrapper(view_for(self._isolation), runtime, self._workspace.root) + argv
+            return bubblewrap_command(view_for(self._isolation), runtime, self._workspace.root) + argv
         return argv
 
     def _await_greeting(self) -> None:
@@ -136,16 +131,15 @@ class Launcher:
                 self._pid = pid = _CREDENTIALS.unpack(attached[socket.SCM_CREDENTIALS])[0]
                 if socket.SCM_RIGHTS in attached:
                     (listener,) = struct.unpack("i", attached[socket.SCM_RIGHTS])
-                    self._gatekeeper = Gatekeeper(listener, pid, self._workspace.root)
+                    self.gatekeeper = Gatekeeper(listener, pid, self._workspace.root)
                 self._receive()  # it is fully confined
                 self._control.settimeout(None)
                 return
         raise self._died()
 
     def _send(self, command: Command, streams: list[int]) -> None:
-        argv = (str(self._python), *command.argv) if command.python else command.argv
         folder = os.path.join(self._workspace.repository, command.folder)
-        words = [word.encode(errors="surrogateescape") for word in argv]
+        words = [word.encode(errors="surrogateescape") for word in command.argv]
         request = marshal.dumps((words, folder, command.hash_seed, command.warm and command.python), 4)
         try:
             socket.send_fds(self._control, [request], streams)
@@ -169,7 +163,7 @@ class Launcher:
     def _watch(self, meter: Meter, pipes: Pipes) -> None:
         """Handle the run's streams and system calls until the launcher reports that it has ended."""
         poll = select.poll()
-        listener = [self._gatekeeper.listener] if self._gatekeeper else []
+        listener = [self.gatekeeper.listener] if self.gatekeeper else []
         for descriptor in (self._control.fileno(), *pipes.captures, *listener):
             poll.register(descriptor, select.POLLIN)
         while True:
@@ -179,8 +173,8 @@ class Launcher:
                     return
                 if descriptor in pipes.captures:
                     pipes.read(descriptor)
-                elif self._gatekeeper and event & select.POLLIN:
-                    self._gatekeeper.answer(meter)
+                elif self.gatekeeper and event & select.POLLIN:
+                    self.gatekeeper.answer(meter)
                 else:
                     poll.unregister(descriptor)  # no caller is left, and older kernels would block on it
             printed = sum(capture.total for capture in pipes.captures.values())

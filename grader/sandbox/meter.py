@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import MachineError
-from grader.sandbox.facts import MEGABYTE, Ending, Limit, Limits
+from grader.sandbox.facts import MEGABYTE, Limit, Limits, Run
 from grader.sandbox.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -85,11 +85,11 @@ class Meter:
         if now - self._started > _STARVED_AFTER * max(self._limits.wall_seconds, 10):
             raise MachineError("The machine is too busy: a program got almost no CPU time.")
 
-    def ending(self, exit_code: int, cpu_seconds: float = 0, peak_bytes: int = 0) -> Ending:
+    def ending(self, exit_code: int, cpu_seconds: float = 0, peak_bytes: int = 0) -> Run:
         self._cpu = max(self._cpu, cpu_seconds)
         self.exceed("cpu-limit", self._cpu > self._limits.cpu_seconds)
         self.exceed("memory-limit", peak_bytes > self._limits.memory_mb * MEGABYTE)
-        return Ending(exit_code, self.limit, self._cpu + self._asleep)
+        return Run(exit_code, limit=self.limit, seconds=self._cpu + self._asleep)
 
     def _measure(self, processes: "list[Process]") -> None:
         import psutil

@@ -4,15 +4,16 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Protocol
 
 from grader.errors import InputError, MachineError
-from grader.sandbox.facts import MEGABYTE, USUAL_HASH_SEED, Command, Ending, Isolation, Limit, Limits, Run
+from grader.sandbox.facts import MEGABYTE, USUAL_HASH_SEED, Command, Isolation, Limit, Limits, Run
 from grader.sandbox.interpreter import find_interpreter
+from grader.sandbox.plain_launcher import run_plainly
 from grader.sandbox.scratch import scratch_folder
 from grader.sandbox.streams import Capture
 from grader.sandbox.workspace import Workspace
@@ -24,23 +25,20 @@ _ROOM_NEEDED = MEGABYTE
 _OUT_OF_MEMORY = (b"MemoryError", b"  what():  std::bad_alloc")
 
 
-class _Launcher(Protocol):
-    @property
-    def has_gatekeeper(self) -> bool: ...
-    def run(self, command: Command, stdout: Capture, stderr: Capture) -> Ending: ...
-    def close(self) -> bytes: ...
-
-
 @dataclass(frozen=True)
 class Sandbox:
     limits: Limits
-    launcher: _Launcher
     workspace: Workspace
+    python: Path
+    launch: Callable[[Command, Capture, Capture], Run]  # says how the run ended, and fills the two captures
+    has_gatekeeper: bool = False
 
     def run(self, command: Command, wanted: Collection[str] = (), keep: int = KEPT_BYTES) -> Run:
+        if command.python:
+            command = replace(command, argv=(str(self.python), *command.argv))
         self.workspace.give(command.folder, command.files)
         stdout, stderr = Capture(KEPT_BYTES), Capture(_KEPT_ERROR_BYTES)
-        ending = self.launcher.run(command, stdout, stderr)
+        ending = self.launch(command, stdout, stderr)
         if ending.limit is None and shutil.disk_usage(self.workspace.root).free < _ROOM_NEEDED:
             # The program may have failed because our disk is full, which must not cost a mark.
             raise MachineError(f"The disk that holds {tempfile.gettempdir()} is full.")
@@ -52,15 +50,14 @@ class Sandbox:
             "output-limit": stdout.total + stderr.total > self.limits.output_mb * MEGABYTE,
             "memory-limit": ending.exit_code != 0 and errors.rstrip().endswith(_OUT_OF_MEMORY),
         }
-        return Run(
-            exit_code=ending.exit_code,
+        return replace(
+            ending,
             stdout=stdout.value(),
             stderr=errors,
             files=changes.files,
             limit=ending.limit or next((limit for limit in passed if passed[limit]), None),
             executable=frozenset(changes.executable),
             not_files=tuple(changes.not_files),
-            seconds=ending.seconds,
         )
 
 
@@ -73,17 +70,13 @@ def open_sandbox(tree: Tree, limits: Limits, isolation: Isolation) -> Iterator[S
         python = find_interpreter(isolation.python).install(runtime)
         workspace = Workspace(folder / "work", tree, owner)
         environment = _environment(python, workspace, isolation)
-        launcher: _Launcher
         if sys.platform == "linux":
             from grader.sandbox.launcher import Launcher
 
-            launcher = Launcher(isolation, limits, workspace, python, environment, runtime, owner)
+            with closing(Launcher(isolation, limits, workspace, python, environment, runtime)) as launcher:
+                yield Sandbox(limits, workspace, python, launcher.run, launcher.gatekeeper is not None)
         else:
-            from grader.sandbox.plain_launcher import PlainLauncher
-
-            launcher = PlainLauncher(limits, workspace, python, environment)
-        with closing(launcher):
-            yield Sandbox(limits, launcher, workspace)
+            yield Sandbox(limits, workspace, python, partial(run_plainly, limits, workspace, environment))
 
 
 def search_path(isolation: Isolation) -> list[str]:

@@ -1,12 +1,13 @@
 """Which parts of the machine a program can read: libraries and tools, and no one's files."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from grader.sandbox.facts import Isolation
+from grader.sandbox.facts import Isolation, LauncherError
 from grader.sandbox.interpreter import find_interpreter
 
 _PREFIXES = (Path("/"), Path("/usr"), Path("/usr/local"))
@@ -14,6 +15,8 @@ _UNDER_A_PREFIX = ("bin", "include", "lib", "lib32", "lib64", "libexec", "share/
 _SETTINGS = ("ld.so.cache", "alternatives", "python3*")
 _OUR_PACKAGES = ("grader", "reference", "student_repos")
 _OUR_FOLDER = Path(__file__).resolve().parents[2]
+# An empty folder would still import, as a namespace package.
+_ABSENT = 'raise ModuleNotFoundError(f"No module named {__name__!r}", name=__name__)\n'
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,30 @@ def view_for(isolation: Isolation) -> View:
     real = [path.resolve() for path in unwanted if os.path.exists(path)]
     hidden = _outermost([path for path in real if _inside(path.parent, roots)])
     return View(tuple(roots), tuple(aliases), tuple(hidden))
+
+
+def bubblewrap_command(view: View, runtime: Path, work: Path) -> list[str]:
+    """What goes before a command to give it new namespaces, and a file system built from the view."""
+    program = shutil.which("bwrap")
+    if program is None:
+        raise LauncherError("bwrap is not installed")
+    stand_in = runtime / "absent"
+    stand_in.mkdir()
+    (stand_in / "__init__.py").write_text(_ABSENT)
+
+    # As process 1, the launcher cannot be killed from inside, and when it ends so does every process.
+    words: list[str | Path] = [program, "--unshare-all", "--as-pid-1", "--die-with-parent", "--new-session"]
+    words += ["--cap-drop", "ALL", "--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]
+    for root in (*view.roots, runtime):
+        words += ["--ro-bind", root, root]
+    for alias, real in view.aliases:
+        words += ["--symlink", real, alias]
+    for path in view.hidden:
+        words += ["--ro-bind", stand_in if path.is_dir() else "/dev/null", path]
+    words += ["--bind", work, work, "--chdir", work]
+    for mount in ("/proc", "/dev", "/"):
+        words += ["--remount-ro", mount]
+    return [*map(str, words), "--"]
 
 
 def _link_chain(path: Path) -> Iterator[Path]:

@@ -31,7 +31,7 @@ class Workspace:
         self.repository = root / "repository"
         self.temporary = root / "tmp"
         self._tree = tree
-        self._owner = owner
+        self.owner = owner
         self._original: dict[str, Stamp] = {}
         self._given: dict[str, Stamp] = {}  # the original, and this run's input files
         self._given_size = 0
@@ -165,8 +165,8 @@ class Workspace:
             self._own(path)
 
     def _own(self, path: Path) -> None:
-        if self._owner:
-            os.chown(path, *self._owner)
+        if self.owner:
+            os.chown(path, *self.owner)
 
 
 def _stamp(facts: os.stat_result) -> Stamp:

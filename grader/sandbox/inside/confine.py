@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import _socket
+import os
 import resource
+import select
 import struct
 
 from . import kernel
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 
 _MEGABYTE = 2**20
 _OPEN_FILES = 256
+_SIGKILL = 9
 _NEW_LISTENER, _WAIT_KILLABLE = 8, 32
 # The meter judges the memory in use. This only stops one huge request, and leaves room for threads' stacks.
 _SPARE_ADDRESS_SPACE_MB = 2048
@@ -29,9 +32,7 @@ def everything(settings: dict[str, Any], control: _socket.socket) -> None:
     if settings["backend"] != "none":
         kernel.drop_privileges()
     if settings["backend"] == "landlock":
-        from . import landlock
-
-        landlock.restrict(settings["listable"], settings["readable"], settings["writable"])
+        kernel.landlock(settings["listable"], settings["readable"], settings["writable"])
     if settings["seccomp"] is None:
         control.send(b"hello")
         return
@@ -61,3 +62,41 @@ def _lower(kind: int, value: int) -> None:
     ceiling = resource.getrlimit(kind)[1]
     value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
     resource.setrlimit(kind, (value, value))
+
+
+def guard(control: int) -> None:
+    """Where there is no process namespace: fork, and return in the child.
+
+    The parent is the guardian. Unconfined, it ends everything once the child or the grader has gone.
+    """
+    kernel.adopt_orphans()
+    launcher = os.fork()
+    if launcher == 0:
+        return
+    hang_up = select.poll()
+    hang_up.register(control, 0)
+    while os.waitpid(launcher, os.WNOHANG)[0] == 0:
+        if hang_up.poll(200):
+            os.kill(launcher, _SIGKILL)
+            os.waitpid(launcher, 0)
+            break
+    try:
+        while True:
+            os.waitpid(-1, os.WNOHANG)
+            for child in _children():
+                os.kill(child, _SIGKILL)
+    except ChildProcessError:
+        os._exit(0)
+
+
+def _children() -> list[int]:
+    children = []
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            with open(f"/proc/{pid}/stat", "rb") as file:
+                parent = int(file.read().rpartition(b") ")[2].split()[1])
+        except (OSError, IndexError):
+            continue
+        if parent == os.getpid():
+            children.append(int(pid))
+    return children

@@ -23,9 +23,7 @@ def main() -> None:
     control = _socket.socket(fileno=int(sys.argv[2]))
     del sys.path[0]
     if settings["backend"] != "bubblewrap":
-        from .guardian import guard
-
-        guard(control.fileno())
+        confine.guard(control.fileno())
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)  # process 1 gets only the signals that it handles
     confine.everything(settings, control)
     control.send(b"confined")

@@ -14,11 +14,18 @@ from _frozen_importlib_external import SourceFileLoader
 from types import CodeType, FunctionType, ModuleType
 
 from .kernel import set_inspectable
-from .libraries import load_ahead
 
 _LARGEST_SCRIPT = 2**18
 _FRAMES_BELOW_SCRIPT = 4  # boot.py, main, Script.run, Script._execute
 _FIRST_FREE_DESCRIPTOR, _DESCRIPTORS_WATCHED = 3, 64
+
+# None keeps state that differs between two starts. Nor does `random`, which seeds itself again after a fork.
+_WORTH_LOADING = {
+    *("argparse", "bisect", "collections", "contextlib", "copy", "dataclasses", "enum", "functools"),
+    *("hashlib", "heapq", "itertools", "json", "math", "operator", "pathlib", "pprint", "re", "shutil"),
+    *("string", "tempfile", "typing"),
+}
+_ENOUGH_TO_SPECIALISE = 10
 
 _boot = sys.modules["__main__"]  # kept alive: its frame is at the bottom of every stack
 _get_limit, _set_limit = sys.getrecursionlimit, sys.setrecursionlimit
@@ -103,7 +110,7 @@ def prepare(path: str) -> Script | None:
         code = compile(source, path, "exec", dont_inherit=True)
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    load_ahead(code.co_names)
+    _load_ahead(code.co_names)
     folder = os.path.dirname(os.path.realpath(path))
     if any(name.partition(".")[0] in sys.modules for name in os.listdir(folder)):
         return None  # its own module of that name has to be found first
@@ -122,3 +129,32 @@ def _hide_our_frames() -> None:
     setrecursionlimit(sys.getrecursionlimit())
     sys.setrecursionlimit = setrecursionlimit
     sys.getrecursionlimit = lambda: _get_limit() - _FRAMES_BELOW_SCRIPT
+
+
+def _load_ahead(names: tuple[str, ...]) -> None:
+    """Load common standard modules in the launcher, so that each fork need not load them again."""
+    for name in _WORTH_LOADING.intersection(names):
+        __import__(name)
+    # Python rewrites bytecode as it first runs. Doing that here saves each fork from copying those pages.
+    for _ in range(_ENOUGH_TO_SPECIALISE):
+        _exercise_common()
+        if "argparse" in names:
+            _exercise_argparse()
+
+
+def _exercise_common() -> None:
+    import random
+
+    generator, items = random.Random("seed"), [0, 1, 2, 3]
+    generator.shuffle(generator.sample(items, len(items)))
+    generator.choice(items)
+    with open(os.devnull, "w") as file:
+        file.write("text")
+
+
+def _exercise_argparse() -> None:
+    import argparse
+
+    parser = argparse.ArgumentParser()
+    words = [parser.add_argument(name).dest for name in "abcde"]
+    parser.parse_args(words)
