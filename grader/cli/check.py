@@ -3,27 +3,40 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from grader.cli.options import PATH, grading_options, tell
-from grader.cli.work import Work, load_work
+from grader.assignments.catalogue import find_source
+from grader.cli.isolation import choose_isolation
+from grader.cli.options import PATH, grading_options, json_option, load_settings, tell
 from grader.errors import GraderError
+from grader.judge.plan import Plan, make_plan
 from grader.judge.submission import grade_submission
+from grader.judge.working_tree import WorkingTree, find_working_tree
 from grader.reports import github
 from grader.reports.gradescope import gradescope_json
 from grader.reports.junit import junit_xml
 from grader.reports.terminal import show_result
 from grader.results import Results, StudentResult
 from grader.storage import write_atomically
+from grader.tree import Tree
+
+
+@dataclass(frozen=True)
+class Work:
+    """What `check`, `fuzz` and the pytest plug-in start from: one working tree, and a plan for it."""
+
+    plan: Plan
+    place: WorkingTree
+    tree: Tree
 
 
 @click.command("check")
 @click.argument("path", type=PATH, default=".")
-@click.option("--json", "json_file", type=PATH, metavar="FILE", help="Also write the result as JSON.")
+@json_option
 @click.option("--junit", type=PATH, metavar="FILE", help="Also write JUnit XML.")
 @click.option("--gradescope", type=PATH, metavar="FILE", help="Also write Gradescope's results.json.")
 @grading_options
@@ -46,6 +59,18 @@ def command(
     if result.status == "grader-error":
         return 2
     return int(result.score != result.max_score or bool(result.failures))
+
+
+def load_work(path: Path, flags: dict[str, Any]) -> Work:
+    def is_students(folder: Path) -> bool:
+        # Where the tree begins depends on the assignment, which the file in question must have no say in.
+        assignment = find_source(load_settings(flags, use_folder=False)).assignment()
+        return folder.is_relative_to(find_working_tree(path, assignment.program).root)
+
+    settings = load_settings(flags, is_students)
+    plan = make_plan(settings, choose_isolation(settings, required=False))
+    place = find_working_tree(path, plan.assignment.program)
+    return Work(plan, place, place.read())
 
 
 @contextmanager

@@ -9,8 +9,8 @@ import click
 
 from grader.assignments.maze.links import Cell
 from grader.assignments.maze.pictures.drawing import Drawing, draw
-from grader.assignments.maze.pictures.marks import CUT_OFF, Kind
 from grader.assignments.maze.pictures.saved import MAX_BYTES, MAX_N
+from grader.assignments.maze.pictures.scene import CUT_OFF, Kind
 from grader.assignments.maze.pictures.text import grid_lines
 from grader.errors import InputError
 from grader.reports.lines import Line, prose
@@ -37,10 +37,7 @@ _FORMATS = {".pdf": Drawing.pdf, ".svg": Drawing.svg, ".png": Drawing.png}
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write a .pdf, .svg or .png file."
 )
-@click.pass_context
-def command(
-    context: click.Context, maze_file: BinaryIO, start: Cell | None, size: int | None, output: Path | None
-) -> None:
+def command(maze_file: BinaryIO, start: Cell | None, size: int | None, output: Path | None) -> int:
     """Draw a maze file, with any faults marked.
 
     Exits with 1 if it was drawn but is not a valid maze.
@@ -56,7 +53,7 @@ def command(
         show([*_verdict(drawing), *prose(f"Wrote {output}", 10_000)])
     else:
         show([*_picture(drawing), [], *_verdict(drawing)])
-    context.exit(1 if drawing.faults else 0)
+    return 1 if drawing.faults else 0
 
 
 def _refuse_unless_writable(output: Path, maze_file: Path) -> None:

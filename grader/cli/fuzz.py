@@ -11,9 +11,8 @@ import click
 import tomli_w
 
 from grader.assignments.catalogue import KIT_FOLDER
-from grader.cli.check import students_text, write_json
-from grader.cli.options import PATH, grading_options, jobs_option
-from grader.cli.work import Work, load_work
+from grader.cli.check import Work, load_work, students_text, write_json
+from grader.cli.options import PATH, grading_options, jobs_option, json_option
 from grader.course.settings import AddedCase
 from grader.errors import InputError, MachineError
 from grader.judge.fuzzing import Search, fuzz
@@ -32,7 +31,7 @@ from grader.text import counted, printable
 @click.option(
     "--time", "seconds", type=click.FloatRange(0, 10**7), default=60, metavar="SECONDS", show_default=True
 )
-@click.option("--json", "json_file", type=PATH, metavar="FILE", help="Also write the result as JSON.")
+@json_option
 @click.option("--pytest", "test_file", type=PATH, metavar="FILE", help="Write the findings as a pytest file.")
 @click.option(
     "--findings", type=PATH, metavar="FILE", help="Where failing cases are kept.  [default: in PATH]"

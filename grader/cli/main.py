@@ -13,27 +13,30 @@ from grader import __version__
 from grader.errors import GraderError
 from grader.text import printable
 
-# Each is `command` in the module of that name, imported only when used. The student kit ships only some.
+# Each is `command` in the module of that name, imported only when used.
 _COMMANDS = ("check", "fuzz", "draw", "snapshot", "export", "init", "verify", "serve", "doctor")
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in _COMMANDS if find_spec(f"grader.cli.{name}")]
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = import_module(f"grader.cli.{cmd_name}").command
-        return command
+        return _load(cmd_name) if cmd_name in _COMMANDS else None
+
+
+def _load(name: str) -> click.Command | None:
+    """None for a command that the student kit leaves out."""
+    module = f"grader.cli.{name}"
+    return import_module(module).command if find_spec(module) else None
 
 
 def _grade() -> click.Command:
     group = Commands(
         "grade", help="Check your program.", context_settings={"help_option_names": ["-h", "--help"]}
     )
-    if find_spec("grader.cli.roster"):
-        roster: click.Command = import_module("grader.cli.roster").command
+    is_subcommand = len(sys.argv) > 1 and sys.argv[1] in _COMMANDS  # these start quicker without the roster
+    if not is_subcommand and (roster := _load("roster")):
         group.params, group.callback, group.help = list(roster.params), roster.callback, roster.help
         group.invoke_without_command, group.no_args_is_help = True, False  # grade.toml may name the roster
     return click.version_option(__version__, prog_name="grade", message="%(prog)s %(version)s")(group)

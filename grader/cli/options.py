@@ -16,7 +16,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 
 
-def options(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+def options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         for decorator in reversed(decorators):
             function = decorator(function)
@@ -26,57 +26,53 @@ def options(*decorators: Callable[[F], F]) -> Callable[[F], F]:
 
 
 config_option = click.option("--config", type=PATH, metavar="FILE", help=f"Settings.  [default: {FILE_NAME}]")
+json_option = click.option(
+    "--json", "json_file", type=PATH, metavar="FILE", help="Also write the result as JSON."
+)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 1024), metavar="N", help="How many at once.  [default: one a core]"
 )
 
 
-def grading_options(function: F) -> F:
-    return options(
-        click.option(
-            "--assignment",
-            metavar="NAME|FOLDER",
-            help=f"{', '.join(BUILT_IN)} or a folder.",
-        ),
-        config_option,
-        click.option(
-            "--match",
-            type=click.Choice(["any", "exact"]),
-            help="With exact, the reference's bytes earn points.",
-        ),
-        click.option(
-            "--examples", type=click.IntRange(0), metavar="N", help="Generated cases.  [default: 100]"
-        ),
-        click.option(
-            "--seed", type=click.IntRange(0), metavar="N", help="Chooses the generated cases.  [default: 0]"
-        ),
-        click.option("--python", metavar="PATH", help="An interpreter whose packages programs may use."),
-        click.option(
-            "--cpu-limit",
-            type=click.FloatRange(0.1, 3600),
-            metavar="SECONDS",
-            help="For one run.  [default: 10]",
-        ),
-        click.option("--no-sandbox", is_flag=True, help="Run programs unconfined."),
-    )(function)
+grading_options = options(
+    click.option(
+        "--assignment",
+        metavar="NAME|FOLDER",
+        help=f"{', '.join(BUILT_IN)} or a folder.",
+    ),
+    config_option,
+    click.option(
+        "--match",
+        type=click.Choice(["any", "exact"]),
+        help="With exact, the reference's bytes earn points.",
+    ),
+    click.option("--examples", type=click.IntRange(0), metavar="N", help="Generated cases.  [default: 100]"),
+    click.option(
+        "--seed", type=click.IntRange(0), metavar="N", help="Chooses the generated cases.  [default: 0]"
+    ),
+    click.option("--python", metavar="PATH", help="An interpreter whose packages programs may use."),
+    click.option(
+        "--cpu-limit",
+        type=click.FloatRange(0.1, 3600),
+        metavar="SECONDS",
+        help="For one run.  [default: 10]",
+    ),
+    click.option("--no-sandbox", is_flag=True, help="Run programs unconfined."),
+)
 
-
-def roster_options(function: F) -> F:
-    return options(
-        click.option(
-            "--roster", type=PATH, metavar="FILE", help="The class: CSV, TSV or XLSX, with id and repo."
-        ),
-        click.option("--out", type=PATH, metavar="DIR", help="For marks and reports.  [default: grades]"),
-        click.option(
-            "--repos", type=PATH, metavar="DIR", help="For clones.  [default: student_repos/clones]"
-        ),
-        jobs_option,
-        click.option(
-            "--repo-template", metavar="TEXT", help="Builds addresses from columns, as in .../hw-{username}."
-        ),
-        click.option("--timezone", metavar="ZONE", help="For times that name none, such as Europe/Athens."),
-        click.option("--encoding", metavar="NAME", help="The roster's encoding, if the guess is wrong."),
-    )(function)
+roster_options = options(
+    click.option(
+        "--roster", type=PATH, metavar="FILE", help="The class: CSV, TSV or XLSX, with id and repo."
+    ),
+    click.option("--out", type=PATH, metavar="DIR", help="For marks and reports.  [default: grades]"),
+    click.option("--repos", type=PATH, metavar="DIR", help="For clones.  [default: student_repos/clones]"),
+    jobs_option,
+    click.option(
+        "--repo-template", metavar="TEXT", help="Builds addresses from columns, as in .../hw-{username}."
+    ),
+    click.option("--timezone", metavar="ZONE", help="For times that name none, such as Europe/Athens."),
+    click.option("--encoding", metavar="NAME", help="The roster's encoding, if the guess is wrong."),
+)
 
 
 def tell(text: str) -> None:

@@ -4,7 +4,14 @@ from typing import Any
 
 import click
 
-from grader.cli.options import PATH, grading_options, load_settings, roster_options
+from grader.classroom.roster import load_roster, local_folders
+from grader.classroom.run import RosterRun, open_run
+from grader.cli.isolation import choose_isolation
+from grader.cli.options import PATH, grading_options, load_settings, roster_options, tell
+from grader.judge.plan import make_plan
+from grader.reports.output_folder import write_reports
+from grader.reports.progress import progress
+from grader.reports.summary import show_summary
 
 
 @click.command()
@@ -26,7 +33,29 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
     if settings.roster is None:
         click.echo(context.get_help(), err=True)
         return 2
+    roster = load_roster(settings, trusted_config=flags["config"] is not None)
+    # One folder stands for all the students in it, so that the list stays short in a large class.
+    private = sorted({folder.parent for folder in local_folders(roster)})
+    plan = make_plan(settings, choose_isolation(settings, *private, required=True), kept_in=settings.out)
+    with open_run(plan, roster, only, use_cache=not no_cache) as run:
+        for notice in run.notices:
+            tell(notice)
+        try:
+            with progress("Grading", len(run.students)) as update:
+                run.grade(lambda result: update(len(run.graded), result.id))
+        except KeyboardInterrupt:
+            _report_so_far(run)
+            raise
+        results = run.results()
+        write_reports(results, settings.out)
+    show_summary(results, run.previous, settings.out)
+    return int(any(student.score is None for student in results.students))
 
-    from grader.cli.roster_run import run_roster  # the other commands start quicker without it
 
-    return run_roster(settings, only, trusted_config=flags["config"] is not None, use_cache=not no_cache)
+def _report_so_far(run: RosterRun) -> None:
+    if run.graded:
+        results, out = run.results(), run.plan.settings.out
+        write_reports(results, out)
+        if run.previous:  # the next run can no longer tell which marks this one changed
+            show_summary(results, run.previous, out)
+    tell(f"{len(run.graded)} of {len(run.students)} are graded and kept. The same command carries on.")

@@ -25,7 +25,7 @@ def command(port: int, host: str) -> None:
     """
     if not (find_spec("flask") and find_spec("waitress")):
         raise MachineError('The upload page needs the "serve" extra. Add it with: pip install flask waitress')
-    from grader.assignments.maze.upload.server import serve
+    from grader.assignments.maze.upload.app import serve
 
     with _listen(host, port) as listener:
         address = f"[{host}]" if ":" in host else host

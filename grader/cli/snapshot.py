@@ -20,7 +20,7 @@ from grader.text import counted, one_line, printable
 @roster_options
 @config_option
 @click.option("--replace", is_flag=True, help="Replace the snapshot that is there.")
-def command(replace: bool, **flags: Any) -> int:
+def command(replace: bool, **flags: Any) -> None:
     """Record each student's commit now, for grading to use."""
     settings = load_settings(flags)
     roster = load_roster(settings, trusted_config=flags["config"] is not None)
@@ -46,14 +46,10 @@ def command(replace: bool, **flags: Any) -> int:
 
         for_each(roster.students, record, done, (settings.jobs or usable_cores()) + SPARE_THREADS)
 
-    records = {student.id: draft.records[student.id] for student in roster.students}
-    troubled = {student_id: each for student_id, each in records.items() if each.cause}
-    click.echo(
-        printable(
-            f"Recorded {len(records) - len(troubled):,} of {counted(len(records), 'student')} in {folder}."
-        )
-    )
-    for student_id, each in troubled.items():
+    troubled = [student for student in roster.students if draft.records[student.id].cause]
+    recorded = f"{len(roster.students) - len(troubled):,} of {counted(len(roster.students), 'student')}"
+    click.echo(printable(f"Recorded {recorded} in {folder}."))
+    for student in troubled:
+        each = draft.records[student.id]
         kept = " The earlier record is kept." if each.kept else ""
-        click.echo(f"  {one_line(student_id)}: {one_line(each.message or '', 500)}{kept}")
-    return 0
+        click.echo(f"  {one_line(student.id)}: {one_line(each.message or '', 500)}{kept}")

@@ -8,8 +8,8 @@ from typing import Any
 import click
 import pytest
 
+from grader.cli.check import Work, load_work
 from grader.cli.options import grading_options
-from grader.cli.work import Work, load_work
 from grader.errors import GraderError
 from grader.judge.submission import grade_submission
 from grader.pytest_plugin import OPTIONS, PREFIX

@@ -1,18 +1,20 @@
 """A scene as shapes: the maze, its axes and marks, and below them a key."""
 
 import math
+import re
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from grader.assignments.maze.links import Cell
-from grader.assignments.maze.pictures.key import badge, key
-from grader.assignments.maze.pictures.marks import CUT_OFF, CYCLE, Kind, Mark
-from grader.assignments.maze.pictures.scene import Scene
+from grader.assignments.maze.pictures.scene import CUT_OFF, CYCLE, Kind, Mark, Scene
 from grader.assignments.maze.pictures.shapes import (
     FAINT,
     INK,
     MARGIN,
+    PAPER,
+    Discs,
     Labels,
     Point,
     Shape,
@@ -23,6 +25,7 @@ from grader.assignments.maze.pictures.shapes import (
 
 _TRAIL = "#d8e5f8"
 _OVERSHOOT = 8  # how far past the border a link that leaves the grid is drawn
+_SIZE, _LINE, _LETTER = 13, 20, 6.1  # the key's font size, its line, and a generous average letter
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ def lay_out(scene: Scene, title: str = "", remarks: Sequence[str] = ()) -> Sheet
         (mark.kind, mark.sentence if title else mark.kind.name) for mark in scene.marks
     ]
     entries += [(None, remark) for remark in remarks]
-    legend, bottom = key(entries, width, top=grid.top + grid.side + 34, flowing=not title)
+    legend, bottom = _key(entries, width, top=grid.top + grid.side + 34, flowing=not title)
     heading = [Labels([((width // 2, 34), title)], 17, INK, bold=True)] if title else []
     return Sheet(width, bottom, scene.caption, [*heading, *_axes(grid), *_maze(scene, grid), *legend])
 
@@ -93,12 +96,11 @@ def _walls(scene: Scene, grid: _Grid) -> Iterator[list[Point]]:
 
 
 def _trail(scene: Scene, grid: _Grid) -> Iterator[list[Point]]:
-    offsets = [each * grid.cell + grid.cell // 2 for each in range(scene.n)]
-    for line, offset in enumerate(offsets):
+    for line in range(scene.n):
         for run in _runs((x, line) in scene.open_right for x in range(scene.n)):
-            yield [(grid.left + offsets[x], grid.top + offset) for x in run]
+            yield [grid.centre((x, line)) for x in run]
         for run in _runs((line, y) in scene.open_down for y in range(scene.n)):
-            yield [(grid.left + offset, grid.top + offsets[y]) for y in run]
+            yield [grid.centre((line, y)) for y in run]
 
 
 def _runs(present: Iterable[bool]) -> Iterator[tuple[int, int]]:
@@ -120,12 +122,9 @@ def _route(cells: Sequence[Cell], grid: _Grid) -> list[Point]:
         if length > grid.cell:
             for share in (step / 8 for step in range(1, 8)):
                 bow = 1.6 * share * (1 - share) * grid.cell / length
-                points.append(
-                    (
-                        round(here[0] + share * across + bow * down),
-                        round(here[1] + share * down - bow * across),
-                    )
-                )
+                x = here[0] + share * across + bow * down
+                y = here[1] + share * down - bow * across
+                points.append((round(x), round(y)))
         points.append(there)
     return points
 
@@ -143,4 +142,46 @@ def _badges(marks: Sequence[Mark], grid: _Grid) -> Iterator[Shape]:
             (x, y), kinds = grid.centre(cell), kinds_in[cell]
             place = 2 * kinds.index(mark.kind) + 1 - len(kinds)
             centres.append((x + place * grid.cell // (2 * len(kinds)), y))
-        yield from badge(mark.kind, centres, radius)
+        yield from _badge(mark.kind, centres, radius)
+
+
+def _badge(kind: Kind, centres: Sequence[Point], radius: int) -> Iterator[Shape]:
+    size = radius * 4 // 3 + 1
+    yield Discs(centres, radius, kind.colour)
+    yield Labels([((x, y + round(size * 0.35)), kind.symbol) for x, y in centres], size, PAPER, bold=True)
+
+
+def _key(
+    entries: Sequence[tuple[Kind | None, str]], width: int, top: int, flowing: bool
+) -> tuple[list[Shape], int]:
+    """The key's shapes, and the sheet's bottom. Short entries flow along a line; sentences each begin one."""
+    shapes: list[Shape] = []
+    x, y = MARGIN, top
+    for kind, text in entries:
+        needed = 22 + round(len(text) * _LETTER)
+        if x > MARGIN and (not flowing or x + needed > width - MARGIN // 2):
+            x, y = MARGIN, y + _LINE + 4
+        lines = [text] if flowing else _wrapped(text, int((width - 2 * MARGIN - 10) / _LETTER))
+        shapes += _swatch(kind, x + 8, y - 4)
+        texts = [((x + 22, y + row * _LINE), line) for row, line in enumerate(lines)]
+        shapes.append(Labels(texts, _SIZE, INK, centred=False))
+        x, y = x + needed + 14, y + (len(lines) - 1) * _LINE
+    return shapes, y + _LINE
+
+
+def _wrapped(text: str, letters: int) -> list[str]:
+    """Never inside a pair of coordinates."""
+    glued = re.sub(r"(?<=\d), (?=-?\d+\))", ",\0", text)
+    return [line.replace("\0", " ") for line in textwrap.wrap(glued, letters)]
+
+
+def _swatch(kind: Kind | None, x: int, y: int) -> Iterator[Shape]:
+    if kind is None:
+        yield Discs([(x, y)], 2, FAINT)
+    elif kind is CUT_OFF:
+        yield Squares([(x - 7, y - 7)], 14, kind.colour)
+    elif kind is CYCLE:
+        ring = [(x - 6, y - 6), (x + 6, y - 6), (x + 6, y + 6), (x - 6, y + 6), (x - 6, y - 6)]
+        yield Strokes([ring], kind.colour, 3)
+    else:
+        yield from _badge(kind, [(x, y)], 8)

@@ -6,7 +6,7 @@ out, part by part, every order that would have led elsewhere.
 """
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import permutations, product
@@ -130,9 +130,9 @@ def _narrow(method: Method, orders: dict[Part, list[Order]], seed: str, moments:
             listed = moment.open_on_entry if method.among == "unvisited" else orders[moment.part][0]
             shuffled[moment.cell] = listed, _positions(method, generator, len(listed))
         if len(moment.open_now) > 1:
-            leads_here = _predicts(*shuffled[moment.cell], moment)
-            orders[moment.part] = list(filter(leads_here, orders[moment.part]))
-            if not orders[moment.part]:
+            left = orders[moment.part]
+            left[:] = [order for order in left if _leads_here(order, *shuffled[moment.cell], moment)]
+            if not left:
                 return False
     return True
 
@@ -146,14 +146,9 @@ def _positions(method: Method, generator: random.Random, length: int) -> list[in
     return positions[::-1] if method.from_end else positions
 
 
-def _predicts(listed: Order, positions: Sequence[int], moment: Moment) -> Callable[[Order], bool]:
-    def predicts(order: Order) -> bool:
-        in_order = [step for step in order if step in listed]
-        return moment.step == next(
-            in_order[place] for place in positions if in_order[place] in moment.open_now
-        )
-
-    return predicts
+def _leads_here(order: Order, listed: Order, positions: Sequence[int], moment: Moment) -> bool:
+    in_order = [step for step in order if step in listed]
+    return moment.step == next(in_order[place] for place in positions if in_order[place] in moment.open_now)
 
 
 def _all_orders(method: Method) -> dict[Part, list[Order]]:
@@ -169,16 +164,12 @@ def _in_bounds(part: Part, order: Order = _STEPS) -> Order:
 
 
 def _describe(orders: dict[Part, list[Order]]) -> str:
-    def exceptions(usual: Order) -> Iterator[Part]:
-        return (
-            part
-            for part in _PARTS
-            if usual not in orders[part] and _in_bounds(part, usual) not in orders[part]
-        )
+    def exceptions(usual: Order) -> list[Part]:
+        return [part for part in _PARTS if {usual, _in_bounds(part, usual)}.isdisjoint(orders[part])]
 
     def named(order: Order) -> str:
         return ", ".join(_STEP_NAMES[step] for step in order)
 
-    usual = min(orders[0, 0], key=lambda order: len(list(exceptions(order))))
+    usual = min(orders[0, 0], key=lambda order: len(exceptions(order)))
     others = "".join(f"; {_PARTS[part]}: {named(orders[part][0])}" for part in exceptions(usual))
     return f"neighbours in the order {named(usual)}{others}"

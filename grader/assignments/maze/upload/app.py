@@ -1,11 +1,14 @@
 """One page: a file in; the picture, the verdict and a PDF out, all in the one reply."""
 
 import base64
+import logging
+import socket
 from http import HTTPStatus
 from pathlib import PurePath
 
 from flask import Flask, Response, render_template, request
 from flask.typing import ResponseReturnValue
+from waitress.server import create_server
 
 from grader.assignments.maze.links import EXAMPLE_LINE, Cell
 from grader.assignments.maze.pictures.drawing import draw
@@ -16,7 +19,8 @@ from grader.errors import InputError
 from grader.text import one_line
 
 # Room for the form's other fields, and still under the 500 KiB at which Flask moves an upload to disk.
-MAX_REQUEST_BYTES = MAX_BYTES + 8_000
+_MAX_REQUEST_BYTES = MAX_BYTES + 8_000
+_LARGEST_REPLY = 16 * 2**20
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; form-action 'self'",
@@ -25,9 +29,22 @@ _HEADERS = {
 }
 
 
+def serve(listener: socket.socket) -> None:
+    """Until Ctrl-C. No upload or reply ever touches the disk."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a class arriving at once is no trouble
+    create_server(
+        create_app(),
+        sockets=[listener],
+        max_request_body_size=_MAX_REQUEST_BYTES,  # judged from the header, before the body is read
+        inbuf_overflow=2 * _MAX_REQUEST_BYTES,  # past these two, waitress would use temporary files
+        outbuf_overflow=_LARGEST_REPLY,
+        channel_timeout=30,
+    ).run()
+
+
 def create_app() -> Flask:
     app = Flask(__name__)
-    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
     app.jinja_env.globals |= {
         "example": EXAMPLE_LINE,
         "max_bytes": MAX_BYTES,
