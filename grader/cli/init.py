@@ -34,7 +34,9 @@ def command(host: str, path: Path, force: bool, **flags: Any) -> None:
         _equip_repository(host, path, settings, force)
     else:
         target = path if path.suffix.lower() == ".zip" else path / ZIP_NAME
-        _write_autograder(target, load_settings(flags), force)
+        settings = load_settings(flags)
+        _write(target.parent, {target.name: autograder_zip(_plan(settings), settings)}, force)
+        click.echo("Upload it to Gradescope. It holds the solution and your settings: keep it from students.")
 
 
 def _equip_repository(host: str, repository: Path, settings: Settings, force: bool) -> None:
@@ -47,11 +49,6 @@ def _equip_repository(host: str, repository: Path, settings: Settings, force: bo
     if settings.python:
         tell("Your python setting stays out of the kit. To allow packages, add --python to the pipeline.")
     click.echo("Commit and push these files. The kit holds no solution.")
-
-
-def _write_autograder(target: Path, settings: Settings, force: bool) -> None:
-    _write(target.parent, {target.name: autograder_zip(_plan(settings), settings)}, force)
-    click.echo("Upload it to Gradescope. It holds the solution and your settings: keep it from students.")
 
 
 def _plan(settings: Settings) -> Plan:

@@ -32,7 +32,7 @@ class Meter:
         self._cpu = self._asleep = 0.0
         self._admitted = 1
 
-    def exceed(self, limit: Limit, condition: bool = True) -> None:
+    def exceed(self, limit: Limit, condition: bool) -> None:
         if condition and self.limit is None:
             self.limit = limit
 

@@ -7,12 +7,9 @@ import os
 import resource
 import select
 import struct
+from types import SimpleNamespace
 
 from . import kernel
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _MEGABYTE = 2**20
 _OPEN_FILES = 256
@@ -22,29 +19,29 @@ _NEW_LISTENER, _WAIT_KILLABLE = 8, 32
 _SPARE_ADDRESS_SPACE_MB = 2048
 
 
-def everything(settings: dict[str, Any], control: _socket.socket) -> None:
+def everything(settings: SimpleNamespace, control: _socket.socket) -> None:
     kernel.adopt_orphans()
     kernel.set_inspectable(False)
     _lower(resource.RLIMIT_CORE, 0)
     _lower(resource.RLIMIT_NOFILE, _OPEN_FILES)
-    _lower(resource.RLIMIT_FSIZE, settings["disk_mb"] * _MEGABYTE)
-    _lower(resource.RLIMIT_AS, (settings["memory_mb"] + _SPARE_ADDRESS_SPACE_MB) * _MEGABYTE)
-    if settings["backend"] != "none":
+    _lower(resource.RLIMIT_FSIZE, settings.disk_mb * _MEGABYTE)
+    _lower(resource.RLIMIT_AS, (settings.memory_mb + _SPARE_ADDRESS_SPACE_MB) * _MEGABYTE)
+    if settings.backend != "none":
         kernel.drop_privileges()
-    if settings["backend"] == "landlock":
-        kernel.landlock(settings["listable"], settings["readable"], settings["writable"])
-    if settings["seccomp"] is None:
+    if settings.backend == "landlock":
+        kernel.landlock(settings.listable, settings.readable, settings.writable)
+    if settings.seccomp is None:
         control.send(b"hello")
         return
-    seccomp, questions, refusals = settings["seccomp"]
+    seccomp, questions, refusals = settings.seccomp
     listener = _listen(seccomp, questions)
     if listener is not None:
         control.sendmsg([b"hello"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("i", listener))])
         _socket.close(listener)
-    elif settings["backend"] == "landlock":
+    elif settings.backend == "landlock":
         raise SystemExit("seccomp notification is unavailable")
     else:
-        _lower(resource.RLIMIT_NPROC, 4 * settings["processes"])
+        _lower(resource.RLIMIT_NPROC, 4 * settings.processes)
         control.send(b"hello")
     kernel.install_filter(seccomp, refusals)
 

@@ -8,6 +8,7 @@ import marshal
 import os
 import resource
 import sys
+from types import SimpleNamespace
 
 from . import confine
 from .warm import Script, prepare
@@ -19,16 +20,16 @@ _NOT_FOUND = 127
 
 def main() -> None:
     with open(sys.argv[1], "rb") as file:
-        settings = marshal.load(file)
+        settings = SimpleNamespace(**marshal.load(file))
     control = _socket.socket(fileno=int(sys.argv[2]))
     del sys.path[0]
-    if settings["backend"] != "bubblewrap":
+    if settings.backend != "bubblewrap":
         confine.guard(control.fileno())
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)  # process 1 gets only the signals that it handles
     confine.everything(settings, control)
     control.send(b"confined")
     # The meter stops a run at its limit. This limit is a backstop in case the meter is stopped.
-    _serve(control, int(settings["cpu_seconds"]) + 2).run()
+    _serve(control, int(settings.cpu_seconds) + 2).run()
 
 
 def _serve(control: _socket.socket, cpu_seconds: int) -> Script:

@@ -9,21 +9,11 @@ from itertools import groupby, pairwise
 
 from grader.assignments.maze.links import Cell
 from grader.assignments.maze.pictures.scene import CUT_OFF, CYCLE, Kind, Mark, Scene
-from grader.assignments.maze.pictures.shapes import (
-    FAINT,
-    INK,
-    MARGIN,
-    PAPER,
-    Discs,
-    Labels,
-    Point,
-    Shape,
-    Sheet,
-    Squares,
-    Strokes,
-)
+from grader.assignments.maze.pictures.shapes import Discs, Labels, Point, Shape, Sheet, Squares, Strokes
 
+_PAPER, _INK, _FAINT = "#ffffff", "#1e293b", "#64748b"
 _TRAIL = "#d8e5f8"
+_MARGIN = 44
 _OVERSHOOT = 8  # how far past the border a link that leaves the grid is drawn
 _SIZE, _LINE, _LETTER = 13, 20, 6.1  # the key's font size, its line, and a generous average letter
 
@@ -53,15 +43,15 @@ class _Grid:
 def lay_out(scene: Scene, title: str = "", remarks: Sequence[str] = ()) -> Sheet:
     """With a title the sheet stands alone: its key names each fault in full, and the remarks follow."""
     cell = min(max(360 // scene.n, 20), 56) // 2 * 2
-    width = max(scene.n * cell + 2 * MARGIN, 460 if title else 0)
-    grid = _Grid(scene.n, cell, left=(width - scene.n * cell) // 2, top=MARGIN + (36 if title else 0))
+    width = max(scene.n * cell + 2 * _MARGIN, 460 if title else 0)
+    grid = _Grid(scene.n, cell, left=(width - scene.n * cell) // 2, top=_MARGIN + (36 if title else 0))
     entries: list[tuple[Kind | None, str]] = [
         (mark.kind, mark.sentence if title else mark.kind.name) for mark in scene.marks
     ]
     entries += [(None, remark) for remark in remarks]
     legend, bottom = _key(entries, width, top=grid.top + grid.side + 34, flowing=not title)
-    heading = [Labels([((width // 2, 34), title)], 17, INK, bold=True)] if title else []
-    return Sheet(width, bottom, scene.caption, [*heading, *_axes(grid), *_maze(scene, grid), *legend])
+    heading = [Labels([((width // 2, 34), title)], 17, _INK, bold=True)] if title else []
+    return Sheet(width, bottom, scene.caption, _PAPER, [*heading, *_axes(grid), *_maze(scene, grid), *legend])
 
 
 def _axes(grid: _Grid) -> Iterator[Shape]:
@@ -69,9 +59,9 @@ def _axes(grid: _Grid) -> Iterator[Shape]:
     centres = [grid.centre((each, each)) for each in range(grid.n)]
     across = [((x, grid.top - 13), str(each)) for each, (x, _) in enumerate(centres)]
     down = [((grid.left - 19, y + size // 3), str(each)) for each, (_, y) in enumerate(centres)]
-    yield Labels(across + down, size, FAINT)
+    yield Labels(across + down, size, _FAINT)
     x, y = centres[0]
-    yield Labels([((x, grid.top - 28), "x"), ((grid.left - 34, y + 3), "y")], 12, FAINT, bold=True)
+    yield Labels([((x, grid.top - 28), "x"), ((grid.left - 34, y + 3), "y")], 12, _FAINT, bold=True)
 
 
 def _maze(scene: Scene, grid: _Grid) -> Iterator[Shape]:
@@ -79,7 +69,7 @@ def _maze(scene: Scene, grid: _Grid) -> Iterator[Shape]:
         if mark.kind is CUT_OFF:
             yield Squares([grid.corner(*cell) for cell in mark.cells], grid.cell, CUT_OFF.colour)
     yield Strokes(list(_trail(scene, grid)), _TRAIL, grid.cell // 5)
-    yield Strokes(list(_walls(scene, grid)), INK, 2 if grid.cell < 30 else 3)
+    yield Strokes(list(_walls(scene, grid)), _INK, 2 if grid.cell < 30 else 3)
     for mark in reversed(scene.faults):
         if mark.routes:
             routes = [_route(route, grid) for route in mark.routes]
@@ -148,7 +138,7 @@ def _badges(marks: Sequence[Mark], grid: _Grid) -> Iterator[Shape]:
 def _badge(kind: Kind, centres: Sequence[Point], radius: int) -> Iterator[Shape]:
     size = radius * 4 // 3 + 1
     yield Discs(centres, radius, kind.colour)
-    yield Labels([((x, y + round(size * 0.35)), kind.symbol) for x, y in centres], size, PAPER, bold=True)
+    yield Labels([((x, y + round(size * 0.35)), kind.symbol) for x, y in centres], size, _PAPER, bold=True)
 
 
 def _key(
@@ -156,15 +146,15 @@ def _key(
 ) -> tuple[list[Shape], int]:
     """The key's shapes, and the sheet's bottom. Short entries flow along a line; sentences each begin one."""
     shapes: list[Shape] = []
-    x, y = MARGIN, top
+    x, y = _MARGIN, top
     for kind, text in entries:
         needed = 22 + round(len(text) * _LETTER)
-        if x > MARGIN and (not flowing or x + needed > width - MARGIN // 2):
-            x, y = MARGIN, y + _LINE + 4
-        lines = [text] if flowing else _wrapped(text, int((width - 2 * MARGIN - 10) / _LETTER))
+        if x > _MARGIN and (not flowing or x + needed > width - _MARGIN // 2):
+            x, y = _MARGIN, y + _LINE + 4
+        lines = [text] if flowing else _wrapped(text, int((width - 2 * _MARGIN - 10) / _LETTER))
         shapes += _swatch(kind, x + 8, y - 4)
         texts = [((x + 22, y + row * _LINE), line) for row, line in enumerate(lines)]
-        shapes.append(Labels(texts, _SIZE, INK, centred=False))
+        shapes.append(Labels(texts, _SIZE, _INK, centred=False))
         x, y = x + needed + 14, y + (len(lines) - 1) * _LINE
     return shapes, y + _LINE
 
@@ -177,7 +167,7 @@ def _wrapped(text: str, letters: int) -> list[str]:
 
 def _swatch(kind: Kind | None, x: int, y: int) -> Iterator[Shape]:
     if kind is None:
-        yield Discs([(x, y)], 2, FAINT)
+        yield Discs([(x, y)], 2, _FAINT)
     elif kind is CUT_OFF:
         yield Squares([(x - 7, y - 7)], 14, kind.colour)
     elif kind is CYCLE:

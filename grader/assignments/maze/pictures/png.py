@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from PIL import Image, ImageDraw, ImageFont
 
-from grader.assignments.maze.pictures.shapes import PAPER, Discs, Labels, Shape, Sheet, Squares, Strokes
+from grader.assignments.maze.pictures.shapes import Discs, Labels, Shape, Sheet, Squares, Strokes
 
 _WIDEST_CANVAS = 4400
 
@@ -13,7 +13,7 @@ _WIDEST_CANVAS = 4400
 def to_png(sheet: Sheet) -> bytes:
     # Pillow does not smooth its lines, so we draw at twice the final size and then shrink.
     scale = 4 if sheet.width * 4 <= _WIDEST_CANVAS else 2
-    image = Image.new("RGB", (sheet.width * scale, sheet.height * scale), PAPER)
+    image = Image.new("RGB", (sheet.width * scale, sheet.height * scale), sheet.colour)
     pen = ImageDraw.Draw(image)
     for shape in sheet.shapes:
         _draw(pen, shape, scale)

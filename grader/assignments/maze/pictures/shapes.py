@@ -5,9 +5,6 @@ from dataclasses import dataclass
 
 Point = tuple[int, int]
 
-PAPER, INK, FAINT = "#ffffff", "#1e293b", "#64748b"
-MARGIN = 44
-
 
 @dataclass(frozen=True)
 class Strokes:
@@ -51,4 +48,5 @@ class Sheet:
     width: int
     height: int
     title: str
+    colour: str  # of the paper
     shapes: Sequence[Shape]  # from back to front

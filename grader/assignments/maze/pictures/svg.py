@@ -4,16 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from itertools import pairwise
 
-from grader.assignments.maze.pictures.shapes import (
-    PAPER,
-    Discs,
-    Labels,
-    Point,
-    Shape,
-    Sheet,
-    Squares,
-    Strokes,
-)
+from grader.assignments.maze.pictures.shapes import Discs, Labels, Point, Shape, Sheet, Squares, Strokes
 
 
 def to_svg(sheet: Sheet) -> str:
@@ -21,7 +12,8 @@ def to_svg(sheet: Sheet) -> str:
         f"<svg xmlns='http://www.w3.org/2000/svg' width='{sheet.width}' height='{sheet.height}'"
         f" viewBox='0 0 {sheet.width} {sheet.height}' font-family='Helvetica,Arial,sans-serif'"
         f" stroke-linecap='round' stroke-linejoin='round'><title>{escape(sheet.title)}</title>"
-        f"<rect width='100%' height='100%' fill='{PAPER}'/>{''.join(map(_element, sheet.shapes))}</svg>"
+        f"<rect width='100%' height='100%' fill='{sheet.colour}'/>"
+        f"{''.join(map(_element, sheet.shapes))}</svg>"
     )
 
 
