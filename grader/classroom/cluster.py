@@ -4,6 +4,7 @@ import logging
 import pickle
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any, TypeVar
 
 from grader.errors import InputError, MachineError
@@ -16,8 +17,6 @@ T = TypeVar("T")
 _CONNECT_SECONDS = 10
 _WAIT_FOR_WORKER_SECONDS = 60
 
-_approved: set[str] = set()  # on a worker: the demands that it has been found to meet
-
 
 class ClusterPool:
     def __init__(self, address: str, isolation: Isolation) -> None:
@@ -28,10 +27,10 @@ class ClusterPool:
                 '--scheduler needs Dask. From the checkout, run: pip install ".[cluster]"'
             ) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        self._dask: Any = distributed
-        self._demands = replace(isolation, private=()), machine_identity(isolation)
+        dask: Any = distributed  # it has no type annotations
+        self._demands = pickle.dumps((replace(isolation, private=()), machine_identity(isolation)))
         try:
-            self._client = self._dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise MachineError(f"Cannot use the scheduler at {redact(address)}: {error}") from None
         try:
@@ -45,7 +44,7 @@ class ClusterPool:
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         # As bytes, the scheduler need not unpickle it, and so needs neither the assignment nor the grader.
         task = pickle.dumps((function, arguments))
-        future = self._client.submit(_perform, pickle.dumps(self._demands), task, pure=False)
+        future = self._client.submit(_perform, self._demands, task, pure=False)
         while True:
             try:
                 result: T = pickle.loads(future.result(timeout=_WAIT_FOR_WORKER_SECONDS))
@@ -65,23 +64,21 @@ class ClusterPool:
             ) from None
 
     def _inspect_workers(self) -> None:
-        answers = self._client.run(_require, pickle.dumps(self._demands), on_error="return")
+        answers = self._client.run(_require, self._demands, on_error="return")
         for worker, refusal in answers.items():
             if refusal is not None:
                 raise MachineError(f"The worker {worker} refuses: {refusal}")
 
 
+@cache
 def _require(demands: bytes) -> None:
-    """Runs on a worker, also on one that joins late."""
-    if repr(demands) in _approved:
-        return
+    """Runs on a worker, also on one that joins late. Demands that were met once are not checked again."""
     isolation, wanted = pickle.loads(demands)
     for part, ours in machine_identity(isolation).items():
         if ours != wanted.get(part):
             raise MachineError(f"its {part} is {ours}, and the run's is {wanted.get(part)}.")
     if problem := probe(isolation).problem:
         raise MachineError(f"it cannot sandbox with {isolation.backend}: {problem}.")
-    _approved.add(repr(demands))
 
 
 def _perform(demands: bytes, task: bytes) -> bytes:

@@ -8,10 +8,9 @@ from typing import Any
 
 from grader.classroom.cache import Cache
 from grader.classroom.cluster import ClusterPool
-from grader.classroom.commits import when
 from grader.classroom.merging import merge
 from grader.classroom.similarity import with_copies_noted
-from grader.classroom.student import StudentGrader
+from grader.classroom.student import StudentGrader, when
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.course.deadlines import parse_time
 from grader.course.overrides import read_overrides
@@ -48,17 +47,13 @@ class RosterRun:
             on_result(result)
 
         remove_abandoned()
-        with closing(self._pool()) as pool:
+        scheduler, jobs = self.plan.settings.scheduler, self.plan.settings.jobs
+        pool: Pool = ClusterPool(scheduler, self.plan.isolation) if scheduler else LocalPool(jobs)
+        with closing(pool):
             grader = StudentGrader(
                 self.plan, pool, self.cache, self.roster.folder, self.snapshot, self.deadline
             )
             for_each(self.students, grader.grade, done, pool.size + SPARE_THREADS, pool.close)
-
-    def _pool(self) -> Pool:
-        settings = self.plan.settings
-        if settings.scheduler:
-            return ClusterPool(settings.scheduler, self.plan.isolation)
-        return LocalPool(settings.jobs)
 
     def results(self) -> Results:
         """Whole also when the grading was cut short."""

@@ -1,7 +1,7 @@
 """Pointing out programs that are the same as one another, as a sample or as the reference."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,25 +30,20 @@ def with_copies_noted(
     for student in students:
         groups[student.fingerprint].append(student.id)
 
-    def remarks(student: StudentResult) -> Iterator[str]:
-        if student.fingerprint is None:
-            return
-        group, sources = groups[student.fingerprint], published.get(student.fingerprint, [])
-        if len(group) > 1:
-            more = f" and {len(group) - _MOST_NAMED:,} more" if len(group) > _MOST_NAMED else ""
-            yield f"{_OPENING}was handed in by {', '.join(group[:_MOST_NAMED])}{more}."
-        folder = roster_folder / student.repo
-        is_the_sample = f"the sample {Sample(folder).name}" in sources and folder.is_dir()
-        if sources and not is_the_sample:
-            yield f"{_OPENING}as {sources[0]}."
+    def noted(student: StudentResult) -> StudentResult:
+        review = [reason for reason in student.review if not reason.startswith(_OPENING)]
+        if student.fingerprint is not None:
+            group, sources = groups[student.fingerprint], published[student.fingerprint]
+            if len(group) > 1:
+                more = f" and {len(group) - _MOST_NAMED:,} more" if len(group) > _MOST_NAMED else ""
+                review.append(f"{_OPENING}was handed in by {', '.join(group[:_MOST_NAMED])}{more}.")
+            folder = roster_folder / student.repo
+            is_the_sample = f"the sample {Sample(folder).name}" in sources and folder.is_dir()
+            if sources and not is_the_sample:
+                review.append(f"{_OPENING}as {sources[0]}.")
+        return replace(student, review=tuple(review))
 
-    return [
-        replace(
-            each,
-            review=(*(reason for reason in each.review if not reason.startswith(_OPENING)), *remarks(each)),
-        )
-        for each in students
-    ]
+    return list(map(noted, students))
 
 
 def _fingerprint(assignment: Assignment, tree: Tree) -> str | None:

@@ -1,24 +1,32 @@
-"""One student, from their row in the roster to their result."""
+"""One student, from their row in the roster to the commit that is graded, and its result."""
 
 import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from grader import marks
 from grader.classroom.cache import Cache
-from grader.classroom.commits import Candidate, by_deadline, when
+from grader.course.deadlines import LatePolicy
 from grader.course.roster import Student
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
 from grader.judge.submission import NO_PROGRAM, grade_submission, our_fault, ungraded
 from grader.repos.address import parse_address, redact
 from grader.repos.errors import RepositoryError
+from grader.repos.history import Commit
 from grader.repos.snapshots import Snapshot
 from grader.repos.source import Source, open_source
 from grader.results import StudentResult
+
+
+@dataclass(frozen=True)
+class Candidate:
+    commit: Commit
+    note: str = ""
+    share_lost: float = 0
 
 
 @dataclass(frozen=True)
@@ -50,30 +58,27 @@ class StudentGrader:
     def _source(self, student: Student) -> Iterator[tuple[Source, datetime | None]]:
         """The work, and when it was recorded if it comes from the snapshot."""
         settings = self.plan.settings
-        record = (
-            self.snapshot.records.get(student.id) if self.snapshot and self._uses_snapshot(student) else None
-        )
-        if self.snapshot and record and record.state != "not-recorded":
-            yield self.snapshot.source(student.id, timeout=settings.git_timeout), record.taken
-            return
+        if self.snapshot and self._uses_snapshot(student):
+            record = self.snapshot.records.get(student.id)
+            if record and record.state != "not-recorded":
+                yield self.snapshot.source(student.id, timeout=settings.git_timeout), record.taken
+                return
         address = parse_address(student.repo, self.roster_folder)
         with open_source(address, settings.repos, student.id, timeout=settings.git_timeout) as source:
             yield source, None
 
     def _candidates(self, student: Student, source: Source, recorded: datetime | None) -> list[Candidate]:
+        """The ref, the extension, the snapshot, the deadline, or else the latest commit."""
         late = self.plan.settings.late
         if student.ref:
             return [Candidate(source.resolve(student.ref), f"{student.ref} was graded, as the roster asks.")]
         if recorded:
-            return [
-                Candidate(
-                    source.head(), f"The work was graded as it stood in the snapshot of {when(recorded)}."
-                )
-            ]
+            note = f"The work was graded as it stood in the snapshot of {when(recorded)}."
+            return [Candidate(source.head(), note)]
         if student.deadline and not source.is_folder:
-            return by_deadline(source, student.deadline, late, "your extended deadline")
+            return _by_deadline(source, student.deadline, late, "your extended deadline")
         if self.deadline and not source.is_folder:
-            return by_deadline(source, self.deadline, late, "the deadline")
+            return _by_deadline(source, self.deadline, late, "the deadline")
         return [Candidate(source.head())]
 
     def _doubts(self, student: Student, source: Source, recorded: datetime | None) -> Iterator[str]:
@@ -90,14 +95,13 @@ class StudentGrader:
             )
         results = [self._grade_commit(source, candidate) for candidate in candidates]
         # With one of the two marks unknown, the better one is unknown too.
-        unknown = [result for result in results if result.score is None]
-        best = unknown[-1] if unknown else max(reversed(results), key=lambda result: result.score or 0)
-        if not unknown and best is not results[-1]:
-            note = (
-                f"A late commit would have earned {results[-1].score} after the penalty, so this one counts."
-            )
-            return replace(best, notes=(*best.notes, note))
-        return best
+        if unknown := [result for result in results if result.score is None]:
+            return unknown[-1]
+        best = max(reversed(results), key=lambda result: result.score or 0)
+        if best is results[-1]:
+            return best
+        note = f"A late commit would have earned {results[-1].score} after the penalty, so this one counts."
+        return replace(best, notes=(*best.notes, note))
 
     def _grade_commit(self, source: Source, candidate: Candidate) -> StudentResult:
         commit = candidate.commit
@@ -116,3 +120,22 @@ class StudentGrader:
                 result = replace(result, notes=(*result.notes, found))
         result = replace(result, commit=commit.id, notes=(*filter(None, [candidate.note]), *result.notes))
         return marks.with_late_penalty(result, candidate.share_lost)
+
+
+def when(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M:%S} {time:%z}"
+
+
+def _by_deadline(source: Source, deadline: datetime, late: LatePolicy | None, name: str) -> list[Candidate]:
+    """The last commit on time, then the last in the late window. Either may be missing."""
+    due = f"{name}, {when(deadline)}"
+    grace = timedelta(minutes=late.grace_minutes if late else 0)
+    on_time = source.last_before(deadline.astimezone(UTC) + grace)
+    candidates = [Candidate(on_time, f"The last commit made by {due}, was graded.")] if on_time else []
+    last = source.last_before(late.window_end(deadline)) if late else None
+    if late and last and last.time and last != on_time:
+        share = late.share_lost(deadline, last.time)
+        made = when(last.time.astimezone(deadline.tzinfo))
+        note = f"The commit graded was made at {made}, after {due}. That costs {share * 100:g}% of its mark."
+        candidates.append(Candidate(last, note, share))
+    return candidates

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import TypeVar
 
-from grader.repos.source import cancel_all, resume
+from grader.repos.process import cancel_all, resume
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -7,7 +7,7 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 from grader.assignments.source import SHIPPED
-from grader.repos.clutter import is_clutter
+from grader.repos.trees import is_clutter
 
 
 def files_under(folder: Path) -> Iterator[Path]:

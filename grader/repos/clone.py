@@ -1,7 +1,6 @@
 """Our bare copy of one student's repository. It is only a cache: when in doubt, it is fetched afresh."""
 
 import itertools
-import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.errors import MachineError
+from grader.errors import InputError, MachineError
 from grader.repos.address import Address
 from grader.repos.errors import RepositoryError
 from grader.repos.git import NO_REPOSITORY, Git, GitError, make_bare
@@ -17,6 +16,7 @@ from grader.repos.history import History
 from grader.repos.process import pause
 from grader.repos.refs import Refs, short_name
 from grader.repos.remote import Remote
+from grader.results import read_json, to_json
 from grader.storage import BusyError, locked, write_atomically
 from grader.text import file_stem, one_line
 
@@ -29,6 +29,7 @@ _FORMAT = 1
 class Fetched:
     """The last fetch that finished. Its notices are stored, so that a killed run does not lose them."""
 
+    format: int
     shown: str
     location: str
     refs: Refs
@@ -60,7 +61,8 @@ class Clone:
     def update(self) -> tuple[History, Fetched]:
         last = self._read_record()
         same_place = last is not None and last.location == self._address.location
-        refs = self._list_refs()
+        # Outside any repository, so that damage to our clone is not blamed on the student.
+        refs = Remote(self._address, Git(NO_REPOSITORY, self._git.timeout)).list_refs()
         if not refs.ids:
             if same_place:
                 message = (
@@ -77,15 +79,9 @@ class Clone:
         else:
             self._fetch_afresh(refs)
         notices = tuple(self._changes_since(last, refs)) if last else ()
-        fetched = Fetched(self._address.shown, self._address.location, refs, notices)
-        write_atomically(
-            self._folder / _RECORD, json.dumps({"format": _FORMAT} | vars(fetched), default=vars)
-        )
+        fetched = Fetched(_FORMAT, self._address.shown, self._address.location, refs, notices)
+        write_atomically(self._folder / _RECORD, to_json(fetched))
         return history, fetched
-
-    def _list_refs(self) -> Refs:
-        # Outside any repository, so that damage to our clone is not blamed on the student.
-        return Remote(self._address, Git(NO_REPOSITORY, self._git.timeout)).list_refs()
 
     def _fetch_news(self, refs: Refs) -> None:
         with self._writing():
@@ -134,10 +130,8 @@ class Clone:
 
     def _read_record(self) -> Fetched | None:
         try:
-            data = json.loads((self._folder / _RECORD).read_bytes())
-            fetched = Fetched(data["shown"], data["location"], Refs(**data["refs"]), tuple(data["notices"]))
-            return fetched if data["format"] == _FORMAT else None
-        except (OSError, ValueError, KeyError, TypeError):
+            return read_json(self._folder / _RECORD, Fetched, _FORMAT)
+        except InputError:
             return None
 
     @contextmanager

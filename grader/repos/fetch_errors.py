@@ -57,9 +57,14 @@ _SYMPTOMS = (
 
 
 def diagnose(error: GitError, address: Address) -> RepositoryError:
+    if login := address.login:  # a server may repeat what it was sent
+        error = GitError(str(error).replace(login.password or login.user, "***"))
     said = str(error).replace(address.location, "")
     cause, words = next(
         ((cause, words) for cause, symptom, words in _SYMPTOMS if re.search(symptom, said, re.IGNORECASE)),
         ("fetch-failed", "Cannot fetch {}."),
     )
+    if address.path and cause in ("not-found", *PASSING_CAUSES):
+        message = f"git cannot read {address.shown}: it is damaged, or closed to this user."
+        return RepositoryError("damaged", message)
     return RepositoryError(cause, f"{words.format(address.shown)} git said: {error.summary}.")

@@ -3,11 +3,11 @@
 import os
 import stat
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-from grader.repos.clutter import is_clutter
 from grader.repos.errors import RepositoryError
-from grader.repos.trees import MAX_FILE_BYTES, MAX_ITEMS, Item, assemble, is_safe, too_many_files
+from grader.repos.trees import MAX_FILE_BYTES, MAX_ITEMS, Item, assemble, is_clutter, is_safe, too_many_files
 from grader.tree import Tree
 
 # A file may have become a link or a pipe since it was listed.
@@ -23,11 +23,9 @@ def read_folder(path: Path) -> Tree:
         raise RepositoryError("not-found", f"There is no folder {path}.") from None
     except OSError as error:
         raise RepositoryError("unreadable", f"Cannot read the folder {path}: {error.strerror}.") from error
-    items: list[Item] = []
-    for item in _walk("", entries):
-        items.append(item)
-        if len(items) > MAX_ITEMS:
-            raise too_many_files()
+    items = list(islice(_walk("", entries), MAX_ITEMS + 1))
+    if len(items) > MAX_ITEMS:
+        raise too_many_files()
     return assemble(items, lambda wanted: (_content(item, root) for item in wanted))
 
 

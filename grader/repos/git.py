@@ -12,7 +12,6 @@ from typing import NamedTuple
 from grader.errors import MachineError
 from grader.repos import process
 from grader.repos.address import redact
-from grader.repos.errors import RepositoryError
 from grader.repos.trees import MIB
 from grader.text import one_line
 
@@ -89,20 +88,14 @@ class Git:
             for name, value in os.environ.items()
             if not name.startswith("GIT_") or name.startswith(_HONOURED)
         }
-        try:
-            done = process.run(
-                process.tethered(command) if tether else command,
-                inherited | _ENVIRONMENT | dict(variables or {}),
-                timeout=self.timeout,
-                max_output=max_output,
-                feed=feed,
-                watch=watch,
-            )
-        except TimeoutError:
-            raise RepositoryError("time-out", f"git had not finished after {self.timeout:g} s.") from None
-        except process.TooMuchOutputError:
-            message = f"The list of files, commits or branches is longer than {max_output // MIB} MiB."
-            raise RepositoryError("too-large", message) from None
+        done = process.run(
+            process.tethered(command) if tether else command,
+            inherited | _ENVIRONMENT | dict(variables or {}),
+            timeout=self.timeout,
+            max_output=max_output,
+            feed=feed,
+            watch=watch,
+        )
         log = done.stderr.decode(errors="replace")
         if done.returncode == 0:
             return Output(done.stdout, log)

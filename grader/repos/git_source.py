@@ -30,7 +30,7 @@ class GitSource:
     def __init__(self, history: History, refs: Refs, notices: tuple[str, ...], head: Commit | None = None):
         self.history = history
         self.refs = refs
-        self.notices = notices
+        self.notices = notices  # for the instructor: history rewritten, address changed...
         self._head = head
         self._line: list[Commit] = []
 
@@ -45,6 +45,7 @@ class GitSource:
         self.notices += (notice,)
 
     def head(self) -> Commit:
+        """The tip of the branch that a browser address shows, or else of the default branch."""
         if self._head is None:
             if self.refs.default is None:
                 message = (
@@ -55,6 +56,7 @@ class GitSource:
         return self._head
 
     def resolve(self, ref: str) -> Commit:
+        """A branch, a tag or a commit."""
         found = self._lookup(ref)
         if not found:
             message = f"The repository has no branch, tag or commit {one_line(ref)} ({self._choices()})."
@@ -65,6 +67,7 @@ class GitSource:
         return found[0]
 
     def last_before(self, time: datetime) -> Commit | None:
+        """The first of `head` and its first parents that was committed at or before `time`."""
         self._line = self._line or self.history.first_parents(str(self.head().id))
         found = next((commit for commit in self._line if commit.time and commit.time <= time), None)
         if found is None and self.history.is_shallow:
@@ -76,9 +79,17 @@ class GitSource:
         return self.history.tree(commit)
 
     def elsewhere(self, file_name: str, commit: Commit) -> str | None:
+        """Where a file that `commit` lacks can be found, such as "on the branch dev, at src/x.py"."""
         hurried = History(replace(self.history.git, timeout=_SEARCH_SECONDS))
+        name = file_name.rpartition("/")[2]
+        deadline = time.monotonic() + _SEARCH_SECONDS
         with suppress(RepositoryError):  # it is only a hint
-            return _find_file(hurried, self.refs, file_name, commit, _SEARCH_SECONDS)
+            known = _paths(hurried, commit, name)
+            for other, place in _places(hurried, self.refs, name):
+                if time.monotonic() > deadline:
+                    break
+                if other.content_id != commit.content_id and (paths := _paths(hurried, other, name) - known):
+                    return one_line(place.replace("\0", min(paths)), 400)
         return None
 
     def _lookup(self, ref: str) -> list[Commit]:
@@ -92,18 +103,6 @@ class GitSource:
     def _choices(self) -> str:
         branches = [short_name(name) for name in self.refs.ids if name.startswith(BRANCHES)]
         return one_line(f"its branches: {', '.join(branches) or 'none'}")
-
-
-def _find_file(history: History, refs: Refs, file_name: str, graded: Commit, seconds: float) -> str | None:
-    name = file_name.rpartition("/")[2]
-    deadline = time.monotonic() + seconds
-    known = _paths(history, graded, name)
-    for commit, place in _places(history, refs, name):
-        if time.monotonic() > deadline:
-            break
-        if commit.content_id != graded.content_id and (paths := _paths(history, commit, name) - known):
-            return one_line(place.replace("\0", min(paths)), 400)
-    return None
 
 
 def _places(history: History, refs: Refs, file_name: str) -> Iterator[tuple[Commit, str]]:

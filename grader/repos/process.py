@@ -1,4 +1,4 @@
-"""Running a command with limits. It and its children end at a limit, on Ctrl-C, or when we do."""
+"""Running a git command with limits. It and its children end at a limit, on Ctrl-C, or when we do."""
 
 import os
 import selectors
@@ -10,6 +10,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from grader.errors import MachineError
+from grader.repos.errors import RepositoryError
+from grader.repos.trees import MIB
 
 _POLL_SECONDS = 0.1
 _STDERR_BYTES = 16_384
@@ -29,10 +31,6 @@ _cancelled = threading.Event()
 
 class Cancelled(KeyboardInterrupt):
     """Ctrl-C in a thread other than the main one. `except Exception` does not catch it."""
-
-
-class TooMuchOutputError(Exception):
-    pass
 
 
 def cancel_all() -> None:
@@ -56,10 +54,10 @@ def run(
     *,
     timeout: float,
     max_output: int,
-    feed: bytes | None = None,
-    watch: Callable[[], None] = lambda: None,
+    feed: bytes | None,
+    watch: Callable[[], None],
 ) -> subprocess.CompletedProcess[bytes]:
-    """Raises `TimeoutError`, `TooMuchOutputError`, `Cancelled`, or whatever `watch` raises meanwhile."""
+    """Raises `RepositoryError` at a limit, `Cancelled`, or whatever `watch` raises meanwhile."""
     pause(0)
     deadline = time.monotonic() + timeout
     pipe = subprocess.PIPE
@@ -75,7 +73,7 @@ def run(
         pause(0)
         watch()
         if time.monotonic() > deadline:
-            raise TimeoutError
+            raise RepositoryError("time-out", f"git had not finished after {timeout:g} s.")
 
     with process:
         try:
@@ -118,7 +116,8 @@ def _exchange(
                     selector.unregister(key.fileobj)
             del stderr[:-_STDERR_BYTES]
             if len(stdout) > max_output:
-                raise TooMuchOutputError
+                message = f"The list of files, commits or branches is longer than {max_output // MIB} MiB."
+                raise RepositoryError("too-large", message)
             check()
     return bytes(stdout), bytes(stderr)
 

@@ -26,6 +26,7 @@ FETCH = (
     "fetch", "--quiet", "--prune", "--no-tags", "--update-shallow", "--no-write-fetch-head", "--no-auto-gc",
     "--no-recurse-submodules",
 )  # fmt: skip
+BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 _LOGIN_HELPER = r"""!f() { printf 'username=%s\npassword=%s\n' "$GRADER_USER" "$GRADER_PASSWORD"; }; f"""
 
 
@@ -46,7 +47,7 @@ class Remote:
         return refs
 
     def fetch(self, refs: Refs) -> None:
-        refspecs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"]
+        refspecs = list(BRANCHES_AND_TAGS)
         if refs.default:
             refspecs.append(f"+{'HEAD' if 'HEAD' in refs.ids else refs.default}:refs/default")
         self._ask([*FETCH], *refspecs, watch=self._check_download)
@@ -78,25 +79,15 @@ class Remote:
             try:
                 return self._git.run(*settings, *args, variables=variables | extra, tether=True, **options)
             except GitError as error:
-                trouble = self._diagnose(error)
+                if "bad config" in str(error):
+                    check_settings(self._git.timeout)
+                trouble = diagnose(error, self._address)
             if trouble.cause in ("password", "not-found") and self._login:
                 self._login = None  # the instructor's own credentials may do better
             elif trouble.cause in PASSING_CAUSES and pauses:
                 pause(pauses.pop(0))
             else:
                 raise trouble
-
-    def _diagnose(self, error: GitError) -> RepositoryError:
-        said = str(error)
-        if "bad config" in said:
-            check_settings(self._git.timeout)
-        if login := self._address.login:  # a server may repeat what it was sent
-            said = said.replace(login.password or login.user, "***")
-        trouble = diagnose(GitError(said), self._address)
-        if self._address.path and trouble.cause in ("not-found", *PASSING_CAUSES):
-            message = f"git cannot read {self._address.shown}: it is damaged, or closed to this user."
-            return RepositoryError("damaged", message)
-        return trouble
 
 
 def _presenting(login: Login | None, url: str) -> tuple[list[str], dict[str, str]]:

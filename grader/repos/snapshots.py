@@ -1,32 +1,59 @@
 """Snapshots: a copy of each student's work at one moment, which later pushes cannot change."""
 
-import base64
 import json
 import secrets
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Literal
+
+import msgspec
 
 from grader.errors import InputError, MachineError
 from grader.repos.address import parse_address, redact
 from grader.repos.errors import RepositoryError
 from grader.repos.git import Git, make_bare
 from grader.repos.git_source import GitSource
-from grader.repos.history import History
-from grader.repos.manifest import Record, read_manifest, write_manifest
-from grader.repos.remote import FETCH, LOCAL_UPLOAD_PACK
+from grader.repos.history import Commit, History
+from grader.repos.refs import Refs
+from grader.repos.remote import BRANCHES_AND_TAGS, FETCH, LOCAL_UPLOAD_PACK
 from grader.repos.source import FolderSource, Source, open_source
+from grader.results import read_json, to_json
 from grader.storage import locked, remove_unfinished, write_atomically
 from grader.text import file_stem
 from grader.tree import Tree
 
+FORMAT = 1
+
 _MANIFEST = "manifest.json"
 _COPIES = "copies"
-
 _TREE_FILE = "tree.json"
+
+
+@dataclass(frozen=True)
+class Record:
+    """What a snapshot says about one student."""
+
+    state: Literal["recorded", "empty", "not-recorded"]
+    repo: str  # without credentials
+    taken: datetime
+    commit: Commit | None = None
+    kept: bool = False  # from an earlier snapshot, because the latest try failed
+    cause: str | None = None  # of the latest try, if that gave no commit
+    message: str = ""
+    notices: tuple[str, ...] = ()
+    copy: str | None = None  # a name in the snapshot's folder of copies
+    refs: Refs | None = None  # None for a plain folder
+
+
+@dataclass(frozen=True)
+class _Manifest:
+    format: int
+    taken: datetime
+    students: dict[str, Record]
 
 
 @dataclass(frozen=True)
@@ -80,13 +107,15 @@ class Draft:
             _copy_repository(source, self._copies / name)
             record = replace(record, refs=source.refs)
         else:
-            _copy_tree(source.tree(commit), self._copies / name)
+            write_atomically(self._copies / name / _TREE_FILE, to_json(source.tree(commit)))
         return replace(record, commit=commit, notices=source.notices, copy=name)
 
 
 def read_snapshot(folder: Path) -> Snapshot | None:
-    manifest = folder / _MANIFEST
-    return Snapshot(folder, *read_manifest(manifest)) if manifest.exists() else None
+    if not (folder / _MANIFEST).exists():
+        return None
+    manifest = read_json(folder / _MANIFEST, _Manifest, FORMAT, "Restore it, or move its folder away.")
+    return Snapshot(folder, manifest.taken, manifest.students)
 
 
 @contextmanager
@@ -101,7 +130,8 @@ def take_snapshot(folder: Path, *, replace: bool = False) -> Iterator[Draft]:
             )
         draft = Draft(folder, earlier.records if earlier else {})
         yield draft
-        write_manifest(folder / _MANIFEST, draft.taken, draft.records)
+        manifest = _Manifest(FORMAT, draft.taken, dict(sorted(draft.records.items())))
+        write_atomically(folder / _MANIFEST, to_json(manifest, indent=1) + "\n")
         _remove_unused(folder, draft.records)
 
 
@@ -134,33 +164,15 @@ def _copy_repository(source: GitSource, folder: Path) -> None:
     except OSError as error:
         raise MachineError(f"Cannot write {folder}: {error.strerror}.") from error
     clone = source.history.git
-    refspecs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", f"+{source.head().id}:refs/default"]
     # Only protocol 2 lets us ask for a commit by its id.
-    args = [
-        "-c",
-        "protocol.version=2",
-        *FETCH,
-        LOCAL_UPLOAD_PACK,
-        "--",
-        str(clone.folder.absolute()),
-        *refspecs,
-    ]
-    source.history.repairing(lambda: Git(folder, clone.timeout).run(*args, tether=True))
-
-
-def _copy_tree(tree: Tree, folder: Path) -> None:
-    files = {path: base64.b64encode(content).decode() for path, content in tree.files.items()}
-    data = vars(tree) | {"files": files, "executable": sorted(tree.executable)}
-    write_atomically(folder / _TREE_FILE, json.dumps(data))
+    fetch = ["-c", "protocol.version=2", *FETCH, LOCAL_UPLOAD_PACK, "--", str(clone.folder.absolute())]
+    refspecs = [*BRANCHES_AND_TAGS, f"+{source.head().id}:refs/default"]
+    source.history.repairing(lambda: Git(folder, clone.timeout).run(*fetch, *refspecs, tether=True))
 
 
 def _read_tree(folder: Path, digest: str) -> Tree:
-    try:
-        data = json.loads((folder / _TREE_FILE).read_bytes())
-        files = {path: base64.b64decode(content) for path, content in data["files"].items()}
-        tree = Tree(files, frozenset(data["executable"]), data["links"], data["left_out"])
+    with suppress(OSError, ValueError, msgspec.ValidationError):
+        tree = msgspec.convert(json.loads((folder / _TREE_FILE).read_bytes()), Tree)
         if tree.digest() == digest:
             return tree
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        pass
     raise RepositoryError("snapshot-damaged", f"The snapshot's copy in {folder} is missing or has changed.")

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Protocol
 
 from grader.repos.address import Address
 from grader.repos.clone import Clone, claim
@@ -14,32 +13,9 @@ from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
 from grader.repos.git_source import GitSource
 from grader.repos.history import Commit
-from grader.repos.process import Cancelled, cancel_all, pause, resume
+from grader.repos.process import pause
 from grader.text import one_line
 from grader.tree import Tree
-
-__all__ = ["Cancelled", "Commit", "FolderSource", "Source", "cancel_all", "open_source", "resume"]
-
-
-class Source(Protocol):
-    """Any method may raise `RepositoryError`."""
-
-    is_folder: bool
-    notices: tuple[str, ...]  # for the instructor: history rewritten, address changed...
-
-    def head(self) -> Commit:
-        """The tip of the branch that a browser address shows, or else of the default branch."""
-
-    def resolve(self, ref: str) -> Commit:
-        """A branch, a tag or a commit."""
-
-    def last_before(self, time: datetime) -> Commit | None:
-        """The first of `head` and its first parents that was committed at or before `time`."""
-
-    def tree(self, commit: Commit) -> Tree: ...
-
-    def elsewhere(self, file_name: str, commit: Commit) -> str | None:
-        """Where a file that `commit` lacks can be found, such as "on the branch dev, at src/x.py"."""
 
 
 class FolderSource:
@@ -67,6 +43,9 @@ class FolderSource:
 
     def elsewhere(self, file_name: str, commit: Commit) -> str | None:
         return None
+
+
+Source = GitSource | FolderSource  # any method may raise `RepositoryError`
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 """Building a `Tree` from a folder's or a commit's listing, with the same limits and omissions for both."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import Literal, NamedTuple
 
-from grader.repos.clutter import is_clutter
 from grader.repos.errors import RepositoryError
 from grader.tree import Omission, Tree
 
@@ -19,6 +19,17 @@ MAX_DEPTH = 64
 Kind = Literal["file", "executable", "link", "folder", "submodule", "unreadable"]
 
 _MAX_HOPS = 40  # as in Linux
+
+# Clutter: virtual environments, caches and other folders that are not the student's work.
+_TOOL_FOLDERS = {
+    ".hypothesis", ".idea", ".ipynb_checkpoints", ".mypy_cache", ".nox", ".pytest_cache", ".ruff_cache",
+    ".tox", ".venv", "__MACOSX", "__pycache__", "node_modules",
+}  # fmt: skip
+_INSTALLED_PACKAGES = re.compile(r"(?:^|/)(?:lib(?:64)?/(?:python|pypy)\d\.\d+t?|Lib/site-packages)$")
+_ENVIRONMENT_PARTS = {
+    ".DS_Store", ".gitignore", ".lock", "CACHEDIR.TAG", "Include", "Lib", "Scripts", "bin", "etc", "include",
+    "lib", "lib64", "man", "pyvenv.cfg", "share",
+}  # fmt: skip
 
 
 class Item(NamedTuple):
@@ -84,6 +95,16 @@ def select(items: Iterable[Item]) -> Iterator[tuple[Item, Omission | None]]:
             yield found, _omission(found)
             if found.kind == "folder":
                 folders.append(path)
+
+
+def is_clutter(folder: str, names: Set[str]) -> bool:
+    """Whether to skip a folder that holds `names`. An environment that also holds real work is kept."""
+    return (
+        folder.rpartition("/")[2] in _TOOL_FOLDERS
+        or _INSTALLED_PACKAGES.search(folder) is not None
+        or ("conda-meta" in names and not any(name.endswith(".py") for name in names))
+        or ("pyvenv.cfg" in names and names <= _ENVIRONMENT_PARTS)
+    )
 
 
 def too_many_files() -> RepositoryError:

@@ -3,7 +3,8 @@ import pytest
 from grader.repos import remote
 from grader.repos.address import parse_address
 from grader.repos.errors import RepositoryError
-from grader.repos.source import open_source, resume
+from grader.repos.process import resume
+from grader.repos.source import open_source
 from tests.git_support import GitServer, make_repo
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from grader.errors import MachineError
 from grader.repos import process, remote
-from grader.repos.source import Cancelled, cancel_all
+from grader.repos.process import Cancelled, cancel_all
 from tests.git_support import commit, git, head, make_repo, write_files
 
 

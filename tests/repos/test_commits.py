@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from grader.repos.errors import RepositoryError
-from grader.repos.source import Commit
+from grader.repos.history import Commit
 from tests.git_support import commit, git, head, make_repo, write_files
 
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grader.repos.errors import RepositoryError
-from grader.repos.source import Cancelled, cancel_all
+from grader.repos.process import Cancelled, cancel_all
 from tests.git_support import GitServer, make_repo, write_files
 
 pytestmark = pytest.mark.usefixtures("repo")

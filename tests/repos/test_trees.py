@@ -143,4 +143,4 @@ def test_a_missing_folder_is_not_an_empty_one(tmp_path):
 def test_reading_a_folder_needs_nothing_of_git():
     code = "import sys, grader.repos.folder; print(*sorted(m for m in sys.modules if 'grader.repos.' in m))"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).replace("grader.repos.", "")
-    assert modules.split() == ["clutter", "errors", "folder", "trees"]
+    assert modules.split() == ["errors", "folder", "trees"]
