@@ -1,9 +1,10 @@
 """A roster run: what is checked before it starts, the grading, and the record that it leaves."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from grader.classroom.cache import Cache
@@ -14,10 +15,13 @@ from grader.classroom.student import StudentGrader, when
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.course.deadlines import parse_time
 from grader.course.overrides import read_overrides
-from grader.course.roster import Roster, Student
+from grader.course.roster import Roster, Student, read_roster
+from grader.course.settings import FILE_NAME, Settings
 from grader.errors import InputError
 from grader.judge.plan import Plan
 from grader.judge.pool import LocalPool, Pool
+from grader.repos.address import parse_address
+from grader.repos.errors import RepositoryError
 from grader.repos.snapshots import Snapshot, read_snapshot
 from grader.results import Override, Results, StudentResult, read_results, to_json
 from grader.sandbox.scratch import remove_abandoned
@@ -89,6 +93,33 @@ class RosterRun:
             if ids and to_json(group["settings"]) != to_json(now):
                 groups.append({"students": ids, "settings": group["settings"]})
         return now | ({_EARLIER_SETTINGS: groups} if groups else {})
+
+
+def load_roster(settings: Settings, *, trusted_config: bool) -> Roster:
+    if settings.roster is None:
+        raise InputError("Give a roster with --roster FILE.")
+    roster = read_roster(
+        settings.roster,
+        template=settings.repo_template,
+        encoding=settings.encoding,
+        timezone=settings.timezone,
+        columns=settings.columns,
+    )
+    if not trusted_config and Path(FILE_NAME).exists():
+        here = Path.cwd()
+        if any(here.is_relative_to(folder) for folder in local_folders(roster)):
+            raise InputError(
+                f"The {FILE_NAME} here lies inside a student's work. Run from elsewhere, or use --config."
+            )
+    return roster
+
+
+def local_folders(roster: Roster) -> Iterator[Path]:
+    """The folders on this machine that hold students' work."""
+    for student in roster.students:
+        with suppress(RepositoryError):
+            if path := parse_address(student.repo, roster.folder).path:
+                yield path.resolve()
 
 
 @contextmanager

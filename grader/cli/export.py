@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from grader.errors import InputError
-from grader.reports.gradebooks import READERS, fill, summarize
+from grader.reports.gradebooks import READERS
+from grader.reports.gradebooks.filling import fill, summarize
 from grader.results import read_results
 from grader.storage import write_atomically
 

@@ -19,9 +19,8 @@ from grader.judge.fuzzing import Search, fuzz
 from grader.judge.plan import parse_case
 from grader.judge.pool import LocalPool
 from grader.judge.saved_cases import as_toml, findings_file, read_findings, write_findings
-from grader.reports.progress import progress
 from grader.reports.regression import regression_test
-from grader.reports.terminal import show_failure, show_result
+from grader.reports.terminal import progress, show_failure, show_result
 from grader.storage import write_atomically
 from grader.text import counted, printable
 

@@ -12,8 +12,7 @@ from grader.cli.options import PATH, grading_options, load_settings, tell
 from grader.course.settings import Settings
 from grader.handouts.delivery import deliver, ignored_by_git
 from grader.handouts.gradescope import ZIP_NAME, autograder_zip
-from grader.handouts.kit import build_kit
-from grader.handouts.pipelines import PIPELINES, kits_in, repository_files
+from grader.handouts.kit import PIPELINES, build_kit, kits_in, repository_files
 from grader.judge.plan import Plan, make_plan
 from grader.text import printable
 

@@ -4,14 +4,13 @@ from typing import Any
 
 import click
 
-from grader.classroom.roster import load_roster, local_folders
-from grader.classroom.run import RosterRun, open_run
+from grader.classroom.run import RosterRun, load_roster, local_folders, open_run
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import PATH, grading_options, load_settings, roster_options, tell
 from grader.judge.plan import make_plan
 from grader.reports.output_folder import write_reports
-from grader.reports.progress import progress
 from grader.reports.summary import show_summary
+from grader.reports.terminal import progress
 
 
 @click.command()

@@ -4,13 +4,12 @@ from typing import Any
 
 import click
 
-from grader.classroom.roster import load_roster
-from grader.classroom.run import LOCK_FILE, SNAPSHOT_FOLDER
+from grader.classroom.run import LOCK_FILE, SNAPSHOT_FOLDER, load_roster
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.cli.options import config_option, load_settings, roster_options, tell
 from grader.course.roster import Student
 from grader.judge.pool import usable_cores
-from grader.reports.progress import progress
+from grader.reports.terminal import progress
 from grader.repos.snapshots import take_snapshot
 from grader.storage import locked
 from grader.text import counted, one_line, printable

@@ -11,8 +11,8 @@ from datetime import timezone as fixed_offset
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from grader.course.dates import CLOCK, parse_clock, parse_date
 from grader.course.quoting import shown
+from grader.course.values import CLOCK, parse_clock, parse_date
 from grader.errors import InputError
 
 MOST_LATE_DAYS = 366

@@ -6,9 +6,9 @@ from pathlib import Path
 from grader.course import headings
 from grader.course.columns import Columns, recognizer
 from grader.course.ids import check_ids, student_rows
-from grader.course.points import parse_points
 from grader.course.quoting import rows_named, shown
 from grader.course.tables import Row, Table, read_table
+from grader.course.values import parse_points
 from grader.results import Override, mark
 
 _ROLES = {"id": headings.IDS, "score": (headings.SCORE,), "reason": (headings.REASON,)}

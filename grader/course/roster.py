@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from urllib.parse import quote
 
 from grader.course import headings
 from grader.course.columns import Columns, recognizer
@@ -13,7 +14,6 @@ from grader.course.deadlines import parse_time
 from grader.course.headings import Kinds, heading_key
 from grader.course.ids import check_ids, student_rows
 from grader.course.quoting import is_address, listed, rows_named, shown
-from grader.course.repo_template import Template, UnusableCellError
 from grader.course.tables import Row, read_table
 from grader.errors import InputError
 
@@ -33,6 +33,11 @@ _NOTHING = frozenset({"-", "–", "—", "n/a", "#n/a", "na", "none", "null", "n
 # A column with one of these words in its heading may have been meant to change a mark.
 _HINTS = {"deadline": re.compile("deadline|extension|duedate"), "ref": re.compile("branch|commit")}
 
+_FIELD = re.compile(r"\{([^{}]+)\}")
+# Where a URL, and git's user@host:path, name the host.
+_HOST = re.compile(r"[^/]*://[^/]*|[^/:]*:")
+_WAY_OUT = re.compile(r"(^|/)[. ]*(/|$)|^[-~]|[:\\\x00-\x1f]")
+
 
 @dataclass(frozen=True)
 class Student:
@@ -48,6 +53,36 @@ class Roster:
     students: tuple[Student, ...]
     folder: Path  # what a relative `repo` starts from
     notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Template:
+    """Builds an address from a row: https://github.com/org/course-{username}.
+
+    Messages never quote the text, which may hold a token.
+    """
+
+    text: str
+
+    def __post_init__(self) -> None:
+        if not self.fields or re.search("[{}]", _FIELD.sub("", self.text)):
+            raise InputError("--repo-template must name a column in braces, as in .../course-{username}.")
+        if (host := _HOST.match(self.text)) and "{" in host[0]:
+            raise InputError("--repo-template must spell out the host: a column can only fill in the path.")
+
+    @property
+    def fields(self) -> list[str]:
+        return _FIELD.findall(self.text)
+
+    def fill(self, cells: Mapping[str, str]) -> str:
+        """Raises ValueError if this row can have no address."""
+        for field, cell in cells.items():
+            if not cell:
+                raise ValueError(f"{{{field}}} is blank")
+            if _WAY_OUT.search(cell):
+                raise ValueError(f"{{{field}}} cannot be part of an address")
+        escape = quote if "://" in self.text else str
+        return _FIELD.sub(lambda field: escape(cells[field[1]]), self.text)
 
 
 def read_roster(
@@ -111,16 +146,16 @@ class _Reader:
 
     def _repo(self, row: Row) -> str:
         own = "" if self.repo in self.fields.values() else _optional(row, self.repo)
-        if own and self.template:
-            self.remarks["the roster's own address is used, and not the template."].append(row.number)
         if own:
+            if self.template:
+                self.remarks["the roster's own address is used, and not the template."].append(row.number)
             return own
         if not self.template:
             self.remarks["no repository."].append(row.number)
             return ""
         try:
             return self.template.fill({field: row[column] for field, column in self.fields.items()})
-        except UnusableCellError as error:
+        except ValueError as error:
             self.remarks[f"no repository, since {error}."].append(row.number)
             return ""
 

@@ -5,11 +5,9 @@ from pathlib import Path
 
 from grader.course.settings import FILE_NAME, LIMITS, MARKING, Settings
 from grader.errors import InputError
-from grader.handouts.archive import zipped
-from grader.handouts.settings_file import settings_file
 from grader.handouts.sources import files_under, package_files
-from grader.handouts.templates import filled
-from grader.handouts.wheel import DISTRIBUTION, build_wheel
+from grader.handouts.templates import filled, settings_file
+from grader.handouts.wheel import DISTRIBUTION, build_wheel, zipped
 from grader.interface.checks import BUILDS
 from grader.judge.plan import Plan
 from grader.judge.submission import ungraded
@@ -39,25 +37,22 @@ def autograder_zip(plan: Plan, settings: Settings) -> bytes:
     )
     crash = ungraded(plan, "grader-error", "internal", "The grader stopped before it had a result.")
     own = _assignment_folder(plan, settings)
-    files = {
-        wheel.file_name: wheel.content,
-        _NOT_GRADED: gradescope_json(crash).encode(),
-        FILE_NAME: _settings_there(settings, _OWN_FOLDER if own else plan.assignment.name),
-        **{name: path.read_bytes() for name, path in own.items()},
-    }
-    executable = [*scripts, *(name for name, path in own.items() if path.stat().st_mode & stat.S_IXUSR)]
-    return zipped(scripts | files, executable)
-
-
-def _settings_there(settings: Settings, assignment: str) -> bytes:
-    return settings_file(
+    settings_there = settings_file(
         settings,
         (*MARKING, *LIMITS, "warm"),
-        assignment=assignment,
+        assignment=_OWN_FOLDER if own else plan.assignment.name,
         ignore_folders=True,
         run_as=_USER,
         sandbox="none" if settings.sandbox == "none" else "auto",
     )
+    files = {
+        wheel.file_name: wheel.content,
+        _NOT_GRADED: gradescope_json(crash).encode(),
+        FILE_NAME: settings_there,
+        **{name: path.read_bytes() for name, path in own.items()},
+    }
+    executable = [*scripts, *(name for name, path in own.items() if path.stat().st_mode & stat.S_IXUSR)]
+    return zipped(scripts | files, executable)
 
 
 def _assignment_folder(plan: Plan, settings: Settings) -> dict[str, Path]:

@@ -1,16 +1,19 @@
-"""The student kit: a wheel that checks one assignment, and holds nothing that solves it."""
+"""The student kit: a wheel that checks one assignment but cannot solve it, and a pipeline that runs it."""
+
+from pathlib import Path
 
 from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER
 from grader.assignments.folder.definition import ListedCase
 from grader.assignments.source import SHIPPED
 from grader.course.settings import FILE_NAME, LIMITS, MARKING
-from grader.handouts.settings_file import settings_file
 from grader.handouts.sources import files_needed, imports_of, package_files
+from grader.handouts.templates import filled, settings_file
 from grader.handouts.wheel import DISTRIBUTION, Wheel, build_wheel
 from grader.judge.draws import find_draws
 from grader.judge.plan import Plan
 
 NAME = f"{DISTRIBUTION}-kit"
+PIPELINES = {"github": ".github/workflows/grade.yml", "gitlab": ".gitlab-ci.yml"}
 
 _ENTRANCES = ("grader.__main__", "grader.api", "grader.pytest_plugin")
 _COMMANDS = ("grader.cli.check", "grader.cli.fuzz", "grader.cli.draw")
@@ -18,6 +21,9 @@ _FOR_ROSTERS_ONLY = ("jinja2", "openpyxl", "tzdata")
 _PRIVATE = ("seed", "case")
 _SHARED = (*(key for key in MARKING if key not in _PRIVATE), *LIMITS, "warm")
 _OWN_FOLDER = "assignment"
+
+_FOLDER = ".grader"
+_REQUIREMENTS = f"{_FOLDER}/requirements.txt"
 
 
 def build_kit(plan: Plan) -> Wheel:
@@ -33,6 +39,23 @@ def build_kit(plan: Plan) -> Wheel:
     folder = KIT_FOLDER.resolve().relative_to(SHIPPED).as_posix()
     files = _code(source.package) | {f"{folder}/{name}": content for name, content in own.items()}
     return build_wheel(NAME, "Checks your program as the course does", files, _FOR_ROSTERS_ONLY)
+
+
+def repository_files(host: str, wheel: Wheel) -> dict[str, bytes]:
+    """What goes into a student's repository."""
+    wheel_path = f"{_FOLDER}/{wheel.file_name}"
+    return {
+        PIPELINES[host]: filled(f"{host}.yml", requirements=_REQUIREMENTS),
+        wheel_path: wheel.content,
+        _REQUIREMENTS: f"./{wheel_path}\n".encode(),
+        f"{_FOLDER}/README.md": filled("README.md", requirements=_REQUIREMENTS),
+        f"{_FOLDER}/.gitignore": b"# Commit all of these, even if the repository ignores wheels.\n!*\n",
+    }
+
+
+def kits_in(repository: Path) -> list[str]:
+    found = (repository / _FOLDER).glob(f"{NAME.replace('-', '_')}-*.whl")
+    return sorted(f"{_FOLDER}/{path.name}" for path in found)
 
 
 def _code(package: str) -> dict[str, bytes]:

@@ -1,19 +1,23 @@
-"""Packing files as a wheel that provides `grade`, with no build tools and no network."""
+"""Packing files as a zip, or as a wheel that provides `grade`, with no build tools and no network."""
 
 import hashlib
+import io
 import re
+import stat
 from base64 import urlsafe_b64encode
 from collections.abc import Collection, Iterator, Mapping
 from importlib.metadata import Distribution, distribution, version
 from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from grader import __version__
-from grader.handouts.archive import zipped
 
 DISTRIBUTION = "maze-grader"
 
 _PINNED = "hypothesis"  # another version may draw other cases from the same seed
 _WHEEL = "Wheel-Version: 1.0\nGenerator: grade init\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+_UNIX = 3
 
 
 class Wheel(NamedTuple):
@@ -43,6 +47,18 @@ def build_wheel(name: str, summary: str, files: Mapping[str, bytes], unneeded: C
     record = f"{stem}.dist-info/RECORD"
     contents[record] = "".join([*map(_record_line, contents, contents.values()), f"{record},,\n"]).encode()
     return Wheel(f"{stem}-py3-none-any.whl", zipped(contents))
+
+
+def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> bytes:
+    """A zip file whose bytes depend on its contents alone."""
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            entry = ZipInfo(name)  # dated 1980
+            entry.create_system = _UNIX
+            entry.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
+            archive.writestr(entry, content, ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def _requirements(ours: Distribution, unneeded: Collection[str]) -> Iterator[str]:

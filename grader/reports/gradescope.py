@@ -3,7 +3,7 @@
 import json
 
 from grader.reports import outline, wording
-from grader.reports.feedback import failure_text
+from grader.reports.lines import failure_text
 from grader.results import CheckResult, StudentResult
 from grader.text import one_line, printable
 

@@ -4,20 +4,19 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.reports import wording
-from grader.reports.feedback import failure_text
+from grader.reports.lines import failure_text
 from grader.results import CheckResult, StudentResult
 from grader.text import printable
 
 
 def junit_xml(result: StudentResult, assignment: str) -> str:
-    suite = Element("testsuite", name=assignment)
+    root = Element("testsuites")
+    suite = SubElement(root, "testsuite", name=assignment)
     properties = SubElement(suite, "properties")
     for name, value in (("score", result.score), ("max_score", result.max_score)):
         SubElement(properties, "property", name=name, value="" if value is None else wording.points(value))
     suite.extend(_cases(result, assignment))
 
-    root = Element("testsuites")
-    root.append(suite)
     paths = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
     for counter, path in paths.items():
         root.attrib[counter] = suite.attrib[counter] = str(len(suite.findall(path)))

@@ -16,6 +16,36 @@ _STYLES = {"pass": "green", "fail": "bold red", "skip": "yellow", "info": "blue"
 _WIDEST_ID = 28
 _SHORT_BRACKETS = re.compile(r"\([^()]{1,12}\)")  # such as (3, 4), which is read as one word
 
+_WIDTH = 88  # of plain text, which has no terminal to ask
+
+
+def feedback_text(result: StudentResult, assignment: str) -> str:
+    """One student's feedback as plain text, fit for an email. It shows no one else."""
+    return _plain(_feedback(result, assignment))
+
+
+def failure_text(check: CheckResult) -> str:
+    """What happened, the evidence and what to try. It has no heading: its reader knows the check."""
+    return textwrap.dedent(_plain(body_lines(Explanation(check), _WIDTH)))
+
+
+def _feedback(result: StudentResult, assignment: str) -> Iterator[Line]:
+    student = f"{result.name} ({result.id})" if result.name else result.id
+    heading = f"Feedback on {assignment}" + (student and f" for {student}")
+    yield from verbatim(one_line(heading, 400), "")
+    yield []
+    yield from mark_lines(result, _WIDTH)
+    yield []
+    yield from notice_lines(result, _WIDTH)
+    yield from check_lines(result, _WIDTH)
+    if sample := outline.sample(result):
+        yield [("A sample of your output:", "")]
+        yield []
+        yield from figure_lines(sample, _WIDTH)
+        yield []
+    for label, value in wording.provenance(result).items():
+        yield from verbatim(f"{label + ':':<12}{one_line(value, 400)}", "")
+
 
 def prose(text: str, width: int, lead: Span = ("", ""), style: str = "") -> Iterator[Line]:
     """Wrapped text, indented to line up after `lead`. A long word, such as an address, stays whole."""
@@ -40,7 +70,7 @@ def verbatim(text: str, lead: str = "    ", style: str = "") -> Iterator[Line]:
         yield [(lead, "dim"), (row, style)]
 
 
-def plain(lines: Iterator[Line]) -> str:
+def _plain(lines: Iterator[Line]) -> str:
     return "".join("".join(text for text, _ in line).rstrip() + "\n" for line in lines).strip("\n") + "\n"
 
 

@@ -15,12 +15,8 @@ _BANDS = 10
 class Band:
     low: float
     high: float
-    is_last: bool  # only the last band holds its own upper end
+    label: str
     count: int
-
-    @property
-    def label(self) -> str:
-        return f"{points(self.low)} to {'' if self.is_last else 'under '}{points(self.high)}"
 
 
 @dataclass(frozen=True)
@@ -38,7 +34,7 @@ class Spread:
 @dataclass(frozen=True)
 class Mistake:
     example: CheckResult  # the first student's
-    students: Sequence[StudentResult]
+    students: list[StudentResult]
 
 
 def spread(students: Sequence[StudentResult]) -> Spread | None:
@@ -57,16 +53,14 @@ def spread(students: Sequence[StudentResult]) -> Spread | None:
         lowest=min(scores),
         highest=max(scores),
         full_marks=sum(score >= most > 0 for score, most in marked),
-        bands=[
-            Band(
-                maximum * place / _BANDS,
-                maximum * (place + 1) / _BANDS,
-                place == _BANDS - 1,
-                places.count(place),
-            )
-            for place in range(_BANDS)
-        ],
+        bands=[_band(place, maximum, places.count(place)) for place in range(_BANDS)],
     )
+
+
+def _band(place: int, maximum: float, count: int) -> Band:
+    low, high = maximum * place / _BANDS, maximum * (place + 1) / _BANDS
+    to = "to" if place == _BANDS - 1 else "to under"  # only the last band holds its own upper end
+    return Band(low, high, f"{points(low)} {to} {points(high)}", count)
 
 
 def band_of(score: float, maximum: float) -> int:
@@ -76,14 +70,11 @@ def band_of(score: float, maximum: float) -> int:
 
 def mistakes(students: Sequence[StudentResult]) -> list[Mistake]:
     """By check and cause, the most common first."""
-    examples: dict[tuple[str, str | None], CheckResult] = {}
-    made_by = defaultdict(list)
+    found: dict[tuple[str, str | None], Mistake] = {}
     for student in students:
         for check in student.failures:
-            examples.setdefault((check.id, check.cause), check)
-            made_by[check.id, check.cause].append(student)
-    found = [Mistake(example, made_by[key]) for key, example in examples.items()]
-    return sorted(found, key=lambda mistake: -len(mistake.students))
+            found.setdefault((check.id, check.cause), Mistake(check, [])).students.append(student)
+    return sorted(found.values(), key=lambda mistake: -len(mistake.students))
 
 
 def needs_a_look(student: StudentResult) -> bool:
@@ -97,12 +88,3 @@ def reasons_to_look(students: Sequence[StudentResult]) -> dict[str, list[Student
         for reason in dict.fromkeys(student.review):
             concerned[reason].append(student)
     return dict(sorted(concerned.items(), key=lambda item: len(item[1])))
-
-
-def changes(
-    students: Sequence[StudentResult], previous: Sequence[StudentResult]
-) -> list[tuple[StudentResult, StudentResult]]:
-    """Before and after, for each student who was graded before and whose mark differs."""
-    before = {student.id: student for student in previous}
-    pairs = [(before[student.id], student) for student in students if student.id in before]
-    return [(old, new) for old, new in pairs if old.score != new.score]

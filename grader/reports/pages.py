@@ -19,15 +19,14 @@ from grader.text import counted, file_stem, printable
 def student_page(result: StudentResult, assignment: str) -> str:
     explanations = outline.explanations(result)
     anchors = {each.check.id: f"check-{number}" for number, each in enumerate(explanations, 1)}
-    template = _templates().get_template("student.html")
+    template = _TEMPLATES.get_template("student.html")
     return template.render(student=result, assignment=assignment, explanations=explanations, anchors=anchors)
 
 
 def index_page(results: Results) -> str:
     spread, mistakes = overview.spread(results.students), overview.mistakes(results.students)
     script = _asset("index.js")
-    template = _templates().get_template("index.html")
-    return template.render(
+    return _TEMPLATES.get_template("index.html").render(
         results=results,
         spread=spread,
         mistakes=mistakes,
@@ -56,22 +55,6 @@ def _groups(
         for student in mistake.students:
             groups[student.id].append(f"mistake-{number}")
     return groups
-
-
-@cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("grader.reports"),
-        autoescape=True,
-        finalize=_visible,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    templates.globals |= {"wording": wording, "outline": outline, "counted": counted, "asset": _asset}
-    templates.filters |= {"points": wording.points, "image": _image, "page": _page, "setting": _setting}
-    return templates
 
 
 def _visible(value: object) -> object:
@@ -107,3 +90,16 @@ def _setting(value: object) -> str:
             return "none"
         case _:
             return str(value)
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("grader.reports"),
+    autoescape=True,
+    finalize=_visible,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals |= {"wording": wording, "outline": outline, "counted": counted, "asset": _asset}
+_TEMPLATES.filters |= {"points": wording.points, "image": _image, "page": _page, "setting": _setting}

@@ -22,7 +22,7 @@ def show_summary(results: Results, previous: Results | None, out: Path) -> None:
     sections = [
         _table(students, width),
         _totals(results, width),
-        _without_score(students, width),
+        _list("No score", [(each, wording.why(each)) for each in students if each.score is None], width),
         _to_review(students, width),
         _changes(students, previous, width),
         _files(out),
@@ -74,11 +74,6 @@ def _totals(results: Results, width: int) -> Iterator[Line]:
         yield from prose("The programs ran with no sandbox.", width, ("Warning: ", "bold yellow"))
 
 
-def _without_score(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
-    unscored = [student for student in students if student.score is None]
-    yield from _list("No score", [(student, wording.why(student)) for student in unscored], width)
-
-
 def _to_review(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
     reasons = list(overview.reasons_to_look(students).items())
     if reasons:
@@ -95,15 +90,19 @@ def _to_review(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
 def _changes(students: Sequence[StudentResult], previous: Results | None, width: int) -> Iterator[Line]:
     if previous is None:
         return
-    changed = overview.changes(students, previous.former_students + previous.students)
-    if not changed:
+    before = {student.id: student.score for student in previous.former_students + previous.students}
+    moves = [
+        (student, f"{_bare_score(before[student.id])} -> {_bare_score(student.score)}")
+        for student in students
+        if student.id in before and before[student.id] != student.score
+    ]
+    if not moves:
         yield [("No marks changed since the last run.", "")]
-    moves = [(new, f"{_bare_score(old)} -> {_bare_score(new)}") for old, new in changed]
     yield from _list("Marks changed since the last run", moves, width)
 
 
-def _bare_score(student: StudentResult) -> str:
-    return "no mark" if student.score is None else wording.points(student.score)
+def _bare_score(score: float | None) -> str:
+    return "no mark" if score is None else wording.points(score)
 
 
 def _list(heading: str, entries: Sequence[tuple[StudentResult, str]], width: int) -> Iterator[Line]:

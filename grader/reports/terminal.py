@@ -1,6 +1,8 @@
-"""Printing results and styled lines on any console or pipe, whatever its encoding."""
+"""Printing results, styled lines and progress on any console or pipe, whatever its encoding."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.text import Text
@@ -9,6 +11,7 @@ from grader.reports import lines
 from grader.reports.lines import Line
 from grader.reports.outline import Explanation
 from grader.results import CheckResult, StudentResult
+from grader.text import one_line
 
 _WIDEST_PROSE = 100
 # One character for one, so that a drawing keeps its shape.
@@ -20,13 +23,8 @@ _LOOKALIKES = dict(zip("─│–—×·…‘’“”", "-|--x.~''\"\"", stric
 def show_result(result: StudentResult) -> None:
     """The mark comes last, where the eye is when the output stops."""
     width = prose_width()
-    show(
-        [
-            *lines.notice_lines(result, width),
-            *lines.check_lines(result, width),
-            *lines.mark_lines(result, width),
-        ]
-    )
+    sections = (lines.notice_lines, lines.check_lines, lines.mark_lines)
+    show(line for section in sections for line in section(result, width))
 
 
 def show_failure(check: CheckResult) -> None:
@@ -45,16 +43,47 @@ def prose_width() -> int:
 def show(styled: Iterable[Line]) -> None:
     out = console()
     texts = [
-        Text.assemble(*((encodable(text, out.encoding), style) for text, style in line)) for line in styled
+        Text.assemble(*((_encodable(text, out.encoding), style) for text, style in line)) for line in styled
     ]
     for text in texts:
         text.rstrip()
     out.print(Text("\n").join(texts), soft_wrap=True)
 
 
-def encodable(text: str, encoding: str) -> str:
+def _encodable(text: str, encoding: str) -> str:
     """What the encoding lacks becomes its ASCII lookalike, or else is spelt out."""
     if text.isascii() or encoding.startswith("utf"):
         return text
     kept = (each if each.encode(encoding, "ignore") else _LOOKALIKES.get(each, each) for each in text)
     return "".join(kept).encode(encoding, "backslashreplace").decode(encoding)
+
+
+@contextmanager
+def progress(title: str, total: float) -> Iterator[Callable[[float, str], None]]:
+    """A bar, on a terminal only, until the block ends. Gives a function that any thread may call."""
+    if not sys.stderr.isatty():
+        yield lambda done, note: None
+        return
+
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    out = console(stderr=True)
+    bar = Progress(
+        TextColumn("{task.description}", style="bold", markup=False),
+        BarColumn(bar_width=24),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.fields[note]}", style="dim", markup=False),
+        console=out,
+        transient=True,
+        refresh_per_second=5,
+        redirect_stdout=sys.stdout.isatty(),  # rich would send a piped stdout to the terminal
+    )
+    task = bar.add_task(_encodable(one_line(title), out.encoding), total=total, note="")
+
+    def update(done: float, note: str) -> None:
+        room = max(out.width - len(title) - 40, 10)
+        bar.update(task, completed=done, note=_encodable(one_line(note, room), out.encoding))
+
+    with bar:
+        yield update

@@ -12,6 +12,7 @@ from grader.errors import InputError, MachineError
 from grader.repos.address import Address
 from grader.repos.errors import RepositoryError
 from grader.repos.git import NO_REPOSITORY, Git, GitError, make_bare
+from grader.repos.git_source import GitSource
 from grader.repos.history import History
 from grader.repos.process import pause
 from grader.repos.refs import Refs, short_name
@@ -58,7 +59,7 @@ class Clone:
         self._git = Git(folder, timeout)
         self._remote = Remote(address, self._git)
 
-    def update(self) -> tuple[History, Fetched]:
+    def update(self) -> GitSource:
         last = self._read_record()
         same_place = last is not None and last.location == self._address.location
         # Outside any repository, so that damage to our clone is not blamed on the student.
@@ -72,7 +73,7 @@ class Clone:
             raise RepositoryError("empty", f"{self._address.shown} has no commits.")
         history = History(self._git, repair=lambda: self._fetch_afresh(refs))
         if last and same_place and last.refs == refs:
-            return history, last
+            return GitSource(history, refs, last.notices)
 
         if same_place:
             self._fetch_news(refs)
@@ -81,7 +82,7 @@ class Clone:
         notices = tuple(self._changes_since(last, refs)) if last else ()
         fetched = Fetched(_FORMAT, self._address.shown, self._address.location, refs, notices)
         write_atomically(self._folder / _RECORD, to_json(fetched))
-        return history, fetched
+        return GitSource(history, refs, notices)
 
     def _fetch_news(self, refs: Refs) -> None:
         with self._writing():
@@ -143,10 +144,8 @@ class Clone:
 
 
 def _is_ours_or_free(folder: Path) -> bool:
-    if not os.path.lexists(folder):
-        return True
     try:
         names = os.listdir(folder)
     except OSError:
-        return False
+        return not os.path.lexists(folder)
     return not folder.is_symlink() and (not names or _MARKER in names)

@@ -1,6 +1,5 @@
 """Running git so that it never prompts, runs no hook and sees only the repository that we name."""
 
-import functools
 import os
 import re
 import shutil
@@ -81,8 +80,10 @@ class Git:
         tether: bool = False,
         watch: Callable[[], None] = lambda: None,
     ) -> Output:
+        if not (program := shutil.which("git")):
+            raise MachineError("git is not installed. Install version 2.30 or later.")
         options = [word for setting in _SETTINGS for word in ("-c", setting)]
-        command = [_program(os.environ.get("PATH")), f"--git-dir={self.folder.absolute()}", *options, *args]
+        command = [program, f"--git-dir={self.folder.absolute()}", *options, *args]
         inherited = {
             name: value
             for name, value in os.environ.items()
@@ -119,10 +120,3 @@ def make_bare(folder: Path, *, sha256: bool) -> None:
     config = f"[core]\nbare = true\nrepositoryFormatVersion = {int(sha256)}\n"
     (folder / "config").write_text(config + ("[extensions]\nobjectFormat = sha256\n" if sha256 else ""))
     (folder / "HEAD").write_text("ref: refs/default\n")
-
-
-@functools.cache
-def _program(search_path: str | None) -> str:
-    if found := shutil.which("git", path=search_path):
-        return found
-    raise MachineError("git is not installed. Install version 2.30 or later.")

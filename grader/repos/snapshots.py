@@ -93,22 +93,22 @@ class Draft:
             address = parse_address(repo, base)
             shown = address.shown
             with open_source(address, clones, student_id, timeout=timeout) as source:
-                record = self._keep(student_id, source, Record("recorded", shown, now))
+                commit, copy = source.head(), self._copy(student_id, source)
+                refs = source.refs if isinstance(source, GitSource) else None
+                record = Record("recorded", shown, now, commit, notices=source.notices, copy=copy, refs=refs)
         except RepositoryError as error:
             record = _after_error(error, shown, now, self.records.get(student_id))
         self.records[student_id] = record
         return record
 
-    def _keep(self, student_id: str, source: Source, record: Record) -> Record:
+    def _copy(self, student_id: str, source: Source) -> str:
         # A new name each time: the earlier copy must stay whole until the manifest has been replaced.
         name = f"{file_stem(student_id)}.{secrets.token_hex(4)}"
-        commit = source.head()
         if isinstance(source, GitSource):
             _copy_repository(source, self._copies / name)
-            record = replace(record, refs=source.refs)
         else:
-            write_atomically(self._copies / name / _TREE_FILE, to_json(source.tree(commit)))
-        return replace(record, commit=commit, notices=source.notices, copy=name)
+            write_atomically(self._copies / name / _TREE_FILE, to_json(source.tree(source.head())))
+        return name
 
 
 def read_snapshot(folder: Path) -> Snapshot | None:

@@ -59,8 +59,7 @@ def open_source(address: Address, clones: Path, student_id: str, *, timeout: flo
             return
         address = replace(address, location=str(repository))
     with claim(clones, student_id) as folder:
-        history, fetched = Clone(folder, address, timeout).update()
-        source = GitSource(history, fetched.refs, fetched.notices)
+        source = Clone(folder, address, timeout).update()
         if address.browsed:
             source.follow(address.browsed)
         yield source

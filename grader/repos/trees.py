@@ -124,10 +124,8 @@ def is_safe(path: str) -> bool:
 
 
 def _omission(item: Item) -> Omission | None:
-    if item.kind == "submodule":
-        return "submodule"
-    if item.kind == "unreadable":
-        return "unreadable"
+    if item.kind == "submodule" or item.kind == "unreadable":
+        return item.kind
     if item.kind == "link" and item.size > MAX_PATH_BYTES:
         return "unsafe-path"
     return "too-large" if item.size > MAX_FILE_BYTES else None

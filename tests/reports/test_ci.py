@@ -132,8 +132,8 @@ def test_gradescope_is_told_that_no_score_is_not_a_zero():
 
 
 def test_the_students_reports_need_nothing_of_the_class():
-    modules = "terminal, junit, github, gradescope, progress"
+    modules = "terminal, junit, github, gradescope"
     script = f"import sys; from grader.reports import {modules}; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split())
-    of_the_class = ("folder", "overview", "pages", "spreadsheet", "summary")
+    of_the_class = ("output_folder", "overview", "pages", "summary")
     assert not loaded & {"jinja2", "grader.assignments", *(f"grader.reports.{name}" for name in of_the_class)}

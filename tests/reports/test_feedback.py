@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from grader.reports.feedback import failure_text, feedback_text
+from grader.reports.lines import failure_text, feedback_text
 from tests.reports import samples
 
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 import pytest
 
 from grader.errors import MachineError
-from grader.reports.output_folder import write_reports
-from grader.reports.spreadsheet import grades_csv
+from grader.reports.output_folder import grades_csv, write_reports
 from grader.results import Results, read_results
 from tests.reports import samples
 

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.reports.progress import progress
 from grader.reports.summary import show_summary
-from grader.reports.terminal import show_failure, show_result
+from grader.reports.terminal import progress, show_failure, show_result
 from grader.results import Results
 from tests.reports import samples
 
@@ -92,7 +91,7 @@ def test_progress_is_silent_in_a_log(capsys):
 def test_progress_draws_on_a_terminal_from_any_thread(capsys, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     with progress("Grading", 8) as update, ThreadPoolExecutor(4) as pool:
-        list(pool.map(update, range(8)))
+        list(pool.map(update, range(8), "abcdefgh"))
         update(8, "[/red]\x1b[2J")
         print("a result")
     out, err = capsys.readouterr()

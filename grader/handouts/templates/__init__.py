@@ -1,8 +1,15 @@
-"""The files beside this one, with each `@@name` filled in."""
+"""The text files of a handout: the templates beside this file, and `grade.toml`."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from string import Template
+
+import msgspec
+import tomli_w
+
+from grader.course.settings import Settings
+from grader.course.toml import FORMAT
 
 
 class _Template(Template):
@@ -10,6 +17,13 @@ class _Template(Template):
 
 
 def filled(name: str, **values: str) -> bytes:
+    """A template, with each `@@name` filled in."""
     text = Path(__file__).with_name(name).read_text(encoding="utf-8")
     python = f"{sys.version_info.major}.{sys.version_info.minor}"  # the roster run's, for equal marks
     return _Template(text).substitute(values, python=python).encode()
+
+
+def settings_file(settings: Settings, keys: Iterable[str], **fixed: object) -> bytes:
+    """The chosen settings as a `grade.toml`."""
+    values = {"format": FORMAT} | {key: getattr(settings, key) for key in keys} | fixed
+    return tomli_w.dumps(msgspec.to_builtins(values)).encode()

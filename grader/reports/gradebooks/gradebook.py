@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from grader.course.points import parse_points
 from grader.course.quoting import shown
 from grader.course.tables import Row, Table
+from grader.course.values import parse_points
 
 
 @dataclass(frozen=True)

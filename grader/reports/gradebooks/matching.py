@@ -15,6 +15,7 @@ from grader.results import StudentResult
 class Pair:
     student: StudentResult
     entry: Entry
+    by_id: bool  # exactly, which outranks any other claim to the row
     doubt: str = ""  # why a person should check it
 
 
@@ -29,7 +30,7 @@ def match(students: Sequence[StudentResult], entries: Sequence[Entry]) -> Matchi
     finder = _Finder(students, entries)
     proposals = [finder.propose(student) for student in students]
     # If two students fit one row, a match by id wins. If they fit equally well, neither gets it.
-    claims = Counter((each.entry, each.by_id) for each in proposals if isinstance(each, _Proposal))
+    claims = Counter((each.entry, each.by_id) for each in proposals if isinstance(each, Pair))
     matching = Matching()
     for student, each in zip(students, proposals, strict=True):
         if isinstance(each, str):
@@ -37,17 +38,10 @@ def match(students: Sequence[StudentResult], entries: Sequence[Entry]) -> Matchi
         elif claims[each.entry, each.by_id] > 1 or (not each.by_id and claims[each.entry, True]):
             matching.unmatched_students.append((student, f"another student also fits {_rows([each.entry])}"))
         else:
-            matching.pairs.append(Pair(student, each.entry, each.doubt))
+            matching.pairs.append(each)
     paired = {pair.entry for pair in matching.pairs}
     matching.unmatched_entries = [entry for entry in entries if entry not in paired]
     return matching
-
-
-@dataclass(frozen=True)
-class _Proposal:
-    entry: Entry
-    by_id: bool
-    doubt: str = ""
 
 
 class _Finder:
@@ -58,7 +52,7 @@ class _Finder:
         self.by_name = _index(entries, lambda entry: [_name_key(entry.name)])
         self.name_counts = Counter(_name_key(student.name) for student in students)
 
-    def propose(self, student: StudentResult) -> _Proposal | str:
+    def propose(self, student: StudentResult) -> Pair | str:
         """The student's row, or why there is none."""
         key, name = student.id.casefold(), _name_key(student.name)
         namesakes = self.by_name[name]
@@ -70,16 +64,16 @@ class _Finder:
             if namesakes and found[0] not in namesakes:
                 return f"the id fits {_rows(found)}, but the name fits {_rows(namesakes)}"
             if not exact:
-                return _Proposal(found[0], by_id=False, doubt="by id, apart from leading zeros")
+                return Pair(student, found[0], by_id=False, doubt="by id, apart from leading zeros")
             doubt = "by id, but the names differ" if _are_strangers(student, found[0]) else ""
-            return _Proposal(found[0], by_id=True, doubt=doubt)
+            return Pair(student, found[0], by_id=True, doubt=doubt)
         if not namesakes:
             return "no row has this id or name"
         if len(namesakes) > 1:
             return f"no row has this id, and the name fits {_rows(namesakes)}"
         if self.name_counts[name] > 1:
             return "no row has this id, and another student has this name"
-        return _Proposal(namesakes[0], by_id=False, doubt="by name alone")
+        return Pair(student, namesakes[0], by_id=False, doubt="by name alone")
 
 
 def _index(entries: Sequence[Entry], keys: Callable[[Entry], Iterable[str]]) -> defaultdict[str, list[Entry]]:

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import InputError
-from grader.reports.gradebooks import READERS, fill, summarize
+from grader.reports.gradebooks import READERS
+from grader.reports.gradebooks.filling import fill, summarize
 from grader.results import Results, StudentResult
 from tests.course.sheets import workbook, write
 

@@ -1,8 +1,10 @@
-"""Dates and clock times as people and spreadsheets write them. Raises ValueError with the cause."""
+"""Dates, clock times and marks as people and spreadsheets write them. Raises ValueError with the cause."""
 
 import re
 from contextlib import suppress
 from datetime import date, timedelta
+
+from grader.course.quoting import shown
 
 # Not calendar.month_name, which follows the machine's language.
 _MONTHS = (
@@ -17,6 +19,10 @@ CLOCK = (
     r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?)?"
     r"(?:\ ?(?P<half>[ap]\.?m|[πμ]\.?μ)\b\.?)?"
 )
+
+_NUMBER = re.compile(r"[0-9]{1,9}([.,][0-9]*)?([eE][+-]?0?[0-9])?|[.,][0-9]+")
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_GROUPED = re.compile(r"[0-9]{1,3}(?P<group>[., \u202f'])[0-9]{3}(?!(?P=group))[.,][0-9]+")
 
 
 def parse_clock(found: re.Match[str]) -> timedelta:
@@ -64,3 +70,14 @@ def _readings(parts: list[str]) -> set[date]:
 
 def _position(word: str, names: tuple[str, ...]) -> int | None:
     return next((n for n, name in enumerate(names, 1) if len(word) >= 3 and name.startswith(word)), None)
+
+
+def parse_points(text: str, *, may_be_thousands: bool = True) -> float:
+    """With a decimal point or a decimal comma. A sign is refused: "+5" may mean five more."""
+    if may_be_thousands and _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        raise ValueError(f"{shown(text)} could be thousands or decimals. Write at most two decimals.")
+    if found := _GROUPED.fullmatch(text):
+        text = text.replace(found["group"], "")
+    if not _NUMBER.fullmatch(text):
+        raise ValueError(f"{shown(text)} is not a plain number of points, such as 80 or 72.5.")
+    return float(text.replace(",", "."))
