@@ -61,7 +61,6 @@ class RosterRun:
 
     def results(self) -> Results:
         """Whole also when the grading was cut short."""
-        assignment = self.plan.assignment
         students, former = merge(self.plan, self.roster.students, self.graded, self.previous, self.overrides)
         students = with_copies_noted(students, self.plan, self.roster.folder)
         kept = [
@@ -69,9 +68,8 @@ class RosterRun:
             for each in students + former
             if each.id not in self.graded and each.auto_score is not None
         ]
-        return Results(
-            assignment.name, self.plan.isolation.backend, self._settings(kept), tuple(students), tuple(former)
-        )
+        name, sandbox = self.plan.assignment.name, self.plan.isolation.backend
+        return Results(name, sandbox, self._settings(kept), tuple(students), tuple(former))
 
     def _settings(self, kept: list[str]) -> dict[str, Any]:
         """With the settings of earlier runs, where they differ and some of their marks still stand."""

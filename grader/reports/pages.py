@@ -45,10 +45,10 @@ def _groups(
     """For each student's id, the values of the table's filter that select them."""
     groups = defaultdict(list)
     for student in results.students:
-        if spread and student.score is not None:
-            groups[student.id].append(f"band-{overview.band_of(student.score, spread.maximum)}")
         if student.score is None:
             groups[student.id].append("unscored")
+        elif spread:
+            groups[student.id].append(f"band-{overview.band_of(student.score, spread.maximum)}")
         if overview.needs_a_look(student):
             groups[student.id].append("look")
     for number, mistake in enumerate(mistakes):

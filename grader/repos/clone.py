@@ -15,8 +15,7 @@ from grader.repos.git import NO_REPOSITORY, Git, GitError, make_bare
 from grader.repos.git_source import GitSource
 from grader.repos.history import History
 from grader.repos.process import pause
-from grader.repos.refs import Refs, short_name
-from grader.repos.remote import Remote
+from grader.repos.remote import Refs, Remote, short_name
 from grader.results import read_json, to_json
 from grader.storage import BusyError, locked, write_atomically
 from grader.text import file_stem, one_line

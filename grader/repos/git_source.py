@@ -9,7 +9,7 @@ from datetime import datetime
 
 from grader.repos.errors import RepositoryError
 from grader.repos.history import Commit, History
-from grader.repos.refs import BRANCHES, Refs, short_name
+from grader.repos.remote import BRANCHES, Refs, short_name
 from grader.repos.trees import select
 from grader.text import one_line
 from grader.tree import Tree

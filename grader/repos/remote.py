@@ -1,16 +1,17 @@
 """Asking a student's repository what it has, and fetching it."""
 
 import os
+import re
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from grader.repos.address import Address, Login
 from grader.repos.errors import RepositoryError
 from grader.repos.fetch_errors import PASSING_CAUSES, diagnose
 from grader.repos.git import Git, GitError, Output, check_settings
 from grader.repos.process import pause
-from grader.repos.refs import Refs
 from grader.repos.trees import MIB
 
 MAX_DOWNLOAD_BYTES = 2048 * MIB
@@ -28,6 +29,48 @@ FETCH = (
 )  # fmt: skip
 BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 _LOGIN_HELPER = r"""!f() { printf 'username=%s\npassword=%s\n' "$GRADER_USER" "$GRADER_PASSWORD"; }; f"""
+
+BRANCHES = "refs/heads/"
+TAGS = "refs/tags/"
+
+_LINE = re.compile(r"^([0-9a-f]{40,64})\t(HEAD|refs/(?:heads|tags)/[^\n^]+)(?:\^\{\})?$", re.MULTILINE)
+_HEAD_LINE = re.compile(r"^ref: (refs/heads/.+)\tHEAD$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Refs:
+    """The branches and tags that a repository offers."""
+
+    ids: dict[str, str]  # by full name; for a tag, the id of what it marks
+    default: str | None  # a key of `ids`
+
+    @classmethod
+    def parse(cls, listing: str) -> Self:
+        """Read the output of `git ls-remote --symref`."""
+        ids = {name: object_id for object_id, name in _LINE.findall(listing)}
+        branches = [name for name in ids if name.startswith(BRANCHES)]
+        usual = [name for name in branches if name.removeprefix(BRANCHES) in ("main", "master")]
+        # A server's HEAD may name "master" although the student has only ever pushed "main".
+        guesses = [group[0] for group in (branches, usual) if len(group) == 1]
+        candidates = [*_HEAD_LINE.findall(listing), "HEAD", *guesses]
+        return cls(ids, next((name for name in candidates if name in ids), None))
+
+    @property
+    def sha256(self) -> bool:
+        return any(len(object_id) == 64 for object_id in self.ids.values())
+
+    def named(self, ref: str) -> list[str]:
+        """The full names that `ref` can stand for, a branch first."""
+        if ref == "HEAD":
+            return [self.default] if self.default else []
+        for names in ([ref], [BRANCHES + ref, TAGS + ref], [BRANCHES + ref.removeprefix("origin/")]):
+            if found := [name for name in names if name in self.ids]:
+                return found
+        return []
+
+
+def short_name(name: str) -> str:
+    return name.split("/", 2)[-1]
 
 
 class Remote:

@@ -18,8 +18,7 @@ from grader.repos.errors import RepositoryError
 from grader.repos.git import Git, make_bare
 from grader.repos.git_source import GitSource
 from grader.repos.history import Commit, History
-from grader.repos.refs import Refs
-from grader.repos.remote import BRANCHES_AND_TAGS, FETCH, LOCAL_UPLOAD_PACK
+from grader.repos.remote import BRANCHES_AND_TAGS, FETCH, LOCAL_UPLOAD_PACK, Refs
 from grader.repos.source import FolderSource, Source, open_source
 from grader.results import read_json, to_json
 from grader.storage import locked, remove_unfinished, write_atomically
