@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.api import Assignment, Program
 from grader.judge.fingerprint import fingerprint
 from grader.judge.plan import Plan
-from grader.judge.samples import Sample, find_samples
+from grader.judge.verifying import Sample, find_samples
 from grader.repos.folder import read_folder
 from grader.results import StudentResult
 from grader.toolchains.finding import find_program

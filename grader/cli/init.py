@@ -33,8 +33,7 @@ def command(host: str, path: Path, force: bool, **flags: Any) -> None:
         _equip_repository(host, path, settings, force)
     else:
         target = path if path.suffix.lower() == ".zip" else path / ZIP_NAME
-        settings = load_settings(flags)
-        _write(target.parent, {target.name: autograder_zip(_plan(settings), settings)}, force)
+        _write(target.parent, {target.name: autograder_zip(_plan(load_settings(flags)))}, force)
         click.echo("Upload it to Gradescope. It holds the solution and your settings: keep it from students.")
 
 

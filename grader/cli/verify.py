@@ -11,8 +11,7 @@ from grader.cli.options import grading_options, jobs_option, load_settings
 from grader.errors import InputError
 from grader.judge.plan import make_plan
 from grader.judge.pool import LocalPool
-from grader.judge.samples import find_samples
-from grader.judge.verifying import Claim, verify
+from grader.judge.verifying import Claim, find_samples, verify
 from grader.reports.terminal import show, show_failure
 from grader.text import printable
 
@@ -35,9 +34,9 @@ def command(target: str | None, **flags: Any) -> int:
             _show(claim)
             claims.append(claim)
     if not find_samples(plan.source.samples):
-        _say(f"There are no samples under {plan.source.samples}, filed as VERDICT/NAME.")
+        click.echo(printable(f"There are no samples under {plan.source.samples}, filed as VERDICT/NAME."))
     held = sum(not claim.problem for claim in claims)
-    _say(f"{plan.assignment.name}: {held} of {len(claims)} hold.")
+    click.echo(printable(f"{plan.assignment.name}: {held} of {len(claims)} hold."))
     return int(held < len(claims))
 
 
@@ -45,10 +44,6 @@ def _show(claim: Claim) -> None:
     label = ("FAIL  ", "bold red") if claim.problem else ("ok    ", "green")
     show([[label, (printable(claim.text), "")]])
     if claim.problem:
-        _say(f"      {claim.problem}\n")
+        click.echo(printable(f"      {claim.problem}\n"))
     for check in claim.evidence[:_MOST_EXPLAINED]:
         show_failure(check)
-
-
-def _say(text: str) -> None:
-    show([[(line, "")] for line in printable(text).split("\n")])

@@ -21,7 +21,8 @@ _OWN_FOLDER = "assignment"
 _COMPILERS = "make gcc g++"
 
 
-def autograder_zip(plan: Plan, settings: Settings) -> bytes:
+def autograder_zip(plan: Plan) -> bytes:
+    settings = plan.settings
     if settings.python or settings.readable:
         raise InputError(
             "The settings python and readable name things on this machine. Gradescope lacks them, and would "

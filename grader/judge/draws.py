@@ -15,10 +15,6 @@ from grader.assignments.drawing import FIXED_SEED, draw
 from grader.assignments.source import Source
 from grader.errors import InputError
 
-FOLDER = "drawn"
-
-_PICKLE_PROTOCOL = 5
-
 
 class _StoredCase(msgspec.Struct, omit_defaults=True):
     origin: Literal["fixed", "generated"]
@@ -48,7 +44,7 @@ class Draws:
 def find_draws(source: Source, seed: int, count: int, kept_in: Path) -> Draws:
     assignment = source.assignment()
     digest = hashlib.sha256(source.strategy_identity().encode()).hexdigest()[:12]
-    name = f"{FOLDER}/seed-{seed}-examples-{count}-{digest}.json"
+    name = f"drawn/seed-{seed}-examples-{count}-{digest}.json"
     if (kept_in / name).exists():
         return Draws(name, *_read(assignment, kept_in / name))
     listed = {case.input for case in assignment.cases}
@@ -66,7 +62,7 @@ def _stored(assignment: Assignment, case: Case) -> _StoredCase:
     with suppress(ValueError):
         if _restored(assignment, stored) == case:
             return stored
-    return msgspec.structs.replace(stored, pickled=pickle.dumps(case, _PICKLE_PROTOCOL))
+    return msgspec.structs.replace(stored, pickled=pickle.dumps(case, protocol=5))
 
 
 def _restored(assignment: Assignment, stored: _StoredCase) -> Case:

@@ -3,7 +3,7 @@
 import itertools
 import math
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 
@@ -28,7 +28,6 @@ Kind = tuple[str, ...]  # the check, the cause and its variety
 
 @dataclass(frozen=True)
 class Finding:
-    kind: Kind
     check: CheckResult
     case: AddedCase | None  # None where the failure has no one input that can be kept
 
@@ -50,10 +49,10 @@ class Search:
         ]
         return replace(result, cases_run=self.cases_run, notes=(*result.notes, *notes))
 
-    def add(self, result: StudentResult, findings: Sequence[Finding]) -> None:
+    def add(self, result: StudentResult, findings: Mapping[Kind, Finding]) -> None:
         self.cases_run += result.cases_run
-        for finding in findings:
-            self.findings.setdefault(finding.kind, finding)
+        for kind, finding in findings.items():
+            self.findings.setdefault(kind, finding)
         if result.status == "grader-error":
             self.ungraded_round = result
 
@@ -73,14 +72,14 @@ def fuzz(
     seeds = itertools.count(plan.settings.seed * 1_000_003 + 1)
     with ThreadPoolExecutor(pool.size) as threads:
 
-        def start(seed: int | None) -> "Future[tuple[StudentResult, list[Finding]]]":
+        def start(seed: int | None) -> "Future[tuple[StudentResult, dict[Kind, Finding]]]":
             return threads.submit(pool.call, _round, plan, tree, chosen, seed, until, set(search.findings))
 
         try:
             search.first, findings = start(None).result()
             search.add(search.first, findings)
             searchable = search.cases_run > 0 and plan.assignment.strategy is not None
-            running: set[Future[tuple[StudentResult, list[Finding]]]] = set()
+            running: set[Future[tuple[StudentResult, dict[Kind, Finding]]]] = set()
             while True:
                 on_change()
                 while (
@@ -101,7 +100,7 @@ def fuzz(
 
 def _round(
     plan: Plan, tree: Tree, chosen: str | None, seed: int | None, until: float, known: Collection[Kind]
-) -> tuple[StudentResult, list[Finding]]:
+) -> tuple[StudentResult, dict[Kind, Finding]]:
     """With no seed, the plan's own cases, all of them."""
     if seed is not None:
         cases = generate(plan.source, seed, _CASES_A_ROUND)
@@ -119,14 +118,14 @@ def _round(
             for failure in [verdict, *plan.judge.failures(check, judged.progress.trials)]:
                 kind = (check.id, *failure.kind)
                 if kind not in known and kind not in findings:
-                    findings[kind] = _finding(runner, kind, check, settle(runner, check, failure, judged))
+                    findings[kind] = _finding(runner, check, settle(runner, check, failure, judged))
         return judged
 
-    return grade_submission(plan, tree, chosen, collect), list(findings.values())
+    return grade_submission(plan, tree, chosen, collect), findings
 
 
-def _finding(runner: Runner, kind: Kind, check: Check, failure: Failure) -> Finding:
+def _finding(runner: Runner, check: Check, failure: Failure) -> Finding:
     plan = runner.plan
     explained = explain(plan.assignment, runner.language, check, failure)
     result = marks.with_points(explained, plan.points[check.id], share=0)
-    return Finding(kind, result, keepable(plan.assignment, failure.trial.case) if failure.trial else None)
+    return Finding(result, keepable(plan.assignment, failure.trial.case) if failure.trial else None)

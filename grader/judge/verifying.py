@@ -1,17 +1,17 @@
-"""Testing an assignment before it is set."""
+"""Testing an assignment before it is set, on its reference, on junk and on its samples."""
 
 import posixpath
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from grader.api import Program
 from grader.errors import InputError
 from grader.judge.confirming import with_runner
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
-from grader.judge.samples import RIGHT, Sample, find_samples
 from grader.judge.submission import grade_submission, run_and_judge
 from grader.judge.verdicts import share_of
 from grader.repos.errors import RepositoryError
@@ -19,6 +19,8 @@ from grader.repos.folder import read_folder
 from grader.results import CheckResult, StudentResult
 from grader.toolchains.python import Python
 from grader.tree import Tree
+
+RIGHT = "right"
 
 # The order of a set of strings depends on the hash seed, and no student could match it.
 _OTHER_HASH_SEEDS = (1, 2, 3)
@@ -34,6 +36,25 @@ for path in map(pathlib.Path, {outputs!r}):
 
 
 @dataclass(frozen=True)
+class Sample:
+    """Filed as VERDICT/NAME: under `right`, a status, or the failed checks joined by `+`."""
+
+    folder: Path
+
+    @property
+    def verdict(self) -> str:
+        return self.folder.parent.name
+
+    @property
+    def name(self) -> str:
+        return f"{self.verdict}/{self.folder.name}"
+
+
+def find_samples(samples: Path) -> list[Sample]:
+    return [Sample(folder) for folder in sorted(samples.glob("[!.]*/[!._]*")) if folder.is_dir()]
+
+
+@dataclass(frozen=True)
 class Claim:
     text: str
     problem: str = ""  # empty if it holds
@@ -43,7 +64,7 @@ class Claim:
 def verify(plan: Plan, pool: Pool) -> Iterator[Claim]:
     junk = _JUNK.format(outputs=plan.assignment.outputs)
     tests: list[Callable[[Plan], Claim]] = [
-        _full_marks,
+        partial(_reference_is_right, "The reference gets full marks"),
         _repeatable,
         partial(_earns_nothing, "An empty program", ""),
         partial(_earns_nothing, "A program that writes junk", junk),
@@ -62,10 +83,6 @@ def verdict(result: StudentResult) -> str:
         return result.status
     failed = "+".join(check.id for check in result.failures)
     return failed or (RIGHT if result.score == result.max_score else "skipped")
-
-
-def _full_marks(plan: Plan) -> Claim:
-    return _reference_is_right("The reference gets full marks", plan)
 
 
 def _repeatable(plan: Plan) -> Claim:
