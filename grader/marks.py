@@ -1,14 +1,18 @@
 """All the arithmetic on marks: weights, totals, late penalties and overrides."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
+from typing import Literal
 
 from grader.course.settings import Settings
 from grader.errors import InputError
 from grader.interface.assignment import Assignment
-from grader.interface.checks import LOCATION, REFERENCE
+from grader.interface.checks import REFERENCE
 from grader.results import CheckResult, Override, StudentResult, mark
+
+# How much of a check was earned, from 0 to 1. An excused check earns what the others do on average.
+Share = float | Literal["unjudged", "excused"]
 
 _EXACT_SHARE = 0.2
 
@@ -38,21 +42,47 @@ def weights(assignment: Assignment, settings: Settings) -> dict[str, float]:
     return points
 
 
-def with_points(check: CheckResult, points: float, share: float) -> CheckResult:
-    return replace(check, points=mark(points * share), max_points=mark(points))
+def with_points(check: CheckResult, points: float, share: Share) -> CheckResult:
+    if isinstance(share, str):
+        return replace(check, max_points=mark(points), unjudged=mark(points))
+    return replace(check, max_points=mark(points), points=mark(points * share))
 
 
 def marked(
-    result: StudentResult, shares: Mapping[str, float], points: Mapping[str, float], settings: Settings
+    result: StudentResult, shares: Mapping[str, Share], points: Mapping[str, float], basic: Collection[str]
 ) -> StudentResult:
-    """A judged submission, with its points and its score. `shares` is how much of each check it earned."""
-    score = mark(sum(points[check] * share for check, share in shares.items()))
-    checks = tuple(with_points(check, points[check.id], shares[check.id]) for check in result.checks)
-    result = replace(result, checks=checks, max_score=maximum(points))
-    if settings.misplaced == "zero" and any(check.id == LOCATION for check in result.failures):
-        note = f"This course gives 0 for a program in the wrong place. Its checks come to {score}."
-        return replace(result, status="graded", score=0, auto_score=0, cause="misplaced", notes=(note,))
-    return replace(result, score=score, auto_score=score) if result.status == "graded" else result
+    """A judged submission, with its points. The `basic` checks have no say in what an excused one earns."""
+    telling = {check: share for check, share in shares.items() if check not in basic and points[check]}
+    scaled = _mean_share({check: share for check, share in telling.items() if share != "excused"}, points)
+    shares = {check: scaled if share == "excused" else share for check, share in shares.items()}
+    earned = mark(sum(points[check] * share for check, share in shares.items() if not isinstance(share, str)))
+    unjudged = mark(sum(points[check] for check, share in shares.items() if share == "unjudged"))
+    score = None if unjudged or result.status != "graded" else earned
+    return replace(
+        result,
+        checks=tuple(with_points(check, points[check.id], shares[check.id]) for check in result.checks),
+        status="needs-review" if score is None else "graded",
+        score=score,
+        auto_score=score,
+        earned=earned,
+        unjudged=unjudged,
+        max_score=maximum(points),
+    )
+
+
+def _mean_share(shares: Mapping[str, Share], points: Mapping[str, float]) -> Share:
+    known = {check: share for check, share in shares.items() if not isinstance(share, str)}
+    if not known or len(known) < len(shares):
+        return "unjudged"
+    return sum(points[check] * share for check, share in known.items()) / sum(
+        points[check] for check in known
+    )
+
+
+def as_misplaced(result: StudentResult) -> StudentResult:
+    note = f"This course gives 0 for a program in the wrong place. Its checks come to {result.earned}."
+    zero = replace(result, score=0, auto_score=0, earned=0, unjudged=0)
+    return replace(zero, status="graded", cause="misplaced", message="", notes=(note,))
 
 
 def maximum(points: Mapping[str, float]) -> float:
@@ -62,9 +92,10 @@ def maximum(points: Mapping[str, float]) -> float:
 def with_failures(result: StudentResult, failed: Mapping[str, CheckResult]) -> StudentResult:
     """With checks that were found to fail after the mark was given."""
     lost = sum(check.points for check in result.checks if check.id in failed)
-    score = result.score and mark(result.score - lost)
+    earned = result.earned and mark(result.earned - lost)
+    score = result.score and earned
     checks = tuple(failed.get(check.id, check) for check in result.checks)
-    return replace(result, checks=checks, score=score, auto_score=score)
+    return replace(result, checks=checks, earned=earned, score=score, auto_score=score)
 
 
 def with_late_penalty(result: StudentResult, share_lost: float) -> StudentResult:
@@ -77,6 +108,8 @@ def after_penalty(result: StudentResult) -> float | None:
 
 
 def with_override(result: StudentResult, override: Override | None) -> StudentResult:
+    if result.earned is None:  # results that were stored without it
+        result = replace(result, earned=result.auto_score)
     return replace(
         result, override=override, score=mark(override.score) if override else after_penalty(result)
     )

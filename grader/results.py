@@ -54,6 +54,8 @@ class CheckResult:
     file: str | None = None  # from the repository's root
     line: Any = None
     figure: Figure | None = None
+    unjudged: Points = 0  # its points, if they wait for a person; the status is then skip
+    same_as: str | None = None  # an earlier check that failed from the same fault, and tells it
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ class StudentResult:
     score: Points | None = None  # the override, or else auto_score less late_penalty
     max_score: Points = 0
     auto_score: Points | None = None
+    earned: Points | None = None  # from the checks so far, before any penalty
+    unjudged: Points = 0  # waiting for a person; while there are any, there is no auto_score
     late_penalty: Points = 0  # in points
     override: Override | None = None
     earlier_score: Points | None = None  # the last mark of a student who has none now

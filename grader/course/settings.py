@@ -48,8 +48,8 @@ class Settings:
     warm: bool = True
     # Where it runs.
     python: Path | None = None
-    cpu_limit: Seconds = Limits.cpu_seconds
-    memory_limit: Positive = Limits.memory_mb
+    cpu_limit: Seconds | None = None  # without this or the next, the assignment's own or the default applies
+    memory_limit: Positive | None = None
     process_limit: Positive = Limits.processes
     disk_limit: Positive = Limits.disk_mb
     output_limit: Positive = Limits.output_mb
@@ -74,7 +74,11 @@ class Settings:
     @property
     def limits(self) -> Limits:
         return Limits(
-            self.cpu_limit, self.memory_limit, self.process_limit, self.disk_limit, self.output_limit
+            self.cpu_limit or Limits.cpu_seconds,
+            self.memory_limit or Limits.memory_mb,
+            self.process_limit,
+            self.disk_limit,
+            self.output_limit,
         )
 
 

@@ -70,6 +70,8 @@ class Assignment:
     toolchain: Toolchain = Toolchain()
     find: Callable[[Tree, str | None], Program | Failure] | None = None  # for a program with no fixed place
     reference: Callable[[], Tree] = lambda: Tree({})  # laid out as a student's repository
+    cpu_limit: float | None = None  # in seconds; this and the next apply where the settings give none
+    memory_limit: int | None = None  # in MB
 
     # The cases.
     cases: Sequence[Case] = ()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
-from grader.sandbox.facts import USUAL_HASH_SEED
+from grader.sandbox.facts import MEGABYTE, USUAL_HASH_SEED
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,9 @@ class Case:
     origin: Literal["fixed", "generated", "repeat"] = "fixed"
     hash_seed: int = USUAL_HASH_SEED  # with any other, Python is started anew for this run
     status: int = 0  # the exit status that is right for this input
+    cpu_limit: float | None = None  # in seconds; this and the next outrank the settings
+    memory_limit: int | None = None  # in MB
+    kept_bytes: int = MEGABYTE  # of the run's standard output, and of its files together
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "args", tuple(map(str, self.args)))

@@ -23,7 +23,8 @@ class Failure:
     variety: str = ""  # tells apart faults with one cause, as a KeyError from an IndexError
     file: str | None = None
     line: int | None = None
-    needs_review: bool = False  # the output cannot be read, so a person has to give the mark
+    needs_review: bool = False  # it may be right after all, so this check's points wait for a person
+    review: str = ""  # why a person should look, as at a near miss; the mark stands meanwhile
     label: str | None = None  # as for `Pass`
     trial: "Trial | None" = field(default=None, compare=False, repr=False)  # set by `Trial.shows`
 
@@ -43,6 +44,7 @@ class Pass:
     message: str = ""
     detail: str = ""
     share: float = 1  # of the check's points
+    review: str = ""
     label: str | None = None  # from the check `reference`: how near the output is to the reference's
 
 
@@ -51,6 +53,8 @@ class Skip:
     """There was nothing to judge. `message` says why, or what it would take."""
 
     message: str = ""
+    excused: bool = False  # the work did not have to offer it, so the mark is scaled over the other checks
+    review: str = ""
 
 
 SKIP: Final = Skip()

@@ -1,12 +1,14 @@
 """From a check's verdict to what is stored and shown."""
 
 import shlex
+from collections.abc import Mapping
 from dataclasses import replace
 
 from grader.api import Assignment, Case, Check, Failure, Pass, Skip
 from grader.judge.verdicts import Verdict
 from grader.results import CheckResult
 from grader.toolchains.language import Language
+from grader.toolchains.tracebacks import NEVER_STARTED
 
 _LONGEST_INPUT_SHOWN = 2000
 
@@ -18,6 +20,7 @@ _ON_A_HIDDEN_CASE = {
     "crash": "crashes",
     "syntax-error": "has a syntax error",
     "missing-module": "imports a module that is not there",
+    "needs-screen": "opens a window",
     "needs-input": "asks for more input than there is",
     "cpu-limit": "takes too long",
     "wall-limit": "waits too long",
@@ -28,6 +31,34 @@ _ON_A_HIDDEN_CASE = {
 }
 
 
+def explain_all(
+    assignment: Assignment, language: Language, verdicts: Mapping[str, Verdict]
+) -> tuple[CheckResult, ...]:
+    """Where one fault fails several checks, the later ones point to the first that can show it."""
+    failures = {check: each for check, each in verdicts.items() if isinstance(each, Failure)}
+    first: dict[object, str] = {}
+    same_as = {}
+    for check in sorted(failures, key=lambda check: _is_hidden(failures[check])):
+        if (fault := _fault(failures[check])) and first.setdefault(fault, check) != check:
+            same_as[check] = first[fault]
+    return tuple(
+        replace(explain(assignment, language, check, verdicts[check.id]), same_as=same_as.get(check.id))
+        for check in assignment.checks
+    )
+
+
+def _fault(failure: Failure) -> object:
+    """Equal for two crashes at one place, and for two near misses of one kind. Otherwise None."""
+    crash = failure.trial and failure.trial.crash
+    if failure.needs_review or not (failure.review or (crash and crash.kind == failure.kind)):
+        return None
+    return failure.kind, failure.file, failure.line, failure.review
+
+
+def _is_hidden(failure: Failure) -> bool:
+    return failure.trial is not None and failure.trial.case.hidden
+
+
 def explain(assignment: Assignment, language: Language, check: Check, verdict: Verdict) -> CheckResult:
     """Without points, which `marks` adds."""
     result = CheckResult(check.id, "pass", 0, 0, title=check.title)
@@ -35,8 +66,9 @@ def explain(assignment: Assignment, language: Language, check: Check, verdict: V
         return replace(result, message=verdict.message, detail=verdict.detail)
     if isinstance(verdict, Skip):
         return replace(result, status="skip", message=verdict.message)
-    result = replace(result, status="fail", cause=verdict.cause, file=language.program.path)
-    if verdict.trial and verdict.trial.case.hidden:
+    result = replace(result, status="skip" if verdict.needs_review else "fail")
+    result = replace(result, cause=verdict.cause, file=language.program.path)
+    if _is_hidden(verdict):
         return replace(
             result,
             message=f"On a hidden case, your program {_ON_A_HIDDEN_CASE.get(verdict.cause, 'fails')}.",
@@ -61,11 +93,12 @@ def _with_its_run(
 ) -> CheckResult:
     if (trial := failure.trial) is None:
         return result
+    given = [] if failure.variety == NEVER_STARTED else _other_input(language.program.adapt(trial.case))
     return replace(
         result,
-        detail="\n\n".join(filter(None, [result.detail, *_other_input(language.program.adapt(trial.case))])),
+        detail="\n\n".join(filter(None, [result.detail, *given])),
         command=command_line(language, trial.case),
-        figure=None if trial.crash else assignment.picture(trial.case, trial.reading, failure),
+        figure=assignment.picture(trial.case, trial.reading, failure) if trial.answered else None,
     )
 
 

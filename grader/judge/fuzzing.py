@@ -17,6 +17,7 @@ from grader.judge.pool import Pool
 from grader.judge.runner import Runner
 from grader.judge.saved_cases import keepable
 from grader.judge.submission import Judged, grade_submission, run_and_judge, settle
+from grader.judge.verdicts import share_of
 from grader.results import CheckResult, StudentResult
 from grader.tree import Tree
 
@@ -127,5 +128,5 @@ def _round(
 def _finding(runner: Runner, check: Check, failure: Failure) -> Finding:
     plan = runner.plan
     explained = explain(plan.assignment, runner.language, check, failure)
-    result = marks.with_points(explained, plan.points[check.id], share=0)
+    result = marks.with_points(explained, plan.points[check.id], share_of(failure))
     return Finding(result, keepable(plan.assignment, failure.trial.case) if failure.trial else None)

@@ -4,9 +4,10 @@ import hashlib
 import pickle
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from importlib.metadata import version
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from grader.errors import InputError
 from grader.judge.draws import Draws, find_draws
 from grader.judge.verdicts import Judge
 from grader.results import mark, to_json
-from grader.sandbox.facts import Isolation
+from grader.sandbox.facts import Isolation, Limits
 from grader.sandbox.interpreter import find_interpreter
 from grader.sandbox.session import open_sandbox
 from grader.toolchains.building import build
@@ -49,6 +50,9 @@ class Plan:
     @cached_property
     def judge(self) -> Judge:
         return Judge(self.assignment.checks, self.points)
+
+    def limits(self, case: Case) -> Limits:
+        return _limits(self.settings, case)
 
     def __reduce__(self) -> tuple[object, ...]:
         rest = [getattr(self, field.name) for field in fields(self)[1:]]
@@ -89,6 +93,13 @@ class Plan:
         return hashlib.sha256(to_json(parts).encode()).hexdigest()
 
 
+def _limits(settings: Settings, case: Case) -> Limits:
+    usual = settings.limits
+    return replace(
+        usual, cpu_seconds=case.cpu_limit or usual.cpu_seconds, memory_mb=case.memory_limit or usual.memory_mb
+    )
+
+
 def _received(source: Source, rest: bytes) -> Plan:
     source.assignment()  # loads the instructor's module, whose classes the cases may hold
     return Plan(source, *pickle.loads(rest))
@@ -99,7 +110,13 @@ def make_plan(settings: Settings, isolation: Isolation, kept_in: Path = KIT_FOLD
     if settings.examples > MOST_EXAMPLES:
         raise InputError(f"--examples can be at most {MOST_EXAMPLES:,}. For longer searches, use grade fuzz.")
     source = find_source(settings)
-    points = marks.weights(source.assignment(), settings)
+    assignment = source.assignment()
+    points = marks.weights(assignment, settings)
+    settings = replace(
+        settings,
+        cpu_limit=settings.cpu_limit or assignment.cpu_limit or Limits.cpu_seconds,
+        memory_limit=settings.memory_limit or assignment.memory_limit or Limits.memory_mb,
+    )
     source = source.answered(partial(_run_reference, settings, isolation))
     assignment = source.assignment()
     cases = list(assignment.cases)
@@ -122,7 +139,7 @@ def _run_reference(
     settings: Settings, isolation: Isolation, assignment: Assignment, cases: Sequence[Case]
 ) -> list[Trial]:
     """As a student's program would be run."""
-    tree, limits = assignment.reference(), settings.limits
+    tree = assignment.reference()
     program = find_program(assignment, tree)
     if isinstance(program, Failure):
         raise InputError(f"{assignment.name}: the reference holds no program. {program.text}")
@@ -130,12 +147,15 @@ def _run_reference(
     built = build(language, isolation)
     if isinstance(built, Failure):
         raise InputError(f"{assignment.name}: the reference does not build.\n{built.detail or built.text}")
-    with open_sandbox(built, limits, isolation) as sandbox:
-        runs = [language.unwrap(sandbox.run(language.command(case), assignment.outputs)) for case in cases]
-    return [
-        Trial(case, run, bad_ending(language, case, run, limits, who="the reference"))
-        for case, run in zip(cases, runs, strict=True)
-    ]
+    trials = []
+    for limits, alike in groupby(cases, partial(_limits, settings)):
+        with open_sandbox(built, limits, isolation) as sandbox:
+            for case in alike:
+                run = language.unwrap(
+                    sandbox.run(language.command(case), assignment.outputs, case.kept_bytes)
+                )
+                trials.append(Trial(case, run, bad_ending(language, case, run, limits, who="the reference")))
+    return trials
 
 
 def machine_identity(isolation: Isolation) -> dict[str, str]:

@@ -15,6 +15,8 @@ from grader.toolchains.endings import bad_ending
 from grader.toolchains.language import Language
 from grader.tree import Tree
 
+_BRIEF_SHARE, _BRIEFEST_SECONDS = 0.1, 0.3
+
 
 class Runner:
     def __init__(
@@ -26,18 +28,16 @@ class Runner:
         self._sandbox_for = sandbox_for
         self._remembered: dict[tuple[object, ...], Trial] = {}
 
-    def run(self, case: Case, *, fresh: bool = False, limits: Limits | None = None) -> Trial:
-        """`limits` are lower ones than the settings give."""
-        assignment, language, usual = self.plan.assignment, self.language, self.plan.settings.limits
+    def run(self, case: Case, *, fresh: bool = False, briefly: bool = False) -> Trial:
+        assignment, language, limits = self.plan.assignment, self.language, self.plan.limits(case)
         warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED
         command = replace(language.command(language.program.adapt(case)), warm=warm)
-        run = language.unwrap(
-            self._sandbox_for(case.hidden, limits or usual).run(command, assignment.outputs)
-        )
+        sandbox = self._sandbox_for(case.hidden, _brief(limits) if briefly else limits)
+        run = language.unwrap(sandbox.run(command, assignment.outputs, case.kept_bytes))
         self.seconds += run.seconds
-        crash = bad_ending(language, case, run, usual, assignment.usage)
+        crash = bad_ending(language, case, run, limits, assignment.usage)
         trial = replace(judge_run(assignment, case, run, crash), fresh=not warm)
-        if not (limits and run.limit):
+        if trial.answered or not (briefly and run.limit):
             self._remembered.setdefault((case.input, case.hash_seed, trial.fresh), trial)
         return trial
 
@@ -45,6 +45,11 @@ class Runner:
         """The first run of this case, made now if there has been none."""
         known = self._remembered.get((case.input, case.hash_seed, fresh or not self.warm))
         return known or self.run(case, fresh=fresh)
+
+
+def _brief(limits: Limits) -> Limits:
+    seconds = max(limits.cpu_seconds * _BRIEF_SHARE, min(limits.cpu_seconds, _BRIEFEST_SECONDS))
+    return replace(limits, cpu_seconds=seconds)
 
 
 @contextmanager

@@ -2,16 +2,14 @@
 
 import math
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from grader.api import Case, Trial
 from grader.judge.runner import Runner
 from grader.judge.verdicts import trials_for
-from grader.sandbox.facts import Limits
 from grader.toolchains.tracebacks import NEVER_STARTED
 
 _HITS_A_SIZE = 2
-_BRIEF_SHARE, _BRIEFEST_SECONDS = 0.1, 0.3
 
 
 @dataclass
@@ -24,7 +22,7 @@ def run_cases(runner: Runner, until: float = math.inf) -> Progress:
     """The plan's cases, then the checks' repeats. Generated cases are dropped after the time of day `until`.
 
     Cases are of one kind if they have the same family and checks. Once one has hit a limit, the kind's
-    other fixed cases get a tenth of the time, and count only if they finish. Its generated ones are left.
+    other fixed cases get a tenth of the time, and count only if they answer. Its generated ones are left.
     """
     plan, progress = runner.plan, Progress()
     checks = plan.assignment.checks
@@ -41,23 +39,24 @@ def run_cases(runner: Runner, until: float = math.inf) -> Progress:
         if is_generated and (runner.seconds > plan.settings.budget or time.time() > until):
             progress.dropped.append(case)
             continue
-        trial = runner.run(case, limits=_brief(plan.settings.limits) if is_late else None)
-        if trial.run.limit:
+        trial = runner.run(case, briefly=is_late)
+        if trial.run.limit and not (is_late and trial.answered):
             sizes.append(case.bulk)
-        if not (is_late and trial.run.limit):
+        if trial.answered or not (is_late and trial.run.limit):
             progress.trials.append(trial)
         if trial.crash and trial.crash.variety == NEVER_STARTED:
             never_started.add(kind)
-    repeats = [
-        case
-        for check in checks
-        if check.repeats and (trials := trials_for(check, progress.trials))
-        for case in check.repeats(trials)
-    ]
-    progress.trials += map(runner.run, repeats)
+    progress.trials += _repeats(runner, progress.trials)
     return progress
 
 
-def _brief(limits: Limits) -> Limits:
-    seconds = max(limits.cpu_seconds * _BRIEF_SHARE, min(limits.cpu_seconds, _BRIEFEST_SECONDS))
-    return replace(limits, cpu_seconds=seconds)
+def _repeats(runner: Runner, trials: list[Trial]) -> list[Trial]:
+    """A case that hit a limit after answering would hit it again, so it is not waited for."""
+    stopped = {trial.case.input for trial in trials if trial.run.limit}
+    cases = [
+        case
+        for check in runner.plan.assignment.checks
+        if check.repeats and (own := trials_for(check, trials))
+        for case in check.repeats(own)
+    ]
+    return [runner.run(case, briefly=case.input in stopped) for case in cases]

@@ -10,13 +10,13 @@ from grader.api import Check, Failure, Pass, Skip, Trial
 from grader.errors import GraderError, InputError
 from grader.interface.checks import BUILDS, LOCATION, REFERENCE
 from grader.judge.confirming import confirm_failure, confirm_passes, with_runner
-from grader.judge.explaining import command_line, explain
+from grader.judge.explaining import command_line, explain_all
 from grader.judge.fingerprint import fingerprint
 from grader.judge.plan import Plan
 from grader.judge.runner import Runner
 from grader.judge.schedule import Progress, run_cases
 from grader.judge.shrinking import shrink
-from grader.judge.verdicts import Verdict, share_of
+from grader.judge.verdicts import Verdict, share_of, with_near_miss
 from grader.results import Figure, StudentResult, StudentStatus
 from grader.text import counted, one_line
 from grader.toolchains.building import build
@@ -52,7 +52,8 @@ def run_and_judge(runner: Runner, until: float = math.inf) -> Judged:
 
 def settle(runner: Runner, check: Check, failure: Failure, judged: Judged) -> Failure:
     """Confirm a failure, and find its smallest form."""
-    return shrink(runner, check, confirm_failure(runner, check, failure), judged.progress.trials)
+    failure = shrink(runner, check, confirm_failure(runner, check, failure), judged.progress.trials)
+    return with_near_miss(runner.plan.assignment, check, failure)
 
 
 def _run_judge_and_settle(runner: Runner) -> Judged:
@@ -81,7 +82,13 @@ def grade_submission(
 def ungraded(plan: Plan, status: StudentStatus, cause: str, message: str) -> StudentResult:
     score = 0 if status == "no-submission" else None
     return StudentResult(
-        status=status, cause=cause, message=message, score=score, auto_score=score, max_score=plan.max_score
+        status=status,
+        cause=cause,
+        message=message,
+        earned=score,
+        score=score,
+        auto_score=score,
+        max_score=plan.max_score,
     )
 
 
@@ -113,7 +120,10 @@ def _grade(plan: Plan, tree: Tree, chosen: str | None, work: Callable[[Runner], 
     else:
         judged = with_runner(plan, language, built, work)
     shares = {check: share_of(judged.verdicts[check]) for check in plan.points}
-    result = marks.marked(_described(plan, language, judged), shares, plan.points, plan.settings)
+    basic = {check.id for check in plan.assignment.checks if check.basic}
+    result = marks.marked(_described(plan, language, judged), shares, plan.points, basic)
+    if program.misplaced and plan.settings.misplaced == "zero":
+        result = marks.as_misplaced(result)
     if tree.left_out and result.score != result.max_score:
         omissions = " ".join(
             f"{one_line(path)} {_LEFT_OUT[why]}." for path, why in sorted(tree.left_out.items())[:_LISTED]
@@ -137,18 +147,24 @@ def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:
     """The result, but for its points."""
     assignment, verdicts, progress = plan.assignment, judged.verdicts, judged.progress
     compared = verdicts.get(REFERENCE)
+    reasons = dict.fromkeys(verdict.review for verdict in verdicts.values() if verdict.review)
     result = StudentResult(
-        review=_about_dropped(plan, language, progress),
+        review=(*reasons, *_about_dropped(plan, language, progress)),
         reference=compared.label if isinstance(compared, Pass | Failure) else None,
         cases_run=len(progress.trials),
         program=language.program.path,
         fingerprint=fingerprint(language.tree, language.program),
-        checks=tuple(explain(assignment, language, check, verdicts[check.id]) for check in assignment.checks),
+        checks=explain_all(assignment, language, verdicts),
         figure=_first_picture(plan, progress.trials),
     )
-    for failure in verdicts.values():
-        if isinstance(failure, Failure) and failure.needs_review:
-            return replace(result, status="needs-review", cause=failure.cause, message=failure.text)
+    for check in result.checks:
+        if isinstance(failure := verdicts[check.id], Failure) and failure.needs_review:
+            message = check.message  # which says nothing of a hidden case
+            return replace(result, status="needs-review", cause=failure.cause, message=message)
+    if waiting := [
+        check for check in verdicts if share_of(verdicts[check]) == "unjudged" and plan.points.get(check)
+    ]:
+        return replace(result, cause="unjudged", message=f"The grader could not judge {', '.join(waiting)}.")
     return result
 
 

@@ -3,18 +3,27 @@
 import inspect
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from grader.api import SKIP, Assignment, Case, Check, Failure, Judgement, Pass, Run, Skip, Trial
 from grader.errors import InputError
+from grader.interface.checks import LOCATION
+from grader.marks import Share
 
 Verdict = Failure | Pass | Skip
+
+
+class Unjudged(Skip):
+    """A check could not tell, and no fault of the program is known to be the reason."""
 
 
 def judge_run(assignment: Assignment, case: Case, run: Run, crash: Failure | None) -> Trial:
     """Read a run, and put it to the checks that look at one run."""
     if crash and not assignment.whole(case, run, crash):
         return Trial(case, run, crash, answered=False)
+    if crash:
+        crash = replace(crash, needs_review=False, review="")  # it hid nothing that a person could judge
     reading = assignment.read(case, run)
     judgements: dict[str, Judgement] = {}
 
@@ -31,6 +40,24 @@ def judge_run(assignment: Assignment, case: Case, run: Run, crash: Failure | Non
     for check in assignment.checks:
         judged(check)
     return Trial(case, run, crash, reading=reading, judgements=judgements)
+
+
+def with_near_miss(assignment: Assignment, check: Check, failure: Failure) -> Failure:
+    """Say so if a run that failed its case by ending badly had given the right answer first."""
+    trial = failure.trial
+    if trial is None or check.many or trial.crash is None or failure.kind != trial.crash.kind:
+        return failure
+
+    def passes(run: Run) -> bool:
+        alone = replace(assignment, checks=[check])
+        judgement = judge_run(alone, trial.case, run, None).judgements[check.id]
+        return judgement is None or isinstance(judgement, Pass)
+
+    with suppress(InputError):  # an instructor's check need not expect what a crash leaves
+        if passes(trial.run) and not passes(Run()):
+            review = "Gave a right answer and then ended badly, which fails the case."
+            return replace(failure, message=f"The answer was right, but: {failure.text}", review=review)
+    return failure
 
 
 def trials_for(check: Check, trials: Sequence[Trial]) -> list[Trial]:
@@ -53,7 +80,12 @@ class Judge:
                     known[check.id] = _held_to(known[check.id], needed, verdict(needed))
             return known[check.id]
 
-        return {check.id: verdict(check) for check in self.checks}
+        verdicts = {check.id: verdict(check) for check in self.checks}
+        is_faulty = any(_is_fault(each) for check, each in verdicts.items() if check != LOCATION)
+        for check in self.checks:
+            if verdicts[check.id] == SKIP:
+                verdicts[check.id] = _why_skipped([t for t in trials if check.applies(t.case)], is_faulty)
+        return verdicts
 
     def failures(self, check: Check, trials: Sequence[Trial]) -> list[Failure]:
         """One failure of each kind, on its smallest case, and the commonest kind first."""
@@ -71,11 +103,8 @@ class Judge:
         if failures := _distinct(judgements):
             return failures[0]
         if passes := [each or Pass() for each in judgements if each is None or isinstance(each, Pass)]:
-            return min(passes, key=lambda each: (each.share, not each.message))
-        if not any(trial.answered for trial in trials):
-            return Skip("This is judged once your program finishes without an error.")
-        said = (each for each in judgements if isinstance(each, Skip) and each.message)
-        return next(said, Skip("No run gave anything for this check to look at."))
+            return min(passes, key=lambda each: (each.share, not each.review, not each.message))
+        return next((each for each in judgements if isinstance(each, Skip) and each != SKIP), SKIP)
 
     def _judgements(self, check: Check, trials: Sequence[Trial]) -> list[Judgement]:
         judgements = _all_at_once(check, trials) if check.many else _one_by_one(check, trials)
@@ -114,22 +143,43 @@ def _distinct(judgements: Sequence[Judgement]) -> list[Failure]:
     kinds = defaultdict(list)
     for each in judgements:
         if isinstance(each, Failure):
-            kinds[each.kind].append(each)
-    return [min(group, key=smallness) for group in sorted(kinds.values(), key=len, reverse=True)]
+            kinds[each.kind, each.needs_review].append(each)
+    failures = [min(group, key=smallness) for group in sorted(kinds.values(), key=len, reverse=True)]
+    return sorted(failures, key=lambda failure: failure.needs_review)  # a sure fault outranks a doubt
 
 
 def _held_to(verdict: Verdict, needed: Check, its_verdict: Verdict) -> Verdict:
-    """A failure stands. A pass earns no larger share than the needed check did."""
+    """A failure stands. Any other verdict earns no larger share than the needed check did."""
     if isinstance(verdict, Failure):
         return verdict
     if isinstance(its_verdict, Failure):
+        if its_verdict.needs_review:
+            return Unjudged(f"This depends on {needed.id}, which waits for a person.")
         return Skip(f"This is judged once {needed.id} passes.")
     if isinstance(its_verdict, Skip):
-        return its_verdict
+        return verdict if its_verdict == SKIP and isinstance(verdict, Skip) else its_verdict
     if isinstance(verdict, Pass) and its_verdict.share < verdict.share:
         return replace(verdict, share=its_verdict.share, message=its_verdict.message)
     return verdict
 
 
-def share_of(verdict: Verdict) -> float:
-    return min(max(verdict.share, 0), 1) if isinstance(verdict, Pass) else 0
+def _why_skipped(trials: Sequence[Trial], is_faulty: bool) -> Skip:
+    """For a check that had nothing to say on any of its trials."""
+    if is_faulty and all(trial.crash or any(map(_is_fault, trial.judgements.values())) for trial in trials):
+        if any(trial.answered for trial in trials):
+            return Skip("This is judged once the checks that failed are put right.")
+        return Skip("This is judged once your program finishes without an error.")
+    return Unjudged("No run gave anything for this check to look at, so it waits for a person.")
+
+
+def _is_fault(judgement: Judgement) -> bool:
+    return isinstance(judgement, Failure) and not judgement.needs_review
+
+
+def share_of(verdict: Verdict) -> Share:
+    if isinstance(verdict, Pass):
+        return min(max(verdict.share, 0), 1)
+    if isinstance(verdict, Skip) and verdict.excused:
+        return "excused"
+    is_open = isinstance(verdict, Unjudged) or (isinstance(verdict, Failure) and verdict.needs_review)
+    return "unjudged" if is_open else 0

@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from grader.api import Program
+from grader.api import Pass, Program
 from grader.errors import InputError
 from grader.judge.confirming import with_runner
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
 from grader.judge.submission import grade_submission, run_and_judge
-from grader.judge.verdicts import share_of
 from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
 from grader.results import CheckResult, StudentResult
@@ -102,7 +101,8 @@ def _reference_is_right(text: str, plan: Plan) -> Claim:
     if verdict(result) == RIGHT:
         return Claim(text)
     if result.status != "graded":
-        return Claim(text, f"It gets {result.status}. {result.message}")
+        waiting = tuple(check for check in result.checks if check.unjudged)
+        return Claim(text, f"It gets {result.status}. {result.message}", waiting)
     lost = tuple(
         check for check in result.checks if check.status == "fail" or check.points < check.max_points
     )
@@ -123,7 +123,7 @@ def _earns_nothing(who: str, script: str, plan: Plan) -> Claim:
         check.id
         for check in plan.assignment.checks
         if plan.points[check.id] and not check.basic
-        if share_of(judged.verdicts[check.id])
+        if isinstance(judged.verdicts[check.id], Pass)
     ]
     return Claim(text, f"It passes {', '.join(passed)}." if passed else "")
 

@@ -14,7 +14,7 @@ from grader.text import one_line, printable
 _SUMMARY_BYTES = 1_000_000  # GitHub drops a summary of more than 1 MiB
 _LONGEST_TEXT = 4_000
 _LONGEST_BLOCK = 20_000
-_ICONS = {"pass": "✅", "fail": "❌", "skip": "⏭️", "info": "ℹ️"}
+_ICONS = {"pass": "✅", "fail": "❌", "skip": "⏭️", "wait": "⏳", "info": "ℹ️", "note": "ℹ️"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -36,7 +36,7 @@ def commands_stopped() -> Iterator[None]:
 
 def annotations(result: StudentResult, prefix: str = "") -> str:
     """An `::error` line for each failure. `prefix` leads from the workspace to the tree that was checked."""
-    errors = [_annotation(check, prefix) for check in result.failures]
+    errors = [_annotation(check, prefix) for check in outline.faults(result)]
     if result.score is None or (result.status != "graded" and not errors):
         errors.insert(0, _error({"title": wording.status_of(result)}, wording.why(result)))
     return "".join(errors)
@@ -75,7 +75,8 @@ def step_summary(result: StudentResult) -> str:
 def _summary_parts(result: StudentResult) -> Iterator[str]:
     yield f"## Mark: {'none' if result.score is None else wording.score_of(result)}\n"
     notice = wording.notice(result)
-    for text in filter(None, [wording.tally(result), notice, *wording.adjustments(result), *result.notes]):
+    opening = [wording.tally(result), notice, outline.where_to_start(result), *wording.adjustments(result)]
+    for text in filter(None, [*opening, *result.notes]):
         yield f"{_inline(text)}\n"
     if result.checks:
         yield "| | Check | Points | |\n|:-:|:--|--:|:--|"

@@ -14,7 +14,7 @@ _NOT_A_MARK = (
 
 def gradescope_json(result: StudentResult) -> str:
     notice = wording.notice(result)
-    paragraphs = [notice, *wording.adjustments(result), *result.notes]
+    paragraphs = [notice, outline.where_to_start(result), *wording.adjustments(result), *result.notes]
     tests = [_test(check) for check in result.checks]
     if result.score is None:
         paragraphs.insert(0, _NOT_A_MARK)
@@ -34,10 +34,12 @@ def gradescope_json(result: StudentResult) -> str:
 
 def _test(check: CheckResult) -> dict[str, object]:
     output = failure_text(check) if outline.has_evidence(check) else check.message
-    if check.status == "skip":
-        output = f"Skipped. {output}"
+    if check.same_as:
+        output = f"This fails from the same fault as {check.same_as}."
+    elif check.status == "skip":
+        output = f"{'This waits for a person' if check.unjudged else 'Skipped'}. {output}"
     entry = _entry(f"{check.id}: {check.title}" if check.title else check.id, output)
-    harmless = check.status == "pass" or (check.status == "skip" and not check.max_points)
+    harmless = check.status == "pass" or (check.status == "skip" and check.points == check.max_points)
     status = "passed" if harmless else "failed"
     return entry | {"score": check.points, "max_score": check.max_points, "status": status}
 

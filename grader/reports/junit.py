@@ -13,7 +13,8 @@ def junit_xml(result: StudentResult, assignment: str) -> str:
     root = Element("testsuites")
     suite = SubElement(root, "testsuite", name=assignment)
     properties = SubElement(suite, "properties")
-    for name, value in (("score", result.score), ("max_score", result.max_score)):
+    for name in ("score", "max_score", "earned", "unjudged"):
+        value = getattr(result, name)
         SubElement(properties, "property", name=name, value="" if value is None else wording.points(value))
     suite.extend(_cases(result, assignment))
 

@@ -12,7 +12,14 @@ from grader.text import one_line, printable
 Span = tuple[str, str]  # a text, and its style as rich names it
 Line = list[Span]
 
-_STYLES = {"pass": "green", "fail": "bold red", "skip": "yellow", "info": "blue"}
+_STYLES = {
+    "pass": "green",
+    "fail": "bold red",
+    "skip": "yellow",
+    "wait": "bold yellow",
+    "info": "blue",
+    "note": "blue",
+}
 _WIDEST_ID = 28
 _SHORT_BRACKETS = re.compile(r"\([^()]{1,12}\)")  # such as (3, 4), which is read as one word
 
@@ -87,9 +94,11 @@ def notice_lines(result: StudentResult, width: int) -> Iterator[Line]:
     notice = wording.notice(result)
     if notice:
         yield from prose(notice, width, style="bold")
+    if start := outline.where_to_start(result):
+        yield from prose(start, width, style="bold")
     for note in result.notes:
         yield from prose(note, width, ("Note: ", "blue"))
-    if notice or result.notes:
+    if notice or start or result.notes:
         yield []
 
 
@@ -157,7 +166,8 @@ def figure_lines(figure: Figure, width: int) -> Iterator[Line]:
 
 
 def _label(check: CheckResult) -> str:
-    return "FAIL" if check.status == "fail" else one_line(wording.outcome(check), 12)
+    outcome = wording.outcome(check)
+    return "FAIL" if outcome == "fail" else one_line(outcome, 12)
 
 
 def _fraction(check: CheckResult) -> str:

@@ -3,6 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from grader.course.quoting import listed
+from grader.interface.checks import LOCATION
+from grader.reports.wording import points
 from grader.results import CheckResult, Figure, StudentResult
 
 
@@ -11,17 +14,65 @@ class Explanation:
     check: CheckResult  # without the evidence that an earlier one shows
     shown_earlier: tuple[tuple[str, str], ...] = ()  # what was left out, and that earlier check's id
 
+    also: tuple[str, ...] = ()  # the other checks that this fault fails
+
     @property
     def pointers(self) -> list[str]:
-        return [f"See the {what} under {earlier}, above." for what, earlier in self.shown_earlier]
+        earlier = [f"See the {what} under {earlier}, above." for what, earlier in self.shown_earlier]
+        return [*filter(None, [self.also_fails]), *earlier]
+
+    @property
+    def also_fails(self) -> str:
+        return f"The same fault fails {listed(self.also)}." if self.also else ""
+
+
+def faults(result: StudentResult) -> list[CheckResult]:
+    """One failed check for each fault, the one that cost most first."""
+    costs = _costs(result)
+    return sorted(
+        (check for check in result.failures if not check.same_as), key=lambda check: -costs[check.id]
+    )
+
+
+def _costs(result: StudentResult) -> dict[str, float]:
+    """Points that were lost with no failure of their own are put down to the program's first failure."""
+    first = next((check.same_as or check.id for check in result.failures if check.id != LOCATION), "")
+    costs: dict[str, float] = defaultdict(float)
+    for check in result.checks:
+        culprit = (check.same_as or check.id) if check.status == "fail" else first
+        costs[culprit] += check.max_points - check.points - check.unjudged
+    return costs
+
+
+def in_brief(result: StudentResult) -> str:
+    """Where the points went, for a row of a table."""
+    parts = {check.id: check.id for check in faults(result)}
+    if _costs(result).get(""):
+        parts[""] = "(checks skipped or partly earned)"
+    costs = _costs(result)
+    return ", ".join(parts[each] for each in sorted(parts, key=lambda each: -costs[each]))
+
+
+def where_to_start(result: StudentResult) -> str:
+    """What cost most, where the list of checks does not make that plain."""
+    short = [check for check in result.checks if check.points + check.unjudged < check.max_points]
+    if len(short) < 2:
+        return ""
+    culprit, cost = max(_costs(result).items(), key=lambda item: item[1])
+    if not culprit:
+        return max(
+            (check for check in short if check.status != "fail"), key=lambda check: check.max_points
+        ).message
+    return f"Start with {culprit}, which cost you most: {points(cost)} of {points(result.max_score)}."
 
 
 def explanations(result: StudentResult) -> list[Explanation]:
-    """The failures, then any other check that has evidence to show."""
+    """The faults, then what waits for a person, then any other check that has evidence to show."""
     others = [check for check in result.checks if check.status != "fail" and has_evidence(check)]
+    others.sort(key=lambda check: not check.unjudged)
     shown_under: dict[str | Figure, str] = {}
     explained = []
-    for check in (*result.failures, *others):
+    for check in (*faults(result), *others):
         rest, earlier = check, []
         if check.detail and shown_under.setdefault(check.detail, check.id) != check.id:
             rest = replace(rest, detail="")
@@ -29,12 +80,13 @@ def explanations(result: StudentResult) -> list[Explanation]:
         if check.figure and shown_under.setdefault(check.figure, check.id) != check.id:
             rest = replace(rest, figure=None)
             earlier.append(("drawing", shown_under[check.figure]))
-        explained.append(Explanation(rest, tuple(earlier)))
+        also = tuple(other.id for other in result.checks if other.same_as == check.id)
+        explained.append(Explanation(rest, tuple(earlier), also))
     return explained
 
 
 def has_evidence(check: CheckResult) -> bool:
-    return check.status == "fail" or bool(check.detail or check.figure)
+    return check.status == "fail" or bool(check.cause or check.detail or check.figure)
 
 
 def remark(check: CheckResult) -> str:

@@ -13,7 +13,7 @@ from grader.storage import remove_unfinished, write_atomically
 from grader.text import file_stem, one_line
 
 _FIRST = ("id", "name", "status", "score", "max_score")
-_LAST = ("auto_score", "late_penalty", "override_reason", "cause", "commit", "review")
+_LAST = ("auto_score", "late_penalty", "override_reason", "cause", "commit", "review", "earned", "unjudged")
 # Where the list separator is a semicolon, Excel begins a new cell after one, quotes or no quotes.
 _FORMULA_START = re.compile(r"""(?:^|(?<=;))(?=[\s"]*[=+\-@＝＋－＠])""")
 _LONGEST_CELL = 32_000
@@ -46,12 +46,12 @@ def grades_csv(results: Results) -> bytes:
 
 
 def _row(student: StudentResult, check_ids: list[str]) -> list[str | float | None]:
-    earned = {check.id: check.points for check in student.checks}
+    earned = {check.id: None if check.unjudged else check.points for check in student.checks}
     return [
         *(student.id, student.name, student.status, student.score, student.max_score),
         *map(earned.get, check_ids),
         *(student.auto_score, student.late_penalty, student.override.reason if student.override else None),
-        *(student.cause, student.commit, " | ".join(student.review)),
+        *(student.cause, student.commit, " | ".join(student.review), student.earned, student.unjudged),
     ]
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grader.reports import outline
 from grader.reports.wording import points
 from grader.results import CheckResult, StudentResult
 
@@ -72,7 +73,7 @@ def mistakes(students: Sequence[StudentResult]) -> list[Mistake]:
     """By check and cause, the most common first."""
     found: dict[tuple[str, str | None], Mistake] = {}
     for student in students:
-        for check in student.failures:
+        for check in outline.faults(student):
             found.setdefault((check.id, check.cause), Mistake(check, [])).students.append(student)
     return sorted(found.values(), key=lambda mistake: -len(mistake.students))
 

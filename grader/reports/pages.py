@@ -19,6 +19,7 @@ from grader.text import counted, file_stem, printable
 def student_page(result: StudentResult, assignment: str) -> str:
     explanations = outline.explanations(result)
     anchors = {each.check.id: f"check-{number}" for number, each in enumerate(explanations, 1)}
+    anchors |= {check.id: anchors[check.same_as] for check in result.checks if check.same_as in anchors}
     template = _TEMPLATES.get_template("student.html")
     return template.render(student=result, assignment=assignment, explanations=explanations, anchors=anchors)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rich.cells import cell_len, set_cell_size
 
-from grader.reports import overview, wording
+from grader.reports import outline, overview, wording
 from grader.reports.lines import Line, prose
 from grader.reports.terminal import prose_width, show
 from grader.results import Results, StudentResult
@@ -53,7 +53,7 @@ def _table(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
 def _trouble(student: StudentResult) -> str:
     if student.status != "graded":
         return f"({wording.status_of(student).lower()})"
-    return ", ".join(check.id for check in student.failures)
+    return outline.in_brief(student)
 
 
 def _mark_style(student: StudentResult) -> str:

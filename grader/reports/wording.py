@@ -1,5 +1,6 @@
 """How every report words a mark, a status and a place."""
 
+from grader.interface.checks import LOCATION
 from grader.results import CheckResult, StudentResult, mark
 from grader.text import counted
 
@@ -26,6 +27,8 @@ def score_of(result: StudentResult) -> str:
 
 def points_of(check: CheckResult) -> str:
     """Nothing for a check that only informs."""
+    if check.unjudged:
+        return f"? / {points(check.max_points)}"
     return out_of(check.points, check.max_points) if check.max_points else ""
 
 
@@ -33,20 +36,32 @@ def status_of(result: StudentResult) -> str:
     return _STATUSES.get(result.status, result.status)
 
 
+def so_far(result: StudentResult) -> str:
+    """For a mark of which a part waits for a person."""
+    if not result.unjudged or result.earned is None:
+        return ""
+    lost = points(result.max_score - result.earned - result.unjudged)
+    return f"{points(result.earned)} earned, {lost} lost, {points(result.unjudged)} wait for a person."
+
+
 def why(result: StudentResult) -> str:
     """The status with its cause, for someone who has no score."""
-    cause = result.message or result.cause
+    cause = " ".join(filter(None, [so_far(result), result.message or result.cause]))
     return f"{status_of(result)}: {cause}" if cause else status_of(result)
 
 
 def outcome(check: CheckResult) -> str:
-    """The check's status, or "info" for one that cannot earn anything and did not fail."""
+    """The check's status, told more finely: "wait" is for a person, and "info" and "note" cost nothing."""
+    if check.unjudged:
+        return "wait"
+    if check.id == LOCATION and check.status == "fail" and not check.max_points:
+        return "note"
     return "info" if check.status == "pass" and not check.max_points else check.status
 
 
 def tally(result: StudentResult) -> str:
     outcomes = [outcome(check) for check in result.checks]
-    words = {"pass": "passed", "fail": "failed", "skip": "skipped"}
+    words = {"pass": "passed", "fail": "failed", "skip": "skipped", "wait": "waiting for a person"}
     return ", ".join(f"{outcomes.count(each)} {word}" for each, word in words.items() if each in outcomes)
 
 

@@ -37,7 +37,7 @@ class Sandbox:
         if command.python:
             command = replace(command, argv=(str(self.python), *command.argv))
         self.workspace.give(command.folder, command.files)
-        stdout, stderr = Capture(KEPT_BYTES), Capture(_KEPT_ERROR_BYTES)
+        stdout, stderr = Capture(keep), Capture(_KEPT_ERROR_BYTES)
         ending = self.launch(command, stdout, stderr)
         if ending.limit is None and shutil.disk_usage(self.workspace.root).free < _ROOM_NEEDED:
             # The program may have failed because our disk is full, which must not cost a mark.

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from grader.interface.assignment import Assignment, Program
@@ -9,7 +10,14 @@ from grader.interface.checks import Failure
 from grader.text import counted, one_line
 from grader.tree import Tree
 
-_VAGUE_WORDS = {"make", "main", "solution", "program"}
+# Names that could belong to any week's work.
+_VAGUE_WORDS = {
+    "answer", "app", "assignment", "code", "ex", "exercise", "homework", "hw", "index", "lab", "main",
+    "make", "my", "part", "problem", "prog", "program", "project", "run", "script", "solution", "source",
+    "src", "task", "week", "work",
+}  # fmt: skip
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_NUMBERING = re.compile(r"\d+|(?<=[\d_-])[a-h](?![a-z])")  # the 2 of hw2, and the b of part_b
 _SIMILAR = 0.8
 
 
@@ -30,7 +38,14 @@ def find_program(
     found, *others = candidates
     if ignore_folders and posixpath.basename(found) == posixpath.basename(expected):
         return Program(found, toolchain)
-    return Program(found, toolchain, misplaced=_misplaced(tree, found, expected, others, ignore_folders))
+    misplaced = _misplaced(tree, found, expected, others, ignore_folders)
+    if posixpath.basename(found).lower() != posixpath.basename(expected).lower() or _numbered_apart(
+        found, expected
+    ):
+        misplaced = replace(
+            misplaced, review=f"Graded {one_line(found)}, which may not be meant as {expected}."
+        )
+    return Program(found, toolchain, misplaced=misplaced)
 
 
 def _rank(path: str, content: bytes, expected: str) -> tuple[object, ...] | None:
@@ -38,19 +53,27 @@ def _rank(path: str, content: bytes, expected: str) -> tuple[object, ...] | None
     folder, name = posixpath.split(path.lower())
     right_folder, right_name = posixpath.split(expected.lower())
     stem, suffix = posixpath.splitext(right_name)
-    words = set(re.findall(r"[a-z]{4,}", stem)) - _VAGUE_WORDS
     if name != right_name:
         is_source = bool(suffix) and name.endswith((suffix, f"{suffix}.txt"))
         is_bare = name in (stem, right_folder) and re.search(rb"\b(import|include)\b", content)
         if not (is_source or is_bare) or name.startswith(("test", "conftest", "__init__", "setup.")):
             return None
-    similarity = SequenceMatcher(None, name, right_name).ratio()
+    own_stem, words = (
+        name.partition(".")[0],
+        _telling_words(posixpath.splitext(posixpath.basename(expected))[0]),
+    )
+    is_named_so = name == right_name and bool(words or _NUMBERING.search(stem))
+    if _numbered_apart(own_stem, stem) or (_numbered_apart(path, expected) and not is_named_so):
+        return None  # another week's work
+    similarity = SequenceMatcher(None, own_stem, stem).ratio()
+    own_words = _telling_words(posixpath.basename(path).partition(".")[0])
+    is_its_folder = bool(_telling_words(right_folder) or _NUMBERING.search(right_folder))
     signs = (
         name == right_name,
         similarity >= _SIMILAR,
-        bool(right_folder) and right_folder in (folder, name),
-        any(word in name for word in words),
-        any(word.encode() in content.lower() for word in words),
+        is_its_folder and right_folder in (folder, name),
+        bool(words and own_words) and (all(word in name for word in words) or own_words <= words),
+        bool(words) and words <= _telling_words(content.decode("latin-1")),
     )
     if not any(signs):
         return None
@@ -64,6 +87,16 @@ def _rank(path: str, content: bytes, expected: str) -> tuple[object, ...] | None
         -similarity,
         -nearness,
     )
+
+
+def _telling_words(text: str) -> set[str]:
+    return {word.lower() for word in _WORD.findall(text) if len(word) > 1} - _VAGUE_WORDS
+
+
+def _numbered_apart(one: str, other: str) -> bool:
+    """True of hw1 and hw2, but not of hw and hw2, nor of assignment1 and assignment-2015-1."""
+    ours, theirs = ({part.lstrip("0") for part in _NUMBERING.findall(each.lower())} for each in (one, other))
+    return not (ours <= theirs or theirs <= ours)
 
 
 def _misplaced(tree: Tree, found: str, expected: str, others: list[str], ignore_folders: bool) -> Failure:

@@ -7,7 +7,7 @@ from grader.interface.assignment import Program
 from grader.interface.case import Case
 from grader.interface.checks import Failure
 from grader.sandbox.facts import Command, Run
-from grader.toolchains.tracebacks import explain_traceback
+from grader.toolchains.python_errors import explain_traceback
 from grader.tree import Tree
 
 C_SOURCES, C_HEADERS = (".c", ".cc", ".cpp", ".cxx"), (".h", ".hpp")

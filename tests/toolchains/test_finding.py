@@ -43,3 +43,28 @@ def test_without_folders_the_name_alone_counts():
 def test_a_link_inside_the_repository_is_the_program():
     tree = Tree({"src/make_maze.py": CODE}, links={"assignment-2015-1": "src"})
     assert find_program(ASSIGNMENT, tree).misplaced is None
+
+
+@pytest.mark.parametrize(
+    ("expected", "path", "is_taken"),
+    [
+        ("hw2/count_paths.py", "hw1/double.py", False),
+        ("hw2/count_paths.py", "hw1/paths.py", False),
+        ("hw2/count_paths.py", "count_words.py", False),
+        ("hw2/main.py", "hw1/main.py", False),
+        ("week-02/solution.py", "week-01/solution.py", False),
+        ("hw2.py", "hw1.py", False),
+        ("part_b.py", "part_a.py", False),
+        ("src/sort.py", "src/search.py", False),
+        ("hw2/count_paths.py", "hw1/count_paths.py", True),
+        ("hw2/count_paths.py", "HW02/CountPaths.py", True),
+        ("hw2/count_paths.py", "hw2/answer.py", True),
+        ("hw2/count_paths.py", "count_path.py", True),
+        ("hw2/main.py", "main.py", True),
+        ("hw2/main.py", "homework2/main.py", True),
+        ("hw2.py", "work/hw2.py", True),
+    ],
+)
+def test_only_good_evidence_makes_a_file_this_weeks_work(expected, path, is_taken):
+    found = find_program(Assignment(program=expected, checks=()), Tree({path: CODE + b"counter = count = 0"}))
+    assert isinstance(found, Failure) != is_taken

@@ -31,7 +31,7 @@ class Folder:
         definition, own = self.definition, self._from_module()
         toolchain = Toolchain(build=definition.build, run=definition.run, tools=definition.tools)
         before_any_run = [
-            Check(LOCATION, 0, f"The program is at {definition.program}", basic=True),
+            Check(LOCATION, 0, f"The program belongs at {definition.program}", basic=True),
             *([Check(BUILDS, 0, "It builds", basic=True)] if definition.build else []),
         ]
         own_ids = {check.id for check in own.checks}

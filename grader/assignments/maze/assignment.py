@@ -1,7 +1,6 @@
 """The maze assignment, and its thirteen checks."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -19,7 +18,7 @@ from grader.api import (
     Trial,
     check,
 )
-from grader.assignments.maze import cases, checks, comparison, seeding, special_inputs
+from grader.assignments.maze import cases, checks, comparison, endings, seeding, special_inputs
 from grader.assignments.maze.arguments import OUTPUTS, SINGLE_CELL, TEXT_SEED, Arguments, is_ordinary
 from grader.assignments.maze.links import EXAMPLE_LINE
 from grader.assignments.maze.output import Output, read_output
@@ -32,14 +31,6 @@ PROGRAM = "assignment-2015-1/make_maze.py"
 # The fixed cases have fifteen sizes. A program that manages only a few earns a share for each.
 _SIZES_NEEDED = 12
 _TINY = (2, 3, 4)
-_NOT_IN_A_PICTURE = {
-    "wrong-name",
-    "bad-line",
-    "not-repeatable",
-    "hash-dependent",
-    "seed-ignored",
-    "too-few-mazes",
-}
 
 
 def assignment(options: Options) -> Assignment:
@@ -53,6 +44,7 @@ def assignment(options: Options) -> Assignment:
         simpler=lambda case: (arguments.case() for arguments in case.data.simpler()),
         outputs=OUTPUTS,
         read=read_output,
+        whole=endings.is_whole,
         checks=_checks(options),
         picture=_picture,
         usage="Read n, start_x, start_y, the seed and the file's name from sys.argv[1] to sys.argv[5], not "
@@ -64,8 +56,8 @@ def _checks(options: Options) -> list[Check]:
     on_mazes = partial(Check, when=is_ordinary, needs=(real_mazes,))
     on_special_input = partial(Check, needs=(real_mazes,), many=True, crashes=True)
     return [
-        Check("location", 8, f"The program is at {PROGRAM}", basic=True),
-        runs,
+        Check("location", 8, f"The program belongs at {PROGRAM}", basic=True),
+        endings.runs,
         Check(
             "output-file",
             4,
@@ -93,7 +85,14 @@ def _checks(options: Options) -> list[Check]:
             many=True,
             repeats=seeding.repeats,
         ),
-        on_mazes("seed-matters", 7, "Different seeds give different mazes", seeding.seed_matters, many=True),
+        on_mazes(
+            "seed-matters",
+            7,
+            "Different seeds give different mazes",
+            seeding.seed_matters,
+            many=True,
+            repeats=seeding.series_elsewhere,
+        ),
         on_special_input(
             TEXT_SEED,
             5,
@@ -118,18 +117,6 @@ def _checks(options: Options) -> list[Check]:
             many=True,
         ),
     ]
-
-
-@check(10, when=is_ordinary, basic=True, many=True, crashes=True)
-def runs(trials: Sequence[Trial]) -> list[Failure]:
-    """It finishes without an error, inside the limits"""
-    return [trial.shows(_with_seed(trial.crash, trial.case.data)) for trial in trials if trial.crash]
-
-
-def _with_seed(crash: Failure, arguments: Arguments) -> Failure:
-    if crash.variety != "RecursionError":  # how deep a search goes depends on the seed
-        return crash
-    return replace(crash, message=f"{crash.text} The seed was {arguments.seed}, with n = {arguments.n}.")
 
 
 def _is_compared(case: Case) -> bool:
@@ -170,7 +157,7 @@ def _credit(sizes: set[int], needed: int, achievement: str) -> Judgement:
 def _picture(case: Case, output: Output, failure: Failure | None) -> Figure | None:
     from grader.assignments.maze.pictures import figure
 
-    is_visible = failure is None or (failure.cause not in _NOT_IN_A_PICTURE and not failure.label)
+    is_visible = failure is None or failure.cause in checks.FAULTS_OF_SHAPE
     return figure(output.survey) if is_visible and output.file.links else None
 
 

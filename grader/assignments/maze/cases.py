@@ -1,10 +1,21 @@
 """The fixed cases, on which every maze program is run."""
 
+from grader.api import Case
 from grader.assignments.maze.arguments import OUTPUTS, Arguments
 
 COURSE_EXAMPLE = "the course's example"
 SEED_ZERO = "seed 0"
 SEED_SERIES = "one of many seeds"
+
+# Seeds that a program tells apart only if it uses all of them: their ends, their beginnings, and a high bit.
+NUMERIC_TWINS = [
+    ("2015020601", "2015020602"),
+    ("12345678901234567890", "12345678901234567891"),
+    ("7", "1000000007"),
+    ("5", str(5 + 2**30)),
+]
+TEXT_TWINS = ("a long seed that ends in A", "a long seed that ends in B")
+SERIES_SIZE = 10
 
 COMPARED = {
     COURSE_EXAMPLE: Arguments(10, 5, 5, "20150206", OUTPUTS[1]),
@@ -30,14 +41,23 @@ COMPARED = {
     "largest grid, inside": Arguments(30, 14, 21, "3"),
 }
 # Each shares its grid and start with a numeric case, so that a fault of the grid is not blamed on the text.
-_TEXT = [Arguments(10, 5, 5, seed) for seed in ("abc", "Γειά σου", "Maze 2015!")] + [
-    Arguments(7, 6, 0, "Γειά")
+_TEXT = [
+    *(Arguments(10, 5, 5, seed) for seed in ("abc", "Γειά σου", "Maze 2015!", *TEXT_TWINS)),
+    Arguments(7, 6, 0, "Γειά"),
+    Arguments(2, 0, 0, "abc"),
 ]
-_SERIES = [Arguments(10, 4, 6, str(first + step)) for first in (1, 20150201) for step in range(16)]
+
+
+def series(n: int) -> list[Case]:
+    """32 seeds on one grid."""
+    runs = [str(first + step) for first in (1, 20150201) for step in range(13)]
+    seeds = dict.fromkeys([*runs, *(seed for twins in NUMERIC_TWINS for seed in twins)])
+    return [Arguments(n, n * 2 // 5, n * 3 // 5, seed).case(SEED_SERIES) for seed in seeds]
+
 
 FIXED = (
     *(arguments.case(name) for name, arguments in COMPARED.items()),
     Arguments(1, 0, 0, "1").case(),
     *(arguments.case() for arguments in _TEXT),
-    *(arguments.case(SEED_SERIES) for arguments in _SERIES),
+    *series(SERIES_SIZE),
 )

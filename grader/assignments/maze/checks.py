@@ -8,6 +8,12 @@ from grader.assignments.maze.output import Output
 from grader.assignments.maze.survey import Survey, survey
 from grader.text import counted, one_line
 
+# The causes that a picture of the maze shows.
+FAULTS_OF_SHAPE = {
+    "too-many-links", "too-few-links", "one-link-missing", "repeated-link", "never-backtracks",
+    "outside-grid", "self-link", "jump", "cut-off", "wrong-start", "not-depth-first",
+}  # fmt: skip
+
 _SHARE_JUDGED_DEPTH_FIRST = 0.9
 _BACKTRACK = (
     "When a cell has no unvisited neighbour, go back to the cell before it and try that one's other "
@@ -66,7 +72,7 @@ def edge_count(case: Case, output: Output) -> Judgement:
     if found > needed:
         hint = "Link only to a cell that is still unvisited. Test that just before you move, not earlier."
         return Failure(lambda: message + _about_cycle(maze), hint, "too-many-links")
-    if _stopped_at_dead_end(maze):
+    if stopped_at_dead_end(maze):
         return Failure(f"{message} {_about_dead_end(maze)}", _BACKTRACK, "never-backtracks")
     if found == needed - 1:
         hint = "Exactly one is missing. Check that the loop that writes them includes the first and the last."
@@ -108,7 +114,7 @@ def connected(case: Case, output: Output) -> Judgement:
         return SKIP
     if maze.reached == maze.n**2:
         return None
-    if _stopped_at_dead_end(maze):
+    if stopped_at_dead_end(maze):
         return Failure(_about_dead_end(maze), _BACKTRACK, "never-backtracks")
     hint = "Check that the search can enter every row and column, and that every link it follows is written."
     return Failure(lambda: _about_cut_off(maze), hint, "cut-off")
@@ -164,7 +170,7 @@ def _repeated(output: Output) -> Failure:
     return Failure(message, hint, "repeated-link")
 
 
-def _stopped_at_dead_end(maze: Survey) -> bool:
+def stopped_at_dead_end(maze: Survey) -> bool:
     """Whether the links are one walk from the start, which ends where every neighbour has been visited."""
     walk = [maze.start, *(child for _, child in maze.links)]
     if (

@@ -4,10 +4,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from grader.api import Case, Failure, Judgement, Skip, Trial
-from grader.assignments.maze.cases import SEED_SERIES, SEED_ZERO
+from grader.assignments.maze.cases import (
+    NUMERIC_TWINS,
+    SEED_SERIES,
+    SEED_ZERO,
+    SERIES_SIZE,
+    TEXT_TWINS,
+    series,
+)
+from grader.assignments.maze.randomness import random_order
 from grader.text.differences import first_difference
 
 _SERIES_LENGTH, _COINCIDENCES_ALLOWED = 32, 2
+_SMALLEST_SERIES = 6  # on a smaller grid, two seeds often give one maze by chance
 _ORDINARY_REPEATS = 4
 
 
@@ -47,23 +56,61 @@ def repeatable(trials: Sequence[Trial]) -> Judgement:
     return second.shows(Failure("The same command gave two different files.", hint, "not-repeatable", detail))
 
 
-def seed_matters(trials: Sequence[Trial]) -> Judgement:
-    series = [trial for trial in with_mazes(trials) if trial.case.name == SEED_SERIES]
-    if len(series) < 2:
-        return Skip("Too few of the seeds gave a maze to compare.")
-    groups = by_maze(series)
-    if len(series) - len(groups) <= len(series) * _COINCIDENCES_ALLOWED // _SERIES_LENGTH:
+def series_elsewhere(trials: Sequence[Trial]) -> list[Case]:
+    """The series of seeds on another grid, for a program that gives no maze on the usual one."""
+    sizes = {trial.case.bulk for trial in with_mazes(trials) if trial.case.name and not trial.run.limit}
+    usable = sorted(size for size in sizes if size >= _SMALLEST_SERIES)
+    if not usable or any(trial.case.name == SEED_SERIES for trial in with_mazes(trials)):
+        return []
+    return series(min(usable, key=lambda size: abs(size - SERIES_SIZE)))
+
+
+def seed_matters(trials: Sequence[Trial], others: Sequence[Trial]) -> Judgement:
+    fixed = [trial for trial in with_mazes(trials) if trial.case.name]
+    on_one_grid = [trial for trial in fixed if trial.case.name == SEED_SERIES]
+    if len(on_one_grid) < 2:
+        return Skip(f"This is judged once there are mazes to compare, with n of {_SMALLEST_SERIES} or more.")
+    texts = [
+        trial
+        for trial in with_mazes(others)
+        if trial.case.bulk == SERIES_SIZE and trial.case.origin == "fixed"
+    ]
+    twins = [(on_one_grid, pair) for pair in NUMERIC_TWINS]
+    if len(by_maze(texts)) > 1:  # a program that ignores all text loses `text-seed` for that
+        twins.append((texts, TEXT_TWINS))
+    partial_use = (_uses_part_of(seeds, among) for among, seeds in twins)
+    return _too_few_mazes(on_one_grid) or next(filter(None, partial_use), None) or random_order(fixed)
+
+
+def _too_few_mazes(on_one_grid: Sequence[Trial]) -> Failure | None:
+    groups, count = by_maze(on_one_grid), len(on_one_grid)
+    twins = sum(all(seed in _seeds(group) for seed in pair) for pair in NUMERIC_TWINS for group in groups)
+    if count - len(groups) - twins <= count * _COINCIDENCES_ALLOWED // _SERIES_LENGTH:
         return None
     one, other = max(groups, key=len)[:2]
-    same = f"Seeds {one.case.data.seed} and {other.case.data.seed} give the same one."
     if len(groups) == 1:
         hint = "Pass the seed argument to random.seed, and take each cell's neighbours in random order."
-        failure = Failure(f"{len(series)} different seeds all gave the same maze.", hint, "seed-ignored")
-    else:
-        hint = "Shuffle the neighbours anew at every cell. Call random.seed only once, with the whole seed."
-        message = f"{len(series)} different seeds gave only {len(groups)} different mazes. {same}"
-        failure = Failure(message, hint, "too-few-mazes")
-    return other.shows(failure)
+        return other.shows(Failure(f"{count} different seeds all gave the same maze.", hint, "seed-ignored"))
+    message = (
+        f"{count} different seeds gave only {len(groups)} different mazes. "
+        f"Seeds {one.case.data.seed} and {other.case.data.seed} give the same one."
+    )
+    hint = "Shuffle the neighbours anew at every cell. Call random.seed only once, with the whole seed."
+    return other.shows(Failure(message, hint, "too-few-mazes"))
+
+
+def _uses_part_of(seeds: tuple[str, str], trials: Sequence[Trial]) -> Failure | None:
+    pair = [trial for trial in trials if trial.case.data.seed in seeds]
+    if len(pair) < 2 or len(by_maze(pair)) > 1:
+        return None
+    message = (
+        f"The seeds {seeds[0]!r} and {seeds[1]!r} give the same maze, so only a part of the seed is used."
+    )
+    return pair[1].shows(Failure(message, "Pass the whole seed to random.seed, as it is.", "part-of-seed"))
+
+
+def _seeds(trials: Sequence[Trial]) -> set[str]:
+    return {trial.case.data.seed for trial in trials}
 
 
 def with_mazes(trials: Sequence[Trial]) -> list[Trial]:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.api import SKIP, Case, Failure, Judgement, Trial
+from grader.api import SKIP, Case, Failure, Judgement, Skip, Trial
 from grader.assignments.maze import checks, seeding
 from grader.assignments.maze.arguments import is_ordinary
 from grader.assignments.maze.cases import COMPARED, COURSE_EXAMPLE
+from grader.assignments.maze.endings import is_one_fault
 
 _ANY_TEXT = (
     "The seed can be any text. Pass it to random.seed as it is: random.seed(sys.argv[4]), "
@@ -15,6 +16,7 @@ _ANY_TEXT = (
 _ONE_CELL = (
     "With n = 1 the start has no neighbours and there are no links. Create the file, and leave it empty."
 )
+_NO_MAZES = Skip("This is judged once your program writes mazes for the ordinary inputs.")
 _MOST_TWINS = 4
 
 
@@ -37,14 +39,14 @@ def text_seed(trials: Sequence[Trial], others: Sequence[Trial]) -> Judgement | l
     ]
     answered = [trial for trial in trials if trial.answered]
     if not failures and not seeding.with_mazes(answered):
-        return SKIP
+        return _NO_MAZES if answered else SKIP
     return list(map(_on_text_seed, failures or _across_runs(answered, [t for t in numeric if t.answered])))
 
 
 def single_cell(trials: Sequence[Trial], others: Sequence[Trial]) -> Judgement:
     trial = trials[0]
     if not seeding.with_mazes(others):
-        return SKIP  # whatever goes wrong here goes wrong everywhere, and has been said
+        return _NO_MAZES if trial.answered else SKIP  # the fault is not this case's own, and has been told
     if trial.crash and not _crashes_alike(trial.crash, [each for each in others if is_ordinary(each.case)]):
         return trial.shows(replace(trial.crash, message=f"With n = 1: {trial.crash.text}", hint=_ONE_CELL))
     if not trial.answered:
@@ -73,12 +75,7 @@ def _numbers_show_it(numeric: Sequence[Trial], trial: Trial, check: str, failure
 
 
 def _crashes_alike(crash: Failure, trials: Sequence[Trial]) -> bool:
-    """Whether one of them has the same error on the same line, or anywhere in a recursion."""
-    return any(
-        other.kind == crash.kind and (other.line == crash.line or other.variety == "RecursionError")
-        for other in (trial.crash for trial in trials)
-        if other
-    )
+    return any(trial.crash and is_one_fault(crash, trial.crash) for trial in trials)
 
 
 def _across_runs(texts: Sequence[Trial], numeric: Sequence[Trial]) -> list[Failure]:
@@ -88,7 +85,7 @@ def _across_runs(texts: Sequence[Trial], numeric: Sequence[Trial]) -> list[Failu
     grid = COMPARED[COURSE_EXAMPLE][:3]
     on_one_grid = [trial for trial in seeding.with_mazes(texts) if trial.case.data[:3] == grid]
     all_alike = len(on_one_grid) >= 3 and len(seeding.by_maze(on_one_grid)) == 1
-    if all_alike and not isinstance(seeding.seed_matters(numeric), Failure):
+    if all_alike and not isinstance(seeding.seed_matters(numeric, []), Failure):
         failure = Failure("The maze is the same as with every other text.", cause="seed-ignored")
         return [on_one_grid[0].shows(failure)]
     return []

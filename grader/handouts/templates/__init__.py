@@ -26,4 +26,5 @@ def filled(name: str, **values: str) -> bytes:
 def settings_file(settings: Settings, keys: Iterable[str], **fixed: object) -> bytes:
     """The chosen settings as a `grade.toml`."""
     values = {"format": FORMAT} | {key: getattr(settings, key) for key in keys} | fixed
-    return tomli_w.dumps(msgspec.to_builtins(values)).encode()
+    given = {key: value for key, value in values.items() if value is not None}
+    return tomli_w.dumps(msgspec.to_builtins(given)).encode()

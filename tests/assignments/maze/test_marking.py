@@ -34,6 +34,14 @@ ONE_CHECK_EACH = {
         {"repeatable": "not-repeatable"},
     ),
     "one fixed seed": (varied(before_search="random.seed(1)"), {"seed-matters": "seed-ignored"}),
+    "a part of a text seed": (
+        varied(before_search=f"if {TEXT}: random.seed(sys.argv[4][:12])"),
+        {"seed-matters": "part-of-seed"},
+    ),
+    "the low bits of the seed": (
+        varied(before_search=f"if not {TEXT}: random.seed(int(sys.argv[4]) % 2**24)"),
+        {"seed-matters": "part-of-seed"},
+    ),
     "one fixed name": (RIGHT.replace("sys.argv[5]", '"maze.txt"'), {"output-file": "wrong-name"}),
     "exits with 1": (RIGHT + "sys.exit(1)\n", {"runs": "crash"}),
     "prints instead": (

@@ -54,6 +54,16 @@ SAYS = {
     "depth-first/swapped-start": "python make_maze.py 5 1 0 1 maze.txt",
     "repeatable/unseeded": "Call random.seed",
     "repeatable/hash-of-seed": "when Python was started anew",
+    "runs/press-enter": "The maze was written by then",
+    "runs/draws-it": "needs a screen on line",
+    "runs/exits-with-a-message": "exit() reports failure when given a message",
+    "runs/small-grids-only": "only for n = 2, 3, 4, 5, 6, 7, 8",
+    "runs/unused-import": "If you do not use it, delete the import",
+    "runs/greek-code-page": "Save it as UTF-8",
+    "format/half-cells": "Start with format, which cost you most: 78 of 100",
+    "no-submission/another-week": "No program was found",
+    "seed-matters/coin-toss": "it never went",
+    "seed-matters/part-of-seed": "only a part of the seed is used",
     "seed-matters/shuffles-once": "Shuffle the neighbours anew at every cell",
 }
 

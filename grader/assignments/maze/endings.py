@@ -1,0 +1,57 @@
+"""A maze program that ends badly: whether its maze still counts, and what the student is told."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grader.api import Case, Failure, Run, Trial, check
+from grader.assignments.maze.arguments import is_ordinary
+from grader.assignments.maze.checks import stopped_at_dead_end
+from grader.assignments.maze.output import read_output
+
+_LEFT_FOR_A_PERSON = ("needs-input", "needs-screen")  # as a program does once its work is done
+
+
+def is_whole(case: Case, run: Run, crash: Failure) -> bool:
+    """Whether the file holds all that the program meant to write, right or wrong."""
+    output = read_output(case, run)
+    links, missing = output.file.links, output.arguments.n**2 - 1 - len(output.file.links)
+    was_cut = bool(output.file.bad_lines) and output.file.bad_lines[-1].link is None
+    if output.name is None or (was_cut and not output.content.endswith(b"\n")):
+        return False
+    if missing <= 0 or (links and crash.cause in _LEFT_FOR_A_PERSON):
+        return True
+    # A program that exits by itself may have given up halfway, or have one of the usual faults.
+    return _exits_by_itself(crash) and (missing == 1 or stopped_at_dead_end(output.survey))
+
+
+@check(10, when=is_ordinary, basic=True, many=True, crashes=True)
+def runs(trials: Sequence[Trial]) -> list[Failure]:
+    """It finishes without an error, inside the limits"""
+    return [trial.shows(_explained(trial, trial.crash)) for trial in trials if trial.crash]
+
+
+def is_one_fault(crash: Failure, other: Failure) -> bool:
+    """The same error on the same line, or anywhere in a recursion. An exit status may vary with the input."""
+    if _exits_by_itself(crash) and _exits_by_itself(other):
+        return True
+    return other.kind == crash.kind and (other.line == crash.line or other.variety == "RecursionError")
+
+
+def _exits_by_itself(crash: Failure) -> bool:
+    return crash.variety.startswith("status")
+
+
+def _explained(trial: Trial, crash: Failure) -> Failure:
+    arguments = trial.case.data
+    if trial.answered:
+        hint = crash.hint
+        if crash.cause == "needs-input":
+            hint = "Delete the call that waits for a key. A graded program must end by itself."
+        elif _exits_by_itself(crash):
+            hint = "exit() reports failure when given a message, or anything but 0. Let the program just end."
+        return replace(crash, message=f"{crash.text} The maze was written by then, and is judged.", hint=hint)
+    if crash.variety == "RecursionError":  # how deep a search goes depends on the seed
+        return replace(crash, message=f"{crash.text} The seed was {arguments.seed}, with n = {arguments.n}.")
+    if crash.cause == "crash" and arguments.output in trial.run.files:
+        return replace(crash, message=f"{crash.text} It left {arguments.output} unfinished.")
+    return crash

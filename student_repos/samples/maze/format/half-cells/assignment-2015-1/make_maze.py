@@ -1,0 +1,29 @@
+"""Sample: it writes the middle of each wall in place of a cell."""
+
+import random
+import sys
+
+
+def neighbours(cell, n):
+    x, y = cell
+    around = [(x, y + 1), (x - 1, y), (x, y - 1), (x + 1, y)]
+    return [(a, b) for a, b in around if 0 <= a < n and 0 <= b < n]
+
+
+def explore(cell, n, visited, links):
+    visited.add(cell)
+    options = neighbours(cell, n)
+    for other in random.sample(options, len(options)):
+        if other not in visited:
+            links.append((cell, other))
+            explore(other, n, visited, links)
+
+
+n = int(sys.argv[1])
+start = (int(sys.argv[2]), int(sys.argv[3]))
+random.seed(sys.argv[4])
+links = []
+explore(start, n, set(), links)
+with open(sys.argv[5], "w") as file:
+    for parent, child in links:
+        file.write(f"({parent[0] + 0.5},{parent[1]}), ({child[0] + 0.5},{child[1]})\n")

@@ -1,0 +1,3 @@
+"""Sample: it prints a constant."""
+
+print(0)

@@ -1,0 +1,6 @@
+"""Sample: a bracket is missing."""
+
+import sys
+
+n = int(sys.argv[2])
+print(2 * n if sys.argv[1] == "a" else 3 * n

@@ -1,0 +1,7 @@
+"""Sample: right, but for an import."""
+
+import graphviz
+import sys
+
+n = int(sys.argv[2])
+print(2 * n if sys.argv[1] == "a" else 3 * n)
