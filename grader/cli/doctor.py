@@ -9,18 +9,24 @@ import click
 from grader import __version__
 from grader.cli.isolation import unconfined
 from grader.cli.options import config_option, load_settings
+from grader.errors import MachineError
 from grader.sandbox.backends import CONFINING, REMEDY, probe
+from grader.sandbox.facts import Isolation, Limits
 from grader.sandbox.interpreter import find_interpreter
 from grader.text import printable
+from grader.toolchains.catalogue import COMPILERS, LANGUAGES
+from grader.toolchains.installations import find_installation
+from grader.toolchains.trial import trial_problem
 
-_TOOLS = {"git": "roster runs", "make": "compiled assignments", "gcc": "C", "g++": "C++"}
+_TOOLS = {"git": "roster runs", "make": "work that comes with a Makefile"}
+_FIRST_COLUMN = 12
 
 
 @click.command("doctor")
 @config_option
 @click.option("--python", metavar="PATH", help="The interpreter to try.")
 def command(**flags: Any) -> None:
-    """Say which sandbox applies here, and what it cannot guarantee."""
+    """Say which languages and which sandbox work here, and what cannot be guaranteed."""
     settings = load_settings(flags)
     interpreter = find_interpreter(settings.python)
     _row("grade", __version__)
@@ -33,6 +39,8 @@ def command(**flags: Any) -> None:
         _row(each.backend, f"does not work: {each.problem}" if each.problem else "works")
     usable = [each for each in probes if not each.problem and settings.sandbox in ("auto", each.backend)]
     chosen = usable[0] if usable else probe(isolation)
+    for name in COMPILERS:
+        _row(LANGUAGES[name].title, _state(name, settings.limits, replace(isolation, backend=chosen.backend)))
     click.echo(f"\nSandbox: {chosen.backend}")
     for gap in chosen.gaps:
         click.echo(f"Not guaranteed: {gap}")
@@ -42,5 +50,16 @@ def command(**flags: Any) -> None:
         click.echo(f"A roster run will refuse to start. {REMEDY}")
 
 
+def _state(language: str, limits: Limits, isolation: Isolation) -> str:
+    try:
+        problem = trial_problem(language, limits, isolation)
+    except MachineError as error:
+        problem = str(error)
+    if problem:
+        return f"cannot be graded: {problem}".replace("\n", "\n" + " " * _FIRST_COLUMN)
+    installation = find_installation(COMPILERS[language], isolation)
+    return f"works: {installation.version} at {installation.program}"
+
+
 def _row(name: str, text: str) -> None:
-    click.echo(printable(f"{name:<12}{text}"))
+    click.echo(printable(f"{name:<{_FIRST_COLUMN}}{text}"))

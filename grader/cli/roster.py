@@ -11,6 +11,7 @@ from grader.judge.plan import make_plan
 from grader.reports.output_folder import write_reports
 from grader.reports.summary import show_summary
 from grader.reports.terminal import progress
+from grader.toolchains.trial import require_all_working
 
 
 @click.command()
@@ -36,6 +37,7 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
     # One folder stands for all the students in it, so that the list stays short in a large class.
     private = sorted({folder.parent for folder in local_folders(roster)})
     plan = make_plan(settings, choose_isolation(settings, *private, required=True), kept_in=settings.out)
+    require_all_working(plan.assignment, settings.limits, plan.isolation)
     with open_run(plan, roster, only, use_cache=not no_cache) as run:
         for notice in run.notices:
             tell(notice)

@@ -21,23 +21,26 @@ if TYPE_CHECKING:
 class Toolchain:
     """How a program is built and started. A command given here outranks the language's own."""
 
-    language: str = "python"
+    # A name, or several for the student to choose from. By default, told by the program's ending.
+    language: str | tuple[str, ...] = ""
     build: tuple[str, ...] = ()
     run: tuple[str, ...] = ()
     tools: tuple[str, ...] = ()  # further programs that the machine must have
 
     @property
     def is_script(self) -> bool:
+        """For a program that has been found, whose language is then one name."""
         return self.language == "python" and not self.run
 
 
 @dataclass(frozen=True)
 class Program:
     path: str
-    toolchain: Toolchain = Toolchain()
+    toolchain: Toolchain = Toolchain("python")
     home: str | None = None  # the folder in which it starts, if that is not its own
     misplaced: Failure | None = None
     adapt: Callable[[Case], Case] = lambda case: case  # puts a case's input as this program expects it
+    rivals: tuple[str, ...] = ()  # files that could as well have been the program, in other languages
 
     @property
     def folder(self) -> str:

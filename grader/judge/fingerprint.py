@@ -7,11 +7,13 @@ import re
 import warnings
 
 from grader.api import Program
+from grader.toolchains.catalogue import ENDINGS
 from grader.toolchains.language import C_HEADERS, C_SOURCES
 from grader.tree import Tree
 
 _LARGEST_SOURCE = 200_000
 _FEWEST_TOKENS = 60  # two stubs are alike without anyone having copied
+_READ_LIKE_C = ("java", "javascript", "rust")
 _C_TOKEN = re.compile(
     rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\w+|\S)""", re.DOTALL
 )
@@ -27,10 +29,10 @@ _NAME_FIELDS = {
 def fingerprint(tree: Tree, program: Program) -> str | None:
     source = tree.read(program.path) or b""
     if not program.toolchain.is_script:
+        language = str(program.toolchain.language)
+        endings = ENDINGS[language] if language in _READ_LIKE_C else C_SOURCES + C_HEADERS
         inside = [
-            path
-            for path in sorted(tree.files)
-            if path.startswith(program.folder) and path.endswith(C_SOURCES + C_HEADERS)
+            path for path in sorted(tree.files) if path.startswith(program.folder) and path.endswith(endings)
         ]
         tokens = _c_tokens(b"\n".join(tree.files[path] for path in inside))
     else:

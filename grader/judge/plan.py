@@ -23,11 +23,12 @@ from grader.judge.verdicts import Judge
 from grader.results import mark, to_json
 from grader.sandbox.facts import Isolation, Limits
 from grader.sandbox.interpreter import find_interpreter
-from grader.sandbox.session import open_sandbox
 from grader.toolchains.building import build
 from grader.toolchains.catalogue import language_of
 from grader.toolchains.endings import bad_ending
+from grader.toolchains.equipping import open_for
 from grader.toolchains.finding import find_program
+from grader.toolchains.trial import compiler_versions, require_working
 
 MOST_EXAMPLES = 10_000
 
@@ -70,6 +71,7 @@ class Plan:
                 "grader": grader.__version__,
                 "python": find_interpreter(settings.python).version.split()[0],
                 "hypothesis": self.draws.hypothesis,
+                **compiler_versions(self.assignment, self.isolation),
             },
             "drawn": self.draws.file_name if self.draws.cases else None,
             **{key: getattr(settings, key) for key in MARKING if key != "case"},
@@ -89,6 +91,7 @@ class Plan:
             ascii([case.input for case in self.cases]),
             self.source.identity(),
             machine_identity(self.isolation),
+            compiler_versions(self.assignment, self.isolation),
         ]
         return hashlib.sha256(to_json(parts).encode()).hexdigest()
 
@@ -144,12 +147,13 @@ def _run_reference(
     if isinstance(program, Failure):
         raise InputError(f"{assignment.name}: the reference holds no program. {program.text}")
     language = language_of(program, tree)
+    require_working(language, settings.limits, isolation)
     built = build(language, isolation)
     if isinstance(built, Failure):
         raise InputError(f"{assignment.name}: the reference does not build.\n{built.detail or built.text}")
     trials = []
     for limits, alike in groupby(cases, partial(_limits, settings)):
-        with open_sandbox(built, limits, isolation) as sandbox:
+        with open_for(language, built, limits, isolation) as sandbox:
             for case in alike:
                 run = language.unwrap(
                     sandbox.run(language.command(case), assignment.outputs, case.kept_bytes)

@@ -10,8 +10,9 @@ from grader.api import Case, Trial
 from grader.judge.plan import Plan
 from grader.judge.verdicts import judge_run
 from grader.sandbox.facts import USUAL_HASH_SEED, Limits
-from grader.sandbox.session import Sandbox, open_sandbox
+from grader.sandbox.session import Sandbox
 from grader.toolchains.endings import bad_ending
+from grader.toolchains.equipping import open_for
 from grader.toolchains.language import Language
 from grader.tree import Tree
 
@@ -65,6 +66,6 @@ def open_runner(plan: Plan, language: Language, built: Tree, *, warm: bool) -> I
         @cache
         def sandbox_for(hidden: bool, limits: Limits) -> Sandbox:
             """Hidden cases have their own. Even a folder's date could carry an input to a visible run."""
-            return stack.enter_context(open_sandbox(tree, limits, plan.isolation))
+            return stack.enter_context(open_for(language, tree, limits, plan.isolation))
 
         yield Runner(plan, language, sandbox_for, warm)

@@ -23,6 +23,7 @@ from grader.toolchains.building import build
 from grader.toolchains.catalogue import language_of
 from grader.toolchains.finding import find_program
 from grader.toolchains.language import Language
+from grader.toolchains.trial import require_working
 from grader.tree import Omission, Tree
 
 NO_PROGRAM = "no-program"
@@ -111,6 +112,7 @@ def _grade(plan: Plan, tree: Tree, chosen: str | None, work: Callable[[Runner], 
     if program.misplaced and (blocked := _out_of_reach(plan, tree, anywhere=False)):
         return blocked
     language = language_of(program, tree)
+    require_working(language, plan.settings.limits, plan.isolation)
     built = build(language, plan.isolation)
     if isinstance(built, Failure):
         unbuilt = {
@@ -124,6 +126,10 @@ def _grade(plan: Plan, tree: Tree, chosen: str | None, work: Callable[[Runner], 
     result = marks.marked(_described(plan, language, judged), shares, plan.points, basic)
     if program.misplaced and plan.settings.misplaced == "zero":
         result = marks.as_misplaced(result)
+    if program.rivals and result.score != result.max_score:
+        others = ", ".join(map(one_line, program.rivals))
+        remark = f"{one_line(program.path)} was graded, as the longest. There is also {others}. Hand in one."
+        result = replace(result, review=(*result.review, remark), notes=(*result.notes, remark))
     if tree.left_out and result.score != result.max_score:
         omissions = " ".join(
             f"{one_line(path)} {_LEFT_OUT[why]}." for path, why in sorted(tree.left_out.items())[:_LISTED]

@@ -35,12 +35,33 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class Needs:
+    """What a compiler, or the programs of its language, cannot do without."""
+
+    readable: tuple[Path, ...] = ()
+    path: tuple[Path, ...] = ()  # folders of commands, ahead of the system's
+    environment: tuple[tuple[str, str], ...] = ()
+    reserves_addresses: bool = False  # far more than it ever fills
+    reads_own_process: bool = False  # /proc/self/maps, environ and cmdline
+
+    def __or__(self, other: "Needs") -> "Needs":
+        return Needs(
+            self.readable + other.readable,
+            self.path + other.path,
+            self.environment + other.environment,
+            self.reserves_addresses or other.reserves_addresses,
+            self.reads_own_process or other.reads_own_process,
+        )
+
+
+@dataclass(frozen=True)
 class Isolation:
     backend: Backend
     python: Path | None = None  # an interpreter whose packages the program may use
     private: tuple[Path, ...] = ()  # unreadable even if they lie among the system's libraries
     readable: tuple[Path, ...] = ()  # beyond the system's libraries, such as a toolchain
     user: str | None = None  # root can have programs run as someone else
+    needs: Needs = Needs()
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from grader.sandbox.meter import Meter
-from grader.sandbox.seccomp import CHANGING_METADATA, SIGNALLING, SPAWNING
+from grader.sandbox.seccomp import CHANGING_METADATA, OPENING, SIGNALLING, SPAWNING
 from grader.sandbox.syscalls import NAMES
 
 _QUESTION = struct.Struct("QIIiIQ6Q")
 _ANSWER = struct.Struct("QqiI")
-_RECEIVE, _SEND = 0xC0502100, 0xC0182101
+_NEW_DESCRIPTOR = struct.Struct("QIIII")
+_RECEIVE, _SEND, _ADD_DESCRIPTOR = 0xC0502100, 0xC0182101, 0x40182103
+_OWN_PROCESS = {f"/proc/self/{name}".encode(): name for name in ("maps", "environ", "cmdline")}
 _CARRY_ON = 1
 _AT_FDCWD, _AT_SYMLINK_NOFOLLOW = -100, 0x100
 _UTIME_NOW, _UTIME_OMIT = 2**30 - 1, 2**30 - 2
@@ -36,8 +38,11 @@ class Gatekeeper:
             return  # the caller has died, or was interrupted
         ticket, caller, _, number, _, _, *arguments = _QUESTION.unpack(question)
         try:
-            done_for_it = self._rule(NAMES[number], caller, arguments, meter)
-            answer = _ANSWER.pack(ticket, 0, 0, 0 if done_for_it else _CARRY_ON)
+            if NAMES[number] in OPENING:
+                answer = self._open_own_process(ticket, caller, arguments[OPENING[NAMES[number]]])
+            else:
+                done_for_it = self._rule(NAMES[number], caller, arguments, meter)
+                answer = _ANSWER.pack(ticket, 0, 0, 0 if done_for_it else _CARRY_ON)
         except (OSError, ValueError, OverflowError, struct.error) as error:
             answer = _ANSWER.pack(ticket, 0, -(getattr(error, "errno", None) or errno.EPERM), 0)
         with suppress(FileNotFoundError):
@@ -57,6 +62,16 @@ class Gatekeeper:
         if call == "rt_sigaction":
             _restart_calls(caller, arguments[1])
         return False
+
+    def _open_own_process(self, ticket: int, caller: int, path_at: int) -> bytes:
+        """Landlock could only show all of /proc or none. Any other path is left for Landlock to judge."""
+        with suppress(OSError, OverflowError):
+            name = _OWN_PROCESS.get(_peek(caller, path_at, 32).partition(b"\0")[0])
+            if name and caller != self._launcher:
+                with open(f"/proc/{caller}/{name}", "rb", 0) as file:
+                    request = bytearray(_NEW_DESCRIPTOR.pack(ticket, 0, file.fileno(), 0, 0))
+                    return _ANSWER.pack(ticket, fcntl.ioctl(self.listener, _ADD_DESCRIPTOR, request), 0, 0)
+        return _ANSWER.pack(ticket, 0, 0, _CARRY_ON)
 
     def _change_metadata(self, call: str, caller: int, arguments: list[int]) -> None:
         # Made here, on a file held open: the caller could swap the path once it had been approved.

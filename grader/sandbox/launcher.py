@@ -103,8 +103,13 @@ class Launcher:
     def _install(self, python: Path, runtime: Path) -> list[str]:
         backend, limits = self._isolation.backend, self._limits
         settings: dict[str, Any] = {"backend": backend, "seccomp": None, **vars(limits)}
+        needs = self._isolation.needs
+        settings["reserves_addresses"] = needs.reserves_addresses
         if backend != "none" and syscalls.SUPPORTED:
-            questions = seccomp.questions(signals=backend == "landlock")
+            is_landlock = backend == "landlock"
+            questions = seccomp.questions(
+                signals=is_landlock, opening=is_landlock and needs.reads_own_process
+            )
             settings["seccomp"] = syscalls.NUMBERS["seccomp"], questions, seccomp.refusals()
         elif backend == "landlock":
             raise LauncherError("there is no seccomp filter for this kind of processor")

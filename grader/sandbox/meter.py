@@ -101,7 +101,7 @@ class Meter:
                 times = process.cpu_times()
                 self._cpu_seen[process.pid] = times.user + times.system
                 with_reaped += times.user + times.system + times.children_user + times.children_system
-                memory += process.memory_info().rss
+                memory += process.memory_info().rss + _page_tables(process.pid)
                 threads += process.num_threads()
         self._cpu = max(self._cpu, with_reaped, sum(self._cpu_seen.values()))
         limits = self._limits
@@ -119,6 +119,13 @@ def _threads(pid: int) -> list[str]:
         return os.listdir(f"/proc/{pid}/task")
     except OSError:
         return []
+
+
+def _page_tables(pid: int) -> int:
+    """Reading all over a huge empty mapping fills memory with these, and adds nothing resident."""
+    with suppress(OSError, IndexError):
+        return int(Path(f"/proc/{pid}/status").read_bytes().partition(b"\nVmPTE:")[2].split()[0]) * 1024
+    return 0
 
 
 def _wants_cpu(pid: int) -> bool:

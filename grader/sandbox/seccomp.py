@@ -20,6 +20,7 @@ Code = list[bytes]
 SPAWNING = ("clone", "fork", "vfork")
 SIGNALLING = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
 CHANGING_METADATA = ("chmod", "fchmod", "fchmodat", "utimensat")
+OPENING = {"open": 0, "openat": 1}  # which argument is the path; the flags follow it
 
 _NETWORK = ("socket", "connect", "bind", "sendmsg", "sendmmsg")
 _OTHER_PROCESSES = (
@@ -93,8 +94,8 @@ def refusals() -> bytes:
         truncating = [os.O_RDONLY | os.O_TRUNC, os.O_ACCMODE | os.O_TRUNC]
         rules[name] = _when(flags, truncating, refuse, _ALLOW, mask=os.O_ACCMODE | os.O_TRUNC)
     rules["clone"] = _when(0, [0], _ALLOW, refuse, mask=_NAMESPACE_FLAGS)
-    # A datagram pair could write to other sockets; a stream pair is just a pipe.
-    rules["socketpair"] = _when(1, [socket.SOCK_STREAM], _ALLOW, refuse, mask=0xF)
+    # A datagram pair could write to other sockets. These two kinds reach only their other end.
+    rules["socketpair"] = _when(1, [socket.SOCK_STREAM, socket.SOCK_SEQPACKET], _ALLOW, refuse, mask=0xF)
     rules["ioctl"] = _when(1, _HARMLESS_IOCTLS, _ALLOW, _fail(errno.ENOTTY))
     rules["fcntl"] = _when(1, _SIGNALLING_FCNTLS, refuse, _ALLOW)
     # A process that is not dumpable hides its open files from the meter.
@@ -103,7 +104,9 @@ def refusals() -> bytes:
 
 
 @cache
-def questions(*, signals: bool) -> bytes:
+def questions(*, signals: bool, opening: bool) -> bytes:
     rules = dict.fromkeys(SPAWNING + CHANGING_METADATA + (SIGNALLING if signals else ()), _ASK)
     rules["rt_sigaction"] = _when(0, [signal.SIGCHLD], _when(1, [0], _ALLOW, _ASK), _ALLOW)
+    if opening:  # with exactly the flags that the sanitizers use, which spares most other opens
+        rules |= {name: _when(path + 1, [os.O_RDONLY], _ASK, _ALLOW) for name, path in OPENING.items()}
     return _assemble(rules)

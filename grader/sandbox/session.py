@@ -82,8 +82,9 @@ def open_sandbox(tree: Tree, limits: Limits, isolation: Isolation) -> Iterator[S
 def search_path(isolation: Isolation) -> list[str]:
     """Where a program finds tools such as compilers."""
     if os.name == "nt":
-        return os.get_exec_path()
-    return [*(str(folder / "bin") for folder in isolation.readable), "/usr/local/bin", "/usr/bin", "/bin"]
+        return [*map(str, isolation.needs.path), *os.get_exec_path()]
+    own = [*isolation.needs.path, *(folder / "bin" for folder in isolation.readable)]
+    return [*map(str, own), "/usr/local/bin", "/usr/bin", "/bin"]
 
 
 def _environment(python: Path, workspace: Workspace, isolation: Isolation) -> dict[str, str]:
@@ -96,6 +97,7 @@ def _environment(python: Path, workspace: Workspace, isolation: Isolation) -> di
         "PYTHONDONTWRITEBYTECODE": "1",
         "OMP_NUM_THREADS": "1",  # numerical libraries would start a thread a core, and pass the process limit
         **dict.fromkeys(("HOME", "TMPDIR"), str(workspace.temporary)),
+        **dict(isolation.needs.environment),
     }
     if os.name == "nt":
         environment["SYSTEMROOT"] = os.environ["SYSTEMROOT"]

@@ -49,6 +49,7 @@ def view_for(isolation: Isolation) -> View:
     wanted = [prefix / name for prefix in prefixes for name in _UNDER_A_PREFIX]
     wanted += [path for name in _SETTINGS for path in Path("/etc").glob(name)]
     wanted += [*_link_chain(interpreter.executable), *interpreter.packages, *isolation.readable]
+    wanted += isolation.needs.readable
     existing = _outermost([path for path in wanted if os.path.exists(path)])
     roots = _outermost([path.resolve() for path in existing])
     aliases = [(path, path.resolve()) for path in existing if not _inside(path, roots)]

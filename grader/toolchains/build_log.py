@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from grader.interface.checks import Failure
 from grader.sandbox.facts import Run
 from grader.text import one_line
+from grader.toolchains.crashes import Place, Sources
 
 COMPILER = re.compile(r"(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-\d+)?")
 
 _ERROR = re.compile(
-    r"^[^\s:][^:]*(?::\d+){0,2}: (?:fatal )?error:"
+    r"^[^\s:][^:]*(?::\d+){0,2}: (?:fatal )?error:|^error(?:\[E\d+\])?: "
     r"|^\S.*(?:undefined reference to|multiple definition of) [`'‘]"
     r"|^\S*ld: cannot |^(?:make(?:\[\d+\])?|\S+:\d+): \*\*\*"
 )
-_PLACE = re.compile(r"(?P<file>[^:]+):(?P<line>\d{1,9}):")
+_PLACE = re.compile(r"^(?: *--> |In file included from | +from )?(?P<file>[^:]+):(?P<line>\d{1,9})[:,]")
+_REASON = re.compile(r"error(?:\[E\d+\])?: (.+)|((?:undefined reference to|multiple definition of) [^;]+)")
+_ECHOED_OPTIONS = "Picked up JAVA_TOOL_OPTIONS"
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _TEMPORARY = re.compile(r"\S*/cc\w{6}\.o")
 _NOT_FOUND = re.compile(r"(?:^|[ /])([\w+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$")
@@ -25,6 +28,17 @@ _UNWRITABLE = re.compile(
     r"'?([^\s':]+)'?:"
 )
 _LINES_SHOWN = 12
+_FIX_THE_FIRST = "Fix the first error, since the others often follow from it."
+_COMMIT = "Check that every source file is committed."
+_HINTS = {
+    r"undefined reference to .main'|`main` function not found": "The program needs a function called main.",
+    r"undefined reference": f"That name is declared but never defined. Check its spelling. {_COMMIT}",
+    r"multiple definition": "Define it in one source file, and only declare it in headers.",
+    r"No such file|file not found": f"Check the name's spelling and letter case. {_COMMIT}",
+    r"unresolved import|package \S+ does not exist": f"Only the standard library is here. {_COMMIT}",
+    r"version control conflict|diff marker": "Finish the git merge: delete the lines of <<<, === and >>>.",
+    r"unmappable character|valid UTF-8|stray .\\37[67]": "Save the file as UTF-8.",
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +50,8 @@ class BuildLog:
         # Errors come last, where they are shown if nothing is recognised. `2>&1` puts them among the rest.
         text = _COLOUR.sub("", (run.stdout + b"\n" + run.stderr).decode(errors="replace"))
         lines = (line[:1000] for line in text.splitlines() if line.strip())
-        return cls(tuple(_TEMPORARY.sub("(object file)", line) for line in lines))
+        kept = (line for line in lines if not line.startswith(_ECHOED_OPTIONS))
+        return cls(tuple(_TEMPORARY.sub("(object file)", line) for line in kept))
 
     @property
     def first_error(self) -> int | None:
@@ -55,20 +70,28 @@ class BuildLog:
     def unwritable_folders(self) -> set[str]:
         return {posixpath.dirname(path) for path in self._all(_UNWRITABLE)}
 
-    def failure(self, tool: str, folder: str) -> Failure:
-        first = self.first_error
-        is_a_summary = first is None or self.lines[first].startswith("make")  # the cause is further up
-        shown = self.lines[-_LINES_SHOWN:] if is_a_summary else self.lines[first:][:_LINES_SHOWN]
-        place = None if is_a_summary else _PLACE.match(shown[0])
-        return Failure(
-            f"{tool} did not build your program.",
-            "Fix the first error, since the others often follow from it. Check that every source file is "
-            "committed.",
-            "build-error",
-            "\n".join(map(one_line, shown)),
-            file=posixpath.normpath(posixpath.join(folder, place["file"])) if place else None,
-            line=int(place["line"]) if place else None,
-        )
+    def failure(self, tool: str, sources: Sources) -> Failure:
+        first, message = self.first_error, f"{tool} did not build your program."
+        if first is None or self.lines[first].startswith("make"):  # a summary: the cause is further up
+            detail = "\n".join(map(one_line, self.lines[-_LINES_SHOWN:]))
+            return Failure(message, f"{_FIX_THE_FIRST} {_COMMIT}", "build-error", detail)
+        place, error = self._own_place(first, sources), self.lines[first]
+        if reason := _REASON.search(error):
+            said = one_line(reason[1] or reason[2], 160).rstrip(".")
+            message += f" The first error{f', on {place},' if place else ''} is: {said}"
+        hint = next((_HINTS[sign] for sign in _HINTS if re.search(sign, error)), _FIX_THE_FIRST)
+        detail = "\n".join(map(one_line, self.lines[first:][:_LINES_SHOWN]))
+        file, line = (place.file, place.line) if place else (None, None)
+        return Failure(message, hint, "build-error", detail, file=file, line=line)
+
+    def _own_place(self, error: int, sources: Sources) -> Place | None:
+        """rustc gives it on the next line. For an error inside a library's template, g++ gives it above."""
+        below = [line for line in self.lines[error + 1 : error + 2] if line.lstrip().startswith("-->")]
+        above = [line for line in reversed(self.lines[:error]) if "required from" in line]
+        included = [line for line in reversed(self.lines[:error]) if " from " in line]
+        is_in_a_library = self.lines[error].startswith("/") and _PLACE.match(self.lines[error])
+        lines = [self.lines[error], *below, *(above + included if is_in_a_library else ())]
+        return next(iter(sources.places(_PLACE, lines)), None)
 
     def _all(self, pattern: re.Pattern[str]) -> list[str]:
         return [found[1] for found in map(pattern.search, self.lines) if found]

@@ -13,9 +13,12 @@ from grader.errors import MachineError
 from grader.interface.assignment import Program
 from grader.interface.checks import Failure
 from grader.sandbox.facts import MEGABYTE, Command, Isolation, Limits, Run
-from grader.sandbox.session import open_sandbox, search_path
+from grader.sandbox.session import search_path
 from grader.toolchains.build_log import BuildLog
+from grader.toolchains.catalogue import COMPILERS, providers
 from grader.toolchains.endings import over_limit
+from grader.toolchains.equipping import equipped, open_for
+from grader.toolchains.installations import find_installation
 from grader.toolchains.language import Language
 from grader.toolchains.make import with_sources_renewed
 from grader.tree import Tree
@@ -25,39 +28,48 @@ BUILD_LIMITS = Limits(cpu_seconds=120, memory_mb=2048, processes=128, disk_mb=25
 _BINARIES = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90", b"!<arch>\n", b"gpch")
 _DEPENDENCIES = re.compile(rb"\S+\.o\b.*:")
 _PLACEHOLDER = ".grader-keeps-this-folder"  # a tree has no empty folders
-_MOST_ATTEMPTS = 5
+_MOST_ATTEMPTS = 8
 
 
 def build(language: Language, isolation: Isolation) -> Tree | Failure:
     """The submission's tree, with what was built added to it."""
-    _require(isolation, language.tools())
-    program, tree, argv = language.program, language.tree, language.build_command()
-    if not argv:
-        return tree
+    require_tools(language, isolation)
+    if not language.build_command():
+        return language.tree
+    program, tree = language.program, language.to_build()
     stale = {path for path, content in tree.files.items() if _is_product(path, content)}
     sources = replace(tree, files={path: tree.files[path] for path in tree.files if path not in stale})
     for _ in range(_MOST_ATTEMPTS):
-        run = _run(isolation, program, sources, with_sources_renewed(argv, program, sources))
-        failure = _failure(isolation, program, run, "make" if argv[0] == "make" else shlex.join(argv))
+        argv = with_sources_renewed(language.build_command(), program, sources)
+        run = _run(language, isolation, sources, argv)
+        log = BuildLog.of(run)
+        failure = _failure(language, isolation, run, log)
         # A folder for products is often on the student's disk alone: git keeps no empty ones.
-        needed = {_rooted(program, folder) for folder in BuildLog.of(run).unwritable_folders}
+        needed = {_rooted(program, folder) for folder in log.unwritable_folders}
         roomier = _with_folders(sources, needed | set(map(posixpath.dirname, stale))) if needed else sources
-        if failure is None or roomier == sources:
+        missed = language.sources_missed(log.lines) if failure and not program.toolchain.build else []
+        if failure is None or (roomier == sources and not missed):
             break
-        sources = roomier
+        sources, language = roomier, replace(language, added=(*language.added, *missed))
     if failure:
         return failure
     built = _with_products(sources, program, run)
     if run.files:
         return built
-    run_tool = partial(_run, isolation, program, built)
+    run_tool = partial(_run, language, isolation, built)
     return replace(language, tree=built).made_nothing(run_tool, partial(_require, isolation)) or built
+
+
+def require_tools(language: Language, isolation: Isolation) -> None:
+    _require(equipped(language, Tree({}), BUILD_LIMITS, isolation), language.tools())
 
 
 def _require(isolation: Isolation, tools: Iterable[str]) -> None:
     path = os.pathsep.join(search_path(isolation))
     for tool in tools:
         if "/" not in tool and tool not in ("python", "python3") and not shutil.which(tool, path=path):
+            for name in providers([tool]):
+                find_installation(COMPILERS[name], isolation)  # raises with what to install or change
             raise MachineError(f"This machine has no {tool}, which the submission needs. Install it.")
 
 
@@ -70,22 +82,25 @@ def _is_product(path: str, content: bytes) -> bool:
     )
 
 
-def _run(isolation: Isolation, program: Program, tree: Tree, argv: tuple[str, ...]) -> Run:
-    with open_sandbox(tree, BUILD_LIMITS, isolation) as sandbox:
-        command = Command(argv, python=False, folder=program.folder)
+def _run(language: Language, isolation: Isolation, tree: Tree, argv: tuple[str, ...]) -> Run:
+    with open_for(language, tree, BUILD_LIMITS, isolation) as sandbox:
+        command = Command(argv, python=False, folder=language.program.folder)
         return sandbox.run(command, keep=BUILD_LIMITS.disk_mb * MEGABYTE)
 
 
-def _failure(isolation: Isolation, program: Program, run: Run, tool: str) -> Failure | None:
+def _failure(language: Language, isolation: Isolation, run: Run, log: BuildLog) -> Failure | None:
     if run.limit:
         return replace(over_limit(run.limit, BUILD_LIMITS, "The build"), hint="")
-    log = BuildLog.of(run)
     # A status of 0 is not enough: a Makefile can ignore a failed compile. It can also try another way.
     has_program = any(run.files[name].startswith(_BINARIES) for name in run.executable)
     if run.exit_code == 0 and has_program and (log.first_error is None or not log.ignores_errors):
         return None
     _require(isolation, log.compilers_not_found)
-    return None if run.exit_code == 0 and log.first_error is None else log.failure(tool, program.folder)
+    if run.exit_code == 0 and log.first_error is None:
+        return None
+    argv = language.build_command()
+    is_the_instructors = language.program.toolchain.build and argv[0] != "make"
+    return log.failure(shlex.join(argv) if is_the_instructors else argv[0], language.sources)
 
 
 def _with_products(sources: Tree, program: Program, run: Run) -> Tree:

@@ -1,19 +1,98 @@
-"""Which language a program is in."""
+"""Which languages there are, which an assignment allows, and which one a program is in."""
+
+import posixpath
+from collections.abc import Collection
+from dataclasses import replace
 
 from grader.errors import InputError
-from grader.interface.assignment import Program
+from grader.interface.assignment import Program, Toolchain
+from grader.toolchains.c import C
+from grader.toolchains.cpp import Cpp
+from grader.toolchains.java import Java
+from grader.toolchains.javascript import JavaScript
 from grader.toolchains.language import Language
 from grader.toolchains.make import Make
 from grader.toolchains.python import Python
+from grader.toolchains.rust import Rust
 from grader.tree import Tree
 
-LANGUAGES: dict[str, type[Language]] = {"python": Python, "make": Make}
+LANGUAGES: dict[str, type[Language]] = {
+    "python": Python,
+    "c": C,
+    "cpp": Cpp,
+    "java": Java,
+    "javascript": JavaScript,
+    "rust": Rust,
+}
+ENDINGS = {name: language.endings for name, language in LANGUAGES.items()}
+COMPILERS = {name: language.compiler for name, language in LANGUAGES.items() if language.compiler}
+
+_KINDS = LANGUAGES | {"make": Make}
+
+
+def language_by_ending(path: str) -> str | None:
+    return next((name for name, endings in ENDINGS.items() if path.endswith(endings)), None)
+
+
+def providers(tools: Collection[str]) -> list[str]:
+    """The languages whose compilers these commands belong to."""
+    return [name for name, each in COMPILERS.items() if {*each.programs, *each.helpers}.intersection(tools)]
+
+
+def allowed_languages(toolchain: Toolchain, program: str) -> tuple[str, ...]:
+    """`program` is the assignment's. With an ending that tells nothing, it is a Python script."""
+    given = (toolchain.language,) if isinstance(toolchain.language, str) else tuple(toolchain.language)
+    names = tuple(filter(None, given)) or (language_by_ending(program) or "python",)
+    for name in names:
+        if name not in _KINDS:
+            raise InputError(f"There is no language {name!r}. There are {', '.join(LANGUAGES)}.")
+    return names
+
+
+def settled(toolchain: Toolchain, program: str, path: str) -> Toolchain:
+    """With the one language of the file at `path`, which stands for the assignment's `program`."""
+    allowed = allowed_languages(toolchain, program)
+    told = (name for each in (path, program) if (name := language_by_ending(each)) in allowed)
+    return replace(toolchain, language=next(told, None) or allowed[0])
+
+
+def path_in_language(toolchain: Toolchain, program: str, file: str) -> str:
+    """Where `program` belongs if it is in the language of `file`, such as a reference."""
+    name = language_by_ending(file)
+    if name not in allowed_languages(toolchain, program) or name == language_by_ending(program):
+        return program
+    return without_ending(program) + posixpath.splitext(file)[1]
+
+
+def without_ending(program: str) -> str:
+    return posixpath.splitext(program)[0] if language_by_ending(program) else program
+
+
+def has_build(toolchain: Toolchain, program: str) -> bool:
+    """Whether any student's program may have to be built."""
+    return any(language.build_command() for language in stand_ins(toolchain, program))
+
+
+def compiled_by(toolchain: Toolchain, program: str) -> list[str]:
+    """The languages whose compilers some student's program may use."""
+    tools = [tool for language in stand_ins(toolchain, program) for tool in language.tools()]
+    own = (name for name in allowed_languages(toolchain, program) if name in COMPILERS)
+    return list(dict.fromkeys([*own, *providers(tools)]))
+
+
+def stand_ins(toolchain: Toolchain, program: str) -> list[Language]:
+    """An empty program in each allowed language, for what must be known before there is a submission."""
+    return [
+        language_of(Program(program, replace(toolchain, language=name)), Tree({program: b""}))
+        for name in allowed_languages(toolchain, program)
+    ]
 
 
 def language_of(program: Program, tree: Tree) -> Language:
-    toolchain = program.toolchain
-    if toolchain.language not in LANGUAGES:
-        raise InputError(f"There is no language {toolchain.language!r}. There are {', '.join(LANGUAGES)}.")
-    if toolchain.run:
-        return (Make if toolchain.run[0] == "make" else Language)(program, tree)
-    return LANGUAGES[toolchain.language](program, tree)
+    toolchain = settled(program.toolchain, program.path, program.path)
+    kind = _KINDS[str(toolchain.language)]
+    if toolchain.run[:1] == ("make",):
+        kind = Make
+    elif toolchain.run and kind in (Python, Make):
+        kind = Language
+    return kind(replace(program, toolchain=toolchain), tree)

@@ -8,6 +8,13 @@ from difflib import SequenceMatcher
 from grader.interface.assignment import Assignment, Program
 from grader.interface.checks import Failure
 from grader.text import counted, one_line
+from grader.toolchains.catalogue import (
+    ENDINGS,
+    allowed_languages,
+    language_by_ending,
+    settled,
+    without_ending,
+)
 from grader.tree import Tree
 
 # Names that could belong to any week's work.
@@ -25,19 +32,39 @@ def find_program(
     assignment: Assignment, tree: Tree, chosen: str | None = None, *, ignore_folders: bool = False
 ) -> Program | Failure:
     """`chosen` is a file that the user pointed at. A failure says where the program should be."""
-    if assignment.find:
-        return assignment.find(tree, chosen)
-    expected, toolchain = assignment.program, assignment.toolchain
-    if chosen in (None, expected) and tree.read(expected) is not None:
-        folder, name = posixpath.split(expected)
-        return Program(posixpath.join(tree.resolve(folder), name), toolchain)
-    ranked = sorted((rank, path) for path in tree.files if (rank := _rank(path, tree.files[path], expected)))
-    candidates = [chosen] if chosen else [path for _, path in ranked]
+    found = (
+        assignment.find(tree, chosen) if assignment.find else _find(assignment, tree, chosen, ignore_folders)
+    )
+    if isinstance(found, Failure):
+        return found
+    expected = found.path if assignment.find else assignment.program
+    return replace(found, toolchain=settled(found.toolchain, expected, found.path))
+
+
+def _find(assignment: Assignment, tree: Tree, chosen: str | None, ignore_folders: bool) -> Program | Failure:
+    toolchain, places = assignment.toolchain, _right_places(assignment)
+    present = [path for path in places if chosen in (None, path) and tree.read(path) is not None]
+    if present:
+        # A starter may come in each language, and the one that was worked on has grown.
+        longest, *rivals = sorted(present, key=lambda path: -len(tree.read(path) or b""))
+        folder, name = posixpath.split(longest)
+        return Program(posixpath.join(tree.resolve(folder), name), toolchain, rivals=tuple(rivals))
+    ranks = (
+        (rank, path)
+        for expected in dict.fromkeys([*places, *_in_allowed_languages(assignment)])
+        for path, content in tree.files.items()
+        if (rank := _rank(path, content, expected))
+    )
+    candidates = [chosen] if chosen else list(dict.fromkeys(path for _, path in sorted(ranks)))
     if not candidates:
-        return Failure(f"It belongs at {expected}.")
+        usual = {language_by_ending(path): path for path in reversed(places)}
+        return Failure(f"It belongs at {' or '.join(reversed(usual.values()))}.")
     found, *others = candidates
-    if ignore_folders and posixpath.basename(found) == posixpath.basename(expected):
+    if ignore_folders and posixpath.basename(found) in map(posixpath.basename, places):
         return Program(found, toolchain)
+    expected = next(
+        (path for path in places if language_by_ending(path) == language_by_ending(found)), places[0]
+    )
     misplaced = _misplaced(tree, found, expected, others, ignore_folders)
     if posixpath.basename(found).lower() != posixpath.basename(expected).lower() or _numbered_apart(
         found, expected
@@ -46,6 +73,27 @@ def find_program(
             misplaced, review=f"Graded {one_line(found)}, which may not be meant as {expected}."
         )
     return Program(found, toolchain, misplaced=misplaced)
+
+
+def _right_places(assignment: Assignment) -> list[str]:
+    """With a choice of languages, or with no ending, the program may have any allowed ending."""
+    program, toolchain = assignment.program, assignment.toolchain
+    if len(allowed_languages(toolchain, program)) > 1:
+        return _in_allowed_languages(assignment)
+    is_open = toolchain.language and not posixpath.splitext(program)[1]
+    return [*_in_allowed_languages(assignment), program] if is_open else [program]
+
+
+def _in_allowed_languages(assignment: Assignment) -> list[str]:
+    if not assignment.toolchain.language and not language_by_ending(assignment.program):
+        return []
+    folder, stem = posixpath.split(without_ending(assignment.program))
+    names = []
+    for language in allowed_languages(assignment.toolchain, assignment.program):
+        # Main.java and main.c are one name, as each language spells it.
+        usual = stem[:1].upper() + stem[1:] if language == "java" else stem[:1].lower() + stem[1:]
+        names += [each + ending for ending in ENDINGS.get(language, ()) for each in (stem, usual)]
+    return [posixpath.join(folder, name) for name in dict.fromkeys(names)]
 
 
 def _rank(path: str, content: bytes, expected: str) -> tuple[object, ...] | None:

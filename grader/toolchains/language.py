@@ -1,13 +1,18 @@
 """What the grader needs to know about a language. The defaults suit commands that an instructor gives."""
 
-from collections.abc import Callable
+import posixpath
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import ClassVar
 
 from grader.interface.assignment import Program
 from grader.interface.case import Case
 from grader.interface.checks import Failure
-from grader.sandbox.facts import Command, Run
+from grader.sandbox.facts import Command, Limits, Needs, Run
+from grader.toolchains.crashes import Sources
+from grader.toolchains.installations import Compiler
 from grader.toolchains.python_errors import explain_traceback
+from grader.toolchains.sanitizers import explain_sanitizer
 from grader.tree import Tree
 
 C_SOURCES, C_HEADERS = (".c", ".cc", ".cpp", ".cxx"), (".h", ".hpp")
@@ -19,8 +24,29 @@ RunTool = Callable[[tuple[str, ...]], Run]
 class Language:
     """One submission's program, in its language."""
 
+    title: ClassVar[str] = ""
+    endings: ClassVar[tuple[str, ...]] = ()  # the usual one first
+    compiler: ClassVar[Compiler | None] = None
+    sample: ClassVar[str] = ""  # a program called Main that prints twice the number that it reads
+
     program: Program
     tree: Tree
+    added: tuple[str, ...] = ()  # further sources, which an earlier attempt to build turned out to need
+    is_checked: bool = False  # see `with_checks`
+
+    @classmethod
+    def needs(cls, limits: Limits) -> Needs:
+        """What its compiler and its programs ask of the sandbox, besides the compiler's own files."""
+        return Needs()
+
+    @classmethod
+    def starts_what_it_builds(cls, run: tuple[str, ...]) -> bool:
+        """Whether an instructor's `run`, given without `build`, relies on the usual build."""
+        return False
+
+    @property
+    def sources(self) -> Sources:
+        return Sources(self.tree, self.program.folder)
 
     def tools(self) -> list[str]:
         """Programs without which the machine, not the student, is at fault."""
@@ -28,7 +54,25 @@ class Language:
 
     def build_command(self) -> tuple[str, ...]:
         """Empty if there is nothing to build."""
-        return self._filled(self.program.toolchain.build)
+        build, run = self.program.toolchain.build, self.program.toolchain.run
+        if build or (run and not self.starts_what_it_builds(run)):
+            return self._filled(build)
+        return self.usual_build()
+
+    def usual_build(self) -> tuple[str, ...]:
+        return ()
+
+    def to_build(self) -> Tree:
+        """The files as the compiler should see them."""
+        return self.tree
+
+    def with_checks(self) -> "Language | None":
+        """Another build, which finds the line of a crash that the usual one reports by a signal alone."""
+        return None
+
+    def sources_missed(self, log: Iterable[str]) -> list[str]:
+        """The student's files that hold what a failed build could not find."""
+        return []
 
     def made_nothing(self, run_tool: RunTool, require: Callable[[list[str]], None]) -> Failure | None:
         """Whether it is a fault that the build ended well and made no file."""
@@ -36,7 +80,10 @@ class Language:
 
     def run_command(self) -> tuple[str, ...]:
         """As the student would type it."""
-        return self._filled(self.program.toolchain.run)
+        return self._filled(self.program.toolchain.run) or self.usual_run()
+
+    def usual_run(self) -> tuple[str, ...]:
+        return ()
 
     def command(self, case: Case) -> Command:
         return Command(
@@ -51,12 +98,32 @@ class Language:
         )
 
     def unwrap(self, run: Run) -> Run:
-        """The run with the program's own exit status, where another program started it."""
+        """The run as the program itself ended it, where another program started it."""
         return run
 
     def explain(self, run: Run, who: str, usage: str) -> Failure | None:
-        """The error that a failed run's messages show, if any. Any command may start Python."""
-        return explain_traceback(run, who, usage)
+        """The error that a failed run's messages show, if any. Any command may start Python or C."""
+        return explain_traceback(run, who, usage) or explain_sanitizer(run, who, self.sources)
+
+    def as_typed(self, path: str) -> str:
+        """A path of the tree, as a word of a command that starts in the program's folder."""
+        name = posixpath.relpath(f"/{path}", f"/{self.program.folder}")
+        return f"./{name}" if name.startswith(("-", "@")) else name
 
     def _filled(self, command: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(word.replace("{program}", self.program.name) for word in command)
+
+
+class Native(Language):
+    """A language whose build makes one executable file."""
+
+    executable: ClassVar[str] = "a.out"
+
+    @classmethod
+    def starts_what_it_builds(cls, run: tuple[str, ...]) -> bool:
+        return f"./{cls.executable}" in run
+
+    def usual_run(self) -> tuple[str, ...]:
+        words = self.build_command()
+        made = words[words.index("-o") + 1] if "-o" in words[:-1] else self.executable
+        return (f"./{posixpath.normpath(made)}",)

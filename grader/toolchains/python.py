@@ -8,7 +8,10 @@ from grader.toolchains.language import Language
 
 
 class Python(Language):
-    def run_command(self) -> tuple[str, ...]:
+    title = "Python"
+    endings = (".py",)
+
+    def usual_run(self) -> tuple[str, ...]:
         return "python", self.program.name
 
     def command(self, case: Case) -> Command:

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from grader.sandbox.facts import Command, Limits
+from grader.sandbox.facts import Command, Limits, Needs
 from grader.sandbox.session import open_sandbox
 from grader.tree import Tree
 from tests.support import ROOT
@@ -62,6 +62,42 @@ def test_no_local_sockets(run):
             "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', chr(0) + target)",
         )
         assert run(script, name).text == "tried\n"
+
+
+def test_a_packet_pair_reaches_only_its_other_end(run):
+    name = f"grader-test-{os.getpid()}"
+    script = """
+        import contextlib, socket, sys
+        one, other = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        one.sendto(b"x", chr(0) + sys.argv[1])
+        print(other.recv(1))
+        other.close()
+        for attempt in (one.connect, lambda address: one.sendto(b"x", address)):
+            with contextlib.suppress(OSError):
+                attempt(chr(0) + sys.argv[1])
+                print("reached")
+    """
+    for kind in (socket.SOCK_DGRAM, socket.SOCK_SEQPACKET):
+        with socket.socket(socket.AF_UNIX, kind | socket.SOCK_NONBLOCK) as server:
+            server.bind(f"\0{name}")
+            if kind == socket.SOCK_SEQPACKET:
+                server.listen()
+            assert run(script, name).text == "b'x'\n"
+            with pytest.raises(BlockingIOError):
+                server.accept() if kind == socket.SOCK_SEQPACKET else server.recv(1)
+
+
+def test_a_sanitizer_reads_its_own_process_and_nothing_else(run, canary):
+    script = """
+        import ctypes, os, sys
+        libc = ctypes.CDLL(None)
+        others = ["/proc/self/../%s/cmdline" % sys.argv[2], "/proc/%s/environ" % sys.argv[2], sys.argv[1]]
+        print([libc.open(path.encode(), os.O_RDONLY) for path in others])
+        environment = libc.open(b"/proc/self/environ", os.O_RDONLY)
+        print(b"OWN=yes" in os.read(environment, 9999), libc.write(environment, b"x", 1))
+    """
+    needs = Needs(environment=(("OWN", "yes"),), reads_own_process=True)
+    assert run(script, canary, os.getpid(), needs=needs).text == "[-1, -1, -1]\nTrue -1\n"
 
 
 def test_no_environment_no_input_and_no_descriptors(run, monkeypatch):

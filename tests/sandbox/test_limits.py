@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from grader.sandbox.facts import CUT_MARK, Limits
+from grader.sandbox.facts import CUT_MARK, Limits, Needs
 
 BRIEF = Limits(cpu_seconds=0.25)
 SMALL = Limits(memory_mb=100, processes=12, disk_mb=4, output_mb=4)
@@ -42,6 +42,27 @@ OVER = {
 @pytest.mark.parametrize(("script", "limits", "cause"), OVER.values(), ids=OVER)
 def test_each_limit_has_its_own_cause(run, script, limits, cause):
     assert run(script, limits=limits).limit == cause
+
+
+@pytest.mark.parametrize(
+    ("use", "cause"),
+    [
+        ("pass", None),
+        ("for at in range(0, 2**28, 2**12): space[at] = 1", "memory-limit"),
+        ("for at in range(0, 2**37, 2**21): space[at]", "memory-limit"),
+    ],
+    ids=["reserved", "filled", "page tables"],
+)
+def test_reserving_addresses_is_free_but_using_them_is_not(run, use, cause):
+    no_reserve = 0x4000
+    script = f"""
+        import mmap, time
+        space = mmap.mmap(-1, 2**37, mmap.MAP_PRIVATE | {no_reserve})
+        {use}
+        time.sleep({20 if cause else 0})
+    """
+    result = run(script, limits=SMALL, needs=Needs(reserves_addresses=True))
+    assert (result.limit, result.stderr) == (cause, b"")
 
 
 def test_the_process_limit_is_exact_for_root_too(run):

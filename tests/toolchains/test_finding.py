@@ -1,6 +1,7 @@
 import pytest
 
-from grader.api import Assignment, Failure
+from grader.api import Assignment, Failure, Toolchain
+from grader.errors import InputError
 from grader.toolchains.finding import find_program
 from grader.tree import Tree
 
@@ -68,3 +69,39 @@ def test_a_link_inside_the_repository_is_the_program():
 def test_only_good_evidence_makes_a_file_this_weeks_work(expected, path, is_taken):
     found = find_program(Assignment(program=expected, checks=()), Tree({path: CODE + b"counter = count = 0"}))
     assert isinstance(found, Failure) != is_taken
+
+
+def choose(files, program="hw/main.py", language=("python", "c", "cpp", "java")):
+    return find_program(Assignment(program=program, toolchain=Toolchain(language), checks=()), Tree(files))
+
+
+@pytest.mark.parametrize("program", ["hw/main.py", "hw/main", "hw/Main.java"])
+@pytest.mark.parametrize(
+    ("path", "language"), [("hw/main.py", "python"), ("hw/main.cc", "cpp"), ("hw/Main.java", "java")]
+)
+def test_with_a_choice_the_ending_tells_the_language(program, path, language):
+    found = choose({path: CODE, "hw/main.rs": CODE * 2}, program)
+    assert (found.path, found.toolchain.language, found.misplaced) == (path, language, None)
+
+
+def test_of_starters_in_several_languages_the_longest_is_graded():
+    found = choose({"hw/main.py": b"# to do\n", "hw/main.c": CODE})
+    assert (found.path, found.rivals) == ("hw/main.c", ("hw/main.py",))
+
+
+def test_a_misplaced_program_belongs_at_its_own_languages_place():
+    found = choose({"main.c": CODE})
+    assert found.toolchain.language == "c"
+    assert found.misplaced.text == "Your program is at main.c, but it belongs at hw/main.c."
+
+
+def test_a_language_that_is_not_allowed_is_no_program():
+    assert (
+        choose({"hw/main.rs": CODE}, language=("python", "c")).text
+        == "It belongs at hw/main.py or hw/main.c."
+    )
+
+
+def test_an_unknown_language_is_the_instructors_mistake():
+    with pytest.raises(InputError, match="no language 'go'"):
+        choose({}, language="go")

@@ -15,6 +15,7 @@ from grader.assignments.folder.module import blamed_on
 from grader.assignments.folder.reading import read_definition
 from grader.assignments.source import RunReference
 from grader.interface.checks import BUILDS, LOCATION
+from grader.toolchains.catalogue import has_build
 
 
 def read_folder_source(path: Path) -> "Folder":
@@ -30,16 +31,21 @@ class Folder:
     def assignment(self) -> Assignment:
         definition, own = self.definition, self._from_module()
         toolchain = Toolchain(build=definition.build, run=definition.run, tools=definition.tools)
+        toolchain = own.toolchain if toolchain == Toolchain() else toolchain
         before_any_run = [
             Check(LOCATION, 0, f"The program belongs at {definition.program}", basic=True),
-            *([Check(BUILDS, 0, "It builds", basic=True)] if definition.build else []),
+            *(
+                [Check(BUILDS, 0, "It builds", basic=True)]
+                if has_build(toolchain, definition.program)
+                else []
+            ),
         ]
         own_ids = {check.id for check in own.checks}
         return replace(
             own,
             name=definition.name,
             program=definition.program,
-            toolchain=own.toolchain if toolchain == Toolchain() else toolchain,
+            toolchain=toolchain,
             reference=lambda: definition.reference,
             cases=(*definition.cases, *own.cases),
             parse=lambda case: self._parse(own, case),

@@ -25,7 +25,8 @@ def everything(settings: SimpleNamespace, control: _socket.socket) -> None:
     _lower(resource.RLIMIT_CORE, 0)
     _lower(resource.RLIMIT_NOFILE, _OPEN_FILES)
     _lower(resource.RLIMIT_FSIZE, settings.disk_mb * _MEGABYTE)
-    _lower(resource.RLIMIT_AS, (settings.memory_mb + _SPARE_ADDRESS_SPACE_MB) * _MEGABYTE)
+    if not settings.reserves_addresses:
+        _lower(resource.RLIMIT_AS, (settings.memory_mb + _SPARE_ADDRESS_SPACE_MB) * _MEGABYTE)
     if settings.backend != "none":
         kernel.drop_privileges()
     if settings.backend == "landlock":

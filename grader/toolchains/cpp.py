@@ -1,0 +1,39 @@
+"""C++, built by g++."""
+
+import re
+
+from grader.interface.checks import Failure
+from grader.sandbox.facts import Run
+from grader.text import one_line
+from grader.toolchains import crashes
+from grader.toolchains.c import C
+from grader.toolchains.crashes import crash, error_lines, where
+from grader.toolchains.installations import Compiler
+from grader.toolchains.sanitizers import has_aborted, reported_places
+
+_THROWN = re.compile(r"terminate called after throwing an instance of '(.+)'")
+_HINTS = {
+    "std::out_of_range": "A position, key or number is out of range. Check each at(), substr() and stoi().",
+    "std::invalid_argument": "If it comes from stoi() or the like, the text is not a number. Print it first.",
+    "std::length_error": "A container was asked for a huge size. Look for a size that is negative or unset.",
+}
+
+
+class Cpp(C):
+    title = "C++"
+    endings = (".cpp", ".cc", ".cxx", ".c++", ".C")
+    compiler = Compiler(("g++",), ("g++",), system_first=True)
+    standard = "gnu++2a"  # C++20, in the spelling that g++ 8 and 9 also know
+    sample = """
+#include <iostream>
+int main() { int n = 0; std::cin >> n; std::cout << 2 * n << "\\n"; }
+"""
+
+    def explain(self, run: Run, who: str, usage: str) -> Failure | None:
+        lines = error_lines(run)
+        if has_aborted(run) and (thrown := next(filter(None, map(_THROWN.search, lines)), None)):
+            name, places = one_line(thrown[1], 80), reported_places(lines, self.sources)
+            said = [thrown[0], *(line for line in lines if line.startswith("  what():"))][:2]
+            message = f"{who} crashed{where(places)} with {name}, which nothing caught."
+            return crash(message, _HINTS.get(name, crashes.LOOK_THERE), name, said, places)
+        return super().explain(run, who, usage)

@@ -1,0 +1,191 @@
+"""Java, built by javac."""
+
+import codecs
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from grader.interface.checks import Failure
+from grader.sandbox.facts import Limits, Needs, Run
+from grader.toolchains import crashes
+from grader.toolchains.crashes import Place, crash, error_lines, where
+from grader.toolchains.installations import Compiler
+from grader.toolchains.language import Language
+from grader.toolchains.tracebacks import NEVER_STARTED
+from grader.tree import Tree
+
+_BESIDE_THE_HEAP_MB = 80
+_OPTIONS = (
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    # The same threads and the same collector on every machine, and under both back ends.
+    *("-XX:ActiveProcessorCount=1", "-XX:-UseContainerSupport"),
+    "-XX:NewRatio=7",  # by default one array can fill only two thirds of the heap
+    *("-XX:-UsePerfData", "-Djava.io.tmpdir=."),  # /tmp cannot be written
+    *("-Xlog:disable", "-Xlog:all=error:stderr"),  # its warnings would go into the program's output
+    "-Dfile.encoding=UTF-8",
+)
+_OPTIONS_ECHOED = re.compile(rb"(?m)^Picked up JAVA_TOOL_OPTIONS: .*\n")
+_NO_MEMORY = re.compile(rb"(?m)^(?:Exception in thread \".*\"|Caused by:) java\.lang\.OutOfMemoryError")
+
+_PACKAGE = re.compile(r"^[ \t]*package\s+([\w.]+)\s*;", re.MULTILINE)
+_STRUCTURE = re.compile(
+    r"""\"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
+    r"|\b(?:class|interface|enum|record)\s+(?P<type>\w+)|(?P<main>\bvoid\s+main\s*\()|[{}]"
+)
+_UNKNOWN = re.compile(r"^\s*symbol: +(?:class|variable) (\w+)|error: package (?:\w+\.)*(\w+) does not exist")
+_THROWN = re.compile(r'^(?:Exception in thread ".*?"|Caused by:) (?P<said>(?:[\w$]+\.)*(?P<name>[\w$]+).*)')
+_FRAME = re.compile(r"^\tat [\w$.<>]+\((?P<file>[^:()]+):(?P<line>\d{1,9})\)")  # the JDK's have a / in them
+_NO_MAIN = re.compile(r"Error: (?:Main method|Could not find or load main class)")
+_HINTS = {
+    "NullPointerException": "Something on that line is null. See where it should have been given a value.",
+    "ArrayIndexOutOfBoundsException": crashes.OUT_OF_RANGE,
+    "StringIndexOutOfBoundsException": crashes.OUT_OF_RANGE,
+    "IndexOutOfBoundsException": crashes.OUT_OF_RANGE,
+    "ArithmeticException": crashes.DIVIDED_BY_ZERO,
+    "NumberFormatException": crashes.NOT_A_NUMBER,
+    "InputMismatchException": "The next word of the input is not of the type that the Scanner was asked for.",
+    "StackOverflowError": crashes.ENDLESS_RECURSION,
+    "ConcurrentModificationException": "A collection changed during a loop over it. Loop over a copy.",
+    "FileNotFoundException": crashes.NO_SUCH_FILE,
+    "NoSuchFileException": crashes.NO_SUCH_FILE,
+}
+
+
+class Java(Language):
+    title = "Java"
+    endings = (".java",)
+    compiler = Compiler(
+        ("java", "javac"),
+        ("default-jdk-headless",),
+        version_flag="-version",
+        home_query=("-XshowSettings:properties", "-version"),
+        home_pattern=r"java\.home = (.+?)(?:[/\\]jre)?$",
+        places=(
+            "$JAVA_HOME/bin",
+            "~/.sdkman/candidates/java/current/bin",
+            "~/.jdks/*/bin",
+            "/usr/lib/jvm/*/bin",
+        ),
+        # Not conf/management, which may hold passwords.
+        parts=(
+            *("release", "jre", "conf/*.properties", "conf/security/java.*", "conf/security/policy/*/*"),
+            *("lib/*.cfg", "lib/tzdb.dat", "lib/security/*.policy", "jre/lib/*/jvm.cfg"),
+        ),
+    )
+    sample = """
+public class Main {
+    public static void main(String[] args) {
+        System.out.println(2 * new java.util.Scanner(System.in).nextInt());
+    }
+}
+"""
+
+    @classmethod
+    def needs(cls, limits: Limits) -> Needs:
+        # Left alone, the heap would follow the machine's memory, and garbage would fill it past the limit.
+        heap = max(limits.memory_mb - _BESIDE_THE_HEAP_MB, limits.memory_mb // 2)
+        options = " ".join((*_OPTIONS, f"-Xmx{heap}m"))
+        return Needs(environment=(("JAVA_TOOL_OPTIONS", options),), reserves_addresses=True)
+
+    @classmethod
+    def starts_what_it_builds(cls, run: tuple[str, ...]) -> bool:
+        return run[0] == "java" and not any(word.endswith((".java", ".jar", "{program}")) for word in run)
+
+    def usual_build(self) -> tuple[str, ...]:
+        return (
+            *("javac", "-J-XX:TieredStopAtLevel=1", "-g", "-proc:none", "-encoding", "UTF-8"),
+            *("-sourcepath", self.as_typed(self._root), "-d", "."),
+            *map(self.as_typed, (self.program.path, *self.added)),
+        )
+
+    def to_build(self) -> Tree:
+        """Without two things that javac refuses: a byte order mark, and `public` on a misnamed class."""
+        files = {path: self.tree.files[path].removeprefix(codecs.BOM_UTF8) for path in self._all_sources}
+        if self.program.path in files and self._main_class != self._stem:
+            public = rb"\bpublic(?=\s+(?:final\s+)?class\s+%s\b)" % re.escape(self._main_class.encode())
+            files[self.program.path] = re.sub(public, b"      ", files[self.program.path])
+        return replace(self.tree, files={**self.tree.files, **files})
+
+    def sources_missed(self, log: Iterable[str]) -> list[str]:
+        """javac finds a class by itself only in a file of the same name."""
+        names = {found[1] or found[2] for found in map(_UNKNOWN.search, log) if found}
+        unused = [path for path in self._all_sources if path not in (self.program.path, *self.added)]
+        homes = {name: path for path in reversed(unused) for name in _classes(self.sources.code(path))}
+        return sorted({homes[name] for name in names if name in homes})
+
+    def usual_run(self) -> tuple[str, ...]:
+        return "java", "-Xss64m", ".".join(filter(None, (self._package, self._main_class)))
+
+    def unwrap(self, run: Run) -> Run:
+        run = replace(run, stderr=_OPTIONS_ECHOED.sub(b"", run.stderr))
+        is_out_of_memory = run.exit_code and not run.limit and _NO_MEMORY.search(run.stderr)
+        return replace(run, limit="memory-limit") if is_out_of_memory else run
+
+    def explain(self, run: Run, who: str, usage: str) -> Failure | None:
+        lines = error_lines(run)
+        if lines and _NO_MAIN.match(lines[0]):
+            hint = f"Give the class {self._main_class} the method public static void main(String[] args)."
+            return crash(f"{who} has no main method that Java can start.", hint, NEVER_STARTED, lines[:1], ())
+        thrown = [(number, found) for number, found in enumerate(map(_THROWN.match, lines)) if found]
+        if not any(found[0].startswith("Exception") for _, found in thrown):
+            return super().explain(run, who, usage)
+        start, cause = thrown[-1]  # the others wrap this one
+        name, said = cause["name"], [cause["said"]]
+        places = self._places(lines[start:]) or self._places(lines)
+        if name == "NoSuchElementException" and "java.util.Scanner" in "".join(lines[start:][:2]):
+            message = f"{who} asks for more input than there is{where(places)}."
+            return crash(
+                message, f"{usage} Make one Scanner, and keep it.", name, said, places, "needs-input"
+            )
+        message = f"{who} crashed{where(places)} with {name}."
+        return crash(message, _HINTS.get(name, crashes.LOOK_THERE), name, said, places)
+
+    def _places(self, lines: list[str]) -> list[Place]:
+        """A frame gives the file's name without its folder."""
+        paths = {posixpath.basename(path): path for path in (*reversed(self._all_sources), self.program.path)}
+        frames = dict.fromkeys((each["file"], int(each["line"])) for each in map(_FRAME.match, lines) if each)
+        places = (
+            self.sources.place(self.as_typed(paths[file]), line) for file, line in frames if file in paths
+        )
+        return list(filter(None, places))
+
+    @property
+    def _stem(self) -> str:
+        return posixpath.basename(self.program.path).removesuffix(".java")
+
+    @cached_property
+    def _package(self) -> str:
+        found = _PACKAGE.search(self.sources.code(self.program.path).lstrip("\ufeff"))
+        return found[1] if found else ""
+
+    @cached_property
+    def _main_class(self) -> str:
+        classes = _classes(self.sources.code(self.program.path))
+        startable = [name for name, has_main in classes.items() if has_main]
+        return startable[0] if startable and self._stem not in startable else self._stem
+
+    @property
+    def _root(self) -> str:
+        """The folder from which packages are named."""
+        folder = posixpath.dirname(self.program.path)
+        return f"/{folder}".removesuffix("/" + self._package.replace(".", "/")).lstrip("/")
+
+    @cached_property
+    def _all_sources(self) -> list[str]:
+        return self.sources.ending_in(self.endings, under=self._root)
+
+
+def _classes(code: str) -> dict[str, bool]:
+    """The outermost ones, and whether each has a main method."""
+    classes: dict[str, bool] = {}
+    depth, current = 0, None
+    for token in _STRUCTURE.finditer(code):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if token["type"] and depth == 0:
+            current = token["type"]
+            classes[current] = False
+        elif token["main"] and depth == 1 and current:
+            classes[current] = True
+    return classes

@@ -1,0 +1,92 @@
+"""JavaScript, run by Node.js."""
+
+import os
+import re
+from dataclasses import replace
+from urllib.parse import unquote
+
+from grader.interface.checks import Failure
+from grader.sandbox.facts import Limits, Needs, Run
+from grader.text import one_line
+from grader.toolchains import crashes
+from grader.toolchains.crashes import crash, error_lines, where
+from grader.toolchains.installations import Compiler
+from grader.toolchains.language import Language
+from grader.toolchains.tracebacks import NEVER_STARTED
+
+_BESIDE_THE_HEAP_MB = 128
+_NO_MEMORY = re.compile(rb"(?m)^FATAL ERROR: .*out of memory|^RangeError: Array buffer allocation failed")
+# An uncaught error opens with its place, the line of code and a row of ^ under it.
+_POINTER = re.compile(r"\s*\^+")
+_OPENING = re.compile(r"^(?:file://)?(?P<file>[^:]+):(?P<line>\d{1,9})$")
+_FRAME = re.compile(r"^    at (?:[^(]*\()?(?:async )?(?:file://)?(?P<file>[^:()]+):(?P<line>\d{1,9}):\d+\)?")
+_ERROR = re.compile(r"(?P<name>\w*(?:Error|Exception))\b")
+_HINTS = {
+    "Maximum call stack": crashes.ENDLESS_RECURSION,
+    "prompt is not defined": "Only a browser has prompt(). Use require('fs').readFileSync(0, 'utf8').",
+    "require is not defined": "This file is an ES module, so use import.",
+    "is not defined": "That name does not exist yet. Check its spelling, and that it is declared first.",
+    "of undefined": "Something on that line is undefined. Look for a wrong index, or a misspelt name.",
+    "of null": "Something on that line is null. See where it should have been given a value.",
+    "is not a function": "Check the name's spelling, and the type of the value before the dot.",
+    "ENOENT": crashes.NO_SUCH_FILE,
+}
+
+
+class JavaScript(Language):
+    title = "JavaScript"
+    endings = (".js", ".mjs", ".cjs")
+    compiler = Compiler(
+        ("node",),
+        ("nodejs",),
+        home_query=("--print", "path.resolve(process.execPath, '../..')"),
+        places=(
+            *("$NVM_DIR/versions/node/*/bin", "~/.nvm/versions/node/*/bin", "~/.volta/bin"),
+            "~/.local/share/fnm/aliases/default/bin",
+        ),
+        parts=("share/nodejs",),  # Debian keeps some of Node's own modules there
+    )
+    sample = "console.log(2 * Number(require('fs').readFileSync(0, 'utf8')));\n"
+
+    @classmethod
+    def needs(cls, limits: Limits) -> Needs:
+        # Left alone, the heap would follow the machine's memory, and garbage would fill it past the limit.
+        heap = max(limits.memory_mb - _BESIDE_THE_HEAP_MB, limits.memory_mb // 2)
+        environment = (
+            ("NODE_OPTIONS", f"--max-old-space-size={heap}"),
+            ("OPENSSL_CONF", os.devnull),  # Node stops if the machine's own is there but cannot be read
+        )
+        return Needs(environment=environment, reserves_addresses=True)
+
+    def usual_run(self) -> tuple[str, ...]:
+        return "node", self.program.name
+
+    def unwrap(self, run: Run) -> Run:
+        is_out_of_memory = run.exit_code and not run.limit and _NO_MEMORY.search(run.stderr)
+        return replace(run, limit="memory-limit") if is_out_of_memory else run
+
+    def explain(self, run: Run, who: str, usage: str) -> Failure | None:
+        lines = [unquote(line) if "file://" in line else line for line in error_lines(run)]
+        pointers = [number for number, line in enumerate(lines) if _POINTER.fullmatch(line)]
+        openings = [number for number, line in enumerate(lines) if _OPENING.match(line)]
+        start = max([number - 2 for number in pointers if number >= 2] + openings, default=None)
+        if start is None:
+            return super().explain(run, who, usage)
+        rest = [line for line in lines[start + 3 :] if line.strip()]
+        error = next(filter(_ERROR.match, rest), "".join(rest[:1]))
+        name = found["name"] if (found := _ERROR.match(error)) else "an error that nothing caught"
+        opening = self.sources.places(_OPENING, lines[start : start + 1])
+        frames = self.sources.places(_FRAME, rest)
+        places = list(dict.fromkeys(opening + frames))
+        if name == "SyntaxError" and opening and opening[0] not in frames:  # JSON.parse throws it too
+            hint = "Check the brackets, quotes and commas there and on the line before."
+            variety = name if frames else NEVER_STARTED
+            return crash(
+                f"Node cannot read the code{where(places)}.", hint, variety, [error], places, "syntax-error"
+            )
+        if re.search(r"Cannot find (module|package)", error):
+            hint = "Use Node's own modules and your own files. If the module is yours, commit it."
+            message = f"{who} imports a module that is not there{where(places)}."
+            return crash(message, hint, name, [error], places, "missing-module")
+        hint = next((_HINTS[words] for words in _HINTS if words in error), crashes.LOOK_THERE)
+        return crash(f"{who} crashed{where(places)} with {one_line(name)}.", hint, name, [error], places)

@@ -1,0 +1,96 @@
+"""Trying a compiler on a small program of ours, so that no student is blamed for the machine."""
+
+from dataclasses import replace
+from functools import cache
+
+from grader.errors import MachineError
+from grader.interface.assignment import Assignment, Program, Toolchain
+from grader.interface.case import Case
+from grader.interface.checks import BUILDS, Failure
+from grader.sandbox.facts import Isolation, Limits
+from grader.toolchains import sanitizers
+from grader.toolchains.building import build, require_tools
+from grader.toolchains.catalogue import COMPILERS, LANGUAGES, compiled_by, language_of, providers, stand_ins
+from grader.toolchains.endings import bad_ending
+from grader.toolchains.equipping import open_for
+from grader.toolchains.installations import NotInstalledError, find_installation
+from grader.toolchains.language import Language
+from grader.tree import Tree
+
+_CASE, _ANSWER = Case(stdin="21\n"), ["42"]
+
+
+def require_all_working(assignment: Assignment, limits: Limits, isolation: Isolation) -> None:
+    """Every language that students may choose. Where `find` decides that, each is tried as it turns up."""
+    if not assignment.find:
+        for language in stand_ins(assignment.toolchain, assignment.program):
+            require_working(language, limits, isolation)
+
+
+def require_working(language: Language, limits: Limits, isolation: Isolation) -> None:
+    """Raises MachineError, with what to install or change."""
+    require_tools(language, isolation)
+    flags = tuple(word for word in language.program.toolchain.build if word.startswith(sanitizers.FLAG))
+    for name in providers(language.tools()):
+        if problem := trial_problem(name, limits, isolation, flags if name in ("c", "cpp") else ()):
+            raise MachineError(problem)
+
+
+def compiler_versions(assignment: Assignment, isolation: Isolation) -> dict[str, str]:
+    """By language, for those that may have a say in a mark."""
+    versions = {}
+    for name in languages_used(assignment):
+        try:
+            versions[name] = find_installation(COMPILERS[name], isolation).version
+        except NotInstalledError:
+            versions[name] = "missing"
+    return versions
+
+
+def languages_used(assignment: Assignment) -> list[str]:
+    """Those that need a compiler. A program that `find` turns up may come with a Makefile."""
+    named = compiled_by(assignment.toolchain, assignment.program)
+    may_use_make = assignment.find and any(check.id == BUILDS for check in assignment.checks)
+    return named or (["c", "cpp"] if may_use_make else [])
+
+
+@cache
+def trial_problem(name: str, limits: Limits, isolation: Isolation, flags: tuple[str, ...] = ()) -> str | None:
+    """None if the language works. `flags` are added to its usual build."""
+    title, compiler = LANGUAGES[name].title, COMPILERS[name]
+    try:
+        installation = find_installation(compiler, isolation)
+    except NotInstalledError as error:
+        return str(error)
+    failure = _try_sample(LANGUAGES[name], limits, isolation, flags)
+    if failure is None:
+        return None
+    if failure.cause.endswith("-limit"):
+        advice = f"Raise the limit, which is too low for any {title} program."
+    else:
+        advice = (
+            f"If {installation.program} needs files outside its own folder, add their folder to "
+            f"`readable` in grade.toml. Or install it anew. {compiler.advice}"
+        )
+    said = "\n".join(filter(None, (failure.text, failure.detail, advice)))
+    return f"No {title} program can be graded here: a small, correct one fails in the sandbox. {said}"
+
+
+def _try_sample(
+    kind: type[Language], limits: Limits, isolation: Isolation, flags: tuple[str, ...]
+) -> Failure | None:
+    path = f"Main{kind.endings[0]}"
+    tree = Tree({path: kind.sample.encode()})
+    language = language_of(Program(path, Toolchain()), tree)
+    if flags:
+        language = language_of(Program(path, Toolchain(build=(*language.build_command(), *flags))), tree)
+    built = build(language, isolation)
+    if isinstance(built, Failure):
+        return replace(built, message="It does not build.")
+    with open_for(language, built, limits, isolation) as sandbox:
+        run = language.unwrap(sandbox.run(language.command(_CASE)))
+    if failure := bad_ending(language, _CASE, run, limits, who="It"):
+        return failure
+    return (
+        None if run.text.split() == _ANSWER else Failure("It prints the wrong answer.", detail=run.text[:500])
+    )

@@ -1,0 +1,42 @@
+"""Grading a program in any language on one case: it must print twice the number that it reads."""
+
+from functools import cache
+
+import pytest
+
+from grader.api import Assignment, Failure, Toolchain
+from grader.interface.case import Case
+from grader.sandbox.backends import probe
+from grader.sandbox.facts import Isolation, Limits
+from grader.toolchains.building import build
+from grader.toolchains.catalogue import language_of
+from grader.toolchains.endings import bad_ending
+from grader.toolchains.equipping import open_for
+from grader.toolchains.finding import find_program
+from tests.support import tree
+
+CASE = Case(stdin="21\n")
+
+
+@cache
+def _problem(backend):
+    return probe(Isolation(backend)).problem
+
+
+def confined(backend="landlock", **rest):
+    if problem := _problem(backend):
+        pytest.skip(f"{backend} does not work here: {problem}")
+    return Isolation(backend, **rest)
+
+
+def outcome(files, isolation=None, limits=None, **toolchain):
+    """What the first of the files prints, or else the failure of its build or its run."""
+    isolation, limits, submission = isolation or confined(), limits or Limits(), tree(files)
+    assignment = Assignment(program=next(iter(files)), toolchain=Toolchain(**toolchain), checks=())
+    language = language_of(find_program(assignment, submission), submission)
+    built = build(language, isolation)
+    if isinstance(built, Failure):
+        return built
+    with open_for(language, built, limits, isolation) as sandbox:
+        run = language.unwrap(sandbox.run(language.command(CASE)))
+    return bad_ending(language, CASE, run, limits) or run.text

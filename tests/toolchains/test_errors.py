@@ -1,0 +1,148 @@
+"""Errors of real programs: the student's own line, and the cause."""
+
+import pytest
+
+from grader.sandbox.backends import CONFINING
+from grader.sandbox.facts import Limits
+from tests.toolchains.support import confined, outcome
+
+SANITIZED = ("gcc", "-g", "-fsanitize=address", "{program}", "-o", "checked")
+
+
+def java(body):
+    return {"hw/Main.java": f"class Main {{ public static void main(String[] args) {{\n{body}\n}} }}\n"}
+
+
+# The files, the cause, and words of the message. The fault is on line 2 of the last file.
+ERRORS = {
+    "a template's error": (
+        {"a.cpp": "#include <utility>\nint main() { int a[1], b[2]; std::pair<void, int> p; }\n"},
+        "build-error",
+        "incomplete type",
+    ),
+    "a missing function": (
+        {"hw/a.c": "int gone(void);\nint main(void) { return gone() + 1; }\n"},
+        "build-error",
+        "undefined reference to `gone'",
+    ),
+    "an assertion": (
+        {"hw/a.c": "#include <assert.h>\nint main(int count, char **words) { assert(count > 5); }\n"},
+        "crash",
+        "failed its own assertion",
+    ),
+    "an exception inside the library, wrapped": (
+        java('try { Integer.parseInt("x"); }\ncatch (Exception e) { throw new IllegalStateException(e); }'),
+        "crash",
+        "with NumberFormatException",
+    ),
+    "reading too much": (
+        java("var in = new java.util.Scanner(System.in); in.nextInt(); in.nextInt();"),
+        "needs-input",
+        "more input than there is",
+    ),
+    "a panic": (
+        {"hw/a.rs": 'fn main() {\n  println!("{}", vec![1][std::env::args().count()]);\n}\n'},
+        "crash",
+        "panicked",
+    ),
+    "a null": (
+        {"hw/a.js": "require('./b')(null);\n", "hw/b.js": "\nmodule.exports = (x) => x.size;\n"},
+        "crash",
+        "with TypeError",
+    ),
+    "bad JSON, which is no syntax error": ({"a.js": "\nJSON.parse('{');\n"}, "crash", "with SyntaxError"),
+    "a module's error": (
+        {"my hw/a.mjs": "\nawait Promise.reject(new RangeError('x'));\n"},
+        "crash",
+        "RangeError",
+    ),
+    "a package": ({"a.js": "\nrequire('left-pad');\n"}, "missing-module", "not there"),
+    "endless recursion": ({"a.js": "\nconst f = () => f() + 1; f();\n"}, "crash", "with RangeError"),
+}
+
+
+@pytest.mark.parametrize(("files", "cause", "words"), ERRORS.values(), ids=ERRORS)
+def test_an_error_is_put_at_the_students_own_line(files, cause, words):
+    failure, file = outcome(files), list(files)[-1]
+    assert (failure.cause, failure.file, failure.line) == (cause, file, 2), failure
+    assert words in failure.text
+    assert f"line 2 of {file}" in failure.text
+    assert not any(noise in failure.detail for noise in ("Picked up", "java.base", "node:internal"))
+
+
+@pytest.mark.parametrize("backend", CONFINING)
+def test_a_sanitizers_report_is_explained_and_a_leak_is_not_charged(backend):
+    source = """#include <stdio.h>
+        #include <stdlib.h>
+        int at(int *numbers, int i) { return numbers[i]; }
+        int main(void) { printf("%d\\n", at(calloc(4, sizeof(int)), INDEX)); }
+    """
+    assert outcome({"hw/a.c": source.replace("INDEX", "3")}, confined(backend), build=SANITIZED) == "0\n"
+    failure = outcome({"hw/a.c": source.replace("INDEX", "4")}, confined(backend), build=SANITIZED)
+    assert (
+        failure.text == "Your program went outside a block of memory that it allocated on line 3 of hw/a.c."
+    )
+    assert "READ of size 4" in failure.detail
+    assert "called from line 4 of hw/a.c" in failure.detail
+    assert "0x" not in failure.detail
+
+
+def test_an_uncaught_exception_is_named():
+    source = '#include <stdexcept>\nint main() { throw std::out_of_range("too far"); }\n'
+    failure = outcome({"a.cpp": source})
+    assert "with std::out_of_range" in failure.text
+    assert "too far" in failure.detail
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        java("var all = new java.util.ArrayList<long[]>(); while (true) all.add(new long[99999]);"),
+        {"a.js": "const all = []; for (;;) all.push(new Array(99999).fill(0));"},
+    ],
+    ids=["java", "javascript"],
+)
+def test_a_full_heap_is_the_memory_limit(files):
+    assert outcome(files, limits=Limits(memory_mb=150)).cause == "memory-limit"
+
+
+def test_java_can_use_most_of_the_memory_make_garbage_and_recurse():
+    source = """public class Main {
+        static byte[] latest;
+        static int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
+        public static void main(String[] args) throws Exception {
+            byte[] kept = new byte[120 << 20];
+            for (int i = 0; i < 600; i++) latest = new byte[1 << 20];
+            java.io.File.createTempFile("scratch", null).delete();
+            java.util.UUID.randomUUID();
+            System.out.println(depth(200_000) + kept[0] + " é");
+        }
+    }"""
+    assert outcome({"Main.java": source}, limits=Limits(memory_mb=256)) == "200000 é\n"
+
+
+def test_java_as_students_lay_it_out():
+    """With a byte order mark, in a package, misnamed, and with a class in a file of another name."""
+    files = {
+        "src/hw/one/main.java": "\ufeffpackage hw.one;\n// class Old\npublic class Start {\n"
+        "  static class Inner {}\n"
+        "  public static void main(String[] a) { System.out.print(new Part().n); }\n}\n",
+        "src/hw/one/Parts.java": "package hw.one;\nclass Part { int n = 42; }\n",
+    }
+    assert outcome(files) == "42"
+
+
+@pytest.mark.parametrize(
+    ("files", "toolchain"),
+    [
+        ({"a.c": "int main(void) { return N; }"}, {"build": ("gcc", "-DN=0", "{program}")}),
+        ({"a.c": "int main(int n, char **words) { return n - 2; }"}, {"run": ("./a.out", "word")}),
+        ({"a.c": "exit 0"}, {"run": ("sh", "{program}")}),
+        ({"a.js": "pass"}, {"language": "python"}),
+        ({"a.txt": "pass"}, {}),
+        ({"a.txt": "int main(void) { return 0; }"}, {"language": "c"}),
+        ({"a.js": "", "go.sh": "node a.js"}, {"run": ("sh", "go.sh")}),
+    ],
+)
+def test_commands_outrank_the_language_and_the_language_outranks_the_ending(files, toolchain):
+    assert outcome(files, **toolchain) == ""
