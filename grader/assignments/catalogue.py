@@ -59,6 +59,7 @@ def find_source(settings: Settings) -> Source:
     if isinstance(wanted, Path):
         from grader.assignments.folder.assignment import read_folder_source
 
-        return read_folder_source(wanted)
+        of_the_class = (settings.roster, settings.out, settings.repos, settings.overrides)
+        return read_folder_source(wanted, [path for path in of_the_class if path])
     answers = json.loads((KIT_FOLDER / _ANSWERS).read_bytes()) if KIT_FOLDER.is_dir() else None
     return BuiltIn(package, Options(settings.match == "exact", settings.labels, answers))

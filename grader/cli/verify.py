@@ -11,7 +11,7 @@ from grader.cli.options import grading_options, jobs_option, load_settings
 from grader.errors import InputError
 from grader.judge.plan import make_plan
 from grader.judge.pool import LocalPool
-from grader.judge.verifying import Claim, find_samples, verify
+from grader.judge.verifying import Claim, find_samples, has_only_answers, verify
 from grader.reports.terminal import show, show_failure
 from grader.text import printable
 
@@ -33,6 +33,8 @@ def command(target: str | None, **flags: Any) -> int:
         for claim in verify(plan, pool):
             _show(claim)
             claims.append(claim)
+    if has_only_answers(plan):
+        click.echo("There is no reference, so only a right sample shows that full marks can be had.")
     if not find_samples(plan.source.samples):
         click.echo(printable(f"There are no samples under {plan.source.samples}, filed as VERDICT/NAME."))
     held = sum(not claim.problem for claim in claims)

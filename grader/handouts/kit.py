@@ -28,7 +28,8 @@ _REQUIREMENTS = f"{_FOLDER}/requirements.txt"
 
 def build_kit(plan: Plan) -> Wheel:
     source, settings = plan.source, plan.settings
-    hidden = {case.id for case in plan.cases if isinstance(case, ListedCase) and case.hidden}
+    listed = [case for case in plan.cases if isinstance(case, ListedCase)]
+    hidden = {case.id for case in listed} - {case.id for case in listed if not case.hidden}
     weights = {check: points for check, points in settings.weights.items() if check not in hidden}
     assignment = source.package if source.package in BUILT_IN else _OWN_FOLDER
     draws = find_draws(source, 0, settings.examples, settings.out)  # the course's own seed stays private

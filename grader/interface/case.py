@@ -6,6 +6,8 @@ from typing import Any, Literal, Self
 
 from grader.sandbox.facts import MEGABYTE, USUAL_HASH_SEED
 
+ANY_FAILURE = 256  # as a case's status, it stands for every exit status but 0
+
 
 @dataclass(frozen=True)
 class Case:

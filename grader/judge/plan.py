@@ -155,7 +155,7 @@ def _run_reference(
     for limits, alike in groupby(cases, partial(_limits, settings)):
         with open_for(language, built, limits, isolation) as sandbox:
             for case in alike:
-                run = language.unwrap(
+                run = language.completed(
                     sandbox.run(language.command(case), assignment.outputs, case.kept_bytes)
                 )
                 trials.append(Trial(case, run, bad_ending(language, case, run, limits, who="the reference")))

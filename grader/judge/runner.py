@@ -34,7 +34,7 @@ class Runner:
         warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED
         command = replace(language.command(language.program.adapt(case)), warm=warm)
         sandbox = self._sandbox_for(case.hidden, _brief(limits) if briefly else limits)
-        run = language.unwrap(sandbox.run(command, assignment.outputs, case.kept_bytes))
+        run = language.completed(sandbox.run(command, assignment.outputs, case.kept_bytes))
         self.seconds += run.seconds
         crash = bad_ending(language, case, run, limits, assignment.usage)
         trial = replace(judge_run(assignment, case, run, crash), fresh=not warm)

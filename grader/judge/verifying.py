@@ -62,9 +62,12 @@ class Claim:
 
 def verify(plan: Plan, pool: Pool) -> Iterator[Claim]:
     junk = _JUNK.format(outputs=plan.assignment.outputs)
-    tests: list[Callable[[Plan], Claim]] = [
+    on_reference: list[Callable[[Plan], Claim]] = [
         partial(_reference_is_right, "The reference gets full marks"),
         _repeatable,
+    ]
+    tests = [
+        *([] if has_only_answers(plan) else on_reference),
         partial(_earns_nothing, "An empty program", ""),
         partial(_earns_nothing, "A program that writes junk", junk),
         *(partial(_as_filed, sample) for sample in find_samples(plan.source.samples)),
@@ -74,6 +77,11 @@ def verify(plan: Plan, pool: Pool) -> Iterator[Claim]:
         yield from threads.map(lambda test: pool.call(test, plan), tests)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
+
+
+def has_only_answers(plan: Plan) -> bool:
+    """Whether there is no reference, and nothing needs one: no case is drawn, and all have their answers."""
+    return not plan.assignment.reference().files and plan.assignment.strategy is None
 
 
 def verdict(result: StudentResult) -> str:

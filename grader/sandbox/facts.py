@@ -87,6 +87,7 @@ class Run:
     executable: frozenset[str] = frozenset()  # among `files`
     not_files: tuple[str, ...] = ()  # new links, pipes and folders, which are never opened
     seconds: float = 0  # on a CPU or asleep; waiting for a CPU is left out
+    source: bytes = field(default=b"", repr=False)  # the program's own file, which tells its prompts
 
     @property
     def finished(self) -> bool:

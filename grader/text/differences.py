@@ -1,13 +1,21 @@
 """Showing where two texts first differ, so that the difference can be seen."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import takewhile, zip_longest
 from operator import eq
 
-from grader.text import one_line
+# Controls other than the tab and the line break, and what Unicode gives no shape: joiners, fillers and such.
+INVISIBLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u180b-\u180f\u200b-\u200f\u2028-\u202e"
+    r"\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff]"
+)
 
 _SIDES = ("expected", "yours")
 _SHOWN_BEFORE, _SHOWN_WIDTH = 30, 80
+_BLOCK = 4096  # comparing a block at once is far quicker than comparing its characters
+_UNDECODED = range(0xDC80, 0xDD00)  # bytes that are not UTF-8, as "surrogateescape" keeps them
 
 
 def first_difference(
@@ -20,16 +28,56 @@ def first_difference(
     return number, side_by_side(wanted, got, labels)
 
 
-def side_by_side(wanted: str | None, got: str | None, labels: tuple[str, str] = _SIDES) -> str:
-    """Two lines, one above the other, from a little before the place where they differ."""
-    start = max(0, sum(takewhile(bool, map(eq, wanted or "", got or ""))) - _SHOWN_BEFORE)
-    only_blanks = (wanted or "").split() == (got or "").split()
-
-    def shown(line: str | None) -> str:
-        if line is None:
-            return "(no more lines)"
-        text = "…" * (start > 0) + one_line(line[start:], _SHOWN_WIDTH)
-        return f'"{text}"' if only_blanks or not text else text
-
+def side_by_side(
+    wanted: str | None, got: str | None, labels: tuple[str, str] = _SIDES, starts: tuple[int, int] = (0, 0)
+) -> str:
+    """Two lines, one above the other, from a little before the first difference past `starts`."""
+    lines = wanted or "", got or ""
+    shared = shared_length(lines[0][starts[0] :], lines[1][starts[1] :])
+    places = [start + shared for start in starts]
+    texts = list(map(excerpt, lines, places))
+    signs = [line[place : place + 1] for line, place in zip(lines, places, strict=True)]
+    needs_quotes = lines[0].split() == lines[1].split() or " " in (text[-1:] for text in texts)
+    shown = [
+        "(no more lines)" if line is None else f'"{text}"' if needs_quotes or not text else text
+        for line, text in zip((wanted, got), texts, strict=True)
+    ]
+    if all(lines) and (texts[0] == texts[1] or not "".join(signs).isascii()):  # they may look alike
+        shown = [
+            f"{text}   ({_described(line[place:])})"
+            for text, line, place in zip(shown, lines, places, strict=True)
+        ]
     width = max(map(len, labels))
-    return f"{labels[0]:>{width}}: {shown(wanted)}\n{labels[1]:>{width}}: {shown(got)}"
+    return "\n".join(f"{label:>{width}}: {text}" for label, text in zip(labels, shown, strict=True))
+
+
+def shared_length(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many characters they begin with in common."""
+    start = 0
+    while start < len(first) and first[start : start + _BLOCK] == second[start : start + _BLOCK]:
+        start += _BLOCK
+    rests = first[start : start + _BLOCK], second[start : start + _BLOCK]
+    return min(start, len(first)) + sum(takewhile(bool, map(eq, *rests)))
+
+
+def excerpt(line: str, place: int = 0) -> str:
+    """The part of a line around `place`, with every invisible character spelt out."""
+    start = max(0, place - _SHOWN_BEFORE)
+    end = start + _SHOWN_WIDTH
+    return "…" * (start > 0) + "".join(map(_visible, line[start:end])) + "…" * (end < len(line))
+
+
+def _visible(sign: str) -> str:
+    if ord(sign) in _UNDECODED:
+        return f"\\x{ord(sign) & 0xFF:02x}"
+    return sign if sign.isprintable() and not INVISIBLE.match(sign) else ascii(sign)[1:-1]
+
+
+def _described(rest: str) -> str:
+    """The first character's name, and that of an accent that is stored apart from it."""
+    if not rest:
+        return "it ends here"
+    if ord(rest[0]) in _UNDECODED:
+        return "a byte that is not UTF-8"
+    signs = rest[:2] if rest[1:] and unicodedata.combining(rest[1]) else rest[:1]
+    return " + ".join(f"U+{ord(sign):04X} {unicodedata.name(sign, '').lower()}".strip() for sign in signs)

@@ -2,7 +2,7 @@
 
 import signal
 
-from grader.interface.case import Case
+from grader.interface.case import ANY_FAILURE, Case
 from grader.interface.checks import Failure
 from grader.sandbox.facts import Limit, Limits, Run
 from grader.text import one_line
@@ -21,12 +21,13 @@ def bad_ending(
     # An uncaught exception also gives status 1, but is never the way to it that was meant.
     if run.exit_code and (error := language.explain(run, who, usage or _usual_usage(case))):
         return error
-    if run.exit_code == case.status:
+    if run.exit_code == case.status or (case.status == ANY_FAILURE and run.exit_code > 0):
         return None
     if run.exit_code < 0:
         return _signalled(run, who)
     if case.status:
-        message = f"{who} exited with status {run.exit_code}, but here it should be {case.status}."
+        right = "another" if case.status == ANY_FAILURE else case.status
+        message = f"{who} exited with status {run.exit_code}, but here it should be {right}."
         return Failure(message, "See what the assignment says about input like this.", "wrong-status")
     message = f"{who} exited with status {run.exit_code}, which means failure. Success is 0."
     hint = "This input is valid. Run the command yourself, and see what makes the program give up."

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from grader.interface.assignment import Program
@@ -96,6 +96,10 @@ class Language:
             },
             hash_seed=case.hash_seed,
         )
+
+    def completed(self, run: Run) -> Run:
+        """The sandbox's run as checks get it."""
+        return replace(self.unwrap(run), source=self.tree.read(self.program.path) or b"")
 
     def unwrap(self, run: Run) -> Run:
         """The run as the program itself ended it, where another program started it."""

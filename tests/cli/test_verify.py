@@ -46,3 +46,10 @@ def test_a_folder_that_is_no_assignment_is_one_message(tmp_path):
         2,
         "grade: Cannot read assignment.toml: No such file or directory.\n",
     )
+
+
+def test_answers_alone_need_no_reference(tmp_path):
+    toml = HEAD.replace("reference", "#") + case("one", 1, 'answer_file = "one.txt"')
+    status, output = verify(write_assignment(tmp_path, toml, {"one.txt": "2\n"}))
+    assert (status, output.splitlines()[-1]) == (0, "double: 2 of 2 hold.")
+    assert "There is no reference" in output

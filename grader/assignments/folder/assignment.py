@@ -1,6 +1,7 @@
 """An instructor's own assignment: a check for each listed case, and all that the module gives."""
 
 import hashlib
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,17 +10,18 @@ from typing import Self
 from grader.api import Assignment, Case, Check, Toolchain
 from grader.assignments.drawing import FIXED_SEED, draw
 from grader.assignments.folder import listed
-from grader.assignments.folder.definition import FILE_NAME, Definition
+from grader.assignments.folder.definition import FILE_NAME, STDOUT, Definition, too_long
 from grader.assignments.folder.kit_folder import kit_folder
-from grader.assignments.folder.module import blamed_on
-from grader.assignments.folder.reading import read_definition
+from grader.assignments.folder.module import blamed_on, data_identity
+from grader.assignments.folder.reading import SAMPLES, read_definition
 from grader.assignments.source import RunReference
 from grader.interface.checks import BUILDS, LOCATION
 from grader.toolchains.catalogue import has_build
 
 
-def read_folder_source(path: Path) -> "Folder":
-    return Folder(read_definition(path), path.resolve() / "samples")
+def read_folder_source(path: Path, private: Sequence[Path] = ()) -> "Folder":
+    """`private` are the course's own files, such as the roster, which may lie in the folder."""
+    return Folder(read_definition(path, private), path.resolve() / SAMPLES)
 
 
 @dataclass(frozen=True)
@@ -30,15 +32,12 @@ class Folder:
 
     def assignment(self) -> Assignment:
         definition, own = self.definition, self._from_module()
-        toolchain = Toolchain(build=definition.build, run=definition.run, tools=definition.tools)
-        toolchain = own.toolchain if toolchain == Toolchain() else toolchain
+        toolchain = own.toolchain if definition.toolchain == Toolchain() else definition.toolchain
+        files = {output for case in definition.cases for output in case.outputs} - {STDOUT}
+        builds = has_build(toolchain, definition.program)
         before_any_run = [
             Check(LOCATION, 0, f"The program belongs at {definition.program}", basic=True),
-            *(
-                [Check(BUILDS, 0, "It builds", basic=True)]
-                if has_build(toolchain, definition.program)
-                else []
-            ),
+            *([Check(BUILDS, 0, "It builds", basic=True)] if builds else []),
         ]
         own_ids = {check.id for check in own.checks}
         return replace(
@@ -46,33 +45,39 @@ class Folder:
             name=definition.name,
             program=definition.program,
             toolchain=toolchain,
+            cpu_limit=definition.cpu_limit or own.cpu_limit,
+            memory_limit=definition.memory_limit or own.memory_limit,
             reference=lambda: definition.reference,
-            cases=(*definition.cases, *own.cases),
+            cases=(*map(listed.with_room, definition.cases), *own.cases),
             parse=lambda case: self._parse(own, case),
-            outputs=(*sorted({case.output for case in definition.cases if case.output}), *own.outputs),
+            outputs=(*sorted(files), *own.outputs),
             checks=(
                 *(check for check in before_any_run if check.id not in own_ids),
-                *map(listed.check_for, definition.cases),
+                *listed.checks_for(definition.cases),
                 *own.checks,
             ),
         )
 
     def answered(self, run_reference: RunReference) -> Self:
-        cases = {case.id: case for case in self.definition.cases}
-        if not (unanswered := [case for case in cases.values() if case.answer is None]):
+        cases = {case.name: case for case in self.definition.cases}
+        if not (unanswered := [case for case in cases.values() if case.unanswered]):
             return self
-        for case, trial in zip(unanswered, run_reference(self.assignment(), unanswered), strict=True):
-            cases[case.id] = listed.answered(case, trial)
+        trials = run_reference(self.assignment(), list(map(listed.with_room, unanswered)))
+        for case, trial in zip(unanswered, trials, strict=True):
+            cases[case.name] = listed.answered(case, trial)
         return replace(self, definition=replace(self.definition, cases=tuple(cases.values())))
 
     def blamed(self, doing: str) -> AbstractContextManager[object]:
         return blamed_on(self.definition.module, doing) if self.definition.module else nullcontext()
 
     def identity(self) -> str:
-        return _digest(vars(self.definition) | {"reference": self.definition.reference.digest()})
+        return _digest(
+            vars(self.definition) | {"reference": self.definition.reference.digest()},
+            *data_identity(self.definition.module),
+        )
 
     def strategy_identity(self) -> str:
-        return _digest(self.definition.module)
+        return _digest(self.definition.module, *data_identity(self.definition.module))
 
     def kit_files(self) -> dict[str, bytes]:
         return {f"assignment/{name}": content for name, content in kit_folder(self.definition).items()}
@@ -97,6 +102,8 @@ class Folder:
             # A fuzz run keeps these too, and they may lie outside what the properties are about.
             if not each.hidden and (each.args, each.stdin, each.files) == (case.args, case.stdin, files):
                 raise ValueError(f'it is already the case "{each.name}" of {FILE_NAME}')
+        if cause := too_long(case.args):
+            raise ValueError(cause)
         if own.parse:
             return own.parse(case)
         if any(each.data is not None for each in (*own.cases, *draw(self, FIXED_SEED, own.fixed_draws or 1))):
@@ -104,5 +111,5 @@ class Folder:
         return case
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()
+def _digest(*values: object) -> str:
+    return hashlib.sha256("".join(map(ascii, values)).encode()).hexdigest()

@@ -1,37 +1,62 @@
 """An assignment folder as a plain value, so that it can travel to a machine that lacks the folder."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
-from grader.api import Case, Run, Tree
-from grader.assignments.folder.comparison import Comparison
+from grader.api import Case, Run, Toolchain, Tree
+from grader.assignments.comparing.comparison import Comparison
+from grader.sandbox.facts import MEGABYTE
 
 FILE_NAME = "assignment.toml"
+STDOUT = "-"  # in place of a file's name
+
+LONGEST_ANSWER = 16 * MEGABYTE
+# Linux starts no program with a longer argument, and the launcher takes no longer request.
+_LONGEST_ARGUMENT, _LONGEST_COMMAND = 128 * 1024 - 1, 200 * 1024
+_PER_ARGUMENT = 5  # bytes that the request adds
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What one output of a case should hold."""
+
+    content: bytes  # as it was given
+    origin: Literal["verbatim", "file", "text"] = "verbatim"
+    preferred: bytes | None = None  # what was probably meant, as by a file saved on Windows; both pass
+    unprompted: bytes | None = field(default=None, compare=False)  # without the reference's prompts
 
 
 @dataclass(frozen=True)
 class ListedCase(Case):
-    """A `[[case]]`: an input with one right answer, and a check of its own."""
+    """A `[[case]]`: an input with one right answer. It is a check of its own, or part of its group's."""
 
     points: float = 1
-    output: str | None = None  # the file to compare, in place of standard output
+    group: str | None = None
+    outputs: tuple[str, ...] = (STDOUT,)  # none if the exit status is all that counts
     comparison: Comparison = field(default_factory=Comparison)
-    answer: bytes | None = None  # None until the reference has run
+    answers: Mapping[str, Answer] = field(default_factory=dict)  # by output; the reference gives the rest
 
     @property
     def id(self) -> str:
-        return "-".join(re.findall(r"[^\W_]+", self.name.lower()))
+        """Of its check."""
+        return id_for(self.group or self.name)
 
     @property
     def input(self) -> tuple[object, ...]:
         # Two cases may ask different things of one input, so neither's run can stand for the other's.
         return self.name, *super().input
 
-    def answer_in(self, run: Run) -> bytes | None:
+    @property
+    def unanswered(self) -> list[str]:
+        return [output for output in self.outputs if output not in self.answers]
+
+    def written(self, output: str, run: Run) -> bytes | None:
         """None if the file is not there. An input that the program left as it was still counts."""
-        if self.output is None:
+        if output == STDOUT:
             return run.stdout
-        content = run.files.get(self.output, self.files.get(self.output))
+        content = run.files.get(output, self.files.get(output))
         return content.encode() if isinstance(content, str) else content
 
 
@@ -39,6 +64,8 @@ class ListedCase(Case):
 class Source:
     name: str
     content: bytes
+    # The files that it reads, by their paths in the folder. Names of stored draws depend on the repr.
+    data: Mapping[str, bytes] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
@@ -47,7 +74,25 @@ class Definition:
     program: str
     reference: Tree  # laid out as a student's repository; empty in a kit
     module: Source | None
-    build: tuple[str, ...]
-    run: tuple[str, ...]
-    tools: tuple[str, ...]
+    toolchain: Toolchain
+    cpu_limit: float | None
+    memory_limit: int | None
     cases: tuple[ListedCase, ...]
+
+
+def id_for(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", name.lower()))
+
+
+def too_long(args: tuple[str, ...]) -> str | None:
+    """Why no program can be started with these arguments, if that is so."""
+    sizes = [len(word.encode(errors="replace")) for word in args]
+    if (
+        max(sizes, default=0) <= _LONGEST_ARGUMENT
+        and sum(sizes) + _PER_ARGUMENT * len(sizes) <= _LONGEST_COMMAND
+    ):
+        return None
+    return (
+        f"{sum(sizes):,} bytes of arguments are too many. The limit is 128 KB for one, and 200 KB for all; "
+        "give so much as a file or on standard input"
+    )

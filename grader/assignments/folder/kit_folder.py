@@ -1,11 +1,18 @@
 """An assignment folder written afresh for students, so that nothing gets in by being overlooked."""
 
 from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 
 import tomli_w
 
+from grader.assignments.folder.cases import STATUS
 from grader.assignments.folder.definition import FILE_NAME, Definition, ListedCase
 from grader.errors import InputError
+from grader.interface.case import ANY_FAILURE
+
+_CASES = "kit-cases"
+_TOP_KEYS = ("name", "program", "cpu_limit", "memory_limit")
+_CASE_KEYS = ("name", "points", "group", "args", "cpu_limit", "memory_limit")
 
 
 def kit_folder(definition: Definition) -> dict[str, bytes]:
@@ -13,31 +20,48 @@ def kit_folder(definition: Definition) -> dict[str, bytes]:
     module = definition.module
     if not visible and not module:
         raise InputError(f"Every case of {definition.name} is hidden, so a kit would have nothing to check.")
-    files = {module.name: module.content} if module else {}
-    top = {key: getattr(definition, key) for key in ("name", "program", "build", "run", "tools")}
-    cases = [_given(_recorded(case, f"cases/{number}", files)) for number, case in enumerate(visible, 1)]
-    table = _given(top | {"module": module and module.name, "case": cases})
-    return files | {FILE_NAME: tomli_w.dumps(table).encode()}
+    stored = _Stored()
+    table = {key: getattr(definition, key) for key in _TOP_KEYS} | asdict(definition.toolchain)
+    if module:
+        stored.files |= {**module.data, module.name: module.content}
+        table |= {"module": module.name, "data": list(module.data)}
+    cases = [_recorded(case, f"{_CASES}/{number}", stored) for number, case in enumerate(visible, 1)]
+    table |= {"verbatim": stored.verbatim, "case": cases}
+    return stored.files | {FILE_NAME: tomli_w.dumps(_given(table)).encode()}
 
 
-def _recorded(case: ListedCase, folder: str, files: dict[str, bytes]) -> dict[str, object]:
-    """The case's keys. What they name is added to `files`."""
+@dataclass
+class _Stored:
+    files: dict[str, bytes] = field(default_factory=dict)
+    verbatim: list[str] = field(default_factory=list)
 
-    def stored(name: str, content: str | bytes | None) -> str:
-        assert content is not None, "the answers are recorded by make_plan"
-        files[f"{folder}/{name}"] = content.encode() if isinstance(content, str) else content
-        return f"{folder}/{name}"
+    def add(self, name: str, content: str | bytes, *, verbatim: bool = False) -> str:
+        self.files[name] = content.encode() if isinstance(content, str) else content
+        self.verbatim += [name] * verbatim
+        return name
 
-    return {
-        **{key: getattr(case, key) for key in ("name", "points", "args", "status", "output")},
-        **vars(case.comparison),
-        "stdin_file": stored("stdin", case.stdin) if case.stdin else None,
-        "files": {
-            name: stored(f"file-{n}", content) for n, (name, content) in enumerate(case.files.items(), 1)
-        },
-        "answer_file": stored("answer", case.answer),
+
+def _recorded(case: ListedCase, folder: str, stored: _Stored) -> dict[str, object]:
+    """The case's keys. What they name is added to `stored`."""
+    assert not case.unanswered, "the answers are recorded by make_plan"
+    keys = {key: getattr(case, key) for key in _CASE_KEYS}
+    keys["status"] = "non-zero" if case.status == ANY_FAILURE else case.status
+    keys |= asdict(case.comparison) | ({"output": case.outputs} if case.outputs else {"compare": STATUS})
+    keys["stdin_file"] = case.stdin and stored.add(f"{folder}/stdin", case.stdin, verbatim=True)
+    keys["files"] = {
+        name: stored.add(f"{folder}/file-{number}", content)
+        for number, (name, content) in enumerate(case.files.items(), 1)
     }
+    keys["answer"] = {
+        output: answer.content.decode() for output, answer in case.answers.items() if answer.origin == "text"
+    }
+    keys["answer_file"] = {
+        output: stored.add(f"{folder}/answer-{number}", answer.content, verbatim=answer.origin == "verbatim")
+        for number, (output, answer) in enumerate(case.answers.items(), 1)
+        if answer.origin != "text"
+    }
+    return _given(keys)
 
 
 def _given(values: Mapping[str, object]) -> dict[str, object]:
-    return {key: value for key, value in values.items() if value not in (None, (), [], {})}
+    return {key: value for key, value in values.items() if value not in (None, "", (), [], {})}

@@ -1,66 +1,141 @@
-"""A `[[case]]` as a check, and taking its answer from the reference's run."""
+"""`[[case]]`s as checks, and taking their answers from the reference's runs."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.api import Case, Check, Failure, Run, Trial
-from grader.assignments.folder.definition import FILE_NAME, ListedCase
+from grader.assignments.comparing.comparison import as_bytes, as_text
+from grader.assignments.comparing.leniency import PROMPTS
+from grader.assignments.comparing.near_misses import Printed, explained
+from grader.assignments.comparing.prompts import without_prompts
+from grader.assignments.folder.definition import FILE_NAME, LONGEST_ANSWER, STDOUT, Answer, ListedCase
 from grader.errors import InputError
-from grader.sandbox.session import KEPT_BYTES
+from grader.sandbox.facts import CUT_MARK, MEGABYTE
 from grader.text import one_line
 
-# A right answer with more white space or more decimals must still fit in what is kept of a run.
-LONGEST_ANSWER = KEPT_BYTES // 2
+# A right output may be longer than the answer, with more white space or more decimals.
+_ROOM_FOR_A_BYTE, _MOST_ROOM = 16, 3 * LONGEST_ANSWER
 
 
 def is_listed(case: Case) -> bool:
     return isinstance(case, ListedCase)
 
 
-def check_for(listed: ListedCase) -> Check:
-    def is_it(case: Case) -> bool:
-        return case.name == listed.name and is_listed(case)
+def checks_for(cases: Sequence[ListedCase]) -> list[Check]:
+    """One for each group, and one for each case that is in none."""
+    members: dict[str, list[ListedCase]] = {}
+    for case in cases:
+        members.setdefault(case.id, []).append(case)
+    return list(map(_check_for, members.values()))
 
-    return Check(listed.id, listed.points, listed.name, _wrong_answer, when=is_it)
+
+def with_room(case: ListedCase) -> ListedCase:
+    """With enough of its run kept for any right output, and not so much that floods fill the memory."""
+
+    def room(output: str) -> int:
+        answer = case.answers.get(output)
+        if answer is None or case.comparison.way.searches:
+            return LONGEST_ANSWER
+        return min(_ROOM_FOR_A_BYTE * len(answer.content), _MOST_ROOM)
+
+    return replace(case, kept_bytes=MEGABYTE + sum(map(room, case.outputs)))
+
+
+def _check_for(members: list[ListedCase]) -> Check:
+    names, first = {case.name for case in members}, members[0]
+
+    def is_member(case: Case) -> bool:
+        return case.name in names and is_listed(case)
+
+    points = sum(case.points for case in members)
+    return Check(first.id, points, first.group or first.name, _wrong_answer, when=is_member)
 
 
 def _wrong_answer(case: ListedCase, run: Run) -> Failure | None:
-    assert case.answer is not None
-    actual = case.answer_in(run)
+    failures = list(filter(None, (_wrong_output(case, output, run) for output in case.outputs)))
+    # A near miss in one output is none if another output is plainly wrong.
+    failure = min(failures, key=lambda each: (each.needs_review, bool(each.review)), default=None)
+    return (
+        replace(failure, message=f'In "{case.name}": {failure.text}') if failure and case.group else failure
+    )
+
+
+def _wrong_output(case: ListedCase, output: str, run: Run) -> Failure | None:
+    actual, answer, comparison = case.written(output, run), case.answers[output], case.comparison
     if actual is None:
         others = f" It wrote {one_line(', '.join(run.files))}." if run.files else ""
         hint = "Write it under exactly that name, from the folder in which the program starts."
-        return Failure(f"Your program did not write {case.output}.{others}", hint, "no-output")
-    failure = case.comparison.difference(case.answer, actual, case.output or "your output")
-    if failure and not actual:
-        message = (
-            f"Your program left {case.output} empty." if case.output else "Your program printed nothing."
-        )
-        hint = "Close the file after writing." if case.output else "Print the answer to standard output."
-        return Failure(message, hint, "no-output", failure.detail)
-    if len(actual) >= KEPT_BYTES:
-        hint = "The answer is far shorter. Send debugging output to standard error."
-        return Failure("Your program wrote more than the 1 MB that is compared.", hint, "output-limit")
-    return failure
+        return Failure(f"Your program did not write {output}.{others}", hint, "no-output")
+    printed = _printed(case, output, actual, run)
+    forms = [as_text(each) for each in (answer.preferred, answer.content) if each is not None]
+    tries = [(expected, reading) for reading in _readings(case, printed) for expected in forms]
+    if any(comparison.accepts(*each) for each in tries[1:]):
+        return None
+    failure = comparison.difference(*tries[0], "your output" if output == STDOUT else output)
+    if failure is None:
+        return None
+    if not actual:
+        return _nothing_in(output, failure)
+    if CUT_MARK in actual:
+        message = f"Your program wrote more than the {case.kept_bytes // MEGABYTE} MB that is compared."
+        return Failure(message, "A right answer is far shorter. Remove debugging output.", "output-limit")
+    right = Printed(forms[0], forms[0] if answer.unprompted is None else as_text(answer.unprompted))
+    return explained(failure, comparison, case, right, printed)
+
+
+def _printed(case: ListedCase, output: str, content: bytes, run: Run) -> Printed:
+    text = as_text(content)
+    return Printed(text, without_prompts(text, run.source, case.stdin) if output == STDOUT else text)
+
+
+def _readings(case: ListedCase, printed: Printed) -> list[str]:
+    """The texts of which one has to be right. A failure is shown with the first."""
+    if PROMPTS not in case.comparison.ignore or printed.unprompted == printed.text:
+        return [printed.text]
+    # A written answer may hold the same prompts. But a search must not find what stands in a prompt.
+    return [printed.unprompted] if case.comparison.way.searches else [printed.unprompted, printed.text]
+
+
+def _nothing_in(output: str, failure: Failure) -> Failure:
+    if output == STDOUT:
+        message, hint = "Your program printed nothing.", "Print the answer to standard output."
+    else:
+        message, hint = f"Your program left {output} empty.", "Close the file after writing."
+    return Failure(message, hint, "no-output", failure.detail)
 
 
 def answered(case: ListedCase, reference: Trial) -> ListedCase:
-    def unusable(cause: str) -> InputError:
-        return InputError(f'{FILE_NAME}: case "{case.name}": {cause}')
-
     run = reference.run
     if crash := reference.crash:
         advice = (
             f"If that is meant, set status = {run.exit_code}." if crash.variety.startswith("status") else ""
         )
-        raise unusable("\n".join(filter(None, [crash.text, crash.detail, advice])))
-    answer = case.answer_in(run)
-    if answer is None:
-        raise unusable(f"the reference did not write {case.output}.")
-    if not answer.strip() and not case.status:
-        advice = (
-            "" if case.output or not run.files else f' To compare a file, set output = "{min(run.files)}".'
+        raise _unusable(case, "\n".join(filter(None, [crash.text, crash.detail, advice])))
+    answers = {**case.answers, **{output: _answer_in(run, case, output) for output in case.unanswered}}
+    is_blank = [not answer.content.strip() for answer in answers.values()]
+    if any(is_blank) if case.comparison.way.searches else all(is_blank) and not case.status:
+        has_file = run.files and case.outputs == (STDOUT,)
+        advice = f' To compare a file, set output = "{min(run.files)}".' if has_file else ""
+        cause = f"the reference's answer is empty, so a program that does nothing would pass.{advice}"
+        raise _unusable(case, cause)
+    return replace(case, answers=answers)
+
+
+def _answer_in(run: Run, case: ListedCase, output: str) -> Answer:
+    content = case.written(output, run)
+    if content is None:
+        raise _unusable(case, f"the reference did not write {output}.")
+    if len(content) > LONGEST_ANSWER or CUT_MARK in content:
+        raise _unusable(
+            case, f"the reference's answer is longer than the limit of {LONGEST_ANSWER // MEGABYTE} MB."
         )
-        raise unusable(f"the reference's answer is empty, so a program that does nothing would pass.{advice}")
-    if len(answer) > LONGEST_ANSWER:
-        raise unusable(f"the reference's answer is longer than the limit of {LONGEST_ANSWER // 1024} KB.")
-    return replace(case, answer=answer)
+    unprompted = as_bytes(_printed(case, output, content, run).unprompted)
+    if case.comparison.way.searches:
+        content, unprompted = content.removesuffix(b"\n"), unprompted.removesuffix(b"\n")
+    if PROMPTS in case.comparison.ignore or unprompted == content:
+        return Answer(unprompted)
+    return Answer(content, unprompted=unprompted)
+
+
+def _unusable(case: ListedCase, cause: str) -> InputError:
+    return InputError(f'{FILE_NAME}: case "{case.name}": {cause}')

@@ -1,27 +1,34 @@
 """Loading the instructor's Python module, and telling its faults from a student's."""
 
+import atexit
 import hashlib
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from threading import Lock
 from types import ModuleType
 
-from grader.assignments.folder.definition import Source
+from grader.assignments.folder.definition import FILE_NAME, Source
 from grader.errors import GraderError, InputError
+from grader.sandbox.scratch import scratch_folder
 from grader.text import one_line
 
 _loading = Lock()
+_copies = ExitStack()  # a check may open its data at any time, so the copies last as long as the process
+atexit.register(_copies.close)
 
 
 def load_module(source: Source) -> ModuleType:
     """Named after its content, so that its classes unpickle in any process that has loaded it too."""
-    name = f"_grader_module_{hashlib.sha256(source.content).hexdigest()[:16]}"
+    name = _name_of(source)
     with _loading:
         if name not in sys.modules:
             module = sys.modules[name] = ModuleType(name)
             try:
+                if b"__file__" in source.content:
+                    module.__file__ = str(_copied(source))
                 with blamed_on(source, "loading it"):
                     # Checks are written with `assert`, which python -O would drop.
                     exec(compile(source.content, source.name, "exec", optimize=0), vars(module))
@@ -29,6 +36,27 @@ def load_module(source: Source) -> ModuleType:
                 del sys.modules[name]
                 raise
         return sys.modules[name]
+
+
+def _name_of(source: Source) -> str:
+    digest = hashlib.sha256(source.content)
+    for name, content in sorted(source.data.items()):
+        digest.update(hashlib.sha256(name.encode()).digest() + hashlib.sha256(content).digest())
+    return f"_grader_module_{digest.hexdigest()[:16]}"
+
+
+def data_identity(source: Source | None) -> list[str]:
+    """Changes with the module's data files. Empty if there are none."""
+    return [_name_of(source)] if source and source.data else []
+
+
+def _copied(source: Source) -> Path:
+    """The module among copies of its data, so that it sees the same on a machine without the folder."""
+    folder = _copies.enter_context(scratch_folder()) / "assignment"
+    for name, content in {**source.data, source.name: source.content}.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder / source.name
 
 
 @contextmanager
@@ -40,9 +68,19 @@ def blamed_on(source: Source, doing: str) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         line = line_of(error, source)
         place = f"{source.name}, line {line}" if line else source.name
-        raise InputError(
-            f"{place}: {doing} raised {type(error).__name__}: {one_line(str(error), 300)}"
-        ) from error
+        cause = _missing_data(error, source) or one_line(str(error), 300)
+        raise InputError(f"{place}: {doing} raised {type(error).__name__}: {cause}") from error
+
+
+def _missing_data(error: BaseException, source: Source) -> str | None:
+    copy = getattr(sys.modules.get(_name_of(source)), "__file__", None)
+    if not (copy and isinstance(error, FileNotFoundError)):
+        return None
+    name = str(error.filename).removeprefix(copy.removesuffix(source.name))
+    return (
+        f"the module has no file {one_line(name)}. If it is in the folder and students may see it, "
+        f"list it under `data` in {FILE_NAME}, and open it by way of __file__."
+    )
 
 
 def line_of(error: BaseException, source: Source) -> int | None:

@@ -10,10 +10,10 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from grader.api import Assignment, Case, Check, Failure, Figure, Pass, Run, Skip, check
-from grader.assignments.folder.definition import Source
+from grader.assignments.folder.definition import Source, too_long
+from grader.assignments.folder.keys import RESERVED_IDS
 from grader.assignments.folder.listed import is_listed
 from grader.assignments.folder.module import blamed_on, line_of, load_module
-from grader.assignments.folder.reading import RESERVED_IDS
 from grader.course.settings import is_plain_path
 from grader.errors import InputError
 from grader.interface.checks import BUILDS, LOCATION
@@ -125,6 +125,8 @@ class _Module:
             raise self.error(f"a case's stdin must be text, not {type(case.stdin).__name__}")
         if any("\0" in word for word in case.args):
             raise self.error(r"a case's argument holds '\0', which no command line can")
+        if cause := too_long(case.args):
+            raise self.error(f"the case {one_line(case.name or ' '.join(case.args), 40)}: {cause}")
         for name, content in case.files.items():
             if not is_plain_path(name) or not isinstance(content, str | bytes):
                 raise self.error(

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from grader.errors import InputError
+from grader.judge.submission import grade_submission
 from grader.results import to_json
 from tests.assignments.folder.folders import (
     DOUBLE,
@@ -15,7 +16,7 @@ from tests.assignments.folder.folders import (
     write_assignment,
 )
 from tests.git_support import write_files
-from tests.support import tool
+from tests.support import tool, tree
 
 
 def test_each_case_is_marked_by_itself_also_after_others_hung(tmp_path):
@@ -53,7 +54,7 @@ def test_an_exception_is_not_the_exit_status_that_was_asked_for(tmp_path):
     [
         ("1 / 0", "the reference crashed on line 1"),
         ("open('out', 'w')", 'would pass. To compare a file, set output = "out".'),
-        ("print('x' * 2**21)", "longer than the limit of 512 KB"),
+        ("print('x' * 2**24)", "longer than the limit of 16 MB"),
         ("raise SystemExit(3)", "If that is meant, set status = 3."),
     ],
 )
@@ -96,6 +97,20 @@ def test_compiled_work(tmp_path):
     assert causes(graded(plan, "int main(")) == {"builds": "build-error"}
     with pytest.raises(InputError, match="the reference does not build"):
         plan_for(write_files(tmp_path, {"right/double.c": "int main("}))
+
+
+@pytest.mark.parametrize("reference", ["right/double.c", "right"])
+def test_the_reference_and_the_student_choose_their_languages(tmp_path, reference):
+    tool("gcc")
+    source = (
+        '#include <stdio.h>\nint main() { int n; printf("n? "); scanf("%d", &n); printf("%d\\n", 2 * n); }'
+    )
+    toml = HEAD.replace("solution.py", reference) + 'language = ["python", "c"]\nignore = ["prompts"]\n'
+    full = plan_for(write_assignment(tmp_path / "full", toml + case("three", 3), {"right/double.c": source}))
+    kit = plan_for(write_files(tmp_path / "kit", full.source.kit_files()) / "assignment")
+    assert graded(full, DOUBLE).score == 1
+    assert grade_submission(kit, tree({"hw/double.c": source.replace("n?", "Number:")})).score == 1
+    assert causes(grade_submission(kit, tree({"hw/double.c": "int main("}))) == {"builds": "build-error"}
 
 
 def test_the_kit_grades_the_visible_cases_and_holds_no_secret(tmp_path):

@@ -1,0 +1,76 @@
+"""The ways to compare, and one of them as an instructor has set it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from grader.api import Failure
+from grader.assignments.comparing.leniency import CASE, LINE_ORDER, WHITESPACE, Leniency
+from grader.assignments.comparing.lines import by_lines
+from grader.assignments.comparing.searching import by_containing, by_pattern
+from grader.assignments.comparing.tokens import by_tokens
+
+EXACT, TOKENS, CONTAINS, REGEX = "exact", "tokens", "contains", "regex"
+
+
+@dataclass(frozen=True)
+class Way:
+    # From the answer, the output, what may differ and the output's name.
+    difference: Callable[[str, str, Leniency, str], Failure | None]
+    searches: bool = False  # the answer may stand anywhere in the output
+
+
+WAYS = {
+    EXACT: Way(by_lines),
+    TOKENS: Way(by_tokens),
+    CONTAINS: Way(by_containing, searches=True),
+    REGEX: Way(by_pattern, searches=True),
+}
+
+_LONGEST_RETRIED = 2**20  # characters; a hint is not worth comparing more three times over
+_IF_ONLY = {
+    WHITESPACE: "Only spaces or line breaks differ, and here they count.",
+    CASE: "Only capital and small letters differ, and here they count.",
+    LINE_ORDER: "The lines are right, but their order is not.",
+}
+
+
+@dataclass(frozen=True)
+class Comparison(Leniency):
+    compare: str = EXACT
+
+    @property
+    def way(self) -> Way:
+        return WAYS[self.compare]
+
+    def accepts(self, expected: str, actual: str) -> bool:
+        return self.way.difference(expected, actual, self, "") is None
+
+    def difference(self, expected: str, actual: str, subject: str) -> Failure | None:
+        """`subject` names the output, as in "your output"."""
+        failure = self.way.difference(expected, actual, self, subject)
+        if failure is None or failure.needs_review:
+            return failure
+        return replace(failure, hint=self._hint(expected, actual))
+
+    def _hint(self, expected: str, actual: str) -> str:
+        is_quick = max(len(expected), len(actual)) <= _LONGEST_RETRIED
+        for more, hint in _IF_ONLY.items():
+            if (
+                is_quick
+                and more not in self.ignore
+                and replace(self, ignore=(*self.ignore, more)).accepts(expected, actual)
+            ):
+                return hint
+        amounts = [f"{self.tolerance:g}"] if self.tolerance else []
+        amounts += [f"{100 * self.relative_tolerance:g}%"] if self.relative_tolerance else []
+        leeway = f" A number may be off by {' or by '.join(amounts)}." if amounts else ""
+        return f"Run the command yourself, and compare.{leeway}"
+
+
+def as_text(content: bytes) -> str:
+    """Different bytes stay different, also where they are not UTF-8."""
+    return content.decode(errors="surrogateescape")
+
+
+def as_bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
