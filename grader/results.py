@@ -56,12 +56,45 @@ class CheckResult:
     figure: Figure | None = None
     unjudged: Points = 0  # its points, if they wait for a person; the status is then skip
     same_as: str | None = None  # an earlier check that failed from the same fault, and tells it
+    decided: bool = False  # a person gave its points
 
 
 @dataclass(frozen=True)
 class Override:
     score: Points
-    reason: str
+    reason: str  # the student sees it
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    """Something that a person marks, on top of the checks."""
+
+    id: str
+    points: float
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class RubricResult:
+    id: str
+    title: str
+    points: Points | None  # None until a person gives them
+    max_points: Points
+
+
+@dataclass(frozen=True)
+class Automatic:
+    """What the grader alone gave, so that a decision can be taken back without grading again."""
+
+    status: StudentStatus
+    cause: str | None
+    message: str
+    max_score: Points
+    earned: Points | None
+    unjudged: Points
+    late_penalty: Points
+    review: tuple[str, ...]
+    checks: tuple[CheckResult, ...]  # only those that a person decided
 
 
 @dataclass(frozen=True)
@@ -73,11 +106,11 @@ class StudentResult:
     status: StudentStatus = "graded"
     cause: str | None = None
     message: str = ""  # the cause in words
-    score: Points | None = None  # the override, or else auto_score less late_penalty
+    score: Points | None = None  # the override, or else earned, less late_penalty, plus adjustment
     max_score: Points = 0
-    auto_score: Points | None = None
-    earned: Points | None = None  # from the checks so far, before any penalty
-    unjudged: Points = 0  # waiting for a person; while there are any, there is no auto_score
+    auto_score: Points | None = None  # from the checks, before any decision or penalty
+    earned: Points | None = None  # from the checks and the rubric so far, before any penalty
+    unjudged: Points = 0  # waiting for a person; while there are any, only an override gives a score
     late_penalty: Points = 0  # in points
     override: Override | None = None
     earlier_score: Points | None = None  # the last mark of a student who has none now
@@ -89,6 +122,16 @@ class StudentResult:
     fingerprint: str | None = None  # equal for programs that differ only in comments and names
     checks: tuple[CheckResult, ...] = ()
     figure: Figure | None = None
+    content_id: str | None = None  # equal only for equal files
+    late_share: Points = 0  # of `earned`, from 0 to 1
+    team: str | None = None  # as the roster names it
+    teammates: tuple[str, ...] = ()  # the ids of the others who were graded on this same work
+    own_settings: Mapping[str, Any] = field(default_factory=dict)  # in place of the class's
+    rubric: tuple[RubricResult, ...] = ()
+    adjustment: Points = 0
+    comments: tuple[str, ...] = ()  # from staff, for the student
+    private_reason: str = ""  # for staff alone: the override's reason, if the student is not to see it
+    automatic: Automatic | None = None  # None if there is no decision and no rubric
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
@@ -106,6 +149,8 @@ class Results:
     settings: Mapping[str, Any] = field(default_factory=dict)
     students: tuple[StudentResult, ...] = ()
     former_students: tuple[StudentResult, ...] = ()  # graded once, and no longer in the roster
+    rubric: tuple[RubricItem, ...] = ()
+    class_settings: Mapping[str, Any] = field(default_factory=dict)  # what `own_settings` differ from
 
     def to_json(self) -> str:
         """A line for each student: easy to compare and search, and light on memory for a large class."""

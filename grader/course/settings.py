@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from grader.course.deadlines import LatePolicy
 from grader.course.toml import LARGEST_NUMBER, Name, Words, convert_values, mistake, read_toml, within
+from grader.results import RubricItem
 from grader.sandbox.facts import Limits
 
 FILE_NAME = "grade.toml"
@@ -68,8 +69,20 @@ class Settings:
     timezone: str | None = None
     late: LatePolicy | None = None
     overrides: Path | None = None
+    show_reasons: bool | None = None  # of overrides, to students. None leaves that as it was
+    rubric: tuple[RubricItem, ...] = ()
     scheduler: str | None = None
     git_timeout: Seconds = 120
+
+    def __post_init__(self) -> None:
+        ids = [item.id for item in self.rubric]
+        for item in self.rubric:
+            if not item.id or not item.id.isprintable() or item.id != item.id.strip():
+                raise mistake("rubric", f'{item.id!r} cannot be an id. Use a word, such as "style"')
+            if ids.count(item.id) > 1:
+                raise mistake("rubric", f"two items have the id {item.id}")
+            if not item.points:
+                raise mistake("rubric", f"{item.id} needs more than 0 points")
 
     @property
     def limits(self) -> Limits:

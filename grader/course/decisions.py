@@ -1,0 +1,132 @@
+"""What people decided about marks, and its stored form, `decisions.json`. None of it can be recomputed."""
+
+import getpass
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.results import Points, StudentResult, read_json, to_json
+
+FILE_NAME = "decisions.json"
+FORMAT = 1
+
+Kind = Literal["rubric", "check", "adjust", "score", "comment", "note", "seen", "setting"]
+
+
+class Stamp(msgspec.Struct, frozen=True):
+    by: str
+    at: datetime
+
+
+class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, forbid_unknown_fields=True):
+    """To make one, give its kind and what that needs. `Decisions.add` fills in the rest."""
+
+    number: int = 0  # shared by the students for whom it was made at once
+    student: str = ""
+    kind: Kind
+    key: str = ""  # the rubric's item, the check or the setting
+    points: Points | None = None
+    text: str = ""  # a comment, a note, or the reason for a score
+    file: str | None = None  # with `line`, the code that a comment is about
+    line: int | None = None
+    value: int | float | str | None = None  # a setting's
+    private: bool = False  # the student does not see the score's reason
+    from_overrides: bool = False  # a later overrides file that lacks it takes it back
+    commit: str | None = None  # see `work_of`
+    reasons: tuple[str, ...] = ()  # the reasons for review that it answers
+    made: Stamp | None = None
+    undone: Stamp | None = None
+
+    def __post_init__(self) -> None:
+        if self.points is None and self.kind in ("rubric", "check", "adjust", "score"):
+            raise ValueError(f"a decision of the kind {self.kind} needs points")
+
+    @property
+    def is_for_the_team(self) -> bool:
+        """It is about the work, which teammates share, and not about one person."""
+        return self.kind in ("rubric", "check", "seen", "setting") or self.file is not None
+
+
+class Change(msgspec.Struct, frozen=True):
+    student: str
+    before: Points | None
+    after: Points | None
+    at: datetime
+    why: str
+
+
+@dataclass
+class Decisions:
+    """Nothing is ever removed: a decision that is taken back stays, marked as undone."""
+
+    assignment: str
+    decisions: list[Decision] = field(default_factory=list)
+    history: list[Change] = field(default_factory=list)
+
+    def add(self, decision: Decision, students: Iterable[StudentResult], made: Stamp | None) -> int:
+        """Gives its number. `students` are the results that the person was looking at."""
+        number = max((each.number for each in self.decisions), default=0) + 1
+        for student in students:
+            reasons = student.review if decision.kind in ("seen", "score") else ()
+            facts = {"student": student.id, "commit": work_of(student), "reasons": reasons}
+            self.decisions.append(replace(decision, number=number, made=made, **facts))
+        return number
+
+    def undo(self, is_meant: Callable[[Decision], bool], stamp: Stamp) -> list[Decision]:
+        undone = []
+        for place, decision in enumerate(self.decisions):
+            if not decision.undone and is_meant(decision):
+                self.decisions[place] = replace(decision, undone=stamp)
+                undone.append(self.decisions[place])
+        return undone
+
+    def standing(self) -> defaultdict[str, list[Decision]]:
+        """Those that count, by student. Comments, notes and "seen" add up; of the rest, the latest counts."""
+        latest: dict[object, Decision] = {}
+        for each in self.decisions:
+            if not each.undone:
+                adds_up = each.kind in ("comment", "note", "seen")
+                latest[each.student, each.kind, each.number if adds_up else each.key] = each
+        by_student = defaultdict(list)
+        for each in latest.values():
+            by_student[each.student].append(each)
+        return by_student
+
+    def to_json(self) -> str:
+        """A line for each entry, to be read and compared."""
+
+        def lines(entries: Iterable[object]) -> str:
+            return "[" + ",".join(f"\n{to_json(entry)}" for entry in entries) + "\n]"
+
+        return (
+            f'{{\n"format": {FORMAT},\n"assignment": {to_json(self.assignment)},\n'
+            f'"decisions": {lines(self.decisions)},\n"history": {lines(self.history)}\n}}\n'
+        )
+
+
+def read_decisions(path: Path) -> Decisions:
+    advice = "It holds what staff decided, which cannot be worked out again. Mend it, or restore a copy."
+    return read_json(path, Decisions, FORMAT, advice)
+
+
+def work_of(result: StudentResult) -> str | None:
+    """The commit, or a plain folder's digest. Empty if no work was reached, and None if we cannot tell."""
+    return result.commit or result.content_id or ("" if result.status == "unreachable" else None)
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+def stamp(by: str | None = None) -> Stamp:
+    """By default, in the name of the user who is logged in."""
+    try:
+        return Stamp(by or getpass.getuser(), now())
+    except (KeyError, OSError):  # a container's user may have no name
+        return Stamp("unknown", now())
