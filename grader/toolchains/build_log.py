@@ -24,7 +24,8 @@ _TEMPORARY = re.compile(r"\S*/cc\w{6}\.o")
 _NOT_FOUND = re.compile(r"(?:^|[ /])([\w+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$")
 _NO_BACK_END = re.compile(r"cannot execute .(cc1\w*)")
 _UNWRITABLE = re.compile(
-    r"(?:can't create|cannot create(?: regular file)?|open output file|opening dependency file) "
+    r"(?:can't create|cannot create(?: regular file| precompiled header)?|open output file"
+    r"|opening dependency file) "
     r"'?([^\s':]+)'?:"
 )
 _LINES_SHOWN = 12

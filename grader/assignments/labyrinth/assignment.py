@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from grader.api import Assignment, Case, Check, Failure, Options, Run, Tree, Trial, check
-from grader.assignments.labyrinth import cases, checks, comparison, fairness, starting
+from grader.api import Assignment, Case, Check, Failure, Options, Run, Tree
+from grader.assignments.labyrinth import cases, checks, comparison, fairness, reporting, starting
 from grader.assignments.labyrinth.board import INPUT, OUTPUT, Board
 from grader.assignments.labyrinth.game import Game
-from grader.assignments.labyrinth.matrices import read_rows
 from grader.assignments.labyrinth.simplifying import simpler
 from grader.assignments.labyrinth.totals import Labels
+from grader.assignments.labyrinth.transcript import texts_left
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -20,7 +20,7 @@ def assignment(options: Options) -> Assignment:
     labels, fixed = Labels(options.labels), cases.fixed_cases(exact=options.exact)
 
     def read(case: Case, run: Run) -> Game:
-        return Game(case.data, labels.read(run), read_rows(case.data, run), run.files.get(OUTPUT, b""))
+        return Game.read(case.data, run, labels, exact=options.exact)
 
     return Assignment(
         name="labyrinth",
@@ -33,12 +33,12 @@ def assignment(options: Options) -> Assignment:
         simpler=lambda case: map(Board.case, simpler(case.data)),
         outputs=(OUTPUT,),
         read=read,
-        whole=lambda case, run, crash: not run.limit and not isinstance(labels.read(run), Failure),
+        whole=lambda case, run, crash: _is_whole(labels, run, crash),
         checks=[
             Check("builds", 5, "It builds from its sources", basic=True),
-            runs,
-            checks.totals,
-            checks.output_file,
+            reporting.runs,
+            reporting.totals,
+            reporting.output_file,
             checks.matrices,
             checks.items,
             checks.hazards,
@@ -57,15 +57,12 @@ def assignment(options: Options) -> Assignment:
     )
 
 
-@check(10, basic=True, many=True, crashes=True)
-def runs(trials: Sequence[Trial]) -> list[Failure]:
-    """It finishes without an error, inside the limits"""
-    return [
-        trial.shows(starting.explain_crash(trial.case, trial.crash))
-        for trial in trials
-        # The exercise leaves the exit status open, so it does not matter once the totals are out.
-        if trial.crash and not (trial.answered and trial.crash.variety.startswith("status"))
-    ]
+def _is_whole(labels: Labels, run: Run, crash: Failure) -> bool:
+    """Whether the game was over before the crash. Totals that are printed as it goes do not show that."""
+    totals = labels.read(texts_left(run))
+    if crash.variety.startswith("status"):
+        return bool(totals.counts)
+    return not totals.missing and not all(count.is_running for count in totals.counts.values())
 
 
 def _parse(fixed: Sequence[Case], case: Case) -> Case:

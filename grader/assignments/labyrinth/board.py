@@ -78,6 +78,15 @@ class Board:
     def text(self) -> str:
         return f"{self.header}\n" + "\n".join(_lines(matrix) for matrix in self.matrices)
 
+    @property
+    def oddity(self) -> str:
+        """How it is unlike any board of the course's, if it is. Some programs never end on such a board."""
+        if HAZARD not in self.cells:
+            return "no hazards"
+        if not self.items:
+            return "no items"
+        return "one matrix" if self.count == 1 else ""
+
     def is_all(self, cell: str) -> bool:
         return set(self.cells) == {cell}
 
@@ -94,7 +103,7 @@ class Board:
             data=self,
             size=len(self.cells),
             name=name,
-            family=family,
+            family=family or self.oddity,
             hash_seed=_FRESH,
         )
 

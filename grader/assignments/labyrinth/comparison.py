@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from grader.api import SKIP, Failure, Judgement, Options, Pass, Trial
+from grader.api import SKIP, Failure, Judgement, Options, Pass, Skip, Trial
 from grader.assignments.labyrinth.board import OUTPUT
 from grader.assignments.labyrinth.game import Game, digest
-from grader.assignments.labyrinth.totals import Totals
+from grader.assignments.labyrinth.totals import in_words
 from grader.text.differences import first_difference
 
 _IDENTICAL, _EQUIVALENT, _DIFFERENT = "identical", "equivalent", "different"
@@ -15,6 +15,7 @@ _RULES = (
     "with srand(42) on entering each matrix."
 )
 _LAYOUT = "Write no header, a space after every cell, and a blank line after every matrix."
+_NOT_COMPARED = f"Only games with five totals, an outcome and {OUTPUT} are compared. None is required."
 
 _REMARKS = {
     _IDENTICAL: "Your games are the reference's, to the byte.",
@@ -26,9 +27,9 @@ _REMARKS = {
 def compare(options: Options, trials: Sequence[Trial]) -> Judgement | list[Failure]:
     """The label is that of the game which came least near."""
     digests = options.answers
-    games = [t for t in trials if t.reading.is_readable and (digests is None or t.case.name in digests)]
+    games = [t for t in trials if _is_comparable(t.reading) and (digests is None or t.case.name in digests)]
     if not games:
-        return SKIP
+        return SKIP if options.exact else Skip(_NOT_COMPARED, excused=True)
     differences = [
         trial.shows(replace(failure, label=failure.cause))
         for trial in games
@@ -41,12 +42,14 @@ def compare(options: Options, trials: Sequence[Trial]) -> Judgement | list[Failu
     return Pass(_REMARKS[label], label=label)
 
 
+def _is_comparable(game: Game) -> bool:
+    return not game.missing_from_the_original and game.written is not None and game.shows_matrices
+
+
 def _difference(name: str, game: Game, digests: Mapping[str, str] | None) -> Failure | None:
-    assert isinstance(game.totals, Totals)
-    assert isinstance(game.rows, tuple)
-    written = game.written.replace(b"\r\n", b"\n")
+    written = (game.written or b"").replace(b"\r\n", b"\n")
     if digests is not None:
-        if digest(game.totals, written) == digests[name]:
+        if digest(game.totals.values, written) == digests[name]:
             return None
         message = f"Your totals or your {OUTPUT} are not the reference's."
         return game.failure(_DIFFERENT, message, f"{_RULES} {_LAYOUT}")
@@ -54,13 +57,13 @@ def _difference(name: str, game: Game, digests: Mapping[str, str] | None) -> Fai
     from grader.assignments.labyrinth.solutions import classic_game
 
     totals, expected = classic_game(game.board)
-    if game.totals.values != totals.values:
-        return game.failure(_DIFFERENT, f"The reference's game ends otherwise: {totals}.", _RULES)
+    if game.totals.values != totals:
+        return game.failure(_DIFFERENT, f"The reference's game ends otherwise: {in_words(totals)}.", _RULES)
     if written == expected:
         return None
     ours, theirs = (text.decode(errors="replace").split("\n") for text in (expected, written))
     number, lines = first_difference(ours, theirs)
-    if [cell for row in game.rows for cell in row] == expected.decode().split():
+    if game.final and [after for _, after in game.final.cells] == expected.decode().split():
         message = f"The game is the reference's, but line {number} of {OUTPUT} is laid out another way."
         return Failure(message, _LAYOUT, _EQUIVALENT, lines)
     return Failure(f"Line {number} of {OUTPUT} is not the reference's.", _RULES, _DIFFERENT, lines)

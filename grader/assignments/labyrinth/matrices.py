@@ -1,45 +1,85 @@
-"""Finding the final matrices in `dataset/output.data`."""
+"""Finding the final matrices, wherever a run left them.
+
+A run may also leave copies of its input, maps of visited cells and a picture of every step. So outside
+output.data, grids count only if they agree with the items reported, or are plainly the input's matrices.
+"""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
-from grader.api import Failure, Run
-from grader.assignments.labyrinth.board import OUTPUT, Board
-from grader.assignments.labyrinth.transcript import plain_text
-from grader.text import counted, one_line
+from grader.assignments.labyrinth.board import HAZARD, OUTPUT, WALL, Board
+from grader.assignments.labyrinth.grids import Grid, cells_of, find_grids
+from grader.assignments.labyrinth.snapshot import Snapshot
+from grader.text import counted
 
-Rows = tuple[tuple[str, ...], ...]
-
-# Wider than a right cell, so that a -1 or a 10 is judged rather than passed over.
-_CELL = re.compile(r"[#*]|-?[0-9]{1,20}")
-_HINT = f"When the game ends, write every matrix to {OUTPUT}: a row on each line, with spaces between cells."
+_GRIDS_READ = 200  # from the end of a log
+_MOST_MARKERS = 2  # in a matrix: the boy, and where he came in
 
 
-def read_rows(board: Board, run: Run) -> Rows | Failure:
-    """Headers and captions are passed over, provided that what is left has just the input's shape."""
-    if OUTPUT not in run.files:
-        others = ", ".join(one_line(name, 60) for name in sorted(run.files.keys() - run.executable)[:3])
-        return _not_found(f"Your program did not write {OUTPUT}." + f" It wrote {others}." * bool(others))
-    lines = [line.strip() for line in plain_text(run.files[OUTPUT]).split("\n") if line.strip()]
-    lines = _without_header(board, lines)
-    if not lines:
-        return _not_found(f"{OUTPUT} holds no matrices.")
-    rows = tuple(row for line in lines if (row := _cells(line, board.size)))
-    if len(rows) == len(lines) or not wrong_shape(board, rows):
-        return rows
-    strange = next(line for line in lines if not _cells(line, board.size))
-    return _not_found(
-        f"The final matrices could not be made out in {OUTPUT}. "
-        f"This line is not a row of cells: {one_line(strange, 60)!r}."
+@dataclass(frozen=True)
+class Final:
+    """The matrices as the game left them."""
+
+    matrices: tuple[Snapshot, ...]
+    source: str
+    is_from_log: bool = False  # picked from many states, so some may be older than the game's end
+
+    @property
+    def cells(self) -> list[tuple[str, str]]:
+        return [cell for matrix in self.matrices for cell in matrix.cells]
+
+    @property
+    def faults(self) -> list[int]:
+        return [n * len(each.cells) + index for n, each in enumerate(self.matrices) for index in each.faults]
+
+    @property
+    def drops(self) -> list[int]:
+        return [drop for matrix in self.matrices for drop in matrix.drops]
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(self.drops or self.faults)
+
+    @property
+    def is_the_output_file(self) -> bool:
+        return self.source == OUTPUT and not self.is_from_log
+
+    def explains(self, items: int) -> bool:
+        """Whether he can have taken so many, if his steps in the last matrix were left unsaved."""
+        unsaved = max(matrix.items_left - matrix.items_covered for matrix in self.matrices)
+        return 0 <= items - sum(self.drops) <= unsaved + sum(each.items_covered for each in self.matrices)
+
+
+def find_final(board: Board, texts: Mapping[str, Sequence[str]], items: Collection[int]) -> Final | None:
+    """`items` are the readings of the items reported, if there are any."""
+
+    def unlikeliness(final: Final) -> tuple[object, ...]:
+        gap = min((abs(each - sum(final.drops)) for each in items), default=0)
+        return not final.is_the_output_file, gap, final.is_from_log, not final.is_changed, len(final.faults)
+
+    candidates = (
+        final
+        for source, lines in _sources(texts).items()
+        for grids in find_grids(lines, board.size)
+        for final in _arrangements(board, source, grids)
+        if _is_believable(board, final, items)
     )
+    return min(candidates, key=unlikeliness, default=None)
 
 
-def wrong_shape(board: Board, rows: Rows) -> str | None:
+def wrong_shape(board: Board, lines: Sequence[str]) -> str | None:
+    """What is wrong with an output file that holds nothing but matrices, with cells missing or to spare."""
+    body = [line for line in lines if line and line not in (board.header, f"{board.size} {board.size}")]
+    rows = [cells_of(line, board.size) for line in body]
+    if not {WALL, HAZARD} & {*"".join(body)} or any(abs(len(row) - board.size) > 1 for row in rows):
+        return None
     for number, row in enumerate(rows):
         if len(row) != board.size:
             matrix, within = divmod(number, board.size)
             return f"Row {within} of matrix {matrix + 1} has {counted(len(row), 'cell')}, not {board.size}."
-    if len(rows) != board.size * board.count:
+    if len(rows) % board.size:
         return (
             f"{OUTPUT} has {counted(len(rows), 'row')}, but the input has {board.size * board.count}: "
             f"{counted(board.count, 'matrix', 'matrices')} of {board.size}."
@@ -47,20 +87,76 @@ def wrong_shape(board: Board, rows: Rows) -> str | None:
     return None
 
 
-def _without_header(board: Board, lines: Sequence[str]) -> list[str]:
-    kept = [line for line in lines if line != f"{board.size} {board.size}"]
-    # With three columns, a header such as `3 3 1` looks like a row. Only the count tells them apart.
-    row_count = sum(bool(_cells(line, board.size)) for line in kept)
-    is_a_row = board.size == len(board.header.split()) and row_count == board.size * board.count
-    return kept[1:] if kept[:1] == [board.header] and not is_a_row else kept
+def _sources(texts: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    """Files that differ only in a number are read as one, in the order of their numbers."""
+    sources: dict[str, list[str]] = defaultdict(list)
+    for name in sorted(texts, key=lambda name: (len(name), name)):
+        sources[re.sub(r"\d+", "N", name)] += [*texts[name], "end of file"]
+    return sources
 
 
-def _cells(line: str, size: int) -> tuple[str, ...]:
-    """Empty for a line that is not a row."""
-    words = line.split()
-    cells = tuple(line if len(words) == 1 and len(line) == size else words)
-    return cells if len(cells) > 1 and all(map(_CELL.fullmatch, cells)) else ()
+def _arrangements(board: Board, source: str, grids: Sequence[Grid]) -> Iterator[Final]:
+    matrices, count = ["".join(matrix) for matrix in board.matrices], board.count
+
+    def in_order(chosen: Sequence[Grid], is_from_log: bool) -> Final:
+        return Final(tuple(map(Snapshot.of, matrices, chosen)), source, is_from_log)
+
+    if len(grids) == count:
+        yield in_order(grids, False)
+    elif len(grids) == 2 * count:  # beside the first state, or beside maps of the visited cells
+        for chosen in (grids[count:], grids[:count], grids[1::2], grids[::2]):
+            yield in_order(chosen, source == OUTPUT and not _has_a_map(matrices, grids))
+    elif len(grids) > count:
+        yield in_order(grids[-count:], True)
+    if grids:
+        yield Final(_last_states(matrices, grids[-_GRIDS_READ:]), source, is_from_log=True)
 
 
-def _not_found(message: str) -> Failure:
-    return Failure(message, _HINT, "matrices-not-found", needs_review=True)
+def _has_a_map(matrices: Sequence[str], grids: Sequence[Grid]) -> bool:
+    return sum(Snapshot.of(matrices[0], grid).could_be_visited_map for grid in grids) >= len(matrices)
+
+
+def _last_states(matrices: Sequence[str], log: Sequence[Grid]) -> tuple[Snapshot, ...]:
+    states: dict[int, Snapshot] = {}
+    for grid in reversed(log):
+        readings = [Snapshot.of(matrix, grid) for matrix in matrices]
+        index = _likest(readings)
+        if index is not None and not readings[index].could_be_visited_map:
+            states.setdefault(index, readings[index])
+        if len(states) == len(matrices):
+            break
+    return tuple(states.get(index) or Snapshot.unsaved(matrix) for index, matrix in enumerate(matrices))
+
+
+def _likest(readings: Sequence[Snapshot]) -> int | None:
+    """Which matrix a grid is a state of, if that is clear."""
+    faults = [len(each.faults) for each in readings]
+    index = faults.index(min(faults))
+    is_near = faults[index] <= len(readings[index].cells) / 4 and readings[index].markers <= _MOST_MARKERS
+    return index if is_near and faults.count(faults[index]) == 1 else None
+
+
+def _is_believable(board: Board, final: Final, items: Collection[int]) -> bool:
+    saved = [each for each in final.matrices if each.markers < len(each.cells)]
+    if not saved or any(each.markers > _MOST_MARKERS for each in saved):
+        return False
+    if all(each.could_be_visited_map for each in saved):
+        return not final.faults and sum(final.drops) in items
+    if final.is_the_output_file:
+        return True
+    if not final.is_changed:  # perhaps the input, copied before the game
+        return 0 in items
+    if not final.faults and any(map(final.explains, items)):
+        return True
+    return _is_recognisable(board, final) and bool(final.faults or not final.is_from_log)
+
+
+def _is_recognisable(board: Board, final: Final) -> bool:
+    """Whether each grid is plainly its own matrix, with many of the higher digits as they were."""
+    high = [before == after for before, after in final.cells if before.isdigit() and int(before) > 1]
+    if sum(high) < max(board.size, len(high) / 3):
+        return False
+    matrices = ["".join(matrix) for matrix in board.matrices]
+    grids = [tuple(after for _, after in each.cells) for each in final.matrices]
+    likest = [_likest([Snapshot.of(matrix, grid) for matrix in matrices]) for grid in grids]
+    return likest == list(range(board.count))

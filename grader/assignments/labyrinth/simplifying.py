@@ -7,6 +7,7 @@ from grader.assignments.labyrinth.board import HAZARD, SMALLEST, WALL, Board, po
 from grader.assignments.labyrinth.fairness import is_fair
 
 _ITEMS = "123456789"
+_SIMPLEST = Board((("000", "00*", "000"),))
 
 
 def simpler(board: Board) -> Iterator[Board]:
@@ -15,6 +16,7 @@ def simpler(board: Board) -> Iterator[Board]:
 
 
 def _candidates(board: Board) -> Iterator[Board]:
+    yield _SIMPLEST
     matrices = board.matrices
     if board.count > 1:
         yield from (replace(board, matrices=(matrix,)) for matrix in matrices)

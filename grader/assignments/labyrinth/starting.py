@@ -3,9 +3,11 @@
 import posixpath
 import re
 from dataclasses import replace
+from functools import partial
 
 from grader.api import Case, Failure, Program, Tree, find_project
 from grader.assignments.labyrinth.board import INPUT, OUTPUT
+from grader.assignments.labyrinth.layout import Layout
 
 USAGE = "Standard input holds only the start: a row and a column. Read both, and ask for nothing else."
 
@@ -16,9 +18,10 @@ def find(tree: Tree, chosen: str | None) -> Program | Failure:
     program = find_project(tree, chosen, reads=INPUT, writes=OUTPUT, named="main|lab[iy]rint")
     if program is None:
         return Failure("Commit a Makefile with C or C++ sources, or a Python program.")
-    if program.toolchain.is_script and any(map(_NUMBER_A_LINE.search, _sources_used(tree, program.path))):
-        return replace(program, adapt=_on_two_lines)  # `int(input())` cannot take both numbers from one
-    return program
+    layout = Layout.of(tree.read(posixpath.join(program.folder, INPUT)) or b"")
+    sources = _sources_used(tree, program.path) if program.toolchain.is_script else []
+    # `int(input())` cannot take both numbers from one line.
+    return replace(program, adapt=partial(_adapted, layout, any(map(_NUMBER_A_LINE.search, sources))))
 
 
 def explain_crash(case: Case, crash: Failure) -> Failure:
@@ -28,8 +31,12 @@ def explain_crash(case: Case, crash: Failure) -> Failure:
     return Failure(message, USAGE, "start-not-read", crash.detail, needs_review=True)
 
 
-def _on_two_lines(case: Case) -> Case:
-    return replace(case, stdin=case.stdin.replace(" ", "\n"))
+def _adapted(layout: Layout | None, on_two_lines: bool, case: Case) -> Case:
+    return replace(
+        case,
+        stdin=case.stdin.replace(" ", "\n") if on_two_lines else case.stdin,
+        files={INPUT: layout.write(case.data)} if layout else case.files,
+    )
 
 
 def _sources_used(tree: Tree, script: str) -> list[bytes]:

@@ -3,9 +3,31 @@
 import re
 import unicodedata
 
+from grader.api import Run
+
+PRINTED = "standard output"
+
+_CUT = b"cut by the grader ...]\n"
+_LAST_BYTES = 200_000  # of each text: the end of a game is all that is read
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([A-Z0-9]|[A-Za-z])")
 _BLANKS = re.compile(r"[^\S\n]+")
 _ACCENTS = re.compile("[\u0300-\u036f\ufeff]")
+
+
+def texts_left(run: Run) -> dict[str, list[str]]:
+    """The lines that a run printed, and those of each file that it wrote, if the file's end was kept."""
+    files = {
+        name: content
+        for name, content in sorted(run.files.items())
+        if b"\0" not in content and not content.endswith(_CUT)
+    }
+    texts = {PRINTED: run.tail, **files, "standard error": run.stderr}
+    return {name: _last_lines(content) for name, content in texts.items() if content}
+
+
+def _last_lines(content: bytes) -> list[str]:
+    lines = [line.strip() for line in plain_text(content[-_LAST_BYTES:]).split("\n")]
+    return lines[1:] if len(content) > _LAST_BYTES else lines
 
 
 def plain_text(content: bytes) -> str:

@@ -18,7 +18,13 @@ def added_again(case):
 
 
 def test_the_fixed_boards_are_fair():
-    assert [name for name, board in (cases.ORDINARY | cases.FORCING).items() if not is_fair(board)] == []
+    fixed = cases.LIKE_THE_COURSES | cases.ORDINARY | cases.FORCING
+    assert [name for name, board in fixed.items() if not is_fair(board)] == []
+
+
+def test_boards_like_the_courses_are_played_first():
+    in_order = [case.name for case in sorted(LABYRINTH.cases, key=lambda case: case.bulk)]
+    assert in_order[:4] == list(cases.LIKE_THE_COURSES)
 
 
 @pytest.mark.parametrize(
@@ -48,7 +54,7 @@ def test_every_fixed_case_can_be_saved():
 
 
 def test_shrinking_ends_at_the_smallest_fair_board():
-    board = cases.ORDINARY["the course's size"]
+    board = cases.LIKE_THE_COURSES["the course's size"]
     while smaller := next(simpler(board), None):
         board = smaller
     assert sorted(board.cells) == ["*", *"0" * 8]

@@ -27,7 +27,6 @@ def causes(board, final, *, outcome="Outcome: won", items=0, hazards=0, unvisite
     [
         ("12#/99*", "wrong-shape"),
         ("12#/99*/0 0", "wrong-shape"),
-        ("12#/99*/000/12#/99*/000", "wrong-shape"),
         ("120/99*/000", "terrain-changed"),
         ("*2#/99*/000", "terrain-changed"),
         ("22#/99*/000", "digit-rose"),
@@ -43,6 +42,7 @@ def test_a_fault_in_the_matrices_breaks_that_law_alone(final, cause):
     ("reported", "expected"),
     [
         ({}, {}),
+        ({"items": 21}, {}),  # his last steps may be unsaved
         ({"items": 6}, {"items": "items-differ"}),
         ({"items": 22}, {"items": "too-many-items"}),
         ({"items": 3, "hazards": 11}, {"items": "items-differ"}),
@@ -51,7 +51,7 @@ def test_a_fault_in_the_matrices_breaks_that_law_alone(final, cause):
         ({"hazards": -1}, {"hazards": "impossible-hazards"}),
         ({"hazards": 10, "outcome": "GAME OVER"}, {}),
         ({"hazards": 9, "outcome": "GAME OVER"}, {"hazards": "early-death"}),
-        ({"hazards": 9, "outcome": "VITORIA\nGAME OVER"}, {"hazards": "outcome-unclear"}),
+        ({"hazards": 9, "outcome": "VITORIA\nGAME OVER"}, {}),
         ({"unvisited": 7}, {}),
         ({"unvisited": 8}, {"unvisited": "too-many-unvisited"}),
         ({"hazards": 10, "outcome": "GAME OVER", "exit_code": 1}, {}),

@@ -9,7 +9,7 @@ from grader.assignments.catalogue import BuiltIn
 from grader.assignments.labyrinth import solutions
 from grader.judge.submission import grade_submission
 from tests.labyrinth_support import SAMPLES, failed, graded, plan, sample
-from tests.support import grade
+from tests.support import grade, tree
 
 NAMES = sorted(folder.relative_to(SAMPLES).as_posix() for folder in SAMPLES.glob("*/*"))
 COPYCAT = "takes-items+meets-hazards/copies-its-input"
@@ -18,7 +18,7 @@ COPYCAT = "takes-items+meets-hazards/copies-its-input"
 @pytest.mark.parametrize("name", NAMES)
 def test_a_sample_gets_its_verdict_from_the_fixed_boards_alone(name):
     verdict = name.partition("/")[0]
-    result = graded(sample(name))
+    result = graded(sample(name), cpu_limit=2 if "never-ends" in name else 10, budget=10)
     if verdict == "right":
         assert (result.status, result.score) == ("graded", 100)
     elif verdict == "needs-review":
@@ -45,7 +45,60 @@ def test_nothing_and_junk_pass_only_basic_checks(program):
 def test_a_committed_output_is_never_read():
     files = sample(COPYCAT) | {"dataset/output.data": "0 0 0\n0 0 *\n0 0 0\n"}
     files["main.py"] = files["main.py"].replace("shutil.copy", "print")
-    assert graded(files).cause == "matrices-not-found"
+    assert graded(files, match="exact").cause == "matrices-not-found"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("menu", "menu"),
+        ("fixed-size", "fixed-size"),
+        ("two-counts", "rival-counts"),
+        ("unknown-words", "totals-not-found"),
+    ],
+)
+def test_a_person_is_told_why_and_shown_a_game(name, cause):
+    result = graded(sample(f"needs-review/{name}"))
+    assert (result.cause, failed(result)) == (cause, {})
+    assert any("dataset/input.data:" in check.detail for check in result.checks)
+
+
+def test_long_sleeps_go_to_a_person():
+    program = sample("right/totals-only")["main.py"].replace("steps += 1", "steps += 1; time.sleep(6)")
+    the_plan = plan(cpu_limit=0.3)
+    the_plan = replace(the_plan, cases=the_plan.cases[:1])
+    result = grade_submission(the_plan, tree({"main.py": f"import time\n{program}"}))
+    assert (result.cause, result.unjudged) == ("long-wait", 95)
+
+
+def test_a_program_that_always_crashes_is_listed():
+    result = graded({"main.py": "open('dataset/other.data')"})
+    assert (result.score, set(failed(result))) == (5, {"runs"})
+    assert "No game was finished" in result.review[0]
+
+
+def test_only_a_mark_without_matrices_is_listed_and_the_lines_read_are_shown():
+    assert graded(sample("right/report-file")).review == ()
+    result = graded(sample("right/totals-only"))
+    assert result.review == ("No final matrices were found, so less was checked.",)
+    assert "from: Intens consumidos -> " in next(c.detail for c in result.checks if c.id == "totals")
+
+
+def test_constants_earn_no_more_than_standing_still():
+    constants = sample("items+hazards+takes-items+meets-hazards/prints-constants")
+    assert graded(constants).score <= graded(sample(COPYCAT)).score == 25
+
+
+def test_a_fault_on_boards_of_one_matrix_alone_costs_half():
+    program = sample("right/unseeded-python")["main.py"].replace("{items}", "{items + 99 * (count == 1)}")
+    result = graded({"main.py": program})
+    assert (result.score, len(result.review)) == (92.5, 1)
+
+
+def test_exact_matching_still_needs_the_fifth_total():
+    program = sample("right/unseeded-python")["main.py"].replace("Cells visited: {len(seen)}", "")
+    assert graded({"main.py": program}).score == 100
+    assert graded({"main.py": program}, match="exact").cause == "totals-not-found"
 
 
 def test_a_failure_is_shrunk_and_shown_with_its_own_run():
@@ -86,16 +139,16 @@ def test_exact_matching(old, new, expected):
 def test_the_kit_compares_by_digest():
     the_plan, answers = plan(match="exact"), solutions.answers()
     source = BuiltIn("labyrinth", Options(exact=True, answers=answers))
-    the_plan = replace(the_plan, source=source, cases=the_plan.cases[:2])
+    the_plan = replace(the_plan, source=source, cases=the_plan.cases[4:6])
     assert grade_submission(the_plan, solutions.submission()).reference == "identical"
     answers[the_plan.cases[0].name] = "another"
     assert set(failed(grade_submission(the_plan, solutions.submission()))) == {"reference"}
 
 
 def test_labels_in_the_settings_reach_the_command(tmp_path):
-    program = sample("right/unseeded-python")["main.py"].replace("Items:", "Things eaten:")
+    program = sample("right/unseeded-python")["main.py"].replace("Items:", "Funde gesamt:")
     (tmp_path / "main.py").write_text(program)
-    (tmp_path / "grade.toml").write_text('[labels]\nitems = "things (eaten|found)"\n')
+    (tmp_path / "grade.toml").write_text('[labels]\nitems = "funde (gesamt|heute)"\n')
     done = grade("check", "--assignment", "labyrinth", "--examples", 0, "--json", "r.json", cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
     assert json.loads((tmp_path / "r.json").read_text())["students"][0]["score"] == 100

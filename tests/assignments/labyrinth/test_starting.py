@@ -1,5 +1,6 @@
 import pytest
 
+from grader.assignments.labyrinth.board import INPUT, Board
 from grader.assignments.labyrinth.starting import find
 from tests.labyrinth_support import failed, graded, sample
 from tests.support import tree
@@ -22,6 +23,37 @@ READS = "open('dataset/input.data')"
 def test_the_program_is_found(files, path, folder):
     program = find(tree(files), None)
     assert (program.path, program.folder) == (path, folder)
+
+
+TWO_MATRICES = Board((("12#", "34*", "#56"), ("201", "13*", "0#2")))
+PLAIN = TWO_MATRICES.text
+
+
+def given_to(own_input):
+    program = find(tree({"main.py": READS, INPUT: own_input}), None)
+    return program.adapt(TWO_MATRICES.case()).files[INPUT]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN,
+        PLAIN.rstrip(),
+        PLAIN + "\n\n",
+        PLAIN.replace("\n", " \r\n"),
+        PLAIN.replace("\n\n", "\n"),
+        PLAIN.replace("3 3 2\n", "3 3\n\n"),
+        "3 3 2\n" + PLAIN[6:].replace(" ", "\t"),
+        "3 3 2\n" + PLAIN[6:].replace(" ", ""),
+    ],
+)
+def test_a_board_is_written_like_the_students_own(text):
+    assert given_to(text.replace("4", "7")) == text
+
+
+@pytest.mark.parametrize("own_input", ["", "to do", "9 9 9\n1 2\n", "3 3 1" + " " * 10_000])
+def test_an_own_input_that_is_no_board_is_not_copied(own_input):
+    assert given_to(own_input) == PLAIN
 
 
 def test_a_repository_without_code_is_no_submission():

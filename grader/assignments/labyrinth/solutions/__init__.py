@@ -7,13 +7,13 @@ from grader.api import Tree
 from grader.assignments.labyrinth.board import Board
 from grader.assignments.labyrinth.cases import fixed_cases
 from grader.assignments.labyrinth.game import digest
-from grader.assignments.labyrinth.totals import Totals
+from grader.assignments.labyrinth.vocabulary import COUNTS
 from reference.simulator import play_text
 
 
-def classic_game(board: Board) -> tuple[Totals, bytes]:
+def classic_game(board: Board) -> tuple[dict[str, object], bytes]:
     game, output = play_text(board.text, board.start)
-    totals = Totals(game.steps, game.items, game.hazards, game.visited, game.unvisited, game.outcome.value)
+    totals = {"outcome": game.outcome.value} | {name: getattr(game, name) for name in COUNTS}
     return totals, output.encode()
 
 

@@ -1,4 +1,4 @@
-"""Plays well, but reports in words that no label matches."""
+"""Gives three of its totals in one sentence."""
 
 import random
 

@@ -1,0 +1,70 @@
+"""What all of a program's games show about how it words and saves things."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader.assignments.labyrinth.board import HAZARD
+from grader.assignments.labyrinth.game import Game
+from grader.assignments.labyrinth.vocabulary import HAZARDS, ITEMS
+
+FORCED_BY = {ITEMS: "9", HAZARDS: HAZARD}  # on a board of nothing else, the total cannot be 0
+
+_MOST_LEFT_OUT = 2  # with more totals missing, it is likelier that the wording was not understood
+
+
+@dataclass(frozen=True)
+class Habits:
+    games: Sequence[Game]
+
+    @cached_property
+    def reported(self) -> dict[str, set[int]]:
+        """The values of each total that is found in some game."""
+        values = defaultdict(set)
+        for game in self.games:
+            for total, count in game.totals.counts.items():
+                values[total].add(max(count.values))
+        return dict(values)
+
+    @cached_property
+    def forced(self) -> dict[str, list[int]]:
+        """Items and hazards, as reported on the boards that force them."""
+        return {
+            total: [n for g in self.games if g.board.is_all(cell) and (n := g.reported(total)) is not None]
+            for total, cell in FORCED_BY.items()
+        }
+
+    @cached_property
+    def constants(self) -> set[str]:
+        """Totals that are the same on boards that hold some and on boards that hold none."""
+        holds = {
+            ITEMS: {game.board.items > 0 for game in self.games},
+            HAZARDS: {HAZARD in game.board.cells for game in self.games},
+        }
+        return {total for total in holds if len(holds[total]) > 1 and len(self.reported.get(total, ())) == 1}
+
+    @cached_property
+    def lowers_digits(self) -> bool:
+        return any(game.drops for game in self.games)
+
+    @cached_property
+    def shows_matrices(self) -> bool:
+        return any(game.shows_matrices for game in self.games)
+
+    @cached_property
+    def always_says_died(self) -> bool:
+        return len(self.games) > 1 and all(game.totals.says_died for game in self.games)
+
+    @cached_property
+    def is_ever_complete(self) -> bool:
+        return any(not game.missing for game in self.games)
+
+    @cached_property
+    def is_always_understood(self) -> bool:
+        return all(map(self.is_understood, self.games))
+
+    def is_understood(self, game: Game) -> bool:
+        """Whether its missing totals are really not there, rather than in words that were not read."""
+        is_readable = len(game.missing) <= _MOST_LEFT_OUT or self.is_ever_complete
+        return is_readable and not game.totals.has_unread_numbers and not game.exact

@@ -1,0 +1,87 @@
+"""Programs that may well be right, but that the grader cannot play: menus, sleeps and compiled-in sizes."""
+
+import re
+from collections.abc import Sequence
+
+from grader.api import Failure, Trial
+from grader.assignments.labyrinth.cases import COURSE
+from grader.assignments.labyrinth.game import UNSURE, Game
+from grader.assignments.labyrinth.starting import USAGE
+from grader.assignments.labyrinth.transcript import plain_text
+from grader.assignments.labyrinth.vocabulary import ITEMS, UNVISITED
+from grader.text import one_line
+
+_CHOICE = r"\W{0,12}(?:[a-z]+ ){0,1}%d\b\W*[a-z]{3}[^\n:=]*"
+_MENU = re.compile(rf"^{_CHOICE % 1}\s+{_CHOICE % 2}$|\bmenu\b|\b(?:opcao|option)\b", re.I | re.MULTILINE)
+_OPENING_BYTES, _LINES_SHOWN = 3000, 15
+_FEWEST_GAMES, _MOST = 3, 0.7
+
+
+def find_obstacle(trials: Sequence[Trial]) -> Failure | None:
+    if not any(map(_went_wrong, trials)) and not _breaks_a_bound(trials):
+        return None
+    return _menu(trials) or _never_ends(trials) or _one_size(trials)
+
+
+def long_wait(trial: Trial) -> Failure:
+    message = "Your program was still waiting at the time limit. It may pause between steps."
+    return _question(trial, "long-wait", message, "Leave out the pauses, and wait for no key.")
+
+
+def _menu(trials: Sequence[Trial]) -> Failure | None:
+    for trial in trials:
+        if _MENU.search(_opening(trial)):
+            message = "Your program seems to open with a menu, which the grader cannot answer."
+            return _question(trial, "menu", message, USAGE)
+    return None
+
+
+def _never_ends(trials: Sequence[Trial]) -> Failure | None:
+    """A menu that asks for ever at the end of its input looks like any other endless loop."""
+    stopped = [trial for trial in trials if trial.run.limit]
+    if not stopped or any(trial.answered for trial in trials):
+        return None
+    if stopped[0].run.limit == "wall-limit":
+        return long_wait(stopped[0])
+    message = "No game ended inside the limits. Your program may be waiting for more input."
+    return _question(stopped[0], "no-game-ended", message, USAGE)
+
+
+def _one_size(trials: Sequence[Trial]) -> Failure | None:
+    for board in (trial.case.data for trial in trials if trial.case.family == COURSE):
+        alike = [t for t in trials if (t.case.data.size, t.case.data.count) == (board.size, board.count)]
+        smaller = [
+            trial for trial in trials if trial.case.data.size < board.size and not trial.case.data.oddity
+        ]
+        wrong = [trial for trial in smaller if _went_wrong(trial)]
+        is_a_pattern = len(alike) + len(wrong) >= _FEWEST_GAMES and len(wrong) > _MOST * len(smaller)
+        if is_a_pattern and not any(map(_went_wrong, alike)):
+            message = (
+                f"Your program plays boards of {board.size} rows, but not smaller ones. "
+                "Their size may be fixed in its code."
+            )
+            return _question(wrong[0], "fixed-size", message, "Take the size from the input's first line.")
+    return None
+
+
+def _went_wrong(trial: Trial) -> bool:
+    if not trial.answered:
+        return True
+    game: Game = trial.reading
+    is_too_large = (game.reported(UNVISITED) or 0) > len(game.board.cells)
+    return bool(game.totals.missing or game.wrong_shape or is_too_large)
+
+
+def _breaks_a_bound(trials: Sequence[Trial]) -> bool:
+    """As when the start was taken for a menu's choice, and a board of the program's own was played."""
+    return any((trial.reading.reported(ITEMS) or 0) > trial.case.data.items for trial in trials)
+
+
+def _opening(trial: Trial) -> str:
+    return plain_text(trial.run.stdout[:_OPENING_BYTES])
+
+
+def _question(trial: Trial, cause: str, message: str, hint: str) -> Failure:
+    lines = [one_line(line) for line in _opening(trial).splitlines() if line.strip()][:_LINES_SHOWN]
+    detail = "\n".join(["Its first lines:", *lines]) if lines else "It printed nothing."
+    return trial.shows(Failure(message, hint, cause, detail, UNSURE, needs_review=True))

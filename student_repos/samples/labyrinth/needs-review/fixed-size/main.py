@@ -1,0 +1,28 @@
+"""Plays three matrices of 7 rows, whatever the first line says."""
+
+import random
+
+with open("dataset/input.data") as file:
+    cells = file.read().split()[3:]
+size, count = 7, 3
+rooms = [cells[top : top + size * size] for top in range(0, count * size * size, size * size)]
+life, steps, items, hazards, seen, before = 10, 0, 0, 0, set(), None
+
+while life > 0 and items != before:
+    before = items
+    for number, room in enumerate(rooms):
+        at = 0
+        while life > 0:
+            steps += 1
+            seen.add((number, at))
+            if room[at] == "*":
+                hazards, life = hazards + 1, life - 1
+            elif room[at] != "0":
+                room[at], items = str(int(room[at]) - 1), items + 1
+                life = min(10, life + (items % 4 == 0))
+            if at == size * size - 1:
+                break
+            ways = [at - size, at + size, *[at - 1] * (at % size > 0), *[at + 1] * (at % size < size - 1)]
+            at = random.choice([way for way in ways if 0 <= way < size * size and room[way] != "#"])
+
+print(f"Passos: {steps}\nItens: {items}\nPerigos: {hazards}\nInexploradas: {147 - len(seen)}")

@@ -1,0 +1,1 @@
+enum { MOST_CELLS = 4096, FULL_LIFE = 10 };
