@@ -10,8 +10,10 @@ from functools import lru_cache
 
 _LARGEST_SOURCE, _MOST_PROMPTS, _MOST_BLANKS, _CONTEXT = 200_000, 40, 4, 300
 
-_COMMENT_OR_TEXT = re.compile(r"""#.*|//.*|(?P<quote>["'`])(?P<text>(?:\\.|[^\\\n]){0,300}?)(?P=quote)""")
+_COMMENT = r"#.*|[\n;{}][ \t]*//.*"  # elsewhere, // may be Python's division
+_COMMENT_OR_TEXT = re.compile(_COMMENT + r"""|(?P<quote>["'`])(?P<text>(?:\\.|[^\\\n]){0,300}?)(?P=quote)""")
 _JOINED = re.compile(r"""["'] *(?:\+|<<)[^"'\n;]{1,80}(?:\+|<<) *["']""")  # "Number " + str(n) + ": "
+_JOINED_IN_FRONT = re.compile(r"""\binput\([\w.()\[\]]{1,80} *\+ *(["'])""")  # input(name + ": ")
 _BLANK = re.compile(r"\$?\{[^{}]{0,80}\}|%[-\d.]{0,8}l{0,2}[dsfiuc]")  # where a value is filled in
 _ESCAPES = {"n": "\n", "t": "\t"}
 _WORDED_AS_A_PROMPT = re.compile(r"^\W*(?:please|enter|type|input|insert|give)\b|[:?>]\s*$", re.IGNORECASE)
@@ -87,10 +89,11 @@ def without(output: str, patterns: Sequence[str], most: int) -> str:
 @lru_cache(maxsize=8)
 def _prompts_in(source: bytes) -> tuple[list[str], bool]:
     """Their patterns, the longest first, and whether the program prints something else that begins alike."""
-    texts = list(_texts(_JOINED.sub("{}", source[:_LARGEST_SOURCE].decode(errors="replace"))))
+    code = source[:_LARGEST_SOURCE].decode(errors="replace")
+    texts = list(_texts(_JOINED_IN_FRONT.sub(r"input(\1{}", _JOINED.sub("{}", code))))
     # One that ends in a blank would take the answer after it too.
     prompts = [text for text in texts if _BLANK.split(text.value)[-1] and text.is_prompt][:_MOST_PROMPTS]
-    starts = tuple(text.value.rstrip() for text in prompts)
+    starts = tuple(_BLANK.split(text.value)[0].rstrip() for text in prompts)
     is_label_too = any(text.value.startswith(starts) and not text.is_prompt for text in texts)
     return sorted(dict.fromkeys(text.pattern for text in prompts), key=len, reverse=True), is_label_too
 

@@ -168,8 +168,9 @@ def _from_file(content: bytes, searches: bool) -> Answer:
 
 
 def _as_if_clean(content: bytes, instead_of_guess: str | None = None) -> str:
-    """The text of a file that may have been saved on Windows."""
-    return decode(content, "It", instead_of_guess).content.replace("\r\n", "\n")
+    """The text of a file that may have been saved on Windows, or with an old Mac's line endings."""
+    text = decode(content, "It", instead_of_guess).content
+    return text.replace("\r\n" if "\n" in text else "\r", "\n")
 
 
 def _check_sought(text: str, case: ListedCase) -> None:

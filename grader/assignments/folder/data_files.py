@@ -98,7 +98,8 @@ def _path_parts(tree: ast.AST, module: str) -> Iterator[str]:
 def _as_pattern(node: ast.expr) -> str:
     """Empty unless it begins with fixed text: f"{name}.txt" would match the instructor's notes too."""
     pieces = node.values if isinstance(node, ast.JoinedStr) else [node]
-    pattern = "".join(glob.escape(str(p.value)) if isinstance(p, ast.Constant) else "*" for p in pieces)
+    values = [piece.value if isinstance(piece, ast.Constant) else None for piece in pieces]
+    pattern = "".join(glob.escape(value) if isinstance(value, str) else "*" for value in values)
     return "" if pattern.startswith("*") else pattern
 
 

@@ -67,7 +67,9 @@ def _wrong_output(case: ListedCase, output: str, run: Run) -> Failure | None:
         hint = "Write it under exactly that name, from the folder in which the program starts."
         return Failure(f"Your program did not write {output}.{others}", hint, "no-output")
     printed = _printed(case, output, actual, run)
-    forms = [as_text(each) for each in (answer.preferred, answer.content) if each is not None]
+    forms = [
+        as_text(each) for each in (answer.preferred, answer.content, answer.with_prompts) if each is not None
+    ]
     tries = [(expected, reading) for reading in _readings(case, printed) for expected in forms]
     if any(comparison.accepts(*each) for each in tries[1:]):
         return None
@@ -132,8 +134,10 @@ def _answer_in(run: Run, case: ListedCase, output: str) -> Answer:
     unprompted = as_bytes(_printed(case, output, content, run).unprompted)
     if case.comparison.way.searches:
         content, unprompted = content.removesuffix(b"\n"), unprompted.removesuffix(b"\n")
-    if PROMPTS in case.comparison.ignore or unprompted == content:
-        return Answer(unprompted)
+    if unprompted == content:
+        return Answer(content)
+    if PROMPTS in case.comparison.ignore:
+        return Answer(unprompted, with_prompts=content)  # in case a heading was taken for a prompt
     return Answer(content, unprompted=unprompted)
 
 

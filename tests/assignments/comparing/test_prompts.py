@@ -14,6 +14,8 @@ from grader.assignments.comparing.prompts import without_prompts
         ('n = input("Number " + str(i) + ": ")', "Number 1: "),
         ('print("Number:", end=" ")\nn = input()', "Number: "),
         ('print("Enter a number")\nn = input()', "Enter a number\n"),
+        ('print(84 // int(input("Number: ")))', "Number: "),
+        ('n = input(names[i] + ": ")', "Width: "),
         ('n = ask("Number: ")', "Number: "),
         ('PROMPT = "Number: "\nn = input(PROMPT)', "Number: "),
         ('printf("Number %d: ", i);\nscanf("%d", &n);', "Number 3: "),
@@ -38,6 +40,7 @@ def test_prompts_are_taken_out(source, prompts):
         ('input(f"Due: {due}\\n")', "Due: 25\n"),
         ('input(f"{n}")', "4\n"),
         ('# input("Total: ")', "Total: 4\n"),
+        ('n = 1; // input("Total: ")', "Total: 4\n"),
         ('input("n: ")', "mean: 4\n"),
     ],
 )
@@ -47,4 +50,5 @@ def test_other_output_stays(source, output):
 
 def test_an_answer_may_begin_like_the_prompt_or_stand_before_it():
     assert without_prompts("Name: Name: Ada\n", b'print("Name:", input("Name: "))', "Ada\n") == "Name: Ada\n"
+    assert without_prompts("a: Sum: 1\n", b'print("Sum:", input(f"{name}: "))', "1\n") == "Sum: 1\n"
     assert without_prompts("Due: 5\nCoin: ", b'input(f"Due: {due}\\nCoin: ")', "5\n") == "Due: 5\n"

@@ -78,6 +78,12 @@ def test_the_references_prompts_are_ignored_too_but_not_its_labels(tmp_path, ign
     assert graded(kit_of(plan, tmp_path), right).score == 1
 
 
+def test_the_references_own_output_passes_even_if_a_heading_looks_like_a_prompt(tmp_path):
+    files = {"solution.py": 'print("Twice:")\nn = input()\nprint(2 * int(n))'}
+    plan = plan_for(write_assignment(tmp_path, HEAD + case("a", 21, 'ignore = ["prompts"]'), files))
+    assert graded(plan, 'n = input()\nprint("Twice:")\nprint(2 * int(n))').score == 1
+
+
 def test_a_search_finds_nothing_in_a_prompt(tmp_path):
     toml = BARE + case("a", 1, 'compare = "contains"\nanswer = "odd"\nignore = ["prompts"]')
     plan = plan_for(write_assignment(tmp_path, toml))
@@ -85,9 +91,9 @@ def test_a_search_finds_nothing_in_a_prompt(tmp_path):
     assert scores == [1, 0]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_files_saved_on_windows(tmp_path, encoding):
-    saved = "é 1\r\nb\r\n".encode(encoding)
+@pytest.mark.parametrize(("encoding", "ending"), [("utf-8", "\r\n"), ("utf-8-sig", "\r"), ("utf-16", "\r\n")])
+def test_files_saved_on_other_systems(tmp_path, encoding, ending):
+    saved = f"é 1{ending}b{ending}".encode(encoding)
     toml = BARE + '[[case]]\nname = "a"\nstdin_file = "in"\nanswer_file = "in"\nfiles = ["in"]\n'
     plan = plan_for(write_assignment(tmp_path, toml, {"in": saved}))
     assert (plan.cases[0].stdin, plan.cases[0].files) == ("é 1\nb\n", {"in": saved})
