@@ -83,6 +83,8 @@ class GitServer:
     def __init__(self, root):
         self.root = Path(root)
         self.login = None  # (user, password) to insist on
+        self.logins = {}  # by repository, in place of `login`; None lets anyone read it
+        self.hang_at = None  # like `hang`, for the requests whose address holds this text
         self.hang = False  # accept requests, and never answer
         self.failures = 0  # how many of the next requests fail...
         self.failure_status = 503  # ...and how; None drops the connection
@@ -111,7 +113,8 @@ class _Handler(BaseHTTPRequestHandler):
         owner = self.server.owner
         owner.requests.append(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if owner.hang:
+        login = owner.logins.get(self.path.split("/")[1], owner.login)
+        if owner.hang or (owner.hang_at and owner.hang_at in self.path):
             owner.hanging.set()
             self.rfile.read()
             owner.hung_up.set()
@@ -119,7 +122,7 @@ class _Handler(BaseHTTPRequestHandler):
             owner.failures -= 1
             if owner.failure_status:
                 self._reply(owner.failure_status)
-        elif owner.login and self.headers["Authorization"] != _basic(*owner.login):
+        elif login and self.headers["Authorization"] != _basic(*login):
             self._reply(401, {"WWW-Authenticate": 'Basic realm="git"'})
         elif owner.page is not None:
             self._reply(200, {"Content-Type": "text/html"}, owner.page)
@@ -138,6 +141,7 @@ class _Handler(BaseHTTPRequestHandler):
             "GIT_PROJECT_ROOT": str(root),
             "GIT_HTTP_EXPORT_ALL": "1",
             "GIT_PROTOCOL": self.headers.get("Git-Protocol", ""),
+            "REMOTE_USER": "someone",  # without one, pushes are refused
             "REQUEST_METHOD": self.command,
             "PATH_INFO": path,
             "QUERY_STRING": query,

@@ -4,7 +4,7 @@ import logging
 import pickle
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from grader.errors import InputError, MachineError
@@ -42,9 +42,13 @@ class ClusterPool:
             raise
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
-        # As bytes, the scheduler need not unpickle it, and so needs neither the assignment nor the grader.
-        task = pickle.dumps((function, arguments))
-        future = self._client.submit(_perform, self._demands, task, pure=False)
+        # The scheduler unpickles what it is given, and may lack the grader. So the work goes as bytes, with
+        # a nested function, which Dask sends whole and not by the name of its module.
+        def unpack_and_run(work: bytes) -> Any:
+            return pickle.loads(work)()
+
+        work = pickle.dumps(partial(_perform, self._demands, pickle.dumps((function, arguments))))
+        future = self._client.submit(unpack_and_run, work, pure=False)
         while True:
             try:
                 result: T = pickle.loads(future.result(timeout=_WAIT_FOR_WORKER_SECONDS))

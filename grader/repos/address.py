@@ -58,6 +58,11 @@ class Address:
     def path(self) -> Path | None:
         return Path(self.location) if os.path.isabs(self.location) else None
 
+    @property
+    def server(self) -> str:
+        """A URL's scheme, host and port. Blank for a path, and for ssh's short form."""
+        return "/".join(self.location.split("/")[:3]) if _URL.match(self.location) else ""
+
 
 def redact(text: str) -> str:
     """`text` without the credentials of any address in it."""

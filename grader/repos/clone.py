@@ -11,7 +11,7 @@ from pathlib import Path
 from grader.errors import InputError, MachineError
 from grader.repos.address import Address
 from grader.repos.errors import RepositoryError
-from grader.repos.git import NO_REPOSITORY, Git, GitError, make_bare
+from grader.repos.git import Git, GitError, make_bare
 from grader.repos.git_source import GitSource
 from grader.repos.history import History
 from grader.repos.process import pause
@@ -20,6 +20,7 @@ from grader.results import read_json, to_json
 from grader.storage import BusyError, locked, write_atomically
 from grader.text import file_stem, one_line
 
+_LOCKS = ".locks"
 _MARKER = "made-by-grader"
 _RECORD = "fetched.json"
 _FORMAT = 1
@@ -43,7 +44,7 @@ def claim(clones: Path, student_id: str) -> Iterator[Path]:
     with ExitStack() as stack:
         while True:
             try:
-                stack.enter_context(locked(clones / ".locks" / stem, wait=False))
+                stack.enter_context(locked(clones / _LOCKS / stem, wait=False))
                 break
             except BusyError:
                 pause(0.05)  # unlike waiting for the lock, this can be cancelled
@@ -61,8 +62,7 @@ class Clone:
     def update(self) -> GitSource:
         last = self._read_record()
         same_place = last is not None and last.location == self._address.location
-        # Outside any repository, so that damage to our clone is not blamed on the student.
-        refs = Remote(self._address, Git(NO_REPOSITORY, self._git.timeout)).list_refs()
+        refs = self._list_refs()
         if not refs.ids:
             if same_place:
                 message = (
@@ -82,6 +82,19 @@ class Clone:
         fetched = Fetched(_FORMAT, self._address.shown, self._address.location, refs, notices)
         write_atomically(self._folder / _RECORD, to_json(fetched))
         return GitSource(history, refs, notices)
+
+    def _list_refs(self) -> Refs:
+        """Asked from an empty repository, so that damage to our clone is not blamed on the student.
+
+        It lies beside the clone, where the instructor's `includeIf "gitdir:..."` settings apply.
+        """
+        with self._writing():
+            empty = self._folder.parent / _LOCKS / f"{self._folder.name}.empty"
+            make_bare(empty, sha256=False)
+        try:
+            return Remote(self._address, Git(empty, self._git.timeout)).list_refs()
+        finally:
+            shutil.rmtree(empty, ignore_errors=True)
 
     def _fetch_news(self, refs: Refs) -> None:
         with self._writing():

@@ -7,6 +7,7 @@ from grader.repos.errors import RepositoryError
 from grader.repos.git import GitError
 
 PASSING_CAUSES = ("no-connection", "server-error")
+TOO_MANY_REQUESTS = re.compile(r"(error:|HTTP) 429")
 
 # git's exit status is 128 for all of these, so only its output tells them apart. The first match wins.
 _SYMPTOMS = (
@@ -35,6 +36,11 @@ _SYMPTOMS = (
         "unreadable",
         r"dubious ownership|unsafe repository",
         "git may not read {}, which belongs to another user. Add it to safe.directory.",
+    ),
+    (
+        "unreadable",
+        r"unknown repository extension",
+        "{} was made by a newer git than this machine's.",
     ),
     (
         "not-a-repository",

@@ -76,7 +76,7 @@ class Git:
         *args: str,
         feed: bytes | None = None,
         max_output: int = MAX_LISTING_BYTES,
-        variables: Mapping[str, str] | None = None,
+        variables: Mapping[str, str | None] | None = None,  # None unsets one
         tether: bool = False,
         watch: Callable[[], None] = lambda: None,
     ) -> Output:
@@ -89,9 +89,10 @@ class Git:
             for name, value in os.environ.items()
             if not name.startswith("GIT_") or name.startswith(_HONOURED)
         }
+        environment = {**inherited, **_ENVIRONMENT, **(variables or {})}
         done = process.run(
             process.tethered(command) if tether else command,
-            inherited | _ENVIRONMENT | dict(variables or {}),
+            {name: value for name, value in environment.items() if value is not None},
             timeout=self.timeout,
             max_output=max_output,
             feed=feed,

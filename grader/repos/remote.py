@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from grader.repos.address import Address, Login
+from grader.repos import pace
+from grader.repos.address import Address
+from grader.repos.credentials import offers
 from grader.repos.errors import RepositoryError
-from grader.repos.fetch_errors import PASSING_CAUSES, diagnose
+from grader.repos.fetch_errors import PASSING_CAUSES, TOO_MANY_REQUESTS, diagnose
 from grader.repos.git import Git, GitError, Output, check_settings
 from grader.repos.process import pause
 from grader.repos.trees import MIB
@@ -28,7 +30,6 @@ FETCH = (
     "--no-recurse-submodules",
 )  # fmt: skip
 BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
-_LOGIN_HELPER = r"""!f() { printf 'username=%s\npassword=%s\n' "$GRADER_USER" "$GRADER_PASSWORD"; }; f"""
 
 BRANCHES = "refs/heads/"
 TAGS = "refs/tags/"
@@ -77,7 +78,7 @@ class Remote:
     def __init__(self, address: Address, git: Git) -> None:
         self._address = address
         self._git = git
-        self._login = address.login
+        self._offers = offers(address)
 
     def list_refs(self) -> Refs:
         """The repository's branches and tags. `ids` is empty only if the repository certainly is."""
@@ -118,29 +119,45 @@ class Remote:
         pauses = [] if self._address.path else list(RETRY_PAUSES)
         extra = options.pop("variables", {})
         while True:
-            settings, variables = _presenting(self._login, self._address.location)
             try:
-                return self._git.run(*settings, *args, variables=variables | extra, tether=True, **options)
+                return self._run_at_pace(args, extra, options)
             except GitError as error:
                 if "bad config" in str(error):
                     check_settings(self._git.timeout)
                 trouble = diagnose(error, self._address)
-            if trouble.cause in ("password", "not-found") and self._login:
-                self._login = None  # the instructor's own credentials may do better
-            elif trouble.cause in PASSING_CAUSES and pauses:
+                may_pass = trouble.cause in PASSING_CAUSES and not TOO_MANY_REQUESTS.search(str(error))
+            if trouble.cause in ("password", "not-found") and len(self._offers) > 1:
+                del self._offers[0]
+            elif may_pass and pauses:
                 pause(pauses.pop(0))
+            elif trouble.cause == "password" and (prompt := self._prompt_program()):
+                advice = f"The grader does not run {prompt}, which may prompt. Use a credential helper."
+                raise RepositoryError(trouble.cause, f"{trouble.message} {advice}")
             else:
                 raise trouble
 
+    def _run_at_pace(self, args: list[str], variables: dict[str, str], options: dict[str, Any]) -> Output:
+        offer, server = self._offers[0], pace.pace_of(self._address.server)
+        tries_left = 2 * len(pace.PAUSES)  # ends it if the server refuses this repository alone
+        while True:
+            began = server.wait_for_turn()
+            try:
+                output = self._git.run(
+                    *offer.options, *args, variables={**offer.variables, **variables}, tether=True, **options
+                )
+            except GitError as error:
+                if not (TOO_MANY_REQUESTS.search(str(error)) and tries_left and server.refused(began)):
+                    raise
+                tries_left -= 1
+            else:
+                server.succeeded()
+                return output
 
-def _presenting(login: Login | None, url: str) -> tuple[list[str], dict[str, str]]:
-    """Options and variables that offer `login` to this server alone, and keep it off the command line."""
-    if login is None:
-        return [], {}
-    server = "/".join(url.split("/")[:3])
-    # The empty value drops the instructor's helpers, which would store the token once it had worked.
-    settings = ["-c", "credential.helper=", "-c", f"credential.{server}.helper={_LOGIN_HELPER}"]
-    return settings, {"GRADER_USER": login.user, "GRADER_PASSWORD": login.password}
+    def _prompt_program(self) -> str | None:
+        """The name of the setting through which plain git would have asked for the password."""
+        if os.environ.get("GIT_ASKPASS"):
+            return "GIT_ASKPASS"
+        return "core.askPass" if self._git.run("config", "--default=", "core.askPass").text.strip() else None
 
 
 def _is_unused(repository: Path) -> bool:
@@ -150,7 +167,10 @@ def _is_unused(repository: Path) -> bool:
         raise error
 
     try:
-        has_refs = any(files for _, _, files in os.walk(repository / "refs", onerror=fail))
+        # Beside a reftable, refs/ holds only a file that keeps older gits out.
+        has_refs = not (repository / "reftable").is_dir() and any(
+            files for _, _, files in os.walk(repository / "refs", onerror=fail)
+        )
         packed = repository / "packed-refs"
         has_packed_refs = packed.is_file() and b" refs/" in packed.read_bytes()
         return not (has_refs or has_packed_refs or any(repository.glob("objects/*/*")))

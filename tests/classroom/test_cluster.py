@@ -25,6 +25,10 @@ def refuse(event, args):
 
 sys.addaudithook(refuse)
 """
+SCHEDULER_LACKS_THE_GRADER = """
+if sys.orig_argv[2:4] == ["dask", "scheduler"]:
+    sys.modules["grader"] = None
+"""
 AWAIT_WORKERS = (
     "import sys, distributed; distributed.Client(sys.argv[1]).wait_for_workers(int(sys.argv[2]), 120)"
 )
@@ -63,7 +67,7 @@ def cluster(tmp_path_factory, monkeypatch):
     if not find_spec("distributed"):
         pytest.skip("Dask is not installed")
     folder = tmp_path_factory.mktemp("cluster")
-    (folder / "sitecustomize.py").write_text(STAY_ON_LOOPBACK)
+    (folder / "sitecustomize.py").write_text(STAY_ON_LOOPBACK + SCHEDULER_LACKS_THE_GRADER)
     monkeypatch.setenv("PYTHONPATH", str(folder))
     cluster = Cluster(folder)
     yield cluster

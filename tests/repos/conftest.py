@@ -1,6 +1,6 @@
 import pytest
 
-from grader.repos import remote
+from grader.repos import pace, remote
 from grader.repos.address import parse_address
 from grader.repos.errors import RepositoryError
 from grader.repos.process import resume
@@ -18,6 +18,9 @@ def gitconfig(tmp_path_factory, monkeypatch):
     for name in ("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_COUNT"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(remote, "RETRY_PAUSES", (0, 0))
+    monkeypatch.setattr(pace, "PAUSES", (0, 0))
+    monkeypatch.setattr(pace, "GAP_SECONDS", 0)
+    monkeypatch.setattr(pace, "_paces", {})
     yield home / ".gitconfig"
     resume()
 

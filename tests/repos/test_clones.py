@@ -203,3 +203,10 @@ def test_the_instructors_broken_settings_are_not_the_students_fault(repo, tree_a
     gitconfig.write_text("[[[")
     with pytest.raises(MachineError, match="cannot read its settings"):
         tree_at(repo)
+
+
+def test_an_empty_reftable_repository_is_unused(tmp_path):
+    """Laid out as by `git init --ref-format=reftable`, which needs git 2.45."""
+    layout = {"refs/heads": "this repository uses the reftable format\n", "reftable/tables.list": ""}
+    assert remote._is_unused(write_files(tmp_path, layout))
+    assert not remote._is_unused(write_files(tmp_path, {"objects/ab/cdef": ""}))
