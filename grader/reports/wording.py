@@ -1,5 +1,7 @@
 """How every report words a mark, a status and a place."""
 
+from collections.abc import Iterator, Mapping, Sequence
+
 from grader.interface.checks import LOCATION
 from grader.results import CheckResult, StudentResult, mark
 from grader.text import counted
@@ -101,3 +103,14 @@ def provenance(result: StudentResult) -> dict[str, str]:
         "Tried on": result.cases_run and counted(result.cases_run, "case"),
     }
     return {label: value for label, value in facts.items() if value}
+
+
+def who(result: StudentResult) -> str:
+    return f"{result.id} ({result.name})" if result.name else result.id
+
+
+def under_titles(sections: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    """Each list that is not empty, indented under its title and its count."""
+    for title, lines in sections.items():
+        if lines:
+            yield from ["", f"{title} ({len(lines):,}):", *(f"  {line}" for line in lines)]

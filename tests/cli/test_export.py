@@ -1,6 +1,9 @@
+from dataclasses import replace
+from zipfile import ZipFile
+
 import pytest
 
-from grader.results import Results, StudentResult
+from grader.results import Override, Results, StudentResult
 from tests.support import grade
 
 GRADEBOOK = """Student,ID,SIS User ID,Section,Essay (12)
@@ -45,8 +48,46 @@ def course(tmp_path):
 
 def test_export(course):
     done = grade("export", "canvas", "--gradebook", "canvas.csv", "-o", "upload.csv", cwd=course)
-    assert (done.returncode, done.stdout, done.stderr) == (0, SUMMARY, "")
+    assert (done.returncode, done.stdout) == (0, SUMMARY)
+    assert "undo" in done.stderr
+    assert "--only-ours" in done.stderr
     assert (course / "upload.csv").read_bytes().decode() == GRADEBOOK.format("7.25", "10.00")
+
+
+def test_only_ours_from_the_folder_that_the_settings_name(course):
+    (course / "grades").rename(course / "marks")
+    (course / "grade.toml").write_text('out = "marks"')
+    (course / "canvas.csv").write_text(
+        "Student,ID,SIS User ID,Section,Notes,Quiz (11),Essay (12),Final Score\n,,,,,,Manual Posting,\n"
+        "    Points Possible,,,,,5.00,10.00,(read only)\n"
+        "One,501,007,A,shy,4.00,,40\nThree,503,009,A,,3.00,1.00,30\n"
+    )
+    done = grade("export", "canvas", "--gradebook", "canvas.csv", "-o", "up.csv", "--only-ours", cwd=course)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert (course / "up.csv").read_text() == (
+        "Student,ID,SIS User ID,Section,Essay (12)\n    Points Possible,,,,10.00\nOne,501,007,A,7.25\n"
+    )
+
+
+def test_moodle_feedback(course):
+    copied = replace(STUDENTS[0], override=Override(72.5, "Shared with Sample Two."), review=("SECRET",))
+    students = (copied, *STUDENTS[1:], StudentResult(id="012", name="Sample Six", score=1, max_score=100))
+    (course / "grades/results.json").write_bytes(Results("essay", "none", {}, students).to_json().encode())
+    (course / "sheet.csv").write_text(
+        "Identifier,Full name,ID number,Grade,Maximum Grade\nParticipant 31,Δείγμα Ένα,007,,10.00\n"
+        "Participant 32,Sample Three,009,,10.00\nParticipant 33,Sample Six,099,,10.00\n",
+        encoding="utf-8",
+    )
+    done = grade("export", "moodle-feedback", "--gradebook", "sheet.csv", "-o", "up.zip", cwd=course)
+    with ZipFile(course / "up.zip") as archive:
+        names = archive.namelist()
+        page = archive.read(names[0]).decode()
+    assert names == [f"x_{number}_assignsubmission_file/feedback.html" for number in (31, 33)]
+    assert "Δείγμα Ένα" in page
+    assert [word for word in ("Sample Two", "SECRET") if word in page] == []
+    assert "009 (Sample Three): no score (unreachable)" in done.stdout
+    assert "012 (Sample Six) is row 4, Sample Six (099): by name alone" in done.stdout
+    assert "011 (Sample Five), 40 of 100: no row" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -55,6 +96,8 @@ def test_export(course):
         (["canvas", "-o", "grades/../canvas.csv"], "would overwrite canvas.csv"),
         (["canvas", "-o", "grades/results.json"], "would overwrite"),
         (["canvas", "-o", "upload.csv", "--out", "elsewhere"], "Grade the class first"),
+        (["canvas", "-o", "upload.csv", "--out", "elsewhere", "--out", "grades"], "elsewhere and grades"),
+        (["moodle", "-o", "upload.csv", "--only-ours"], "is for Canvas"),
         (["moodle", "-o", "upload.csv"], "not a Moodle grading worksheet"),
     ],
 )

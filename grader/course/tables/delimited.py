@@ -5,12 +5,13 @@ a space after a closing quote, or lets an unclosed quote swallow the rows below.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
 from grader.course.tables.table import MOST_COLUMNS, Row, Table, clean, too_large
 from grader.errors import InputError
+from grader.text.decoding import Text
 
 SEPARATORS = (",", ";", "\t", "|")
 
@@ -46,20 +47,40 @@ def _cell(separator: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{quoted}|(?P<plain>[^{separator}\r\n]*))(?P<end>[{separator}]|\r\n?|\n|\Z)")
 
 
-def with_cells(table: Table, column: int, cells: Mapping[Row, str]) -> bytes:
-    """The file with new cells in one column, and no other byte changed."""
+def with_cells(table: Table, cells: Mapping[Row, Mapping[int, str]]) -> bytes:
+    """The file with new cells, given by row and column, and no other byte changed."""
+    text, pieces, copied = _text_of(table), [], 0
+    for row in sorted(cells, key=lambda row: row.start):
+        written, end = _rewritten(table, row, cells[row])
+        pieces += [text.content[copied : row.start], table.separator.join(written)]
+        copied = end
+    return text.encode("".join([*pieces, text.content[copied:]]))
+
+
+def excerpt(table: Table, cells: Mapping[Row, Mapping[int, str]], columns: Collection[int]) -> bytes:
+    """Like `with_cells`, but with only the rows in `cells`, and only these columns."""
+    lines = []
+    for row in sorted(cells, key=lambda row: row.start):
+        written = dict(enumerate(_rewritten(table, row, cells[row])[0]))
+        lines.append(table.separator.join(written.get(column, "") for column in sorted(columns)))
+    text = _text_of(table)
+    ending = "\r\n" if "\r\n" in text.content else "\n"
+    return text.encode(ending.join(lines) + ending)
+
+
+def _rewritten(table: Table, row: Row, cells: Mapping[int, str]) -> tuple[list[str], int]:
+    """The row's cells as they are to stand in the file, and where the old row ends."""
+    text = _text_of(table).content
+    old = list(_cells_from(text, row.start, table.separator))
+    written = [text[found.start() : found.start("end")] for found in old]
+    for column, cell in cells.items():
+        written += [""] * (column + 1 - len(written))
+        quote = written[column].startswith('"') or any(sign in cell for sign in f'{table.separator}"\r\n')
+        written[column] = '"' + cell.replace('"', '""') + '"' if quote else cell
+    return written, old[-1].start("end")
+
+
+def _text_of(table: Table) -> Text:
     if table.text is None:
         raise InputError(f"{table.path} is a workbook, which cannot be filled in. Use the CSV as downloaded.")
-    text, separator = table.text.content, table.separator
-    pieces, copied = [], 0
-    for row in sorted(cells, key=lambda row: row.start):
-        old = list(_cells_from(text, row.start, separator))[: column + 1]
-        missing = column + 1 - len(old)
-        end = old[-1].start("end")
-        start = end if missing else old[-1].start()
-        cell = cells[row]
-        if text.startswith('"', start) or any(sign in cell for sign in (separator, '"', "\r", "\n")):
-            cell = '"' + cell.replace('"', '""') + '"'
-        pieces += [text[copied:start], separator * missing, cell]
-        copied = end
-    return table.text.encode("".join([*pieces, text[copied:]]))
+    return table.text

@@ -6,7 +6,6 @@ from pathlib import Path
 from grader.course import headings
 from grader.course.columns import Columns, recognizer
 from grader.course.headings import heading_key
-from grader.course.ids import is_canvas_heading
 from grader.course.quoting import listed, shown
 from grader.course.tables import Row, Table, read_table
 from grader.errors import InputError
@@ -16,6 +15,8 @@ _NAMES = headings.STUDENT | headings.FIRST_NAME | headings.LAST_NAME
 _IDS = headings.SIS_ID | headings.LOGIN | headings.EMAIL | {"integrationid"}
 _ROLES = {"ID": (frozenset({"id"}),), "name": (_NAMES,), "other ids": (_IDS,)}
 _ASSIGNMENT_NUMBER = re.compile(r"\(\d+\)$")
+_READ_ONLY = re.compile(r"[(（].*|.*read only.*", re.IGNORECASE)  # in brackets, in the user's language
+_LOCKS = {"EX": "excused", "N/A": "not assigned to them in Canvas, or graded anonymously"}
 
 
 def read_canvas(path: Path, *, column: str | None, assignment: str, encoding: str | None) -> Gradebook:
@@ -28,21 +29,23 @@ def read_canvas(path: Path, *, column: str | None, assignment: str, encoding: st
             f"{path} is not a Canvas gradebook, which has the columns Student and ID and a row "
             '"Points Possible". Download it with Export, on the Grades page.'
         )
-    marks = _choose(table, _assignments(table, points, {serial, *names, *ids}), column, assignment)
+    about_students = {serial, *names, *ids}
+    marks = _choose(table, _assignments(table, points, about_students), column, assignment)
     entries = tuple(
         Entry(
             row,
             name=" ".join(row[each] for each in names),
             serial=row[serial],
             ids=tuple(row[each] for each in ids),
-            locked="excused" if row[marks].upper() == "EX" else "",
+            locked=_LOCKS.get(row[marks].upper(), ""),
         )
         for row in table.rows
-        if row is not points and not is_canvas_heading(row)
+        if row is not points and any(row[each] for each in about_students)  # the posting row has no name
     )
     maximum = read_maximum(table, points, marks, may_be_thousands=True)
     decimals = decimal_mark(table, points[marks], *(entry.row[marks] for entry in entries))
-    return Gradebook(table, entries, marks, maximum, decimals)
+    identity = tuple(sorted({*about_students, *columns.headed({"rootaccount", "section"})}))
+    return Gradebook(table, entries, marks, maximum, decimals, (table.header, points), identity)
 
 
 def _assignments(table: Table, points: Row, about_students: set[int]) -> dict[int, str]:
@@ -50,7 +53,7 @@ def _assignments(table: Table, points: Row, about_students: set[int]) -> dict[in
     return {
         column: heading
         for column, heading in enumerate(table.header.cells)
-        if heading and column not in about_students and "read only" not in points[column].casefold()
+        if heading and column not in about_students and not _READ_ONLY.fullmatch(points[column])
         if points[column] or _ASSIGNMENT_NUMBER.search(heading)
     }
 
@@ -58,8 +61,7 @@ def _assignments(table: Table, points: Row, about_students: set[int]) -> dict[in
 def _choose(table: Table, assignments: dict[int, str], wanted: str | None, assignment: str) -> int:
     if not assignments:
         raise table.error(table.header, "there is no assignment. Create it in Canvas, and export again.")
-    if wanted is None and len(assignments) == 1:
-        return next(iter(assignments))
+    numbered = [column for column, heading in assignments.items() if _ASSIGNMENT_NUMBER.search(heading)]
     title = (wanted or assignment).strip().casefold()
     found = [
         column
@@ -68,6 +70,8 @@ def _choose(table: Table, assignments: dict[int, str], wanted: str | None, assig
     ]
     if len(found) == 1:
         return found[0]
+    if wanted is None and len(sole := numbered or list(assignments)) == 1:
+        return sole[0]
     # What is nearest comes first, since a long list is cut short.
     nearest = sorted(
         found or assignments, key=lambda c: heading_key(title) not in heading_key(assignments[c])

@@ -1,16 +1,18 @@
 """Deciding what goes into each student's cell, and telling the instructor before they upload."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 from grader.course.quoting import rows_named, shown
-from grader.course.tables import with_cells
+from grader.course.tables import Row, excerpt, with_cells
 from grader.course.values import parse_points
 from grader.errors import InputError
 from grader.reports.gradebooks.gradebook import Entry, Gradebook
 from grader.reports.gradebooks.matching import Matching, Pair, match
+from grader.reports.wording import under_titles, who
 from grader.results import Results, StudentResult
 from grader.text import counted, one_line
 
@@ -21,10 +23,6 @@ class Filled:
     matching: Matching
     marks: tuple[tuple[Pair, str], ...]
     skipped: tuple[tuple[Pair, str], ...]  # each with the cause
-
-    def content(self) -> bytes:
-        cells = {pair.entry.row: mark for pair, mark in self.marks}
-        return with_cells(self.gradebook.table, self.gradebook.column, cells)
 
 
 def fill(gradebook: Gradebook, results: Results) -> Filled:
@@ -40,6 +38,27 @@ def fill(gradebook: Gradebook, results: Results) -> Filled:
     return Filled(gradebook, matching, tuple(marks), tuple(skipped))
 
 
+def upload(columns: Sequence[Filled], *, only_ours: bool = False) -> bytes:
+    """The file to upload, from the columns that were filled in one download.
+
+    With `only_ours` it has no other assignment, and no student who gets no mark from us.
+    """
+    first = columns[0].gradebook
+    ours = [filled.gradebook.column for filled in columns]
+    if shared := [column for column in ours if ours.count(column) > 1]:
+        cause = f"two assignments would both go under {shown(first.table.header[shared[0]])}."
+        raise first.table.error(first.table.header, cause)
+    cells: dict[Row, dict[int, str]] = defaultdict(dict)
+    for filled in columns:
+        for pair, mark in filled.marks:
+            cells[pair.entry.row][filled.gradebook.column] = mark
+    if not only_ours:
+        return with_cells(first.table, cells)
+    return excerpt(
+        first.table, {row: {} for row in first.heading_rows} | cells, {*first.identity_columns, *ours}
+    )
+
+
 def _scaled(student: StudentResult, gradebook: Gradebook) -> str:
     """Digits and a decimal mark, so never a formula. Never above the maximum, which Moodle would skip."""
     score, most = student.score, student.max_score
@@ -51,45 +70,49 @@ def _scaled(student: StudentResult, gradebook: Gradebook) -> str:
     return f"{rounded:f}".replace(".", gradebook.decimal_mark)
 
 
-def summarize(filled: Filled, output: Path) -> str:
+def summarize(columns: Sequence[Filled], output: Path) -> str:
     """What the instructor should know before uploading."""
-    return "\n".join(one_line(line, width=1000) for line in _lines(filled, output))
+    table = columns[0].gradebook.table
+    lines = list(table.notices)
+    for filled in columns:
+        lines += [*_lines(filled, output), ""]
+    if risky := [row.number for row in table.rows if any(map(_looks_like_formula, row.cells))]:
+        lines.append(
+            f"A downloaded cell in {rows_named(risky)} looks like a formula. Upload the file unopened."
+        )
+    return "\n".join(one_line(line, width=1000) for line in lines).rstrip()
 
 
 def _lines(filled: Filled, output: Path) -> Iterator[str]:
     gradebook, matching = filled.gradebook, filled.matching
     table, column = gradebook.table, gradebook.column
-    yield from table.notices
     marks = counted(len(filled.marks), "mark")
     yield f"Wrote {marks} to {output}, under {shown(table.header[column])}, out of {gradebook.maximum:g}."
     sections = {
         "Marks that replace another": [
-            f"{_student(pair.student)}: {pair.entry.row[column]} is now {mark}"
+            f"{who(pair.student)}: {pair.entry.row[column]} is now {mark}"
             for pair, mark in filled.marks
             if _changes(pair.entry.row[column], mark)
         ],
-        "Matches to check": [
-            f"{_student(p.student)} is {_entry(p.entry)}: {p.doubt}" for p in matching.pairs if p.doubt
-        ],
+        "Matches to check": doubts(matching),
         "Left as they were": [_skipped(pair, cause, column) for pair, cause in filled.skipped],
-        "Students not matched to a row": [_unmatched(*each) for each in matching.unmatched_students],
+        "Students not matched to a row": unmatched(matching),
         "Rows not matched to a student": [_entry(entry) for entry in matching.unmatched_entries],
     }
-    for title, lines in sections.items():
-        if lines:
-            yield from ["", f"{title} ({len(lines):,}):", *(f"  {line}" for line in lines)]
-    if risky := [row.number for row in table.rows if any(map(_looks_like_formula, row.cells))]:
-        yield ""
-        yield f"A downloaded cell in {rows_named(risky)} looks like a formula. Upload the file unopened."
+    yield from under_titles(sections)
 
 
-def _student(student: StudentResult) -> str:
-    return f"{student.id} ({student.name})" if student.name else student.id
+def doubts(matching: Matching) -> list[str]:
+    return [f"{who(p.student)} is {_entry(p.entry)}: {p.doubt}" for p in matching.pairs if p.doubt]
+
+
+def unmatched(matching: Matching) -> list[str]:
+    return [_unmatched(*each) for each in matching.unmatched_students]
 
 
 def _unmatched(student: StudentResult, cause: str) -> str:
     score = "no score" if student.score is None else f"{student.score} of {student.max_score}"
-    return f"{_student(student)}, {score}: {cause}"
+    return f"{who(student)}, {score}: {cause}"
 
 
 def _entry(entry: Entry) -> str:
@@ -98,7 +121,7 @@ def _entry(entry: Entry) -> str:
 
 def _skipped(pair: Pair, cause: str, column: int) -> str:
     cell = pair.entry.row[column]
-    return f"{_student(pair.student)}: {cause}; {f'keeps {cell}' if cell else 'stays blank'}"
+    return f"{who(pair.student)}: {cause}; {f'keeps {cell}' if cell else 'stays blank'}"
 
 
 def _changes(old: str, new: str) -> bool:

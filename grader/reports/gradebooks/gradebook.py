@@ -25,6 +25,9 @@ class Gradebook:
     column: int
     maximum: float
     decimal_mark: str
+    # What an upload needs beside the marks. Blank where the whole download is to go back.
+    heading_rows: tuple[Row, ...] = ()
+    identity_columns: tuple[int, ...] = ()
 
 
 def read_maximum(table: Table, row: Row, column: int, *, may_be_thousands: bool) -> float:

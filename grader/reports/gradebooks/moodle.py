@@ -16,7 +16,7 @@ from grader.errors import InputError
 from grader.reports.gradebooks.gradebook import Entry, Gradebook, decimal_mark, read_maximum
 
 _IDS = headings.STUDENT_NUMBER | headings.LOGIN | headings.EMAIL
-_GRADE = frozenset(map(heading_key, ["Grade", "Βαθμός"]))
+_GRADE = frozenset(map(heading_key, ["Grade", "Βαθμός", "Bewertung"]))
 _ROLES = {
     "Identifier": (frozenset({"identifier"}),),
     "Full name": (headings.FULL_NAME,),
@@ -24,10 +24,19 @@ _ROLES = {
     "Status": (frozenset({"status"}),),
     "Grade": (_GRADE,),
     "Maximum Grade": (frozenset({"maximumgrade"}),),
-    "Grade can be changed": (frozenset({"gradecanbechanged"}),),
+    "Grade can be changed": (
+        frozenset(map(heading_key, ["Grade can be changed", "Bewertung kann geändert werden"])),
+    ),
 }
 _PARTICIPANT = re.compile(r"\D+\d+")
 _ID_OR_BLANK = re.compile(r"(?=.*[0-9A-Za-z])\S+|")
+
+
+IMPORT_ADVICE = (
+    'If Moodle is not in English, tick "Allow updating records that have been modified more recently", or it'
+    " skips a changed mark. The upload drops the formatting of feedback comments. One version of Moodle skips"
+    " a mark of 0, so check those afterwards."
+)
 
 
 def read_moodle(path: Path, *, column: str | None, assignment: str, encoding: str | None) -> Gradebook:
@@ -56,7 +65,7 @@ def read_moodle(path: Path, *, column: str | None, assignment: str, encoding: st
             name=row[name],
             serial=row[serial],
             ids=tuple(row[each] for each in ids if each != serial),
-            locked="locked in Moodle" if row[changeable].casefold() == "no" else "",
+            locked="locked in Moodle" if row[changeable].casefold() in ("no", "nein") else "",
         )
         for row in rows
     )

@@ -79,7 +79,7 @@ def test_the_whole_file_decides_its_encoding(tmp_path):
 @pytest.mark.parametrize("saved_as", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 def test_a_mark_outranks_a_named_encoding_and_is_kept_with_its_byte_order(tmp_path, saved_as):
     table = read(tmp_path, "\ufeffid,name\n1,Δείγμα\n", saved_as, encoding="cp1253")
-    assert with_cells(table, 0, {table.rows[0]: "2"}) == "\ufeffid,name\n2,Δείγμα\n".encode(saved_as)
+    assert with_cells(table, {table.rows[0]: {0: "2"}}) == "\ufeffid,name\n2,Δείγμα\n".encode(saved_as)
 
 
 def test_a_named_encoding_is_used(tmp_path):
@@ -157,9 +157,9 @@ def test_reading_and_editing_agree_with_the_csv_module(tmp_path_factory, texts, 
 
     table = read(tmp_path_factory.getbasetemp(), saved([""] * len(texts)))
     assert [row[2] for row in table.rows] == list(map(clean, texts))
-    assert with_cells(table, 1, dict.fromkeys(table.rows, "7,5")) == saved(["7,5"] * len(texts))
+    assert with_cells(table, {row: {1: "7,5"} for row in table.rows}) == saved(["7,5"] * len(texts))
 
 
 def test_editing_a_row_that_stops_short(tmp_path):
     table = read(tmp_path, "id,name,mark\n1\n2,Sample")
-    assert with_cells(table, 2, dict.fromkeys(table.rows, "5")) == b"id,name,mark\n1,,5\n2,Sample,5"
+    assert with_cells(table, {row: {2: "5"} for row in table.rows}) == b"id,name,mark\n1,,5\n2,Sample,5"

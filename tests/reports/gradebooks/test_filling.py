@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from grader.errors import InputError
 from grader.reports.gradebooks import READERS
-from grader.reports.gradebooks.filling import fill, summarize
+from grader.reports.gradebooks.filling import fill, summarize, upload
 from grader.results import Results, StudentResult
 from tests.course.sheets import workbook, write
 
@@ -39,7 +39,7 @@ def export(folder, system, content, scores, saved_as="utf-8", column=None, assig
 @pytest.mark.parametrize(("system", "layout"), [("canvas", CANVAS), ("moodle", MOODLE)])
 def test_only_the_marks_change(tmp_path, system, layout, saved_as):
     filled = export(tmp_path, system, layout.format("", "3"), {"one": 72.25, "two": 0}, saved_as)
-    assert filled.content() == layout.format("7.23", "0.00").encode(saved_as)
+    assert upload([filled]) == layout.format("7.23", "0.00").encode(saved_as)
 
 
 @pytest.mark.parametrize(
@@ -49,17 +49,18 @@ def test_only_the_marks_change(tmp_path, system, layout, saved_as):
         ("6.50", None, "keeps 6.50"),
         ("EX", None, "keeps EX"),
         ("EX", 0, "excused; keeps EX"),
+        ("N/A", 50, "not assigned to them in Canvas, or graded anonymously; keeps N/A"),
     ],
 )
 def test_nothing_is_wiped(tmp_path, old, score, said):
     filled = export(tmp_path, "canvas", CANVAS.format(old, "9"), {"one": score})
-    assert filled.content().decode() == CANVAS.format(old, "9")
-    assert said in summarize(filled, Path("out.csv"))
+    assert upload([filled]).decode() == CANVAS.format(old, "9")
+    assert said in summarize([filled], Path("out.csv"))
 
 
 def test_canvas_with_semicolons_decimal_commas_and_split_names(tmp_path):
     layout = "LastName;FirstName;ID;Section;Work (1)\nPoints Possible;;;;1.000,00\nOne;Sample;501;A;{}\n"
-    assert export(tmp_path, "canvas", layout.format(""), {"501": 72.5}).content().decode() == layout.format(
+    assert upload([export(tmp_path, "canvas", layout.format(""), {"501": 72.5})]).decode() == layout.format(
         "725,00"
     )
 
@@ -67,18 +68,50 @@ def test_canvas_with_semicolons_decimal_commas_and_split_names(tmp_path):
 @pytest.mark.parametrize("column", ["Quiz (11)", "quiz"])
 def test_canvas_column_by_name(tmp_path, column):
     filled = export(tmp_path, "canvas", CANVAS.format("", ""), {"one": 50}, column=column)
-    assert filled.content().decode() == CANVAS.format("", "").replace("4.50", "2.50")
+    assert upload([filled]).decode() == CANVAS.format("", "").replace("4.50", "2.50")
 
 
+@pytest.mark.parametrize("layout", [GERMAN, GERMAN.replace("Bewertung", "Cijfer")], ids=["known", "unknown"])
 @pytest.mark.parametrize("old", ["", '"5,00"'])
-def test_moodle_in_another_language(tmp_path, old):
-    filled = export(tmp_path, "moodle", GERMAN.format(old, old), {"one": 72.5, "two": 100})
-    assert filled.content().decode() == GERMAN.format('"7,25"', '"10,00"')
+def test_moodle_in_another_language(tmp_path, old, layout):
+    filled = export(tmp_path, "moodle", layout.format(old, old), {"one": 72.5, "two": 100})
+    assert upload([filled]).decode() == layout.format('"7,25"', '"10,00"')
+
+
+def test_canvas_in_german(tmp_path):
+    layout = (
+        "Student;ID;Section;Aufsatz (12);Current Score;Final Score (2026)\n;;;Manuelle Veröffentlichung;;\n"
+        "    Points Possible;;;10,00;(schreibgeschützt);(schreibgeschützt)\nOne, Sample;501;A;{};;\n"
+    )
+    filled = export(tmp_path, "canvas", layout.format(""), {"501": 50})
+    assert upload([filled]).decode() == layout.format("5,00")
+    assert filled.matching.unmatched_entries == []
+
+
+def test_moodle_in_german_with_a_whole_maximum_and_a_lock(tmp_path):
+    layout = GERMAN.replace("Kommentar", "Bewertung kann geändert werden").replace('"10,00",', "10,Nein", 1)
+    filled = export(tmp_path, "moodle", layout.format("", ""), {"one": 50, "two": 50})
+    assert upload([filled]).decode() == layout.format("", "5.00")
+
+
+def test_several_columns_of_one_download(tmp_path):
+    download = CANVAS.format("", "")
+    essay, quiz = (
+        export(tmp_path, "canvas", download, {"one": 50}, "utf-8-sig", assignment=name)
+        for name in ("essay", "quiz")
+    )
+    assert upload([essay, quiz]).decode("utf-8-sig") == CANVAS.format("5.00", "").replace("4.50", "2.50")
+    assert upload([essay, quiz], only_ours=True).decode() == (
+        "\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Essay (12)\r\n"
+        '    Points Possible,,,,,5.00,10.00\r\n"Ένα, Δείγμα",501,007,one,"A",2.50,5.00\r\n'
+    )
+    with pytest.raises(InputError, match="two assignments would both go under"):
+        upload([essay, essay])
 
 
 def test_moodle_with_its_columns_moved(tmp_path):
     layout = "Maximum Grade,Grade,Group,Username,Identifier\n20.000,{},5,one,Participant 1\n"
-    assert export(tmp_path, "moodle", layout.format(""), {"one": 50}).content().decode() == layout.format(
+    assert upload([export(tmp_path, "moodle", layout.format(""), {"one": 50})]).decode() == layout.format(
         "10.00"
     )
 
@@ -95,7 +128,7 @@ def test_a_locked_grade_is_reported(tmp_path):
 
 def test_a_downloaded_formula_is_pointed_out_and_control_codes_are_spelled_out(tmp_path):
     content = CANVAS.format("", "").replace("Two, Sample", "=1+1\x1b[2J")
-    summary = summarize(export(tmp_path, "canvas", content, {}), Path("out.csv"))
+    summary = summarize([export(tmp_path, "canvas", content, {})], Path("out.csv"))
     assert "row 5 looks like a formula" in summary
     assert "=1+1\\x1b[2J" in summary
 
@@ -128,7 +161,7 @@ def test_only_a_mark_within_range_is_written(tmp_path, score):
 def test_a_workbook_is_refused(tmp_path):
     rows = [["Student", "ID", "Work (1)"], ["Points Possible", None, 10], ["Sample One", 1]]
     with pytest.raises(InputError, match="Use the CSV as downloaded"):
-        export(tmp_path, "canvas", workbook(tmp_path, rows).read_bytes(), {"1": 5}).content()
+        upload([export(tmp_path, "canvas", workbook(tmp_path, rows).read_bytes(), {"1": 5})])
 
 
 @given(st.sampled_from([("canvas", CANVAS), ("moodle", MOODLE), ("moodle", GERMAN)]), st.data())
@@ -142,5 +175,5 @@ def test_a_damaged_gradebook_is_filled_in_or_refused(tmp_path_factory, sample, d
     )
     with suppress(InputError):
         filled = export(tmp_path_factory.getbasetemp(), system, damaged, {"one": 50, "two": None})
-        summarize(filled, Path("out.csv"))
-        assert filled.marks or filled.content() == damaged.encode()
+        summarize([filled], Path("out.csv"))
+        assert filled.marks or upload([filled]) == damaged.encode()

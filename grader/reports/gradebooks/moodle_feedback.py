@@ -1,0 +1,38 @@
+"""The zip of feedback files that Moodle takes, with a folder for each participant."""
+
+import io
+import re
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from grader.reports.gradebooks.filling import doubts, unmatched
+from grader.reports.gradebooks.gradebook import Gradebook
+from grader.reports.gradebooks.matching import match
+from grader.reports.pages import student_page
+from grader.reports.privacy import Classmates
+from grader.reports.wording import under_titles, who
+from grader.results import Results
+from grader.text import counted, one_line
+
+
+def feedback_zip(worksheet: Gradebook, results: Results, output: Path) -> tuple[bytes, str]:
+    """The zip, and what the instructor should know before uploading it."""
+    matching = match(results.students, worksheet.entries)
+    classmates = Classmates(results)
+    marked = [pair for pair in matching.pairs if pair.student.score is not None]
+    content = io.BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        for pair in marked:
+            number = re.sub(r"\D", "", pair.entry.serial)
+            page = student_page(classmates.hidden_from(pair.student), results.assignment)
+            # Moodle ignores what stands before the first underscore.
+            archive.writestr(f"x_{number}_assignsubmission_file/feedback.html", page)
+    still_open = [pair.student for pair in matching.pairs if pair.student.score is None]
+    sections = {
+        "Matches to check": doubts(matching),
+        "Held back": [f"{who(student)}: no score ({student.status})" for student in still_open],
+        "Students not matched to a row": unmatched(matching),
+    }
+    wrote = f"Wrote feedback for {counted(len(marked), 'student')} to {output}."
+    lines = [*worksheet.table.notices, wrote, *under_titles(sections)]
+    return content.getvalue(), "\n".join(one_line(line, width=1000) for line in lines)

@@ -1,0 +1,77 @@
+"""What may go out in feedback: no classmate's name, and to a team nothing that is private to one member."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from grader.results import Results, StudentResult
+
+_IN_PLACE_OF_A_NAME = "(a classmate)"
+_TEAM_NOTE = (
+    "This is the mark for the team's work. It leaves out whatever is settled for each member, such as a late"
+    " penalty, so your own mark may differ."
+)
+# Shorter ids, such as 7 or 100, cannot be told from the other words and numbers in a comment.
+_TELLING_ID = re.compile(r"\d{4,}|(?!\d+$).{2,}")
+
+
+class Classmates:
+    """Staff may write "Copied from s41". This finds everyone's ids and full names in such text."""
+
+    def __init__(self, results: Results) -> None:
+        self._owners: dict[str, set[str]] = defaultdict(set)
+        for student in results.students + results.former_students:
+            for name in _names(student):
+                self._owners[name.lower()].add(student.id)
+
+    def hidden_from(self, result: StudentResult, readers: Collection[str] = ()) -> StudentResult:
+        """`result` without the names of anyone but its student, their teammates and `readers`."""
+        if not (result.comments or result.override):
+            return result
+        known = {result.id, *result.teammates, *readers}
+        longest_first = sorted(self._owners, key=len, reverse=True)
+        anyone = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", re.IGNORECASE)
+
+        def masked(found: re.Match[str]) -> str:
+            return found[0] if self._owners.get(found[0].lower(), set()) & known else _IN_PLACE_OF_A_NAME
+
+        def hide(text: str) -> str:
+            return anyone.sub(masked, text) if longest_first else text
+
+        override = result.override and replace(result.override, reason=hide(result.override.reason))
+        return replace(result, override=override, comments=tuple(map(hide, result.comments)))
+
+
+def _names(student: StudentResult) -> list[str]:
+    names = [student.id] if _TELLING_ID.fullmatch(student.id) else []
+    words = student.name.replace(",", " ").split()
+    if len(words) > 1:
+        names += [student.name, *(" ".join(words[cut:] + words[:cut]) for cut in range(len(words)))]
+    return names
+
+
+def for_team(members: Sequence[StudentResult], team: str) -> StudentResult | None:
+    """The result of the work that they share, or None if they were not all marked on the same work."""
+    first, *others = map(_about_the_work, members)
+    if any(other != first for other in others):
+        return None
+    to_all = [text for text in members[0].comments if all(text in each.comments for each in members)]
+    return replace(first, id=f"team {team}", notes=(_TEAM_NOTE,), comments=tuple(to_all if others else ()))
+
+
+def _about_the_work(result: StudentResult) -> StudentResult:
+    """Field by field, so that a new field stays private until it is named here. Notes tell of extensions."""
+    earned = result.auto_score if result.earned is None else result.earned
+    return StudentResult(
+        commit=result.commit,
+        status="no-submission" if result.status == "no-submission" else "graded",
+        message=result.message if result.status in ("graded", "no-submission") else "",
+        score=None if result.unjudged else earned,
+        max_score=result.max_score,
+        cases_run=result.cases_run,
+        program=result.program,
+        checks=result.checks,
+        figure=result.figure,
+        rubric=result.rubric,
+    )
