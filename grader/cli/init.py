@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from grader.assignments.folder.assignment import Folder
 from grader.cli.isolation import unconfined
 from grader.cli.options import PATH, grading_options, load_settings, tell
 from grader.course.settings import Settings
@@ -14,7 +15,7 @@ from grader.handouts.delivery import deliver, ignored_by_git
 from grader.handouts.gradescope import ZIP_NAME, autograder_zip
 from grader.handouts.kit import PIPELINES, build_kit, kits_in, repository_files
 from grader.judge.plan import Plan, make_plan
-from grader.text import printable
+from grader.text import one_line, printable
 
 
 @click.command("init")
@@ -38,10 +39,13 @@ def command(host: str, path: Path, force: bool, **flags: Any) -> None:
 
 
 def _equip_repository(host: str, repository: Path, settings: Settings, force: bool) -> None:
-    files = repository_files(host, build_kit(_plan(settings)))
+    plan = _plan(settings)
+    files = repository_files(host, build_kit(plan))
     _write(repository, dict.fromkeys(kits_in(repository)) | files, force)
     if ignored := ignored_by_git(repository, files):
         tell(f"git ignores some of these. In the repository, run: git add --force {shlex.join(ignored)}")
+    if isinstance(plan.source, Folder) and (module := plan.source.definition.module) and module.data:
+        tell(f"Students can read the module's data files: {one_line(', '.join(module.data), 500)}.")
     if settings.seed or settings.case:
         tell("Your seed and added cases stay out of the kit, so students try other cases than you do.")
     if settings.python:

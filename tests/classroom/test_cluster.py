@@ -10,6 +10,8 @@ from importlib.util import find_spec
 
 import pytest
 
+from tests.assignments.folder.folders import DOUBLE, assignment_with_data
+from tests.git_support import make_repo, write_files
 from tests.maze_support import NOT_DEPTH_FIRST, RIGHT, make_class, students
 from tests.support import ROOT, grade
 
@@ -88,6 +90,16 @@ def test_two_workers_one_killed_midway_give_the_local_results(cluster, tmp_path)
         assert run.poll() is None
     assert run.returncode == grade(*OPTIONS, "--out", "near", cwd=tmp_path).returncode == 0
     assert students(tmp_path / "far") == students(tmp_path / "near")
+
+
+def test_a_modules_data_reaches_a_worker_and_correcting_it_regrades(cluster, tmp_path):
+    make_repo(tmp_path / "s01", {"hw/double.py": DOUBLE})
+    write_files(tmp_path, {"roster.csv": f"id,repo\ns01,{tmp_path / 's01'}\n"})
+    cluster.workers(1)
+    for factor, score in (("3", 0), ("2", 5)):
+        write_files(assignment_with_data(tmp_path / "own"), {"tables/factor.txt": factor})
+        done = grade(*OPTIONS, "--assignment", "own", "--scheduler", cluster.address, cwd=tmp_path)
+        assert students(tmp_path / "grades")["s01"]["score"] == score, done.stderr
 
 
 def test_a_worker_with_another_grader_refuses(cluster, tmp_path):

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from tests.assignments.folder.folders import DOUBLE, assignment_with_data
 from tests.git_support import write_files
 from tests.handouts.support import (
     PROGRAM,
@@ -161,6 +162,13 @@ def test_an_instructors_own_assignment_travels_without_the_class(root, tmp_path)
     assert not (root / "source/assignment/grades").exists()
     results = upload(root, {"shout.py": "print('HELLO')"})
     assert (results["score"], failed(results)) == (3, ["secret-word"])
+
+
+@as_root
+def test_a_module_reads_its_data(root, tmp_path):
+    init("gradescope", "--assignment", assignment_with_data(tmp_path / "own"), cwd=tmp_path)
+    unpack(tmp_path / "autograder.zip", root)
+    assert upload(root, {"double.py": DOUBLE})["score"] == 5
 
 
 def test_setup_fetches_a_newer_python_where_there_is_only_an_old_one(tmp_path):

@@ -9,6 +9,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from tests.assignments.folder.folders import DOUBLE, assignment_with_data
 from tests.git_support import write_files
 from tests.handouts.support import (
     PROGRAM,
@@ -164,6 +165,16 @@ def test_an_instructors_own_assignment_keeps_its_secrets(tmp_path):
     assert [name for name, text in files.items() if "kit_files" in name and b"secret" in text.lower()] == []
     kit = thrifty_install(wheel_in(work), tmp_path / "venv")
     assert "Mark: 4 / 4" in succeed(kit / "grade", "check", cwd=work)
+
+
+def test_a_modules_data_is_in_the_kit_and_the_instructor_is_told(tmp_path):
+    write_files(assignment_with_data(tmp_path / "own"), {"notes.txt": "secret"})
+    said = init("github", "work", "--assignment", "own", cwd=tmp_path)
+    assert "data files: numbers.txt, tables/factor.txt." in said.stderr
+    work = write_files(tmp_path / "work", {"hw/double.py": DOUBLE})
+    assert [name for name in contents(work) if "notes.txt" in name] == []
+    kit = thrifty_install(wheel_in(work), tmp_path / "venv")
+    assert "Mark: 5 / 5" in succeed(kit / "grade", "check", cwd=work)
 
 
 def test_the_labyrinths_kit_holds_no_simulator(tmp_path):

@@ -24,6 +24,19 @@ strategy = st.integers(0, 10**6).map(lambda n: Case(stdin=f"{n}\\n", data=Number
 def twice(case, run):
     assert run.text.split() == [str(2 * case.data.value)], f"Twice {case.data.value} is not that."
 """
+_READS_DATA = """\
+from pathlib import Path
+from hypothesis import strategies as st
+from grader.api import Case, check
+
+HERE = Path(__file__).parent
+strategy = st.sampled_from((HERE / "numbers.txt").read_text().split()).map(lambda n: Case(stdin=n))
+
+@check(points=5)
+def times(case, run):
+    assert run.text.strip() == str(int((HERE / "tables" / "factor.txt").read_text()) * int(case.stdin))
+"""
+DATA = {"checks.py": _READS_DATA, "numbers.txt": "3 5 8", "tables/factor.txt": "2"}
 
 
 def case(name, stdin, more=""):
@@ -32,6 +45,10 @@ def case(name, stdin, more=""):
 
 def write_assignment(folder, toml, files=None):
     return write_files(folder, {"assignment.toml": toml, "solution.py": DOUBLE} | (files or {}))
+
+
+def assignment_with_data(folder):
+    return write_assignment(folder, HEAD + 'module = "checks.py"\n', DATA)
 
 
 def plan_for(folder, **options):

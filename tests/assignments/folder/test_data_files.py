@@ -7,25 +7,12 @@ from grader.assignments.folder.assignment import read_folder_source
 from grader.errors import InputError
 from grader.judge.pool import LocalPool
 from grader.judge.submission import grade_submission
-from tests.assignments.folder.folders import DOUBLE, HEAD, case, graded, plan_for, write_assignment
+from tests.assignments.folder.folders import DATA, DOUBLE, HEAD, case, graded, plan_for, write_assignment
 from tests.git_support import write_files
 from tests.support import tree
 
 TOML = HEAD + 'module = "checks.py"\n'
 HIDDEN = case("hidden", 1, 'hidden = true\nanswer_file = "tables/hidden.txt"')
-MODULE = """\
-from pathlib import Path
-from hypothesis import strategies as st
-from grader.api import Case, check
-
-HERE = Path(__file__).parent
-strategy = st.sampled_from((HERE / "numbers.txt").read_text().split()).map(lambda n: Case(stdin=n))
-
-@check(points=5)
-def times(case, run):
-    assert run.text.strip() == str(int((HERE / "tables" / "factor.txt").read_text()) * int(case.stdin))
-"""
-DATA = {"checks.py": MODULE, "numbers.txt": "3 5 8", "tables/factor.txt": "2"}
 SECRETS = (
     "notes.txt",
     "roster.csv",
@@ -79,7 +66,7 @@ def test_only_what_the_module_names_and_no_secret_reaches_the_kit(tmp_path, code
 
 
 def test_a_name_that_is_computed_must_be_listed(tmp_path):
-    files = DATA | {"checks.py": MODULE.replace('"numbers.txt"', '"NUMBERS.TXT".lower()')}
+    files = DATA | {"checks.py": DATA["checks.py"].replace('"numbers.txt"', '"NUMBERS.TXT".lower()')}
     with pytest.raises(InputError, match=r"no file numbers.txt\. .* list it under `data`"):
         plan_for(write_assignment(tmp_path, TOML, files))
     assert len(plan_for(write_assignment(tmp_path, TOML + 'data = ["numbers.txt"]', files)).cases) == 3
