@@ -57,15 +57,11 @@ def result_parts(result: StudentResult, draw: Callable[[Figure], str] = _as_text
         yield f"{_inline(text)}\n"
     for comment in result.comments:
         yield f"**From the staff:** {_inline(comment, most=len(comment))}\n"
-    if result.checks or result.rubric:
+    if result.checks:
         yield "| | Check | Points | |\n|:-:|:--|--:|:--|"
     for check in result.checks:
         about = "<br>".join(_inline(text) for text in (check.title, outline.remark(check)) if text)
         yield f"| {_icon(check)} | {_inline(check.id)} | {wording.points_of(check)} | {about} |"
-    for item in result.rubric:
-        given = "?" if item.points is None else wording.points(item.points)
-        points = f"{given} / {wording.points(item.max_points)}"
-        yield f"| ✍️ | {_inline(item.id)} | {points} | {_inline(item.title)} |"
     for reason, ids in outline.skipped(result).items():
         yield f"\n**Skipped:** {_inline(', '.join(ids))}<br>{_inline(reason)}"
     for explanation in outline.explanations(result):

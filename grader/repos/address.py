@@ -63,6 +63,20 @@ class Address:
         """A URL's scheme, host and port. Blank for a path, and for ssh's short form."""
         return "/".join(self.location.split("/")[:3]) if _URL.match(self.location) else ""
 
+    @property
+    def host_and_path(self) -> tuple[str, str]:
+        """Of a repository on a server, the same whether it is reached by ssh or by https."""
+        if self.server:
+            url = urlsplit(self.location)
+            host, path = url.hostname or "", url.path
+        else:
+            host, _, path = self.location.rpartition("@")[2].partition(":")
+        return host.lower(), path.lower().strip("/").removesuffix(".git")
+
+    @property
+    def is_on_a_forge(self) -> bool:
+        return self.host_and_path[0].removeprefix("ssh.").removeprefix("altssh.") in _FORGES
+
 
 def redact(text: str) -> str:
     """`text` without the credentials of any address in it."""

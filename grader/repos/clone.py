@@ -79,6 +79,8 @@ class Clone:
         else:
             self._fetch_afresh(refs)
         notices = tuple(self._changes_since(last, refs)) if last else ()
+        if last and same_place and last.refs.without_feedback == refs.without_feedback:
+            notices = notices or last.notices  # publishing is no change of the student's
         fetched = Fetched(_FORMAT, self._address.shown, self._address.location, refs, notices)
         write_atomically(self._folder / _RECORD, to_json(fetched))
         return GitSource(history, refs, notices)

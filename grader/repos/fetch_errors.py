@@ -1,10 +1,11 @@
-"""Turning git's output after a failed fetch into a cause and a plain message."""
+"""Turning git's output after a failed fetch or push into a cause and a plain message."""
 
 import re
 
-from grader.repos.address import Address
+from grader.repos.address import Address, redact
 from grader.repos.errors import RepositoryError
 from grader.repos.git import GitError
+from grader.text import one_line
 
 PASSING_CAUSES = ("no-connection", "server-error")
 TOO_MANY_REQUESTS = re.compile(r"(error:|HTTP) 429")
@@ -60,16 +61,23 @@ _SYMPTOMS = (
         "The connection to {} failed on every try.",
     ),
 )
+_REJECTED = re.compile(r"^ ! \[(?:remote )?rejected\] .* \((.*)\)$", re.MULTILINE)
+_SERVERS_WORDS = re.compile(r"^remote: *(\S.*?) *$", re.MULTILINE)
 
 
-def diagnose(error: GitError, address: Address) -> RepositoryError:
+def diagnose(error: GitError, address: Address, *, pushing: bool = False) -> RepositoryError:
     if login := address.login:  # a server may repeat what it was sent
         error = GitError(str(error).replace(login.password or login.user, "***"))
+    if rejected := _REJECTED.search(str(error)):
+        reason = one_line(redact(" ".join([f"{rejected[1]}.", *_SERVERS_WORDS.findall(str(error))])), 400)
+        return RepositoryError("refused", f"{address.shown} refused the push: {reason}")
     said = str(error).replace(address.location, "")
     cause, words = next(
         ((cause, words) for cause, symptom, words in _SYMPTOMS if re.search(symptom, said, re.IGNORECASE)),
-        ("fetch-failed", "Cannot fetch {}."),
+        ("fetch-failed", "Cannot push to {}." if pushing else "Cannot fetch {}."),
     )
+    if pushing and cause == "password":
+        words = "git's account may read {}, but may not write to it."
     if address.path and cause in ("not-found", *PASSING_CAUSES):
         message = f"git cannot read {address.shown}: it is damaged, or closed to this user."
         return RepositoryError("damaged", message)

@@ -114,10 +114,13 @@ def check_settings(timeout: float) -> None:
         raise MachineError(f"git cannot read its settings: {error.summary}.") from None
 
 
-def make_bare(folder: Path, *, sha256: bool) -> None:
+def make_bare(folder: Path, *, sha256: bool, reftable: bool = False, settings: str = "") -> None:
     """What `git init --bare` makes, without the process, the templates or the instructor's defaults."""
     for name in ("objects/pack", "refs"):
         (folder / name).mkdir(parents=True, exist_ok=True)
-    config = f"[core]\nbare = true\nrepositoryFormatVersion = {int(sha256)}\n"
-    (folder / "config").write_text(config + ("[extensions]\nobjectFormat = sha256\n" if sha256 else ""))
+    extensions = ("objectFormat = sha256\n" if sha256 else "") + (
+        "refStorage = reftable\n" if reftable else ""
+    )
+    config = f"[core]\nbare = true\nrepositoryFormatVersion = {1 if extensions else 0}\n"
+    (folder / "config").write_text(config + (extensions and f"[extensions]\n{extensions}") + settings)
     (folder / "HEAD").write_text("ref: refs/default\n")

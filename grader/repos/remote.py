@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any, Self
 
 from grader.repos import pace
 from grader.repos.address import Address
-from grader.repos.credentials import offers
+from grader.repos.credentials import Offer, offers
 from grader.repos.errors import RepositoryError
 from grader.repos.fetch_errors import PASSING_CAUSES, TOO_MANY_REQUESTS, diagnose
 from grader.repos.git import Git, GitError, Output, check_settings
@@ -29,10 +30,12 @@ FETCH = (
     "fetch", "--quiet", "--prune", "--no-tags", "--update-shallow", "--no-write-fetch-head", "--no-auto-gc",
     "--no-recurse-submodules",
 )  # fmt: skip
+PUSH = ("push", "--quiet", "--no-follow-tags", "--no-verify", "--recurse-submodules=no")
 BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 
 BRANCHES = "refs/heads/"
 TAGS = "refs/tags/"
+FEEDBACK = "refs/heads/feedback"  # where `grade publish` writes
 
 _LINE = re.compile(r"^([0-9a-f]{40,64})\t(HEAD|refs/(?:heads|tags)/[^\n^]+)(?:\^\{\})?$", re.MULTILINE)
 _HEAD_LINE = re.compile(r"^ref: (refs/heads/.+)\tHEAD$", re.MULTILINE)
@@ -52,9 +55,14 @@ class Refs:
         branches = [name for name in ids if name.startswith(BRANCHES)]
         usual = [name for name in branches if name.removeprefix(BRANCHES) in ("main", "master")]
         # A server's HEAD may name "master" although the student has only ever pushed "main".
-        guesses = [group[0] for group in (branches, usual) if len(group) == 1]
+        not_ours = [name for name in branches if name != FEEDBACK]
+        guesses = [group[0] for group in (not_ours, usual, branches) if len(group) == 1]
         candidates = [*_HEAD_LINE.findall(listing), "HEAD", *guesses]
         return cls(ids, next((name for name in candidates if name in ids), None))
+
+    @property
+    def without_feedback(self) -> "Refs":
+        return Refs({name: each for name, each in self.ids.items() if name != FEEDBACK}, self.default)
 
     @property
     def sha256(self) -> bool:
@@ -75,10 +83,10 @@ def short_name(name: str) -> str:
 
 
 class Remote:
-    def __init__(self, address: Address, git: Git) -> None:
+    def __init__(self, address: Address, git: Git, credentials: Sequence[Offer] = ()) -> None:
         self._address = address
         self._git = git
-        self._offers = offers(address)
+        self._offers = list(credentials or offers(address))
 
     def list_refs(self) -> Refs:
         """The repository's branches and tags. `ids` is empty only if the repository certainly is."""
@@ -95,6 +103,13 @@ class Remote:
         if refs.default:
             refspecs.append(f"+{'HEAD' if 'HEAD' in refs.ids else refs.default}:refs/default")
         self._ask([*FETCH], *refspecs, watch=self._check_download)
+
+    def fetch_branch(self, name: str, into: str) -> None:
+        self._ask([*FETCH], f"{name}:{into}", watch=self._check_download)
+
+    def push(self, name: str) -> None:
+        """Never forced. On this machine, push only to a stand-in: the receiver's hooks would run."""
+        self._ask([*PUSH], f"{name}:{name}")
 
     def _confirm_empty(self) -> None:
         shown = self._address.shown
@@ -114,7 +129,7 @@ class Remote:
 
     def _ask(self, command: list[str], *refspecs: str, **options: Any) -> Output:
         """Run a command against the repository, and retry after a temporary failure."""
-        upload_pack = [LOCAL_UPLOAD_PACK] if self._address.path else []
+        upload_pack = [LOCAL_UPLOAD_PACK] if self._address.path and command[0] != "push" else []
         args = [*command, *upload_pack, "--", self._address.location, *refspecs]
         pauses = [] if self._address.path else list(RETRY_PAUSES)
         extra = options.pop("variables", {})
@@ -124,7 +139,7 @@ class Remote:
             except GitError as error:
                 if "bad config" in str(error):
                     check_settings(self._git.timeout)
-                trouble = diagnose(error, self._address)
+                trouble = diagnose(error, self._address, pushing=command[0] == "push")
                 may_pass = trouble.cause in PASSING_CAUSES and not TOO_MANY_REQUESTS.search(str(error))
             if trouble.cause in ("password", "not-found") and len(self._offers) > 1:
                 del self._offers[0]

@@ -53,7 +53,7 @@ def open_source(address: Address, clones: Path, student_id: str, *, timeout: flo
     """Clone or update, and keep other runs off the clone meanwhile. `timeout` is for each git command."""
     pause(0)
     if path := address.path:
-        repository = _find_repository(path, address.shown)
+        repository = find_repository(path, address.shown)
         if repository is None:
             yield FolderSource(read_folder(path))
             return
@@ -65,7 +65,7 @@ def open_source(address: Address, clones: Path, student_id: str, *, timeout: flo
         yield source
 
 
-def _find_repository(path: Path, shown: str) -> Path | None:
+def find_repository(path: Path, shown: str) -> Path | None:
     """What git should fetch from, or None if `path` is a plain folder. Never looks in a folder above."""
     try:
         names = set(os.listdir(path))

@@ -210,3 +210,16 @@ def test_an_empty_reftable_repository_is_unused(tmp_path):
     layout = {"refs/heads": "this repository uses the reftable format\n", "reftable/tables.list": ""}
     assert remote._is_unused(write_files(tmp_path, layout))
     assert not remote._is_unused(write_files(tmp_path, {"objects/ab/cdef": ""}))
+
+
+def test_a_feedback_branch_changes_neither_what_is_graded_nor_the_notices(tmp_path, opened):
+    repo = make_repo(tmp_path / "bob", {"a.py": "one"}, branch="work")
+    with opened(repo):
+        tip = commit(repo, {"a.py": "two"}, amend=True)
+    git(repo, "symbolic-ref", "HEAD", "refs/heads/master")
+    with opened(repo) as source:
+        notices = source.notices
+    git(repo, "branch", "feedback", "work")
+    with opened(repo) as source:
+        assert (source.head().id, source.notices) == (tip, notices)
+    assert "rewritten" in notices[0]

@@ -1,0 +1,82 @@
+"""`grade publish`: each student's feedback, onto a branch of their repository."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from grader.classroom.run import load_roster
+from grader.classroom.threads import SPARE_THREADS, for_each
+from grader.cli.graded import graded_assignments
+from grader.cli.options import config_option, load_settings, roster_options, tell
+from grader.handouts.publishing import Courier, Delivery, Parcel, pack
+from grader.judge.pool import usable_cores
+from grader.reports.terminal import progress
+from grader.reports.wording import under_titles
+from grader.repos.feedback_branch import workshop
+from grader.text import counted, one_line
+
+
+@click.command("publish")
+@click.option("--only", multiple=True, metavar="ID", help="Publish to this student's repository alone.")
+@click.option("--send", is_flag=True, help="Push. Without this, only say what would be sent.")
+@click.option("--assume-private", is_flag=True, help="Send also where it is unknown who can read.")
+@roster_options
+@config_option
+def command(only: tuple[str, ...], send: bool, assume_private: bool, **flags: Any) -> int:
+    """Put each student's feedback on the branch `feedback` of their repository."""
+    settings = load_settings(flags)
+    graded = graded_assignments(settings)
+    roster = load_roster(settings, trusted_config=flags["config"] is not None)
+    parcels = list(pack(graded, roster, only, settings.git_timeout))
+    finished: dict[str, Delivery] = {}
+    with workshop(settings.repos) as folder:
+        courier = Courier(roster.folder, folder, settings.git_timeout, send, assume_private)
+        try:
+            with progress("Publishing" if send else "Comparing", len(parcels)) as update:
+
+                def done(delivery: Delivery) -> None:
+                    finished[_whose(delivery.parcel)] = delivery
+                    update(len(finished), _whose(delivery.parcel))
+
+                for_each(parcels, courier.deliver, done, (settings.jobs or usable_cores()) + SPARE_THREADS)
+        except KeyboardInterrupt:
+            tell("Stopped early. The same command carries on.")
+            raise
+        finally:
+            for line in _summary(parcels, finished, send):
+                click.echo(one_line(line, 1000))
+    return int(any(each.why or each.parcel.held for each in finished.values()))
+
+
+def _whose(parcel: Parcel) -> str:
+    return ", ".join(student.id for student in parcel.students)
+
+
+def _summary(parcels: list[Parcel], finished: dict[str, Delivery], send: bool) -> Iterator[str]:
+    everyone = [_whose(parcel) for parcel in parcels]
+    deliveries = [(whose, finished[whose]) for whose in everyone if whose in finished]
+    going = [(whose, each) for whose, each in deliveries if each.outcome in ("sent", "ready")]
+    unchanged = sum(each.outcome == "unchanged" for _, each in deliveries)
+    verb, repositories = "Sent" if send else "Would send", counted(len(parcels), "repository", "repositories")
+    yield f"{verb} feedback to {len(going):,} of {repositories}. Already up to date: {unchanged:,}."
+    held = [
+        f"{whose}: {why}"
+        for whose, each in deliveries
+        for why in (*each.parcel.held, *([each.why] if each.outcome == "held" else []))
+        if why
+    ]
+    sections = {
+        verb: [f"{whose}: {_pages(each.parcel)}" for whose, each in going],
+        "Of those, not checked for being public": [whose for whose, each in going if each.unchecked],
+        "Held back": held,
+        "Failed": [f"{whose}: {each.why}" for whose, each in deliveries if each.outcome == "failed"],
+        "Not finished": [whose for whose in everyone if whose not in finished],
+    }
+    yield from under_titles(sections)
+    if not send:
+        yield from ["", "Nothing was sent. Add --send to push."]
+
+
+def _pages(parcel: Parcel) -> str:
+    return ", ".join(name for name in parcel.files if name.endswith(".md"))

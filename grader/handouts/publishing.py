@@ -1,0 +1,157 @@
+"""Deciding what feedback each repository gets, and what is held back."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from grader.course.quoting import listed
+from grader.course.roster import Roster, Student
+from grader.errors import InputError
+from grader.reports.markdown import feedback_files
+from grader.reports.privacy import Classmates, for_team
+from grader.repos.address import Address, parse_address, redact
+from grader.repos.errors import RepositoryError
+from grader.repos.feedback_branch import FeedbackBranch, open_branch, repository_key
+from grader.repos.remote import FEEDBACK
+from grader.results import Results, StudentResult
+from grader.text import file_stem, one_line
+
+_PLAIN_NAME = re.compile(r"\w[\w .+-]{0,60}")
+
+
+class HeldBackError(Exception):
+    """Feedback that must not go out. `str()` of it says why."""
+
+
+@dataclass
+class Parcel:
+    """What one repository is to get."""
+
+    students: list[Student]
+    files: dict[str, bytes] = field(default_factory=dict)
+    folders: list[str] = field(default_factory=list)  # of pictures; they hold nothing else
+    held: list[str] = field(default_factory=list)  # why, for each assignment that it lacks
+
+
+@dataclass(frozen=True)
+class Delivery:
+    parcel: Parcel
+    outcome: Literal["sent", "ready", "unchanged", "held", "failed"]  # "ready" would be sent with --send
+    why: str = ""
+    unchecked: bool = False  # whether anyone can read the repository is not known
+
+
+class Assignment:
+    """One assignment's results, and the names of its files on the branch."""
+
+    def __init__(self, name: str, results: Results) -> None:
+        self.name = name
+        stem = name if _PLAIN_NAME.fullmatch(name) else file_stem(name)
+        self.page, self.pictures = f"{stem}.md", f"{stem}.pictures"
+        self._results = {student.id: student for student in results.students}
+        self._classmates = Classmates(results)
+
+    def files_for(self, students: Sequence[Student]) -> dict[str, bytes]:
+        ids = [student.id for student in students]
+        members = [self._classmates.hidden_from(self._marked(student), ids) for student in students]
+        team = members[0].team
+        if len(members) > 1 and not (team and len({(each.team or "").casefold() for each in members}) == 1):
+            raise HeldBackError("They share a repository but no team, so each would see the others' marks.")
+        result = for_team(members, team) if team else members[0]
+        if result is None:
+            raise HeldBackError("The team's members were not all marked on the same work.")
+        if result.score is None:
+            raise HeldBackError("The mark for the team's work is still open.")
+        return feedback_files(result, self.name, self.page, self.pictures)
+
+    def _marked(self, student: Student) -> StudentResult:
+        result = self._results.get(student.id)
+        if result is None:
+            raise HeldBackError(f"{student.id} has not been graded.")
+        if result.score is None:
+            raise HeldBackError(f"The mark of {student.id} is still open ({result.status}).")
+        if result.repo != redact(student.repo):
+            raise HeldBackError(f"The address of {student.id} has changed since grading. Grade again.")
+        return result
+
+
+def pack(
+    graded: Sequence[tuple[str, Results]], roster: Roster, only: Collection[str], timeout: float
+) -> Iterator[Parcel]:
+    """A parcel for each repository. With `only`, for the repositories of those students."""
+    if strangers := sorted(set(only) - {student.id for student in roster.students}):
+        raise InputError(f"--only {listed(map(one_line, strangers))}: the roster has no such id.")
+    assignments = [Assignment(name, results) for name, results in graded]
+    by_repository = defaultdict(list)
+    for student in roster.students:
+        by_repository[repository_key(student.repo, roster.folder, timeout) or student.id].append(student)
+    for students in by_repository.values():
+        if not only or any(student.id in only for student in students):
+            yield _parcel(students, assignments)
+
+
+def _parcel(students: list[Student], assignments: Sequence[Assignment]) -> Parcel:
+    parcel = Parcel(students)
+    for assignment in assignments:
+        try:
+            parcel.files |= assignment.files_for(students)
+            parcel.folders.append(assignment.pictures)
+        except HeldBackError as why:
+            parcel.held.append(f"{assignment.name}: {why}" if len(assignments) > 1 else str(why))
+    return parcel
+
+
+@dataclass(frozen=True)
+class Courier:
+    roster_folder: Path
+    workshop: Path
+    timeout: float
+    send: bool
+    assume_private: bool
+
+    def deliver(self, parcel: Parcel) -> Delivery:
+        """One repository's trouble is its outcome, and never stops the class."""
+        if not parcel.files:
+            return Delivery(parcel, "held")
+        try:
+            address = parse_address(parcel.students[0].repo, self.roster_folder)
+            with open_branch(address, self.workshop, self.timeout) as branch:
+                _refuse_to_change_what_is_graded(branch, address, parcel.students)
+                if not branch.commit(parcel.files, parcel.folders):
+                    return Delivery(parcel, "unchanged")
+                known_private = self._refuse_if_public(branch, address)
+                if self.send:
+                    branch.push()
+                return Delivery(parcel, "sent" if self.send else "ready", unchecked=not known_private)
+        except HeldBackError as why:
+            return Delivery(parcel, "held", str(why))
+        except (RepositoryError, OSError) as error:
+            return Delivery(parcel, "failed", str(error))
+
+    def _refuse_if_public(self, branch: FeedbackBranch, address: Address) -> bool:
+        """Gives whether it is known to be private."""
+        try:
+            exposure = branch.exposure()
+            doubt = "Its address is for ssh, on a host that also has public repositories."
+        except RepositoryError as error:
+            exposure, doubt = "untried", error.message
+        if exposure == "public":
+            raise HeldBackError(f"Anyone can read {address.shown} without credentials. Make it private.")
+        if exposure == "untried" and not self.assume_private:
+            advice = "If you know that it is private, give --assume-private."
+            raise HeldBackError(f"Cannot tell whether anyone can read {address.shown}. {doubt} {advice}")
+        return exposure == "private"
+
+
+def _refuse_to_change_what_is_graded(
+    branch: FeedbackBranch, address: Address, students: list[Student]
+) -> None:
+    refs = branch.refs
+    if not refs.ids:
+        raise HeldBackError(f"{address.shown} is empty, so feedback could become its default branch.")
+    graded = ["HEAD", (address.browsed or "").partition("/")[0], *(student.ref or "" for student in students)]
+    if any(FEEDBACK in refs.named(ref) for ref in graded):
+        raise HeldBackError("The branch called feedback is the default one, or the one that is graded.")
