@@ -8,10 +8,10 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from grader.errors import InputError, MachineError
-from grader.judge.plan import machine_identity
+from grader.judge.plan import Plan, machine_identity
 from grader.repos.address import redact
 from grader.sandbox.backends import probe
-from grader.sandbox.facts import Isolation
+from grader.toolchains.trial import languages_used
 
 T = TypeVar("T")
 _CONNECT_SECONDS = 10
@@ -19,7 +19,7 @@ _WAIT_FOR_WORKER_SECONDS = 60
 
 
 class ClusterPool:
-    def __init__(self, address: str, isolation: Isolation) -> None:
+    def __init__(self, address: str, plan: Plan) -> None:
         try:
             import distributed
         except ImportError:
@@ -28,7 +28,8 @@ class ClusterPool:
             ) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         dask: Any = distributed  # it has no type annotations
-        self._demands = pickle.dumps((replace(isolation, private=()), machine_identity(isolation)))
+        isolation, languages = replace(plan.isolation, private=()), languages_used(plan.assignment)
+        self._demands = pickle.dumps((isolation, languages, machine_identity(isolation, languages)))
         try:
             self._client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -77,8 +78,8 @@ class ClusterPool:
 @cache
 def _require(demands: bytes) -> None:
     """Runs on a worker, also on one that joins late. Demands that were met once are not checked again."""
-    isolation, wanted = pickle.loads(demands)
-    for part, ours in machine_identity(isolation).items():
+    isolation, languages, wanted = pickle.loads(demands)
+    for part, ours in machine_identity(isolation, languages).items():
         if ours != wanted.get(part):
             raise MachineError(f"its {part} is {ours}, and the run's is {wanted.get(part)}.")
     if problem := probe(isolation).problem:

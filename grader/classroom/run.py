@@ -52,7 +52,7 @@ class RosterRun:
 
         remove_abandoned()
         scheduler, jobs = self.plan.settings.scheduler, self.plan.settings.jobs
-        pool: Pool = ClusterPool(scheduler, self.plan.isolation) if scheduler else LocalPool(jobs)
+        pool: Pool = ClusterPool(scheduler, self.plan) if scheduler else LocalPool(jobs)
         with closing(pool):
             grader = StudentGrader(
                 self.plan, pool, self.cache, self.roster.folder, self.snapshot, self.deadline

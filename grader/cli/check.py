@@ -1,6 +1,8 @@
 """`grade check`: the roster run's checks, on one working tree."""
 
+import math
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -17,12 +19,20 @@ from grader.judge.plan import Plan, make_plan
 from grader.judge.submission import grade_submission
 from grader.judge.working_tree import WorkingTree, find_working_tree
 from grader.reports import github
-from grader.reports.gradescope import gradescope_json
+from grader.reports.gradescope import REVEALS, gradescope_json
 from grader.reports.junit import junit_xml
 from grader.reports.terminal import show_result
 from grader.results import Results, StudentResult
 from grader.storage import write_atomically
 from grader.tree import Tree
+
+reveal_option = click.option(
+    "--reveal",
+    type=click.Choice(REVEALS),
+    default=REVEALS[0],
+    show_default=True,
+    help="When Gradescope shows students how hidden cases went.",
+)
 
 
 @dataclass(frozen=True)
@@ -39,21 +49,31 @@ class Work:
 @json_option
 @click.option("--junit", type=PATH, metavar="FILE", help="Also write JUnit XML.")
 @click.option("--gradescope", type=PATH, metavar="FILE", help="Also write Gradescope's results.json.")
+@reveal_option
+@click.option("--time-limit", type=click.FloatRange(1), metavar="SECONDS", help="For the whole command.")
 @grading_options
 def command(
-    path: Path, json_file: Path | None, junit: Path | None, gradescope: Path | None, **flags: Any
+    path: Path,
+    json_file: Path | None,
+    junit: Path | None,
+    gradescope: Path | None,
+    reveal: str,
+    time_limit: float | None,
+    **flags: Any,
 ) -> int:
     """Check one program: give its repository, its folder or the file."""
+    ends_at = time.time() + (time_limit or math.inf)
     with students_text():
         work = load_work(path, flags)
-        result = replace(grade_submission(work.plan, work.tree, work.place.chosen), id=work.place.root.name)
+        plan = replace(work.plan, ends_at=ends_at)
+        result = replace(grade_submission(plan, work.tree, work.place.chosen), id=work.place.root.name)
         show_result(result)
     if json_file:
         write_json(json_file, work, result)
     if junit:
         write_atomically(junit, junit_xml(result, work.plan.assignment.name))
     if gradescope:
-        write_atomically(gradescope, gradescope_json(result))
+        write_atomically(gradescope, gradescope_json(result, plan.hidden_checks, reveal))
     if on_github():
         _tell_github(result, work.place.root)
     if result.status == "grader-error":

@@ -8,9 +8,11 @@ from typing import Any
 import click
 
 from grader.assignments.folder.assignment import Folder
+from grader.cli.check import reveal_option
 from grader.cli.isolation import unconfined
 from grader.cli.options import PATH, grading_options, load_settings, tell
 from grader.course.settings import Settings
+from grader.handouts.compilers import requirements
 from grader.handouts.delivery import deliver, ignored_by_git
 from grader.handouts.gradescope import ZIP_NAME, autograder_zip
 from grader.handouts.kit import PIPELINES, build_kit, kits_in, repository_files
@@ -22,8 +24,12 @@ from grader.text import one_line, printable
 @click.argument("host", type=click.Choice([*PIPELINES, "gradescope"]))
 @click.argument("path", type=PATH, default=".")
 @click.option("--force", is_flag=True, help="Replace files that are already there.")
+@click.option(
+    "--minutes", type=click.IntRange(1, 600), default=10, show_default=True, help="Gradescope's timeout."
+)
+@reveal_option
 @grading_options
-def command(host: str, path: Path, force: bool, **flags: Any) -> None:
+def command(host: str, path: Path, force: bool, minutes: int, reveal: str, **flags: Any) -> None:
     """Set up feedback on every push or upload.
 
     For github and gitlab, PATH is a student's or a template repository. For gradescope, it is the zip to
@@ -34,13 +40,14 @@ def command(host: str, path: Path, force: bool, **flags: Any) -> None:
         _equip_repository(host, path, settings, force)
     else:
         target = path if path.suffix.lower() == ".zip" else path / ZIP_NAME
-        _write(target.parent, {target.name: autograder_zip(_plan(load_settings(flags)))}, force)
+        archive = autograder_zip(_plan(load_settings(flags)), minutes, reveal)
+        _write(target.parent, {target.name: archive}, force)
         click.echo("Upload it to Gradescope. It holds the solution and your settings: keep it from students.")
 
 
 def _equip_repository(host: str, repository: Path, settings: Settings, force: bool) -> None:
     plan = _plan(settings)
-    files = repository_files(host, build_kit(plan))
+    files = repository_files(host, build_kit(plan), requirements(plan))
     _write(repository, dict.fromkeys(kits_in(repository)) | files, force)
     if ignored := ignored_by_git(repository, files):
         tell(f"git ignores some of these. In the repository, run: git add --force {shlex.join(ignored)}")

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from grader.course.settings import FILE_NAME, LIMITS, MARKING, Settings
 from grader.errors import InputError
+from grader.handouts.compilers import SCRIPT, requirements
 from grader.handouts.sources import files_under, package_files
 from grader.handouts.templates import filled, settings_file
 from grader.handouts.wheel import DISTRIBUTION, build_wheel, zipped
-from grader.interface.checks import BUILDS
 from grader.judge.plan import Plan
 from grader.judge.submission import ungraded
 from grader.reports.gradescope import gradescope_json
@@ -18,20 +18,25 @@ ZIP_NAME = "autograder.zip"
 _USER = "nobody"
 _NOT_GRADED = "not_graded.json"
 _OWN_FOLDER = "assignment"
-_COMPILERS = "make gcc g++"
+_SHARE_OF_TIMEOUT = 0.9  # the rest is for starting, and for writing the result
 
 
-def autograder_zip(plan: Plan) -> bytes:
+def autograder_zip(plan: Plan, minutes: int, reveal: str) -> bytes:
+    """`minutes` is the timeout that is set on Gradescope."""
     settings = plan.settings
     if settings.python or settings.readable:
         raise InputError(
             "The settings python and readable name things on this machine. Gradescope lacks them, and would "
             "fail work that needs them. Leave them out, or give other settings with --config."
         )
-    builds = any(check.id == BUILDS for check in plan.assignment.checks)
+    installing = "\n".join(each.line(SCRIPT) for each in requirements(plan))
+    seconds = f"{minutes * 60 * _SHARE_OF_TIMEOUT:g}"
     scripts = {
-        "setup.sh": filled("setup.sh", user=_USER, tools=_COMPILERS if builds else ""),
-        "run_autograder": filled("run_autograder", user=_USER, not_graded=_NOT_GRADED),
+        "setup.sh": filled("setup.sh", user=_USER, compilers=installing),
+        SCRIPT: filled(SCRIPT),
+        "run_autograder": filled(
+            "run_autograder", user=_USER, not_graded=_NOT_GRADED, seconds=seconds, reveal=reveal
+        ),
     }
     wheel = build_wheel(
         DISTRIBUTION, "The whole grader, with solutions", package_files("grader") | package_files("reference")

@@ -6,6 +6,7 @@ from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER
 from grader.assignments.folder.definition import ListedCase
 from grader.assignments.source import SHIPPED
 from grader.course.settings import FILE_NAME, LIMITS, MARKING
+from grader.handouts import compilers
 from grader.handouts.sources import files_needed, imports_of, package_files
 from grader.handouts.templates import filled, settings_file
 from grader.handouts.wheel import DISTRIBUTION, Wheel, build_wheel
@@ -42,14 +43,19 @@ def build_kit(plan: Plan) -> Wheel:
     return build_wheel(NAME, "Checks your program as the course does", files, _FOR_ROSTERS_ONLY)
 
 
-def repository_files(host: str, wheel: Wheel) -> dict[str, bytes]:
+def repository_files(host: str, wheel: Wheel, needed: list[compilers.Requirement]) -> dict[str, bytes]:
     """What goes into a student's repository."""
     wheel_path = f"{_FOLDER}/{wheel.file_name}"
+    script = f"{_FOLDER}/{compilers.SCRIPT}"
+    steps = (compilers.github_steps if host == "github" else compilers.gitlab_lines)(needed, script)
     return {
-        PIPELINES[host]: filled(f"{host}.yml", requirements=_REQUIREMENTS),
+        PIPELINES[host]: filled(f"{host}.yml", requirements=_REQUIREMENTS, compilers=steps),
+        **({script: filled(compilers.SCRIPT)} if needed else {}),
         wheel_path: wheel.content,
         _REQUIREMENTS: f"./{wheel_path}\n".encode(),
-        f"{_FOLDER}/README.md": filled("README.md", requirements=_REQUIREMENTS),
+        f"{_FOLDER}/README.md": filled(
+            "README.md", requirements=_REQUIREMENTS, compilers=compilers.for_students(needed, script)
+        ),
         f"{_FOLDER}/.gitignore": b"# Commit all of these, even if the repository ignores wheels.\n!*\n",
     }
 

@@ -24,6 +24,7 @@ _ON_A_HIDDEN_CASE = {
     "needs-input": "asks for more input than there is",
     "cpu-limit": "takes too long",
     "wall-limit": "waits too long",
+    "out-of-time": "ran out of the time for the whole grading",
     "memory-limit": "uses too much memory",
     "process-limit": "starts too many processes",
     "disk-limit": "writes too much",

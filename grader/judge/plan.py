@@ -1,6 +1,7 @@
 """Everything that is the same for the whole class, settled before any student runs."""
 
 import hashlib
+import math
 import pickle
 import sys
 from collections.abc import Mapping, Sequence
@@ -28,7 +29,7 @@ from grader.toolchains.catalogue import language_of
 from grader.toolchains.endings import bad_ending
 from grader.toolchains.equipping import open_for
 from grader.toolchains.finding import find_program
-from grader.toolchains.trial import compiler_versions, require_working
+from grader.toolchains.trial import compiler_versions, languages_used, require_working
 
 MOST_EXAMPLES = 10_000
 
@@ -43,6 +44,7 @@ class Plan:
     points: Mapping[str, float]
     cases: tuple[Case, ...]
     draws: Draws  # the cases among those that Hypothesis drew
+    ends_at: float = math.inf  # the time of day by which grading must be over
 
     @cached_property
     def assignment(self) -> Assignment:
@@ -51,6 +53,16 @@ class Plan:
     @cached_property
     def judge(self) -> Judge:
         return Judge(self.assignment.checks, self.points)
+
+    @property
+    def hidden_checks(self) -> set[str]:
+        """Those that look at hidden cases alone."""
+        judging = (check for check in self.assignment.checks if check.judge)
+        return {
+            check.id
+            for check in judging
+            if {case.hidden for case in self.cases if check.applies(case)} == {True}
+        }
 
     def limits(self, case: Case) -> Limits:
         return _limits(self.settings, case)
@@ -71,7 +83,7 @@ class Plan:
                 "grader": grader.__version__,
                 "python": find_interpreter(settings.python).version.split()[0],
                 "hypothesis": self.draws.hypothesis,
-                **compiler_versions(self.assignment, self.isolation),
+                **compiler_versions(languages_used(self.assignment), self.isolation),
             },
             "drawn": self.draws.file_name if self.draws.cases else None,
             **{key: getattr(settings, key) for key in MARKING if key != "case"},
@@ -90,8 +102,7 @@ class Plan:
             [self.isolation.backend, self.isolation.user, *map(str, self.isolation.readable)],
             ascii([case.input for case in self.cases]),
             self.source.identity(),
-            machine_identity(self.isolation),
-            compiler_versions(self.assignment, self.isolation),
+            machine_identity(self.isolation, languages_used(self.assignment)),
         ]
         return hashlib.sha256(to_json(parts).encode()).hexdigest()
 
@@ -162,7 +173,7 @@ def _run_reference(
     return trials
 
 
-def machine_identity(isolation: Isolation) -> dict[str, str]:
+def machine_identity(isolation: Isolation, languages: Sequence[str]) -> dict[str, str]:
     """What must be the same on two machines for them to give the same results."""
     code = hashlib.sha256()
     for package in (Path(grader.__file__).parent, SHIPPED / "reference"):
@@ -173,4 +184,5 @@ def machine_identity(isolation: Isolation) -> dict[str, str]:
         "Python": sys.version.split()[0],
         "students' Python": find_interpreter(isolation.python).identity(),
         **{library: version(library) for library in ("hypothesis", "networkx")},
+        **compiler_versions(languages, isolation),
     }

@@ -1,12 +1,14 @@
 """One program in its sandbox, ready to be tried on any case."""
 
+import math
 import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache
 
-from grader.api import Case, Trial
+from grader.api import Case, Run, Trial
+from grader.judge.clock import OUT_OF_TIME, Clock
 from grader.judge.plan import Plan
 from grader.judge.verdicts import judge_run
 from grader.sandbox.facts import USUAL_HASH_SEED, Limits
@@ -24,8 +26,10 @@ class Runner:
         self, plan: Plan, language: Language, sandbox_for: Callable[[bool, Limits], Sandbox], warm: bool
     ) -> None:
         self.plan, self.language = plan, language
-        self.warm = warm and language.program.toolchain.is_script
+        # Against the clock, there may be no time to confirm what a fork did.
+        self.warm = warm and language.program.toolchain.is_script and plan.ends_at == math.inf
         self.seconds = 0.0
+        self.clock = Clock(plan.ends_at)
         self._sandbox_for = sandbox_for
         self._remembered: dict[tuple[object, ...], Trial] = {}
 
@@ -33,10 +37,16 @@ class Runner:
         assignment, language, limits = self.plan.assignment, self.language, self.plan.limits(case)
         warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED
         command = replace(language.command(language.program.adapt(case)), warm=warm)
-        sandbox = self._sandbox_for(case.hidden, _brief(limits) if briefly else limits)
+        wanted = _brief(limits) if briefly else limits
+        if (allowed := self.clock.allowed(wanted)) is None:
+            return Trial(case, Run(limit="wall-limit"), OUT_OF_TIME, answered=False)
+        sandbox = self._sandbox_for(case.hidden, allowed)
         run = language.completed(sandbox.run(command, assignment.outputs, case.kept_bytes))
         self.seconds += run.seconds
         crash = bad_ending(language, case, run, limits, assignment.usage)
+        if run.limit in ("cpu-limit", "wall-limit"):
+            self.clock.hangs += 1
+            crash = crash if allowed == wanted else OUT_OF_TIME
         trial = replace(judge_run(assignment, case, run, crash), fresh=not warm)
         if trial.answered or not (briefly and run.limit):
             self._remembered.setdefault((case.input, case.hash_seed, trial.fresh), trial)

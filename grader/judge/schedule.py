@@ -36,7 +36,8 @@ def run_cases(runner: Runner, until: float = math.inf) -> Progress:
         is_late = bool(sizes) and case.bulk >= min(sizes)
         if kind in never_started or sizes.count(case.bulk) >= _HITS_A_SIZE or (is_late and is_generated):
             continue
-        if is_generated and (runner.seconds > plan.settings.budget or time.time() > until):
+        is_hurried = runner.clock.allowed(plan.limits(case)) != plan.limits(case)
+        if is_generated and (runner.seconds > plan.settings.budget or time.time() > until or is_hurried):
             progress.dropped.append(case)
             continue
         trial = runner.run(case, briefly=is_late)

@@ -1,6 +1,7 @@
 """Grading one submission: a function of plain values, so that any process or machine can do it."""
 
 import math
+import time
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -23,6 +24,7 @@ from grader.toolchains.building import build
 from grader.toolchains.catalogue import language_of
 from grader.toolchains.finding import find_program
 from grader.toolchains.language import Language
+from grader.toolchains.locating import located
 from grader.toolchains.trial import require_working
 from grader.tree import Omission, Tree
 
@@ -36,6 +38,7 @@ _LEFT_OUT: dict[Omission, str] = {
     "unreadable": "cannot be read",
 }
 _LISTED = 5
+_SECONDS_TO_LOCATE = 300  # a second build, and its runs
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,9 @@ def _run_judge_and_settle(runner: Runner) -> Judged:
         for check in runner.plan.assignment.checks
         if isinstance(failure := judged.verdicts[check.id], Failure)
     }
+    plan = runner.plan
+    if plan.ends_at - time.time() > _SECONDS_TO_LOCATE:
+        settled |= located(runner.language, settled, plan.limits, plan.isolation)
     return replace(judged, verdicts={**judged.verdicts, **settled})
 
 

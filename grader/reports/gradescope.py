@@ -1,21 +1,26 @@
 """One result as the `results.json` that Gradescope reads."""
 
 import json
+from collections.abc import Collection
 
 from grader.reports import outline, wording
 from grader.reports.lines import failure_text
 from grader.results import CheckResult, StudentResult
 from grader.text import one_line, printable
 
+# When students may see how hidden cases went, in Gradescope's words. The first is the default.
+REVEALS = ("after_published", "after_due_date", "visible", "hidden")
+
 _NOT_A_MARK = (
     "NOT GRADED. Gradescope needs a number, so it shows 0, but that is not your mark. Tell your instructor."
 )
 
 
-def gradescope_json(result: StudentResult) -> str:
+def gradescope_json(result: StudentResult, hidden: Collection[str] = (), reveal: str = REVEALS[0]) -> str:
+    """`hidden` are the ids of the checks that look at hidden cases alone."""
     notice = wording.notice(result)
     paragraphs = [notice, outline.where_to_start(result), *wording.adjustments(result), *result.notes]
-    tests = [_test(check) for check in result.checks]
+    tests = [_test(check) | ({"visibility": reveal} if check.id in hidden else {}) for check in result.checks]
     if result.score is None:
         paragraphs.insert(0, _NOT_A_MARK)
         tests.insert(0, _entry("Not graded", f"{_NOT_A_MARK}\n\n{notice}") | {"status": "failed"})
@@ -26,6 +31,7 @@ def gradescope_json(result: StudentResult) -> str:
         "test_output_format": "text",
         "test_name_format": "text",
         "visibility": "visible",
+        "stdout_visibility": "hidden",  # our own account names every check
         "extra_data": {"status": result.status, "cause": result.cause, "score": result.score},
         "tests": tests,
     }

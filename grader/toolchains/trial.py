@@ -1,5 +1,6 @@
 """Trying a compiler on a small program of ours, so that no student is blamed for the machine."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
@@ -36,10 +37,9 @@ def require_working(language: Language, limits: Limits, isolation: Isolation) ->
             raise MachineError(problem)
 
 
-def compiler_versions(assignment: Assignment, isolation: Isolation) -> dict[str, str]:
-    """By language, for those that may have a say in a mark."""
+def compiler_versions(languages: Iterable[str], isolation: Isolation) -> dict[str, str]:
     versions = {}
-    for name in languages_used(assignment):
+    for name in languages:
         try:
             versions[name] = find_installation(COMPILERS[name], isolation).version
         except NotInstalledError:

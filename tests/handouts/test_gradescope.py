@@ -162,6 +162,13 @@ def test_an_instructors_own_assignment_travels_without_the_class(root, tmp_path)
     assert not (root / "source/assignment/grades").exists()
     results = upload(root, {"shout.py": "print('HELLO')"})
     assert (results["score"], failed(results)) == (3, ["secret-word"])
+    assert [test["visibility"] for test in results["tests"]] == ["visible", "visible", "after_published"]
+
+
+def test_the_zip_keeps_to_gradescopes_timeout(tmp_path):
+    init("gradescope", "--minutes", 20, "--reveal", "hidden", cwd=tmp_path)
+    with ZipFile(tmp_path / "autograder.zip") as files:
+        assert b"--time-limit 1080 --reveal hidden" in files.read("run_autograder")
 
 
 @as_root

@@ -4,6 +4,7 @@ import pytest
 
 from grader.sandbox.backends import CONFINING
 from grader.sandbox.facts import Limits
+from tests.assignments.folder.folders import graded, plan_for, write_assignment
 from tests.toolchains.support import confined, outcome
 
 SANITIZED = ("gcc", "-g", "-fsanitize=address", "{program}", "-o", "checked")
@@ -85,6 +86,22 @@ def test_a_sanitizers_report_is_explained_and_a_leak_is_not_charged(backend):
     assert "READ of size 4" in failure.detail
     assert "called from line 4 of hw/a.c" in failure.detail
     assert "0x" not in failure.detail
+
+
+@pytest.mark.parametrize(
+    ("name", "fault", "words"),
+    [
+        ("a.c", "int *volatile nowhere = 0; return *nowhere;", "used a pointer that leads nowhere"),
+        ("a.cpp", "throw 5;", "with int, which nothing caught"),
+    ],
+)
+def test_the_line_of_a_bare_signal_is_found(name, fault, words, tmp_path):
+    toml = f'name = "a"\nprogram = "hw/{name}"\n[[case]]\nname = "one"\nanswer_file = "answer"\n'
+    plan = plan_for(write_assignment(tmp_path, toml, {"answer": "42\n"}))
+    [failure] = graded(plan, f"int main() {{\n  {fault}\n}}\n").failures
+    assert (failure.cause, failure.file, failure.line) == ("crash", f"hw/{name}", 2)
+    assert words in failure.message
+    assert failure.command == "./a.out"
 
 
 def test_an_uncaught_exception_is_named():

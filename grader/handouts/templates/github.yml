@@ -17,7 +17,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "@@python"
-      - name: Install the kit
+@@{compilers}      - name: Install the kit
         run: python -I -m pip install --quiet -r @@requirements
       - name: Check the program
         run: python -I -m grader check

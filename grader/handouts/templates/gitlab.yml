@@ -5,7 +5,7 @@ check:
   interruptible: true
   script:
     - rm -f grade-report.xml
-    - python -I -m pip install --quiet -r @@requirements
+@@{compilers}    - python -I -m pip install --quiet -r @@requirements
     - python -I -m grader check --junit grade-report.xml
   artifacts:
     when: always

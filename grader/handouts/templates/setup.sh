@@ -3,7 +3,6 @@
 set -euo pipefail
 export DEBIAN_FRONTEND=noninteractive
 root=${AUTOGRADER_ROOT:-/autograder}
-tools=(@@tools)
 
 # Prints the first Python that is new enough, can make an environment, and that students' programs can use.
 find_python() {
@@ -33,9 +32,8 @@ if ! find_python >/dev/null; then
     add-apt-repository -y ppa:deadsnakes/ppa
     apt_install python@@python python@@python-venv
 fi
-for tool in "${tools[@]}"; do
-    command -v "$tool" >/dev/null || apt_install "$tool"
-done
+cd "$root/source"
+@@compilers
 python=$(find_python) || { echo "Found no Python 3.11 or later that @@user can run." >&2; exit 1; }
 
 chmod 700 "$root"

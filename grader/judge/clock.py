@@ -1,0 +1,33 @@
+"""A limit on the whole of one grading, for hosts that would otherwise stop it and lose every point."""
+
+import math
+import time
+from dataclasses import dataclass, replace
+
+from grader.api import Failure
+from grader.sandbox.facts import Limits
+
+OUT_OF_TIME = Failure(
+    "The time for the whole grading ran short, so this case did not get its usual time.",
+    "Mend the cases that hang or are slow first. They used up the time.",
+    "out-of-time",
+)
+
+_BRIEFEST_SECONDS = 0.3
+
+
+@dataclass
+class Clock:
+    ends_at: float = math.inf  # a time of day
+    hangs: int = 0
+
+    def allowed(self, limits: Limits) -> Limits | None:
+        """What the next run can have, or None if there is no time for it.
+
+        The more runs have hung, the smaller its share, so that the cases that would pass still get a turn.
+        """
+        left = self.ends_at - time.time()
+        # In halves, as each new limit takes a new sandbox.
+        while limits.wall_seconds > left / (self.hangs + 1) and limits.cpu_seconds >= 2 * _BRIEFEST_SECONDS:
+            limits = replace(limits, cpu_seconds=limits.cpu_seconds / 2)
+        return limits if limits.wall_seconds <= left else None
