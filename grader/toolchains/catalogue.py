@@ -61,11 +61,16 @@ def path_in_language(toolchain: Toolchain, program: str, file: str) -> str:
     name = language_by_ending(file)
     if name not in allowed_languages(toolchain, program) or name == language_by_ending(program):
         return program
-    return without_ending(program) + posixpath.splitext(file)[1]
+    paths = spellings(program, name)
+    named_so = (path for path in paths if posixpath.basename(path) == posixpath.basename(file))
+    return next(named_so, paths[0])
 
 
-def without_ending(program: str) -> str:
-    return posixpath.splitext(program)[0] if language_by_ending(program) else program
+def spellings(program: str, language: str) -> list[str]:
+    """The program's path in a language. Main.java and main.c are one name, as each language spells it."""
+    folder, stem = posixpath.split(posixpath.splitext(program)[0] if language_by_ending(program) else program)
+    stems = dict.fromkeys([stem, stem[:1].swapcase() + stem[1:]])
+    return [posixpath.join(folder, each + ending) for ending in ENDINGS.get(language, ()) for each in stems]
 
 
 def has_build(toolchain: Toolchain, program: str) -> bool:

@@ -8,13 +8,7 @@ from difflib import SequenceMatcher
 from grader.interface.assignment import Assignment, Program
 from grader.interface.checks import Failure
 from grader.text import counted, one_line
-from grader.toolchains.catalogue import (
-    ENDINGS,
-    allowed_languages,
-    language_by_ending,
-    settled,
-    without_ending,
-)
+from grader.toolchains.catalogue import allowed_languages, language_by_ending, settled, spellings
 from grader.tree import Tree
 
 # Names that could belong to any week's work.
@@ -87,13 +81,8 @@ def _right_places(assignment: Assignment) -> list[str]:
 def _in_allowed_languages(assignment: Assignment) -> list[str]:
     if not assignment.toolchain.language and not language_by_ending(assignment.program):
         return []
-    folder, stem = posixpath.split(without_ending(assignment.program))
-    names = []
-    for language in allowed_languages(assignment.toolchain, assignment.program):
-        # Main.java and main.c are one name, as each language spells it.
-        usual = stem[:1].upper() + stem[1:] if language == "java" else stem[:1].lower() + stem[1:]
-        names += [each + ending for ending in ENDINGS.get(language, ()) for each in (stem, usual)]
-    return [posixpath.join(folder, name) for name in dict.fromkeys(names)]
+    languages = allowed_languages(assignment.toolchain, assignment.program)
+    return [path for language in languages for path in spellings(assignment.program, language)]
 
 
 def _rank(path: str, content: bytes, expected: str) -> tuple[object, ...] | None:

@@ -112,8 +112,11 @@ public class Main {
         """javac finds a class by itself only in a file of the same name."""
         names = {found[1] or found[2] for found in map(_UNKNOWN.search, log) if found}
         unused = [path for path in self._all_sources if path not in (self.program.path, *self.added)]
-        homes = {name: path for path in reversed(unused) for name in _classes(self.sources.code(path))}
-        return sorted({homes[name] for name in names if name in homes})
+        codes = {path: self.sources.code(path) for path in unused}
+        homes = {name: path for path in reversed(unused) for name in _classes(codes[path])}
+        # An upload without folders leaves a package's files beside the program.
+        in_packages = {path for path in unused if _package_of(codes[path]).rpartition(".")[2] in names}
+        return sorted({homes[name] for name in names if name in homes} | in_packages)
 
     def usual_run(self) -> tuple[str, ...]:
         return "java", "-Xss64m", ".".join(filter(None, (self._package, self._main_class)))
@@ -157,8 +160,7 @@ public class Main {
 
     @cached_property
     def _package(self) -> str:
-        found = _PACKAGE.search(self.sources.code(self.program.path).lstrip("\ufeff"))
-        return found[1] if found else ""
+        return _package_of(self.sources.code(self.program.path))
 
     @cached_property
     def _main_class(self) -> str:
@@ -175,6 +177,11 @@ public class Main {
     @cached_property
     def _all_sources(self) -> list[str]:
         return self.sources.ending_in(self.endings, under=self._root)
+
+
+def _package_of(code: str) -> str:
+    found = _PACKAGE.search(code.lstrip("\ufeff"))
+    return found[1] if found else ""
 
 
 def _classes(code: str) -> dict[str, bool]:

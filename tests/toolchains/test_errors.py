@@ -139,12 +139,13 @@ def test_java_can_use_most_of_the_memory_make_garbage_and_recurse():
 
 
 def test_java_as_students_lay_it_out():
-    """With a byte order mark, in a package, misnamed, and with a class in a file of another name."""
+    """With a byte order mark, in a package, misnamed, and with classes in files of other names."""
     files = {
         "src/hw/one/main.java": "\ufeffpackage hw.one;\n// class Old\npublic class Start {\n"
         "  static class Inner {}\n"
         "  public static void main(String[] a) { System.out.print(new Part().n); }\n}\n",
-        "src/hw/one/Parts.java": "package hw.one;\nclass Part { int n = 42; }\n",
+        "src/hw/one/Parts.java": "package hw.one;\nclass Part { int n = far.Away.N; }\n",
+        "src/hw/one/Away.java": "package far;\npublic class Away { public static int N = 42; }\n",
     }
     assert outcome(files) == "42"
 
