@@ -111,10 +111,10 @@ def _wrong_hazards(game: Game, habits: Habits, met: int) -> Failure | None:
     failure = game.failure(
         "early-death", f"{reported} and a death, which takes at least {_FULL_LIFE}.", _LIFE
     )
-    if not habits.always_says_died:
-        return failure
-    # The same words may end every game. They surely do if he "died" without meeting a hazard.
-    return None if 0 in habits.reported[HAZARDS] else game.for_a_person(failure)
+    # The words may end every game, or belong to the rules. They do if he "died" without meeting a hazard.
+    if habits.always_says_died and habits.dies_unhurt:
+        return None
+    return game.for_a_person(failure) if habits.always_says_died or habits.dies_unhurt else failure
 
 
 def _most_taken(game: Game) -> int:

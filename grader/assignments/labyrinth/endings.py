@@ -10,8 +10,8 @@ _WINS = (
     r"won|wins?|winner|victory|congratulations|survived"
 )
 _DEATHS = (
-    r"morreu|morto|derrota(?:do)?|perdeu(?= ?(?:[^\w\s(+-]|$|o jogo|todas|e ))|vidas? acab(?:ou|aram)|"
-    r"sem vidas?|vida chegou a (?:zero|0)|game ?over|died|dead|"
+    r"morreu|morto|derrota(?:do)?|perdeu(?= ?(?:[^\w\s(+:=-]|$|o jogo|todas|e ))|vidas? acab(?:ou|aram)|"
+    r"sem vidas?|vida chegou a (?:zero|0)|game ?over|died|dead(?!.end)|"
     r"you los[et](?= ?(?:[^\w\s(+-]|$|the game|all))|(?:out of|no more) li[fv]es?"
 )
 USUAL = {

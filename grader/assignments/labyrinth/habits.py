@@ -1,9 +1,10 @@
 """What all of a program's games show about how it words and saves things."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from grader.assignments.labyrinth.board import HAZARD
 from grader.assignments.labyrinth.game import Game
@@ -11,12 +12,21 @@ from grader.assignments.labyrinth.vocabulary import HAZARDS, ITEMS
 
 FORCED_BY = {ITEMS: "9", HAZARDS: HAZARD}  # on a board of nothing else, the total cannot be 0
 
+_USUAL_SHARE = 0.25
 _MOST_LEFT_OUT = 2  # with more totals missing, it is likelier that the wording was not understood
 
 
 @dataclass(frozen=True)
 class Habits:
     games: Sequence[Game]
+
+    @classmethod
+    def of(cls, games: Sequence[Game]) -> Self:
+        """Without matrices that were found in a rare way. A log may hold one grid a matrix by chance."""
+        ways = [game.final and (game.final.source, game.final.is_from_log) for game in games]
+        usual = {way for way, times in Counter(ways).items() if times >= _USUAL_SHARE * len(games)}
+        kept = zip(games, ways, strict=True)
+        return cls([game if way in usual else replace(game, final=None) for game, way in kept])
 
     @cached_property
     def reported(self) -> dict[str, set[int]]:
@@ -55,6 +65,10 @@ class Habits:
     @cached_property
     def always_says_died(self) -> bool:
         return len(self.games) > 1 and all(game.totals.says_died for game in self.games)
+
+    @cached_property
+    def dies_unhurt(self) -> bool:
+        return any(game.totals.says_died and game.reported(HAZARDS) == 0 for game in self.games)
 
     @cached_property
     def is_ever_complete(self) -> bool:

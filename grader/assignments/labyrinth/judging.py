@@ -29,8 +29,9 @@ def law(points: float, *, needs: Sequence[Check] = (), basic: bool = False) -> C
         def judge(trials: Sequence[Trial]) -> Judgement | list[Failure]:
             if find_obstacle(trials):
                 return SKIP
-            habits = Habits([trial.reading for trial in trials])
-            return _conclude([(trial, judge_game(trial.reading, habits)) for trial in trials])
+            habits = Habits.of([trial.reading for trial in trials])
+            judgements = [judge_game(game, habits) for game in habits.games]
+            return _conclude(list(zip(trials, judgements, strict=True)))
 
         judge.__name__, judge.__doc__ = judge_game.__name__, judge_game.__doc__
         return check(points, needs=(playable, *needs), basic=basic, many=True)(judge)

@@ -14,7 +14,7 @@ from grader.assignments.labyrinth.grids import Grid, cells_of, find_grids
 from grader.assignments.labyrinth.snapshot import Snapshot
 from grader.text import counted
 
-_GRIDS_READ = 200  # from the end of a log
+_GRIDS_READ = 100  # from the end of a log
 _MOST_MARKERS = 2  # in a matrix: the boy, and where he came in
 
 
@@ -57,7 +57,8 @@ def find_final(board: Board, texts: Mapping[str, Sequence[str]], items: Collecti
 
     def unlikeliness(final: Final) -> tuple[object, ...]:
         gap = min((abs(each - sum(final.drops)) for each in items), default=0)
-        return not final.is_the_output_file, gap, final.is_from_log, not final.is_changed, len(final.faults)
+        is_meant = final.is_the_output_file and (final.is_changed or not gap)
+        return not is_meant, gap, final.is_from_log, not final.is_changed, len(final.faults)
 
     candidates = (
         final
@@ -101,19 +102,20 @@ def _arrangements(board: Board, source: str, grids: Sequence[Grid]) -> Iterator[
     def in_order(chosen: Sequence[Grid], is_from_log: bool) -> Final:
         return Final(tuple(map(Snapshot.of, matrices, chosen)), source, is_from_log)
 
-    if len(grids) == count:
-        yield in_order(grids, False)
-    elif len(grids) == 2 * count:  # beside the first state, or beside maps of the visited cells
-        for chosen in (grids[count:], grids[:count], grids[1::2], grids[::2]):
-            yield in_order(chosen, source == OUTPUT and not _has_a_map(matrices, grids))
-    elif len(grids) > count:
-        yield in_order(grids[-count:], True)
+    def are_maps(chosen: Sequence[Grid]) -> bool:
+        return all(Snapshot.of(matrices[0], grid).could_be_visited_map for grid in chosen)
+
+    if len(grids) >= count:
+        yield in_order(grids[-count:], not are_maps(grids[:-count]))
+    if count < len(grids) <= 2 * count and are_maps(grids[count:]):
+        yield in_order(grids[:count], False)
+    if len(grids) == 2 * count:  # each beside its map, or beside its first state
+        yield in_order(grids[1::2], not are_maps(grids[::2]))
+        yield in_order(grids[::2], not are_maps(grids[1::2]))
+        if not in_order(grids[:count], False).is_changed:  # the input, and then the end
+            yield in_order(grids[count:], False)
     if grids:
         yield Final(_last_states(matrices, grids[-_GRIDS_READ:]), source, is_from_log=True)
-
-
-def _has_a_map(matrices: Sequence[str], grids: Sequence[Grid]) -> bool:
-    return sum(Snapshot.of(matrices[0], grid).could_be_visited_map for grid in grids) >= len(matrices)
 
 
 def _last_states(matrices: Sequence[str], log: Sequence[Grid]) -> tuple[Snapshot, ...]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from grader.assignments.labyrinth.vocabulary import OTHER, Meaning, Sense, Strength, meaning_of, sense_of
 
-_LONGEST_LINE = 400
+_LONGEST_LINE, _MOST_CLAUSES = 400, 5
 _NUMBER = re.compile(r"((?:(?<![\w-])-)?\d{1,30})")
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:[.,]\d{3})+(?![\d]|[.,]\d)")
 _WHOLE = re.compile(r"(?<=\d)(?:\.0+\b| ?/ ?\d+| (?:de|das|dos|of|out of)(?: the)? \d+)")  # 12.0, 12 of 49
@@ -118,16 +118,22 @@ def _label(before: str, after: str) -> tuple[str, str]:
     """The words that go with a number, and what is left of `before` for the number to its left."""
     clauses = _CLAUSE_END.split(before)
     following = _CLAUSE_END.split(after.lstrip(" )]"))[0]
-    starts = [start for start in range(len(clauses)) if meaning_of("".join(clauses[start:]))]
-    start = max(starts, default=0)
-    if clauses[start - 1 : start] == ["("] and meaning_of("".join(clauses[: start - 1])):
-        start = max(each for each in starts if meaning_of("".join(clauses[each : start - 1])))
-    preceding = "".join(clauses[start:])
-    if starts and _POINTS_AT_NUMBER.search(before):
-        return preceding, "".join(clauses[:start])
-    if meaning_of(following):
+    start = _label_start(clauses)
+    if start and clauses[start - 1] == "(":  # as in "unexplored (walls too)"
+        outside = _label_start(clauses[: start - 1])
+        start = start if outside is None else outside
+    leads_to_number = start is not None and _POINTS_AT_NUMBER.search(before)
+    if meaning_of(following) and not leads_to_number:
         return _with_its_verb(clauses[-1], following), before
-    return (preceding, "".join(clauses[:start])) if starts else (f"{before} {following}", before)
+    if start is None:
+        return f"{before} {following}", before
+    return "".join(clauses[start:]), "".join(clauses[:start])
+
+
+def _label_start(clauses: Sequence[str]) -> int | None:
+    """The last clause from which the words have a meaning."""
+    worded = [index for index, clause in enumerate(clauses) if _words(clause)][-_MOST_CLAUSES:]
+    return next((start for start in reversed(worded) if meaning_of("".join(clauses[start:]))), None)
 
 
 def _with_its_verb(before: str, following: str) -> str:

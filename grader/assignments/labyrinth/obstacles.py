@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from grader.api import Failure, Trial
+from grader.api import Failure, Run, Trial
+from grader.assignments.labyrinth.board import INPUT, WALL
 from grader.assignments.labyrinth.cases import COURSE
 from grader.assignments.labyrinth.game import UNSURE, Game
 from grader.assignments.labyrinth.starting import USAGE
@@ -13,14 +14,19 @@ from grader.text import one_line
 
 _CHOICE = r"\W{0,12}(?:[a-z]+ ){0,1}%d\b\W*[a-z]{3}[^\n:=]*"
 _MENU = re.compile(rf"^{_CHOICE % 1}\s+{_CHOICE % 2}$|\bmenu\b|\b(?:opcao|option)\b", re.I | re.MULTILINE)
-_OPENING_BYTES, _LINES_SHOWN = 3000, 15
+_OPENINGS_READ, _OPENING_BYTES, _LINES_SHOWN = 20, 3000, 15
 _FEWEST_GAMES, _MOST = 3, 0.7
 
 
 def find_obstacle(trials: Sequence[Trial]) -> Failure | None:
-    if not any(map(_went_wrong, trials)) and not _breaks_a_bound(trials):
+    if not any(map(_went_wrong, trials)) and not any(map(_takes_too_much, trials)):
         return None
-    return _menu(trials) or _never_ends(trials) or _one_size(trials)
+    return _menu(trials) or _own_board(trials) or _never_ends(trials) or _one_size(trials)
+
+
+def was_asleep(run: Run) -> bool:
+    """A loop that prints for ever can reach the same limit, by waiting for its output to be read."""
+    return run.limit == "wall-limit" and run.tail == run.stdout
 
 
 def long_wait(trial: Trial) -> Failure:
@@ -29,10 +35,19 @@ def long_wait(trial: Trial) -> Failure:
 
 
 def _menu(trials: Sequence[Trial]) -> Failure | None:
-    for trial in trials:
+    for trial in trials[:_OPENINGS_READ]:
         if _MENU.search(_opening(trial)):
             message = "Your program seems to open with a menu, which the grader cannot answer."
             return _question(trial, "menu", message, USAGE)
+    return None
+
+
+def _own_board(trials: Sequence[Trial]) -> Failure | None:
+    for trial in filter(_takes_too_much, trials):
+        written = trial.run.files.get(INPUT, b"")
+        if written.count(WALL.encode()) > trial.case.data.cells.count(WALL):
+            message = f"Your program seems to write a board of its own over {INPUT}, and to play that."
+            return _question(trial, "own-board", message, "Play the board that is already there.")
     return None
 
 
@@ -41,9 +56,9 @@ def _never_ends(trials: Sequence[Trial]) -> Failure | None:
     stopped = [trial for trial in trials if trial.run.limit]
     if not stopped or any(trial.answered for trial in trials):
         return None
-    if stopped[0].run.limit == "wall-limit":
+    if was_asleep(stopped[0].run):
         return long_wait(stopped[0])
-    message = "No game ended inside the limits. Your program may be waiting for more input."
+    message = "No game was finished, and some hit a limit. Your program may be waiting for more input."
     return _question(stopped[0], "no-game-ended", message, USAGE)
 
 
@@ -68,13 +83,14 @@ def _went_wrong(trial: Trial) -> bool:
     if not trial.answered:
         return True
     game: Game = trial.reading
-    is_too_large = (game.reported(UNVISITED) or 0) > len(game.board.cells)
+    unvisited = game.totals.counts.get(UNVISITED)
+    is_too_large = unvisited and min(unvisited.values) > len(game.board.cells)
     return bool(game.totals.missing or game.wrong_shape or is_too_large)
 
 
-def _breaks_a_bound(trials: Sequence[Trial]) -> bool:
-    """As when the start was taken for a menu's choice, and a board of the program's own was played."""
-    return any((trial.reading.reported(ITEMS) or 0) > trial.case.data.items for trial in trials)
+def _takes_too_much(trial: Trial) -> bool:
+    """As when a board of the program's own was played."""
+    return trial.answered and (trial.reading.reported(ITEMS) or 0) > trial.case.data.items
 
 
 def _opening(trial: Trial) -> str:

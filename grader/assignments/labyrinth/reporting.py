@@ -9,7 +9,7 @@ from grader.assignments.labyrinth.board import OUTPUT
 from grader.assignments.labyrinth.game import UNSURE, Game
 from grader.assignments.labyrinth.habits import Habits
 from grader.assignments.labyrinth.judging import law
-from grader.assignments.labyrinth.obstacles import find_obstacle, long_wait
+from grader.assignments.labyrinth.obstacles import find_obstacle, long_wait, was_asleep
 from grader.text import one_line
 
 NO_MATRICES = (
@@ -34,7 +34,7 @@ def runs(trials: Sequence[Trial]) -> list[Failure]:
         return [obstacle]
     failures = [
         long_wait(trial)
-        if trial.run.limit == "wall-limit"
+        if was_asleep(trial.run)
         else trial.shows(starting.explain_crash(trial.case, trial.crash))
         for trial in trials
         # The exercise leaves the exit status open, so it does not matter once the totals are out.

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.assignments.labyrinth import endings
+from grader.assignments.labyrinth.board import HAZARD, WALL
 from grader.assignments.labyrinth.mentions import Mention, find_mentions
 from grader.assignments.labyrinth.transcript import PRINTED, without_accents
 from grader.assignments.labyrinth.vocabulary import (
@@ -25,6 +26,7 @@ ASKED_FOR = (STEPS, ITEMS, UNVISITED, HAZARDS)
 _LINES_READ = 600  # from the end of each text
 _REPORT_LINES = 15  # a final report's lines lie this near to each other
 _RIVAL_LINES = 4
+_WORD, _LETTER_OR_DIGIT = re.compile("[A-Za-z]{2}"), re.compile("[A-Za-z0-9]")
 # Not the first digits of 1,234 or 2.5, and on the next line only if it stands alone there.
 _GIVEN_NUMBER = r"[ .]*(?::|=|-+>|=>) ?(?:\n(?=\S+$))?(?P<number>-?[0-9]{1,30})(?![0-9]|[.,][0-9])"
 
@@ -33,7 +35,7 @@ _GIVEN_NUMBER = r"[ .]*(?::|=|-+>|=>) ?(?:\n(?=\S+$))?(?P<number>-?[0-9]{1,30})(
 class Count:
     """One total, as it was read."""
 
-    # The likeliest first. Lines for each matrix may be meant to be added up, or may be running totals.
+    # The likeliest first. Lines for each matrix, for one, may be parts of a sum or may be running totals.
     values: tuple[int, ...]
     lines: tuple[str, ...]
     mention: Mention
@@ -109,7 +111,7 @@ class Labels:
         mentions = list(find_mentions(lines))
         mentions = self._with_given(mentions, "\n".join(lines))
         counts = {name: count for name in COUNTS if (count := _count(name, mentions, lines))}
-        last = "\n".join([line for line in lines if re.search("[A-Za-z]{2}", line)][-2 * _REPORT_LINES :])
+        last = "\n".join([*filter(_WORD.search, lines)][-2 * _REPORT_LINES :])
         named = [(found.end(), name) for name, pattern in self._endings for found in pattern.finditer(last)]
         return Totals(counts, tuple(name for _, name in sorted(named)), _has_unread(mentions, counts))
 
@@ -130,11 +132,12 @@ class Labels:
 def _worded(texts: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, list[str]]]:
     """Without the rows of matrices, which can be most of a text. A row of a table of totals stays."""
     for name, lines in texts.items():
-        kept, above = [], ""
-        for line in filter(re.compile(r"[^\W_]").search, lines):
-            if re.search("[A-Za-z]{2}", line) or (above and not re.search("[#*]", line)):
+        kept, is_under_words = [], False
+        for line in filter(_LETTER_OR_DIGIT.search, lines):
+            has_words = bool(_WORD.search(line))
+            if has_words or (is_under_words and not {WALL, HAZARD}.intersection(line)):
                 kept.append(line)
-            above = line if re.search("[A-Za-z]{2}", line) else ""
+            is_under_words = has_words
         yield name, kept
 
 
@@ -160,7 +163,10 @@ def _count(name: str, mentions: Sequence[Mention], lines: Sequence[str]) -> Coun
     count = _counted(chosen, own, lines)
     others = (_counted(each, own, lines) for each in reversed(report) if _may_rival(each, chosen))
     rivals = (each for each in others if not each.is_running and each.value != count.value)
-    return replace(count, rival=next(rivals, None))
+    # A "score" after the last "picked up 1 item" may be the total itself.
+    later = [each for each in report[report.index(chosen) + 1 :] if _strength(each) >= Strength.VAGUE]
+    values = (*count.values, *(_counted(each, own, lines).value for each in later))
+    return replace(count, values=values, rival=next(rivals, None))
 
 
 def _counted(chosen: Mention, own: Sequence[Mention], lines: Sequence[str]) -> Count:
@@ -179,8 +185,7 @@ def _counted(chosen: Mention, own: Sequence[Mention], lines: Sequence[str]) -> C
 def _may_rival(other: Mention, chosen: Mention) -> bool:
     if _is_given(chosen) or other.label == chosen.label or other.matrix is not None:
         return False
-    is_near = abs(other.line - chosen.line) <= _RIVAL_LINES and _strength(other) >= _strength(chosen)
-    return is_near or (other.line > chosen.line + _RIVAL_LINES and _strength(other) is Strength.VAGUE)
+    return abs(other.line - chosen.line) <= _RIVAL_LINES and _strength(other) >= _strength(chosen)
 
 
 def _strength(mention: Mention) -> Strength:

@@ -8,7 +8,7 @@ from grader.api import Run
 PRINTED = "standard output"
 
 _CUT = b"cut by the grader ...]\n"
-_LAST_BYTES = 200_000  # of each text: the end of a game is all that is read
+_LAST_BYTES = 100_000  # of each text: the end of a game is all that is read
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([A-Z0-9]|[A-Za-z])")
 _BLANKS = re.compile(r"[^\S\n]+")
 _ACCENTS = re.compile("[\u0300-\u036f\ufeff]")

@@ -1,8 +1,10 @@
 import pytest
 
-from grader.api import Program, Run, Tree
+from grader.api import Pass, Program, Run, Tree
 from grader.assignments.labyrinth.board import OUTPUT, Board
+from grader.assignments.labyrinth.obstacles import was_asleep
 from grader.judge.verdicts import judge_run
+from grader.sandbox.facts import CUT_MARK
 from grader.toolchains.endings import bad_ending
 from grader.toolchains.python import Python
 from tests.labyrinth_support import plan
@@ -75,3 +77,37 @@ def test_the_forcing_boards():
     assert causes(HAZARDS, "***/***/***", hazards=1) == {}
     assert causes(HAZARDS, "***/***/***") == {"meets-hazards": "no-hazards"}
     assert causes(HAZARDS, "***/***/***", hazards=1, items=1) == {"items": "too-many-items"}
+
+
+def verdicts(games):
+    """Of games on two matrices, each given as what was printed and what was written."""
+    board, the_plan = Board((("12#", "99*", "000"), ("*77", "7#7", "777"))), plan()
+    runs = [
+        Run(stdout=printed.encode(), files={OUTPUT: text.replace("/", "\n").encode()})
+        for printed, text in games
+    ]
+    trials = [judge_run(the_plan.assignment, board.case(), run, None) for run in runs]
+    return the_plan.judge.verdicts(trials, {"builds": Pass()})
+
+
+def report(ending="", hazards=0):
+    return f"{ending}\nSteps: 1\nItems: 1\nHazards: {hazards}\nUnexplored: 0\n"
+
+
+def test_a_log_that_is_as_long_as_the_board_by_chance_is_no_fault():
+    step = "12#/89*/000/"
+    games = [(report(), step * 3)] * 5 + [(report(), step * 2)]
+    assert isinstance(verdicts(games)["matrices"], Pass)
+
+
+def test_words_that_end_every_game_are_no_death():
+    final = "12#/89*/000/*77/7#7/777"
+    early, unhurt, won = report("GAME OVER", 3), report("GAME OVER"), report("You won")
+    assert isinstance(verdicts([(early, final), (unhurt, final)])["hazards"], Pass)
+    assert verdicts([(early, final), (early, final)])["hazards"].needs_review
+    assert not verdicts([(early, final), (won, final)])["hazards"].needs_review
+
+
+def test_a_loop_that_prints_for_ever_is_not_taken_for_a_sleep():
+    assert was_asleep(Run(stdout=b"Step 1\n", limit="wall-limit"))
+    assert not was_asleep(Run(stdout=b"Step 1" + CUT_MARK + b"\nStep 99999\n", limit="wall-limit"))

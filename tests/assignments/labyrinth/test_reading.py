@@ -1,8 +1,11 @@
 import unicodedata
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from grader.assignments.labyrinth.board import OUTPUT, Board
+from grader.assignments.labyrinth.game import Game
 from grader.assignments.labyrinth.matrices import find_final
 from grader.assignments.labyrinth.totals import Labels
 from grader.assignments.labyrinth.transcript import texts_left
@@ -137,3 +140,23 @@ def test_matrices_are_never_guessed(texts):
 
 def test_a_fault_is_not_hidden_by_a_copy_of_the_input():
     assert final_in({"before": INPUT_COPY, "after": FINAL.replace("4 * 6", "4 0 6")}) == "331406#897#5*53928"
+
+
+PIECES = [
+    *["0", "1", "9", "-1", "75", "#", "*", "/", "(", ")", "[", "]", ":", "=", ",", "|", "?", "x"],
+    " ",
+    "\n",
+    "itens",
+    "não",
+    "matriz",
+    "casas",
+    "vida",
+]
+
+
+@settings(max_examples=100)
+@given(st.lists(st.sampled_from(PIECES), max_size=60).map(" ".join) | st.text())
+def test_any_output_can_be_read(text):
+    written = text.encode(errors="surrogatepass")
+    game = Game.read(BOARD, Run(stdout=written, files={OUTPUT: written}), Labels({}), exact=False)
+    assert all(count.lines for count in game.totals.counts.values())

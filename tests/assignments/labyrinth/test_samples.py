@@ -71,6 +71,11 @@ def test_long_sleeps_go_to_a_person():
     assert (result.cause, result.unjudged) == ("long-wait", 95)
 
 
+def test_a_program_that_makes_up_its_own_board_goes_to_a_person():
+    generates = "with open('dataset/input.data', 'w') as file: file.write('3 3 1 9 9 # 9 9 * # 9 9')\n"
+    assert graded({"main.py": generates + sample("right/totals-only")["main.py"]}).cause == "own-board"
+
+
 def test_a_program_that_always_crashes_is_listed():
     result = graded({"main.py": "open('dataset/other.data')"})
     assert (result.score, set(failed(result))) == (5, {"runs"})

@@ -134,3 +134,7 @@ def test_a_death_is_read_only_from_plain_words(words, died):
 def test_two_counts_of_items_are_rivals():
     count = read("Itens coletados: 45/Itens consumidos: 44").counts["items"]
     assert {count.value, count.rival.value} == {44, 45}
+
+
+def test_a_score_after_the_last_event_may_be_the_total():
+    assert 45 in read("Pegou 1 item/Pegou 1 item/Pontuação: 45").counts["items"].values
