@@ -9,12 +9,12 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 
-from mutations import mutants
 from oracle import breaks_the_assignment
 from sample_class import SAMPLES, SLOW_BY_DESIGN
 
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
+from grader.judge.mutations import mutations
 from grader.judge.plan import Plan, make_plan
 from grader.judge.submission import grade_submission
 from grader.repos.folder import read_folder
@@ -39,10 +39,8 @@ def all_mutants() -> list[tuple[str, Tree]]:
     for sample in sorted((SAMPLES / "right").iterdir()):
         tree = read_folder(sample)
         for path, source in sorted(tree.files.items()) if sample.name not in SLOW_BY_DESIGN else []:
-            for change, text in mutants(source.decode()):
-                found.append(
-                    (f"{sample.name}, {change}", replace(tree, files={**tree.files, path: text.encode()}))
-                )
+            for change, text in mutations(source):
+                found.append((f"{sample.name}, {change}", replace(tree, files={**tree.files, path: text})))
     return found
 
 

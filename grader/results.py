@@ -55,6 +55,7 @@ class CheckResult:
     line: Any = None
     figure: Figure | None = None
     unjudged: Points = 0  # its points, if they wait for a person; the status is then skip
+    input: str = ""  # that of `command`, whole and without the program's name
     same_as: str | None = None  # an earlier check that failed from the same fault, and tells it
     decided: bool = False  # a person gave its points
 

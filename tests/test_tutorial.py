@@ -12,7 +12,11 @@ FILES = dict(re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)^```", PAGE, re.MULTILINE | 
 COMMANDS = re.findall(r"^```console\n\$ grade (.*?)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
 
 
-def test_the_assignment_is_under_60_lines():
+def test_the_first_assignment_has_no_check_of_its_own():
+    assert [name for name, text in FILES.items() if "@check" in text] == ["toposort/checks.py"]
+
+
+def test_the_second_assignment_is_under_60_lines():
     lengths = [text.count("\n") for name, text in FILES.items() if name.startswith("toposort/")]
     assert len(lengths) == 3
     assert sum(lengths) < 60
@@ -25,7 +29,7 @@ def test_the_commands_print_what_the_page_shows_and_grade_the_class(tmp_path):
         done = grade(*shlex.split(command), cwd=tmp_path, env={"COLUMNS": "80"})
         statuses.append(done.returncode)
         assert shown in done.stdout, done.stderr
-    assert statuses == [0, 0, 1]
+    assert statuses == [0, 1, 0, 0, 1]
     right, counts = json.loads((tmp_path / "grades" / "results.json").read_bytes())["students"]
     assert (right["score"], counts["score"]) == (10, 2)
 

@@ -4,6 +4,7 @@ import os
 import time
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,10 @@ from grader.cli.check import Work, load_work, students_text, write_json
 from grader.cli.options import PATH, grading_options, jobs_option, json_option
 from grader.course.settings import AddedCase
 from grader.errors import InputError, MachineError
-from grader.judge.fuzzing import Search, fuzz
+from grader.judge.fuzzing import Search, can_draw, fuzz
 from grader.judge.plan import parse_case
 from grader.judge.pool import LocalPool
-from grader.judge.saved_cases import as_toml, findings_file, read_findings, write_findings
+from grader.judge.saved_cases import as_toml, findings_file, keepable, read_findings, write_findings
 from grader.reports.regression import regression_test
 from grader.reports.terminal import progress, show_failure, show_result
 from grader.storage import write_atomically
@@ -35,6 +36,10 @@ from grader.text import counted, printable
 @click.option(
     "--findings", type=PATH, metavar="FILE", help="Where failing cases are kept.  [default: in PATH]"
 )
+@click.option("--roster", type=PATH, metavar="FILE", help="Search every student's program, in place of PATH.")
+@click.option("--out", type=PATH, metavar="DIR", help="With --roster: the class's folder.  [default: grades]")
+@click.option("--repos", type=PATH, metavar="DIR", help="With --roster: for clones.")
+@click.option("--scheduler", metavar="ADDRESS", help="With --roster: search on a Dask cluster.")
 @jobs_option
 @grading_options
 def command(
@@ -46,6 +51,12 @@ def command(
     **flags: Any,
 ) -> int:
     """Search for inputs that a program fails on, and shrink each kind."""
+    if flags["roster"]:
+        if test_file or findings or path != Path():
+            raise click.UsageError("--roster cannot be used with PATH, --pytest or --findings.")
+        if KIT_FOLDER.is_dir():
+            raise InputError("--roster needs the whole grader, and this is a student kit.")
+        return int(import_module("grader.cli.class_fuzz").fuzz_class(flags, seconds, json_file))
     if test_file and test_file.exists():
         raise InputError(f"--pytest would overwrite {test_file}. Name another file.")
     with students_text():
@@ -55,7 +66,8 @@ def command(
         try:
             _search(search, work, earlier, seconds)
         finally:
-            if kept := [each.case for each in search.findings.values() if each.case]:
+            cases = (each.case for each in search.findings.values() if each.case)
+            if kept := list(filter(None, (keepable(work.plan.assignment, case) for case in cases))):
                 write_findings(store, kept + earlier)
         result = replace(search.ungraded_round or search.result(), id=work.place.root.name)
         if not search.findings and (result.failures or result.score != result.max_score):
@@ -64,6 +76,10 @@ def command(
             f"{counted(len(search.findings), 'kind')} of failure" if search.findings else "none that fails"
         )
         click.echo(f"Ran {counted(search.cases_run, 'case')}, and found {found}.")
+        if not can_draw(work.plan):
+            click.echo(
+                "No new cases were drawn: that takes a strategy, and any reference that the checks use."
+            )
         if kept:
             click.echo(printable(f"Their cases are kept in {store}, and will be tried first next time."))
     if json_file:
@@ -108,5 +124,9 @@ def _write_test(test_file: Path, path: Path, work: Work, search: Search) -> None
     if settings.python:
         options["python"] = str(settings.python)
     labels = tomli_w.dumps({"labels": settings.labels}) if settings.labels else ""
-    findings = [(each.check, as_toml(each.case) if each.case else "") for each in search.findings.values()]
+    kept = (
+        (each.check, each.case and keepable(work.plan.assignment, each.case))
+        for each in search.findings.values()
+    )
+    findings = [(check, as_toml(case) if case else "") for check, case in kept]
     write_atomically(test_file, regression_test(findings, from_test(path), options, labels))

@@ -14,6 +14,7 @@ from grader.cli.options import PATH, grading_options, load_settings, tell
 from grader.course.settings import Settings
 from grader.handouts.compilers import requirements
 from grader.handouts.delivery import deliver, ignored_by_git
+from grader.handouts.giveaways import giveaways
 from grader.handouts.gradescope import ZIP_NAME, autograder_zip
 from grader.handouts.kit import PIPELINES, build_kit, kits_in, repository_files
 from grader.judge.plan import Plan, make_plan
@@ -57,7 +58,16 @@ def _equip_repository(host: str, repository: Path, settings: Settings, force: bo
         tell("Your seed and added cases stay out of the kit, so students try other cases than you do.")
     if settings.python:
         tell("Your python setting stays out of the kit. To allow packages, add --python to the pipeline.")
-    click.echo("Commit and push these files. The kit holds no solution.")
+    if plan.notice:
+        tell(plan.notice)
+    if suspects := giveaways(plan.source.kit_files(), plan.assignment.reference()):
+        names = " and ".join(name.partition("/")[2] for name in suspects)
+        tell(
+            f"Warning: {names} is in the kit, and holds what looks like the reference's code. Take that out "
+            "before you push: [generated], or a check's third parameter, gives you the reference's answers."
+        )
+    else:
+        click.echo("Commit and push these files. The kit holds no solution.")
 
 
 def _plan(settings: Settings) -> Plan:

@@ -1,18 +1,23 @@
 """`grade verify`: testing an assignment before it is set."""
 
+import itertools
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 import click
 
 from grader.assignments.catalogue import BUILT_IN
 from grader.cli.isolation import choose_isolation
-from grader.cli.options import grading_options, jobs_option, load_settings
+from grader.cli.options import PATH, grading_options, jobs_option, load_settings, tell
 from grader.errors import InputError
-from grader.judge.plan import make_plan
+from grader.judge.mutants import Report, mutants_of, try_mutants
+from grader.judge.plan import Plan, make_plan
 from grader.judge.pool import LocalPool
 from grader.judge.verifying import Claim, find_samples, has_only_answers, verify
-from grader.reports.terminal import show, show_failure
+from grader.reports.mutants import mutants_json, mutants_text
+from grader.reports.terminal import progress, show, show_failure
+from grader.storage import write_atomically
 from grader.text import printable
 
 _MOST_EXPLAINED = 3
@@ -20,14 +25,22 @@ _MOST_EXPLAINED = 3
 
 @click.command("verify")
 @click.argument("target", required=False, metavar=f"[{'|'.join(BUILT_IN)}|FOLDER]")
+@click.option("--mutants", is_flag=True, help="Also change the reference in small ways, to test the cases.")
+@click.option(
+    "--json", "json_file", type=PATH, metavar="FILE", help="With --mutants: write the survivors as JSON."
+)
 @jobs_option
 @grading_options
-def command(target: str | None, **flags: Any) -> int:
+def command(target: str | None, mutants: bool, json_file: Path | None, **flags: Any) -> int:
     """Test an assignment on its reference, its samples and junk."""
+    if json_file and not mutants:
+        raise click.UsageError("--json goes with --mutants.")
     if target and flags["assignment"] not in (None, target):
         raise InputError(f"Name one assignment, not both {target} and {flags['assignment']}.")
     settings = load_settings(flags | {"assignment": target or flags["assignment"]})
     plan = make_plan(settings, choose_isolation(settings, required=False))
+    if plan.notice:
+        tell(plan.notice)
     claims = []
     with closing(LocalPool(settings.jobs)) as pool:
         for claim in verify(plan, pool):
@@ -39,7 +52,21 @@ def command(target: str | None, **flags: Any) -> int:
         click.echo(printable(f"There are no samples under {plan.source.samples}, filed as VERDICT/NAME."))
     held = sum(not claim.problem for claim in claims)
     click.echo(printable(f"{plan.assignment.name}: {held} of {len(claims)} hold."))
-    return int(held < len(claims))
+    is_weak = mutants and _test_the_cases(plan, json_file)
+    return int(held < len(claims) or is_weak)
+
+
+def _test_the_cases(plan: Plan, json_file: Path | None) -> bool:
+    """Whether a wrong program can keep full marks."""
+    report = Report(0, [], "", "", [])
+    if mutants := mutants_of(plan):
+        with closing(LocalPool(plan.settings.jobs)) as pool, progress("Mutants", len(mutants)) as update:
+            steps = itertools.count(1)
+            report = try_mutants(plan, mutants, pool, lambda: update(next(steps), ""))
+    click.echo(printable(mutants_text(report)))
+    if json_file:
+        write_atomically(json_file, mutants_json(report))
+    return any(survivor.case for survivor in report.survivors)
 
 
 def _show(claim: Claim) -> None:

@@ -1,5 +1,6 @@
 """The student kit: a wheel that checks one assignment but cannot solve it, and a pipeline that runs it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER
@@ -10,8 +11,8 @@ from grader.handouts import compilers
 from grader.handouts.sources import files_needed, imports_of, package_files
 from grader.handouts.templates import filled, settings_file
 from grader.handouts.wheel import DISTRIBUTION, Wheel, build_wheel
-from grader.judge.draws import find_draws
-from grader.judge.plan import Plan
+from grader.judge import answering
+from grader.judge.plan import Plan, make_plan
 
 NAME = f"{DISTRIBUTION}-kit"
 PIPELINES = {"github": ".github/workflows/grade.yml", "gitlab": ".gitlab-ci.yml"}
@@ -33,10 +34,13 @@ def build_kit(plan: Plan) -> Wheel:
     hidden = {case.id for case in listed} - {case.id for case in listed if not case.hidden}
     weights = {check: points for check, points in settings.weights.items() if check not in hidden}
     assignment = source.package if source.package in BUILT_IN else _OWN_FOLDER
-    draws = find_draws(source, 0, settings.examples, settings.out)  # the course's own seed stays private
+    public = make_plan(
+        replace(settings, seed=0, case=()), plan.isolation, settings.out
+    )  # the rest is private
     own = source.kit_files() | {
         FILE_NAME: settings_file(settings, _SHARED, assignment=assignment, weights=weights),
-        draws.file_name: draws.stored(plan.assignment),
+        public.draws.file_name: public.draws.stored(plan.assignment),
+        answering.KIT_FILE: answering.for_kit(public.cases),
     }
     folder = KIT_FOLDER.resolve().relative_to(SHIPPED).as_posix()
     files = _code(source.package) | {f"{folder}/{name}": content for name, content in own.items()}

@@ -25,6 +25,8 @@ class Case:
     cpu_limit: float | None = None  # in seconds; this and the next outrank the settings
     memory_limit: int | None = None  # in MB
     kept_bytes: int = MEGABYTE  # of the run's standard output, and of its files together
+    # Filled in by the grader: what each check took from the reference's run on this input, by check id.
+    expected: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "args", tuple(map(str, self.args)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from inspect import signature
 from typing import Any, Final
 
 from grader.interface.case import Case
@@ -9,6 +10,7 @@ from grader.sandbox.facts import Run
 
 # The grader settles `location` and `builds` itself. `reference` gets its points from the setting `match`.
 LOCATION, BUILDS, REFERENCE = "location", "builds", "reference"
+GENERATED = "generated"  # in an own assignment, the check that compares drawn cases with the reference
 
 
 @dataclass(frozen=True)
@@ -97,12 +99,22 @@ class Check:
     many: bool = False  # `judge` is given all its trials at once
     crashes: bool = False  # those include the crashed ones, for which no other check is then charged
     repeats: Repeats | None = None  # more cases to run, chosen from how the first ones went
+    # What to keep of the reference's run on a case. `judge` is then given that as a third argument.
+    from_reference: Callable[[Case, Run], Any] | None = None
 
     def applies(self, case: Case) -> bool:
         return self.when is None or bool(self.when(case))
 
+    def with_needs(self) -> list["Check"]:
+        return [self, *(each for needed in self.needs for each in needed.with_needs())]
+
 
 Decorator = Callable[[Callable[..., Judgement | list[Failure]]], Check]
+
+
+def _output_alone(case: Case, run: Run) -> Run:
+    """This goes into the student kit, so it leaves out whatever may quote the reference's code."""
+    return Run(run.exit_code, run.stdout, files=run.files)
 
 
 def check(
@@ -118,8 +130,8 @@ def check(
 ) -> Decorator:
     """Make a check from a function. Its name gives the id, and its docstring the title.
 
-    The function takes a case and its run. With `many`, it takes the trials that it applies to, and may take
-    all the other trials as a second argument.
+    The function takes a case and its run, and may take the reference's run as a third argument. With `many`,
+    it takes the trials that it applies to, and may take all the other trials as a second argument.
     """
     if (crashes or repeats) and not many:
         raise ValueError("`crashes` and `repeats` are for a check with many=True")
@@ -128,6 +140,9 @@ def check(
     def make(judge: Callable[..., Judgement | list[Failure]]) -> Check:
         name = judge.__name__.replace("_", "-")
         heading = title or (judge.__doc__ or name).strip().partition("\n")[0]
-        return Check(name, points, heading, judge, basic, when, needed, many, crashes, repeats)
+        required = [each for each in signature(judge).parameters.values() if each.default is each.empty]
+        takes_reference = sum(each.kind == each.POSITIONAL_OR_KEYWORD for each in required) == 3
+        kept = _output_alone if takes_reference and not many else None
+        return Check(name, points, heading, judge, basic, when, needed, many, crashes, repeats, kept)
 
     return make

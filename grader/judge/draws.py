@@ -16,18 +16,21 @@ from grader.assignments.source import Source
 from grader.errors import InputError
 
 
-class _StoredCase(msgspec.Struct, omit_defaults=True):
+class StoredCase(msgspec.Struct, omit_defaults=True):
     origin: Literal["fixed", "generated"]
     args: tuple[str, ...] = ()
     stdin: str = ""
     files: dict[str, str] = {}
     pickled: bytes | None = None  # the whole case, if the assignment's `parse` cannot make it from the above
 
+    def bare(self) -> "StoredCase":
+        return msgspec.structs.replace(self, pickled=None)
+
 
 class _Stored(msgspec.Struct):
     format: Literal[1]
     hypothesis: str
-    cases: list[_StoredCase]
+    cases: list[StoredCase]
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Draws:
     cases: tuple[Case, ...]
 
     def stored(self, assignment: Assignment) -> bytes:
-        cases = [_stored(assignment, case) for case in self.cases]
+        cases = [stored(assignment, case) for case in self.cases]
         return msgspec.json.format(msgspec.json.encode(_Stored(1, self.hypothesis, cases)), indent=1)
 
 
@@ -56,16 +59,17 @@ def generate(source: Source, seed: int, count: int) -> tuple[Case, ...]:
     return tuple(replace(case, origin="generated") for case in draw(source, seed, count))
 
 
-def _stored(assignment: Assignment, case: Case) -> _StoredCase:
+def stored(assignment: Assignment, case: Case) -> StoredCase:
+    case = replace(case, expected=None)
     texts = {name: content for name, content in case.files.items() if isinstance(content, str)}
-    stored = _StoredCase("fixed" if case.origin == "fixed" else "generated", case.args, case.stdin, texts)
+    plain = StoredCase("fixed" if case.origin == "fixed" else "generated", case.args, case.stdin, texts)
     with suppress(ValueError):
-        if _restored(assignment, stored) == case:
-            return stored
-    return msgspec.structs.replace(stored, pickled=pickle.dumps(case, protocol=5))
+        if restored(assignment, plain) == case:
+            return plain
+    return msgspec.structs.replace(plain, pickled=pickle.dumps(case, protocol=5))
 
 
-def _restored(assignment: Assignment, stored: _StoredCase) -> Case:
+def restored(assignment: Assignment, stored: StoredCase) -> Case:
     if stored.pickled:
         whole: Case = pickle.loads(stored.pickled)
         return whole
@@ -76,6 +80,6 @@ def _restored(assignment: Assignment, stored: _StoredCase) -> Case:
 def _read(assignment: Assignment, path: Path) -> tuple[str, tuple[Case, ...]]:
     try:
         stored = msgspec.json.decode(path.read_bytes(), type=_Stored)
-        return stored.hypothesis, tuple(_restored(assignment, case) for case in stored.cases)
+        return stored.hypothesis, tuple(restored(assignment, case) for case in stored.cases)
     except (ValueError, pickle.UnpicklingError, ImportError, AttributeError, EOFError) as error:
         raise InputError(f"{path} cannot be read ({error}). Move it away to draw the cases anew.") from None

@@ -99,8 +99,14 @@ def _with_its_run(
         result,
         detail="\n\n".join(filter(None, [result.detail, *given])),
         command=command_line(language, trial.case),
+        input="" if failure.variety == NEVER_STARTED else _whole_input(trial.case),
         figure=assignment.picture(trial.case, trial.reading, failure) if trial.answered else None,
     )
+
+
+def _whole_input(case: Case) -> str:
+    stdin = case.stdin.rstrip("\n") if len(case.stdin) <= _LONGEST_INPUT_SHOWN else ""
+    return "\n".join(filter(None, [shlex.join(case.args), stdin, *_other_input(case)]))
 
 
 def _other_input(case: Case) -> list[str]:

@@ -3,19 +3,19 @@
 import itertools
 import math
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 
 from grader import marks
-from grader.api import Check, Failure
-from grader.course.settings import AddedCase
+from grader.api import SKIP, Case, Check, Failure
+from grader.judge.answering import Reference, answer_all
+from grader.judge.confirming import confirm_failure
 from grader.judge.draws import generate
 from grader.judge.explaining import explain
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
 from grader.judge.runner import Runner
-from grader.judge.saved_cases import keepable
 from grader.judge.submission import Judged, grade_submission, run_and_judge, settle
 from grader.judge.verdicts import share_of
 from grader.results import CheckResult, StudentResult
@@ -30,7 +30,10 @@ Kind = tuple[str, ...]  # the check, the cause and its variety
 @dataclass(frozen=True)
 class Finding:
     check: CheckResult
-    case: AddedCase | None  # None where the failure has no one input that can be kept
+    case: Case | None  # None where the failure has no one input
+
+
+Round = tuple[StudentResult, dict[Kind, Finding]]
 
 
 @dataclass
@@ -69,18 +72,17 @@ def fuzz(
 ) -> None:
     """Fills in `search`, which so holds all that was found when Ctrl-C comes."""
     until = time.time() + seconds
-    # A seed of its own for each round, far from those of the neighbouring --seed.
-    seeds = itertools.count(plan.settings.seed * 1_000_003 + 1)
+    seeds = itertools.count(round_seed(plan, 1))
     with ThreadPoolExecutor(pool.size) as threads:
 
-        def start(seed: int | None) -> "Future[tuple[StudentResult, dict[Kind, Finding]]]":
+        def start(seed: int | None) -> "Future[Round]":
             return threads.submit(pool.call, _round, plan, tree, chosen, seed, until, set(search.findings))
 
         try:
             search.first, findings = start(None).result()
             search.add(search.first, findings)
-            searchable = search.cases_run > 0 and plan.assignment.strategy is not None
-            running: set[Future[tuple[StudentResult, dict[Kind, Finding]]]] = set()
+            searchable = search.cases_run > 0 and can_draw(plan)
+            running: set[Future[Round]] = set()
             while True:
                 on_change()
                 while (
@@ -99,19 +101,44 @@ def fuzz(
             pool.close()
 
 
+def can_draw(plan: Plan) -> bool:
+    """A student kit cannot judge new cases by a reference that it does not have."""
+    lacks_reference = any(case.expected for case in plan.cases) and not plan.assignment.reference().files
+    return plan.assignment.strategy is not None and not lacks_reference
+
+
+def round_seed(plan: Plan, number: int) -> int:
+    """Far from those of the neighbouring --seed."""
+    return plan.settings.seed * 1_000_003 + number
+
+
+def with_new_cases(plan: Plan, seed: int, count: int) -> Plan:
+    """With these draws as its only cases."""
+    drawn = generate(plan.source, seed, count)
+    with Reference(plan.assignment, plan.settings, plan.isolation) as reference:
+        cases, _ = answer_all(reference, drawn)
+    settings = replace(plan.settings, seed=seed, examples=count)
+    return replace(plan, settings=settings, cases=cases, draws=replace(plan.draws, cases=drawn))
+
+
 def _round(
     plan: Plan, tree: Tree, chosen: str | None, seed: int | None, until: float, known: Collection[Kind]
-) -> tuple[StudentResult, dict[Kind, Finding]]:
+) -> Round:
     """With no seed, the plan's own cases, all of them."""
-    if seed is not None:
-        cases = generate(plan.source, seed, _CASES_A_ROUND)
-        settings = replace(plan.settings, seed=seed, examples=_CASES_A_ROUND)
-        plan = replace(plan, settings=settings, cases=cases, draws=replace(plan.draws, cases=cases))
+    if seed is None:
+        return search_cases(plan, tree, chosen, known)
+    return search_cases(with_new_cases(plan, seed, _CASES_A_ROUND), tree, chosen, known, until - time.time())
+
+
+def search_cases(
+    plan: Plan, tree: Tree, chosen: str | None = None, known: Collection[Kind] = (), seconds: float = math.inf
+) -> Round:
+    """Run the plan's cases, and shrink each kind of failure that is not `known`."""
     findings: dict[Kind, Finding] = {}
 
     def collect(runner: Runner) -> Judged:
         findings.clear()
-        judged = run_and_judge(runner, math.inf if seed is None else until)
+        judged = run_and_judge(runner, time.time() + seconds)
         for check in plan.assignment.checks:
             verdict = judged.verdicts[check.id]
             if not isinstance(verdict, Failure):
@@ -125,8 +152,25 @@ def _round(
     return grade_submission(plan, tree, chosen, collect), findings
 
 
+def try_cases(plan: Plan, cases: Sequence[Case], tree: Tree) -> dict[int, set[Kind]]:
+    """The kinds of failure that each case shows by itself, by its position."""
+    shown: dict[int, set[Kind]] = {}
+
+    def collect(runner: Runner) -> Judged:
+        shown.clear()
+        for position, trial in enumerate(map(runner.run, cases)):
+            for check in plan.assignment.checks:
+                for failure in plan.judge.failures_alone(check, trial):
+                    if not confirm_failure(runner, check, failure).needs_review:
+                        shown.setdefault(position, set()).add((check.id, *failure.kind))
+        return Judged({check.id: SKIP for check in plan.assignment.checks})
+
+    grade_submission(plan, tree, work=collect)
+    return shown
+
+
 def _finding(runner: Runner, check: Check, failure: Failure) -> Finding:
     plan = runner.plan
     explained = explain(plan.assignment, runner.language, check, failure)
     result = marks.with_points(explained, plan.points[check.id], share_of(failure))
-    return Finding(result, keepable(plan.assignment, failure.trial.case) if failure.trial else None)
+    return Finding(result, failure.trial.case if failure.trial else None)

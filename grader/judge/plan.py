@@ -8,28 +8,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from importlib.metadata import version
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import grader
 from grader import marks
-from grader.api import Assignment, Case, Failure, Trial
+from grader.api import Assignment, Case, Trial
 from grader.assignments.catalogue import KIT_FOLDER, find_source
 from grader.assignments.source import SHIPPED, Source
 from grader.course.settings import LIMITS, MARKING, AddedCase, Settings
 from grader.errors import InputError
+from grader.judge.answering import Reference, answer_all, limits_for, with_kits_answers
 from grader.judge.draws import Draws, find_draws
 from grader.judge.verdicts import Judge
 from grader.results import mark, to_json
 from grader.sandbox.facts import Isolation, Limits
 from grader.sandbox.interpreter import find_interpreter
-from grader.toolchains.building import build
-from grader.toolchains.catalogue import language_of
-from grader.toolchains.endings import bad_ending
-from grader.toolchains.equipping import open_for
-from grader.toolchains.finding import find_program
-from grader.toolchains.trial import compiler_versions, languages_used, require_working
+from grader.toolchains.trial import compiler_versions, languages_used
 
 MOST_EXAMPLES = 10_000
 
@@ -45,6 +40,7 @@ class Plan:
     cases: tuple[Case, ...]
     draws: Draws  # the cases among those that Hypothesis drew
     ends_at: float = math.inf  # the time of day by which grading must be over
+    notice: str = ""  # for the instructor, about inputs on which the reference fails
 
     @cached_property
     def assignment(self) -> Assignment:
@@ -65,7 +61,7 @@ class Plan:
         }
 
     def limits(self, case: Case) -> Limits:
-        return _limits(self.settings, case)
+        return limits_for(self.settings, case)
 
     def __reduce__(self) -> tuple[object, ...]:
         rest = [getattr(self, field.name) for field in fields(self)[1:]]
@@ -107,13 +103,6 @@ class Plan:
         return hashlib.sha256(to_json(parts).encode()).hexdigest()
 
 
-def _limits(settings: Settings, case: Case) -> Limits:
-    usual = settings.limits
-    return replace(
-        usual, cpu_seconds=case.cpu_limit or usual.cpu_seconds, memory_mb=case.memory_limit or usual.memory_mb
-    )
-
-
 def _received(source: Source, rest: bytes) -> Plan:
     source.assignment()  # loads the instructor's module, whose classes the cases may hold
     return Plan(source, *pickle.loads(rest))
@@ -140,7 +129,15 @@ def make_plan(settings: Settings, isolation: Isolation, kept_in: Path = KIT_FOLD
         except ValueError as error:
             raise InputError(f"The settings' case {number}: {error}.") from None
     draws = find_draws(source, settings.seed, settings.examples, kept_in)
-    return Plan(source, settings, isolation, points, (*cases, *draws.cases), draws)
+    with Reference(assignment, settings, isolation) as reference:
+        usable, notice = answer_all(reference, with_kits_answers([*cases, *draws.cases], KIT_FOLDER))
+    for check in assignment.checks:
+        if check.from_reference and (notice or not reference.exists) and not any(map(check.applies, usable)):
+            notice = notice or "It needs a reference."
+            raise InputError(
+                f"{assignment.name}: nothing is left for the check {check.id} to judge. {notice}"
+            )
+    return Plan(source, settings, isolation, points, usable, draws, notice=notice)
 
 
 def parse_case(assignment: Assignment, added: AddedCase) -> Case:
@@ -152,25 +149,8 @@ def parse_case(assignment: Assignment, added: AddedCase) -> Case:
 def _run_reference(
     settings: Settings, isolation: Isolation, assignment: Assignment, cases: Sequence[Case]
 ) -> list[Trial]:
-    """As a student's program would be run."""
-    tree = assignment.reference()
-    program = find_program(assignment, tree)
-    if isinstance(program, Failure):
-        raise InputError(f"{assignment.name}: the reference holds no program. {program.text}")
-    language = language_of(program, tree)
-    require_working(language, settings.limits, isolation)
-    built = build(language, isolation)
-    if isinstance(built, Failure):
-        raise InputError(f"{assignment.name}: the reference does not build.\n{built.detail or built.text}")
-    trials = []
-    for limits, alike in groupby(cases, partial(_limits, settings)):
-        with open_for(language, built, limits, isolation) as sandbox:
-            for case in alike:
-                run = language.completed(
-                    sandbox.run(language.command(case), assignment.outputs, case.kept_bytes)
-                )
-                trials.append(Trial(case, run, bad_ending(language, case, run, limits, who="the reference")))
-    return trials
+    with Reference(assignment, settings, isolation) as reference:
+        return list(map(reference.run, cases))
 
 
 def machine_identity(isolation: Isolation, languages: Sequence[str]) -> dict[str, str]:

@@ -7,7 +7,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache
 
-from grader.api import Case, Run, Trial
+from grader.api import Case, Failure, Run, Trial
+from grader.judge.answering import Reference
 from grader.judge.clock import OUT_OF_TIME, Clock
 from grader.judge.plan import Plan
 from grader.judge.verdicts import judge_run
@@ -23,9 +24,14 @@ _BRIEF_SHARE, _BRIEFEST_SECONDS = 0.1, 0.3
 
 class Runner:
     def __init__(
-        self, plan: Plan, language: Language, sandbox_for: Callable[[bool, Limits], Sandbox], warm: bool
+        self,
+        plan: Plan,
+        language: Language,
+        sandbox_for: Callable[[bool, Limits], Sandbox],
+        reference: Reference,
+        warm: bool,
     ) -> None:
-        self.plan, self.language = plan, language
+        self.plan, self.language, self.reference = plan, language, reference
         # Against the clock, there may be no time to confirm what a fork did.
         self.warm = warm and language.program.toolchain.is_script and plan.ends_at == math.inf
         self.seconds = 0.0
@@ -34,6 +40,11 @@ class Runner:
         self._remembered: dict[tuple[object, ...], Trial] = {}
 
     def run(self, case: Case, *, fresh: bool = False, briefly: bool = False) -> Trial:
+        """A case on which the reference fails is not run, and gives a trial with no answer and no crash."""
+        answered = self.reference.answered(case)
+        if isinstance(answered, Failure):
+            return Trial(case, Run(), answered=False)
+        case = answered
         assignment, language, limits = self.plan.assignment, self.language, self.plan.limits(case)
         warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED
         command = replace(language.command(language.program.adapt(case)), warm=warm)
@@ -78,4 +89,5 @@ def open_runner(plan: Plan, language: Language, built: Tree, *, warm: bool) -> I
             """Hidden cases have their own. Even a folder's date could carry an input to a visible run."""
             return stack.enter_context(open_for(language, tree, limits, plan.isolation))
 
-        yield Runner(plan, language, sandbox_for, warm)
+        reference = stack.enter_context(Reference(plan.assignment, plan.settings, plan.isolation))
+        yield Runner(plan, language, sandbox_for, reference, warm)

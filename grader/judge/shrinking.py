@@ -21,6 +21,8 @@ def shrink(runner: Runner, check: Check, failure: Failure, trials: Sequence[Tria
     trial, simpler = failure.trial, runner.plan.assignment.simpler
     if trial is None or trial.run.limit or trial.case.hidden:
         return failure
+    if trial.case.expected and not runner.reference.exists:
+        return failure  # a student kit has the answers to its own cases alone
     search = _Search(runner, check, failure, trial)
     if not search.shown_by(trial):
         return failure  # it takes several runs to show it

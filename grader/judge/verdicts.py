@@ -32,7 +32,8 @@ def judge_run(assignment: Assignment, case: Case, run: Run, crash: Failure | Non
             return None
         if check.id not in judgements:
             is_blocked = any(isinstance(judged(needed), Failure | Skip) for needed in check.needs)
-            judgement = SKIP if is_blocked else check.judge(case, reading)
+            expected = [case.expected[check.id]] if check.from_reference and case.expected else []
+            judgement = SKIP if is_blocked else check.judge(case, reading, *expected)
             assert not isinstance(judgement, list)
             judgements[check.id] = judgement
         return judgements[check.id]

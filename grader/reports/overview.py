@@ -10,6 +10,7 @@ from grader.reports.wording import points
 from grader.results import CheckResult, StudentResult
 
 _BANDS = 10
+_VAGUE_CAUSES = ("wrong-answer", "crash")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Spread:
 
 @dataclass(frozen=True)
 class Mistake:
-    example: CheckResult  # the first student's
+    example: CheckResult  # the one with the smallest input
     students: list[StudentResult]
 
 
@@ -70,12 +71,21 @@ def band_of(score: float, maximum: float) -> int:
 
 
 def mistakes(students: Sequence[StudentResult]) -> list[Mistake]:
-    """By check and cause, the most common first."""
-    found: dict[tuple[str, str | None], Mistake] = {}
+    """The students who fail in the same way, the largest group first."""
+    groups: dict[object, list[tuple[CheckResult, StudentResult]]] = defaultdict(list)
     for student in students:
         for check in outline.faults(student):
-            found.setdefault((check.id, check.cause), Mistake(check, [])).students.append(student)
-    return sorted(found.values(), key=lambda mistake: -len(mistake.students))
+            # Inputs are shrunk, so students with the same fault tend to be shown the same one.
+            groups[check.id, check.cause, check.input if check.cause in _VAGUE_CAUSES else ""].append(
+                (check, student)
+            )
+    return [
+        Mistake(
+            min((check for check, _ in group), key=lambda check: len(check.input)),
+            [each for _, each in group],
+        )
+        for group in sorted(groups.values(), key=len, reverse=True)
+    ]
 
 
 def needs_a_look(student: StudentResult) -> bool:

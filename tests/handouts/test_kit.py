@@ -2,6 +2,7 @@ import csv
 import hashlib
 import json
 import re
+import textwrap
 import tomllib
 from base64 import urlsafe_b64decode
 from importlib.metadata import version
@@ -27,7 +28,7 @@ from tests.handouts.support import (
     thrifty_install,
 )
 from tests.maze_support import generated_cases
-from tests.support import grade
+from tests.support import ROOT, grade
 
 ELSEWHERE = """
 import sys
@@ -175,6 +176,33 @@ def test_a_modules_data_is_in_the_kit_and_the_instructor_is_told(tmp_path):
     assert [name for name in contents(work) if "notes.txt" in name] == []
     kit = thrifty_install(wheel_in(work), tmp_path / "venv")
     assert "Mark: 5 / 5" in succeed(kit / "grade", "check", cwd=work)
+
+
+def test_a_kit_made_from_a_reference_and_a_strategy(tmp_path):
+    copy(ROOT / "benchmarks" / "small_assignments" / "bookings", tmp_path / "bookings")
+    solution = (tmp_path / "bookings" / "solution.py").read_text()
+    write_files(tmp_path, {"roster.csv": "id,repo\ns1,work\n", "grade.toml": 'assignment = "bookings"'})
+    assert "holds no solution" in init("github", "work", "--seed", SECRET_SEED, cwd=tmp_path).stdout
+    work = write_files(tmp_path / "work", {"bookings.py": solution.replace("max(merged[-1][1], end)", "end")})
+    files = contents(work)
+    lines = [line.strip().encode() for line in solution.splitlines() if len(line.strip()) > 12]
+    assert [line for line in lines if any(line in content for content in files.values())] == []
+    assert [name for name in files if str(SECRET_SEED) in name] == []
+
+    kit = thrifty_install(wheel_in(work), tmp_path / "venv")
+    run(kit / "grade", "check", "--json", tmp_path / "kit.json", cwd=work)
+    grade("--roster", "roster.csv", cwd=tmp_path)
+    kits, ours = student_in(tmp_path / "kit.json"), student_in(tmp_path / "grades/results.json")
+    assert (kits["score"], kits["cases_run"]) == (ours["score"], ours["cases_run"])
+    assert (kits["score"], "expected: " in kits["checks"][-1]["detail"]) == (3, True)
+
+    with (tmp_path / "bookings" / "inputs.py").open("a") as module:
+        module.write("def solve():\n" + textwrap.indent(solution, "    "))
+    warned = init("github", "other", cwd=tmp_path)
+    assert ("looks like the reference's code" in warned.stderr, "no solution" in warned.stdout) == (
+        True,
+        False,
+    )
 
 
 def test_the_labyrinths_kit_holds_no_simulator(tmp_path):

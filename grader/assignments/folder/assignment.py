@@ -12,10 +12,10 @@ from grader.assignments.drawing import FIXED_SEED, draw
 from grader.assignments.folder import listed
 from grader.assignments.folder.definition import FILE_NAME, STDOUT, Definition, too_long
 from grader.assignments.folder.kit_folder import kit_folder
-from grader.assignments.folder.module import blamed_on, data_identity
+from grader.assignments.folder.module import blamed_on, data_identity, load_module
 from grader.assignments.folder.reading import SAMPLES, read_definition
 from grader.assignments.source import RunReference
-from grader.interface.checks import BUILDS, LOCATION
+from grader.interface.checks import BUILDS, GENERATED, LOCATION
 from grader.toolchains.catalogue import has_build
 
 
@@ -33,7 +33,8 @@ class Folder:
     def assignment(self) -> Assignment:
         definition, own = self.definition, self._from_module()
         toolchain = own.toolchain if definition.toolchain == Toolchain() else definition.toolchain
-        files = {output for case in definition.cases for output in case.outputs} - {STDOUT}
+        generated = definition.generated.outputs if definition.generated.is_set else ()
+        files = {*generated, *(output for case in definition.cases for output in case.outputs)} - {STDOUT}
         builds = has_build(toolchain, definition.program)
         before_any_run = [
             Check(LOCATION, 0, f"The program belongs at {definition.program}", basic=True),
@@ -67,6 +68,15 @@ class Folder:
             cases[case.name] = listed.answered(case, trial)
         return replace(self, definition=replace(self.definition, cases=tuple(cases.values())))
 
+    def with_generated(self) -> Self:
+        """As if it had `[generated]`, where it has a strategy that could serve for that."""
+        definition = self.definition
+        names = vars(load_module(definition.module)) if definition.module else {}
+        if names.get("strategy") is None or isinstance(names.get("assignment"), Assignment):
+            return self
+        generated = replace(definition.generated, is_set=True)
+        return replace(self, definition=replace(definition, generated=generated))
+
     def blamed(self, doing: str) -> AbstractContextManager[object]:
         return blamed_on(self.definition.module, doing) if self.definition.module else nullcontext()
 
@@ -89,11 +99,15 @@ class Folder:
             module_assignment,  # imports Hypothesis, which is slow
         )
 
-        return module_assignment(self.definition.module, taken={case.id for case in self.definition.cases})
+        generated = self.definition.generated
+        compared = [listed.generated_check(generated)] if generated.is_set else []
+        return module_assignment(
+            self.definition.module, {case.id for case in self.definition.cases}, compared
+        )
 
     def _parse(self, own: Assignment, case: Case) -> Case:
         module = self.definition.module
-        if module is None:
+        if module is None or not own.checks:
             raise ValueError(
                 f"{self.definition.name} has no property checks to judge it; add it to {FILE_NAME}"
             )
@@ -106,6 +120,8 @@ class Folder:
             raise ValueError(cause)
         if own.parse:
             return own.parse(case)
+        if [check.id for check in own.checks] == [GENERATED]:
+            return case
         if any(each.data is not None for each in (*own.cases, *draw(self, FIXED_SEED, own.fixed_draws or 1))):
             raise ValueError(f"the checks need the case's data, and {module.name} has no parse(case)")
         return case

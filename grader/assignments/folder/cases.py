@@ -8,9 +8,24 @@ from dataclasses import replace
 
 from grader.assignments.comparing.comparison import EXACT, REGEX, WAYS, Comparison, as_text
 from grader.assignments.comparing.leniency import IGNORABLE
-from grader.assignments.folder.definition import LONGEST_ANSWER, STDOUT, Answer, ListedCase, id_for, too_long
+from grader.assignments.folder.definition import (
+    LONGEST_ANSWER,
+    STDOUT,
+    Answer,
+    Generated,
+    ListedCase,
+    id_for,
+    too_long,
+)
 from grader.assignments.folder.files import Files
-from grader.assignments.folder.keys import RESERVED_IDS, CaseKeys, SharedKeys, TopKeys, plain_path
+from grader.assignments.folder.keys import (
+    RESERVED_IDS,
+    CaseKeys,
+    GeneratedKeys,
+    SharedKeys,
+    TopKeys,
+    plain_path,
+)
 from grader.course.toml import mistake, within
 from grader.errors import InputError
 from grader.interface.case import ANY_FAILURE
@@ -35,6 +50,22 @@ def read_cases(top: TopKeys, files: Files) -> tuple[ListedCase, ...]:
             _check_names(case, cases, groups, posixpath.basename(top.program))
         cases[id_for(case.name)], groups[case.id] = case, case.group
     return tuple(cases.values())
+
+
+def read_generated(top: TopKeys) -> Generated:
+    """With no points if the file has no `[generated]`."""
+    keys = top.generated or GeneratedKeys(0)
+    with within("generated: "):
+        _check_comparison(keys)
+        if keys.cpu_limit or keys.memory_limit:
+            raise mistake("cpu_limit", "give the limits at the top of the file")
+        keys = replace(keys, **{key: getattr(top, key) for key in _INHERITED if getattr(keys, key) is None})
+        return Generated(keys.points, _outputs(keys), _comparison(keys), is_set=top.generated is not None)
+
+
+def _comparison(keys: SharedKeys) -> Comparison:
+    compare = EXACT if keys.compare in (None, STATUS) else str(keys.compare)
+    return Comparison(keys.ignore or (), keys.tolerance, keys.relative_tolerance, compare)
 
 
 def files_of(keys: CaseKeys) -> list[str]:
@@ -73,8 +104,6 @@ def _check_comparison(keys: SharedKeys) -> None:
 def _case(keys: CaseKeys, files: Files, verbatim: Collection[str]) -> ListedCase:
     if cause := too_long(keys.args):
         raise mistake("args", f'in "{keys.name}", {cause}')
-    compare = EXACT if keys.compare in (None, STATUS) else str(keys.compare)
-    comparison = Comparison(keys.ignore or (), keys.tolerance, keys.relative_tolerance, compare)
     case = ListedCase(
         name=keys.name,
         args=keys.args,
@@ -82,7 +111,8 @@ def _case(keys: CaseKeys, files: Files, verbatim: Collection[str]) -> ListedCase
         files={
             plain_path("files", name): files.for_students("files", file)
             for name, file in _sources(keys).items()
-        },
+        }
+        | {plain_path("file_texts", name): text.encode() for name, text in keys.file_texts.items()},
         hidden=keys.hidden,
         points=keys.points,
         group=keys.group,
@@ -90,7 +120,7 @@ def _case(keys: CaseKeys, files: Files, verbatim: Collection[str]) -> ListedCase
         cpu_limit=keys.cpu_limit,
         memory_limit=keys.memory_limit,
         outputs=_outputs(keys),
-        comparison=comparison,
+        comparison=_comparison(keys),
     )
     return _with_answers(case, keys, files, verbatim)
 

@@ -63,6 +63,16 @@ class ListedCase(Case):
 
 
 @dataclass(frozen=True)
+class Generated:
+    """`[generated]`: how the module's cases are compared with the reference's runs on them."""
+
+    points: float
+    outputs: tuple[str, ...]
+    comparison: Comparison
+    is_set: bool
+
+
+@dataclass(frozen=True)
 class Source:
     name: str
     content: bytes
@@ -80,6 +90,7 @@ class Definition:
     cpu_limit: float | None
     memory_limit: int | None
     cases: tuple[ListedCase, ...]
+    generated: Generated
 
 
 def id_for(name: str) -> str:

@@ -1,6 +1,6 @@
 """The keys of `assignment.toml`, and the values that each may have."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -52,9 +52,15 @@ class CaseKeys(SharedKeys):
     stdin: str | None = None
     stdin_file: str | None = None
     files: _Files = ()
+    file_texts: dict[str, str] = field(default_factory=dict)
     status: _Status = 0
     answer: _ByOutput | None = None
     answer_file: _ByOutput | None = None
+
+
+@dataclass(frozen=True)
+class GeneratedKeys(SharedKeys):
+    points: float
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,7 @@ class TopKeys(SharedKeys):
     run: Words = ()
     tools: Words = ()
     case: tuple[CaseKeys, ...] = ()
+    generated: GeneratedKeys | None = None
 
 
 def plain_path(key: str, name: str) -> str:

@@ -25,6 +25,9 @@ def kit_folder(definition: Definition) -> dict[str, bytes]:
     if module:
         stored.files |= {**module.data, module.name: module.content}
         table |= {"module": module.name, "data": list(module.data)}
+    if (generated := definition.generated).is_set:
+        rules = {"output": generated.outputs} if generated.outputs else {"compare": STATUS}
+        table["generated"] = _given({"points": generated.points} | asdict(generated.comparison) | rules)
     cases = [_recorded(case, f"{_CASES}/{number}", stored) for number, case in enumerate(visible, 1)]
     table |= {"verbatim": stored.verbatim, "case": cases}
     return stored.files | {FILE_NAME: tomli_w.dumps(_given(table)).encode()}

@@ -1,6 +1,6 @@
 """`[[case]]`s as checks, and taking their answers from the reference's runs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.api import Case, Check, Failure, Run, Trial
@@ -8,8 +8,16 @@ from grader.assignments.comparing.comparison import as_bytes, as_text
 from grader.assignments.comparing.leniency import PROMPTS
 from grader.assignments.comparing.near_misses import Printed, explained
 from grader.assignments.comparing.prompts import without_prompts
-from grader.assignments.folder.definition import FILE_NAME, LONGEST_ANSWER, STDOUT, Answer, ListedCase
+from grader.assignments.folder.definition import (
+    FILE_NAME,
+    LONGEST_ANSWER,
+    STDOUT,
+    Answer,
+    Generated,
+    ListedCase,
+)
 from grader.errors import InputError
+from grader.interface.checks import GENERATED
 from grader.sandbox.facts import CUT_MARK, MEGABYTE
 from grader.text import one_line
 
@@ -27,6 +35,26 @@ def checks_for(cases: Sequence[ListedCase]) -> list[Check]:
     for case in cases:
         members.setdefault(case.id, []).append(case)
     return list(map(_check_for, members.values()))
+
+
+def generated_check(generated: Generated) -> Check:
+    """Each of the module's cases is judged as a listed case would be, with the reference's answer."""
+
+    def as_listed(case: Case, answers: Mapping[str, Answer]) -> ListedCase:
+        given = ListedCase(case.args, case.stdin, case.files, status=case.status, answers=answers)
+        return replace(given, outputs=generated.outputs, comparison=generated.comparison)
+
+    def answers(case: Case, run: Run) -> dict[str, Answer]:
+        return {output: _answer_in(run, as_listed(case, {}), output) for output in generated.outputs}
+
+    return Check(
+        GENERATED,
+        generated.points,
+        "It agrees with the reference on generated inputs",
+        lambda case, run, expected: _wrong_answer(as_listed(case, expected), run),
+        when=lambda case: not is_listed(case),
+        from_reference=answers,
+    )
 
 
 def with_room(case: ListedCase) -> ListedCase:
@@ -142,4 +170,4 @@ def _answer_in(run: Run, case: ListedCase, output: str) -> Answer:
 
 
 def _unusable(case: ListedCase, cause: str) -> InputError:
-    return InputError(f'{FILE_NAME}: case "{case.name}": {cause}')
+    return InputError(f'{FILE_NAME}: case "{case.name}": {cause}' if case.name else cause)

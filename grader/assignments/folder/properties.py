@@ -19,24 +19,39 @@ from grader.errors import InputError
 from grader.interface.checks import BUILDS, LOCATION
 from grader.text import one_line
 
+_NO_STRATEGY = "`strategy` must be a Hypothesis strategy of Case, as in `strategy = graphs()`"
 _FIXED_DRAWS = 20  # so that every check is judged, whatever the seed and --examples are
 
 
-def module_assignment(source: Source, taken: Collection[str]) -> Assignment:
-    """From the module's `assignment`, or else from its loose names. `taken` are the listed cases' ids."""
+def module_assignment(source: Source, listed: Collection[str], compared: Sequence[Check]) -> Assignment:
+    """From the module's `assignment`, or else from its loose names.
+
+    `listed` are the ids of the listed cases' checks, and `compared` holds the check of `[generated]`, if any.
+    """
     names, module = vars(load_module(source)), _Module(source)
-    given = names.get("assignment")
+    given, taken = names.get("assignment"), {*listed, *(check.id for check in compared)}
     if not isinstance(given, Assignment):
         given, taken = module.from_names(names), {*taken, *RESERVED_IDS}
+    elif compared and given.read is not Assignment.read:
+        raise module.error("[generated] compares runs as they are, so it cannot be used with `read`")
     ids = [*taken, *(check.id for check in given.checks)]
     if twice := [each for each in ids if ids.count(each) > 1]:
         raise module.error(f"there is already a check called {twice[0]}; rename the function")
-    return module.guarded(given)
+    has_cases = bool(given.cases) or given.strategy is not None
+    if not (given.checks or compared or (listed and has_cases)):
+        raise module.error("it has no checks; put @check(points=...) above a function of (case, run)")
+    if not has_cases and (compared or not listed):
+        raise module.error(_NO_STRATEGY)
+    guarded = replace(module, judges_listed=not has_cases).guarded(given)
+    if not (given.checks or compared):
+        return Assignment(checks=())  # its strategy serves `grade verify --mutants` alone
+    return replace(guarded, checks=[*compared, *guarded.checks])
 
 
 @dataclass(frozen=True)
 class _Module:
     source: Source
+    judges_listed: bool = False  # a module with no cases of its own is there for the listed ones
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.source.name}: {cause}.")
@@ -47,12 +62,10 @@ class _Module:
             if getattr(each, "__qualname__", None) == check(0).__qualname__:
                 raise self.error(f"write @check(points=...) above {name}, with its points")
         checks = list(dict.fromkeys(each for each in names.values() if isinstance(each, Check)))
-        if not checks:
-            raise self.error("it has no checks; put @check(points=...) above a function of (case, run)")
         data_of = names.get("parse")
         return Assignment(
             cases=names.get("cases", []),
-            strategy=self._strategies(names.get("strategy")),
+            strategy=None if names.get("strategy") is None else self._strategies(names["strategy"]),
             fixed_draws=_FIXED_DRAWS,
             parse=(lambda case: replace(case, data=data_of(case))) if data_of else None,
             checks=checks,
@@ -101,7 +114,7 @@ class _Module:
     def _strategies(self, given: Any) -> "SearchStrategy[Case] | Sequence[SearchStrategy[Case]]":
         several = given if isinstance(given, list | tuple) and given else [given]
         if not all(isinstance(each, SearchStrategy) for each in several):
-            raise self.error("`strategy` must be a Hypothesis strategy of Case, as in `strategy = graphs()`")
+            raise self.error(_NO_STRATEGY)
         return given if isinstance(given, SearchStrategy) else several
 
     def _parser(self, parse: Callable[[Case], Case]) -> Callable[[Case], Case]:
@@ -142,10 +155,14 @@ class _Module:
         return replace(
             given,
             judge=given.judge and self._judge(given, given.judge),
-            when=self._blamed(doing, lambda case: not is_listed(case) and given.applies(case)),
+            when=self._blamed(doing, lambda case: self._may_see(given, case) and given.applies(case)),
             needs=tuple(map(self._check, given.needs)),
             repeats=repeats and self._blamed(doing, lambda trials: list(map(self._valid, repeats(trials)))),
         )
+
+    def _may_see(self, given: Check, case: Case) -> bool:
+        """What a check on many runs says could quote a hidden case."""
+        return not is_listed(case) or (self.judges_listed and not (given.many and case.hidden))
 
     def _judge(self, given: Check, judge: Callable[..., object]) -> Callable[..., Any]:
         @wraps(judge)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from grader.api import Toolchain, Tree
-from grader.assignments.folder.cases import files_of, read_cases
+from grader.assignments.folder.cases import files_of, read_cases, read_generated
 from grader.assignments.folder.data_files import data_files
 from grader.assignments.folder.definition import FILE_NAME, Definition, Source
 from grader.assignments.folder.files import Files
@@ -14,6 +14,7 @@ from grader.assignments.folder.keys import TopKeys, optional_path, plain_path
 from grader.course import settings
 from grader.course.toml import convert_table, mistake, read_toml, within
 from grader.errors import InputError
+from grader.interface.checks import GENERATED
 from grader.toolchains.catalogue import LANGUAGES, path_in_language
 
 SAMPLES = "samples"
@@ -38,6 +39,10 @@ def _definition(top: TopKeys, folder: Path, private: Sequence[Path]) -> Definiti
         raise mistake(
             "reference", f'is missing, and the case "{unanswered[0].name}" has no answer of its own'
         )
+    if top.generated and not module:
+        raise mistake("module", "is missing, and [generated] needs its `strategy`")
+    if top.generated and any(case.id == GENERATED for case in cases):
+        raise mistake("generated", "there is already a case of that name")
     if module and reference and (folder / module).resolve() == (folder / reference).resolve():
         raise mistake("module", "students get the module, so it cannot be the reference")
     toolchain = _toolchain(top)
@@ -51,6 +56,7 @@ def _definition(top: TopKeys, folder: Path, private: Sequence[Path]) -> Definiti
         cpu_limit=top.cpu_limit,
         memory_limit=top.memory_limit,
         cases=cases,
+        generated=read_generated(top),
     )
 
 

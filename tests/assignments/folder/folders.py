@@ -37,6 +37,17 @@ def times(case, run):
     assert run.text.strip() == str(int((HERE / "tables" / "factor.txt").read_text()) * int(case.stdin))
 """
 DATA = {"checks.py": _READS_DATA, "numbers.txt": "3 5 8", "tables/factor.txt": "2"}
+STRATEGY = """\
+from hypothesis import strategies as st
+from grader.api import Case, check
+
+strategy = st.integers(0, 1000).map(lambda n: Case(stdin=f"{n}\\n"))
+"""
+
+
+def generated_assignment(folder, more="", solution=DOUBLE):
+    toml = f'{HEAD}module = "inputs.py"\n{more}\n[generated]\npoints = 7\n'
+    return write_assignment(folder, toml, {"inputs.py": STRATEGY, "solution.py": solution})
 
 
 def case(name, stdin, more=""):
