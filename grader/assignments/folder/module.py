@@ -12,7 +12,7 @@ from types import ModuleType
 
 from grader.assignments.folder.definition import FILE_NAME, Source
 from grader.errors import GraderError, InputError
-from grader.sandbox.scratch import scratch_folder
+from grader.sandbox.scratch import remove_abandoned, scratch_folder
 from grader.text import one_line
 
 _loading = Lock()
@@ -52,6 +52,7 @@ def data_identity(source: Source | None) -> list[str]:
 
 def _copied(source: Source) -> Path:
     """The module among copies of its data, so that it sees the same on a machine without the folder."""
+    remove_abandoned()  # workers are killed, and leave their copies
     folder = _copies.enter_context(scratch_folder()) / "assignment"
     for name, content in {**source.data, source.name: source.content}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
