@@ -26,15 +26,17 @@ def playable(trials: Sequence[Trial]) -> Judgement:
 
 def law(points: float, *, needs: Sequence[Check] = (), basic: bool = False) -> Callable[[Law], Check]:
     def make(judge_game: Law) -> Check:
-        def judge(trials: Sequence[Trial]) -> Judgement | list[Failure]:
-            if find_obstacle(trials):
+        def judge(played: Sequence[Trial]) -> Judgement | list[Failure]:
+            # Crashes are charged to `runs`. Here they only help to show an obstacle.
+            trials = [trial for trial in played if trial.answered]
+            if not trials or find_obstacle(played):
                 return SKIP
             habits = Habits.of([trial.reading for trial in trials])
             judgements = [judge_game(game, habits) for game in habits.games]
             return _conclude(list(zip(trials, judgements, strict=True)))
 
         judge.__name__, judge.__doc__ = judge_game.__name__, judge_game.__doc__
-        return check(points, needs=(playable, *needs), basic=basic, many=True)(judge)
+        return check(points, needs=(playable, *needs), basic=basic, many=True, crashes=True)(judge)
 
     return make
 

@@ -15,7 +15,7 @@ from grader.text import one_line
 _CHOICE = r"\W{0,12}(?:[a-z]+ ){0,1}%d\b\W*[a-z]{3}[^\n:=]*"
 _MENU = re.compile(rf"^{_CHOICE % 1}\s+{_CHOICE % 2}$|\bmenu\b|\b(?:opcao|option)\b", re.I | re.MULTILINE)
 _OPENINGS_READ, _OPENING_BYTES, _LINES_SHOWN = 20, 3000, 15
-_FEWEST_GAMES, _MOST = 3, 0.7
+_FEWEST_WRONG, _MOST = 3, 0.7
 
 
 def find_obstacle(trials: Sequence[Trial]) -> Failure | None:
@@ -69,8 +69,7 @@ def _one_size(trials: Sequence[Trial]) -> Failure | None:
             trial for trial in trials if trial.case.data.size < board.size and not trial.case.data.oddity
         ]
         wrong = [trial for trial in smaller if _went_wrong(trial)]
-        is_a_pattern = len(alike) + len(wrong) >= _FEWEST_GAMES and len(wrong) > _MOST * len(smaller)
-        if is_a_pattern and not any(map(_went_wrong, alike)):
+        if len(wrong) >= max(_FEWEST_WRONG, _MOST * len(smaller)) and not any(map(_went_wrong, alike)):
             message = (
                 f"Your program plays boards of {board.size} rows, but not smaller ones. "
                 "Their size may be fixed in its code."
