@@ -101,8 +101,8 @@ public class Main {
         )
 
     def to_build(self) -> Tree:
-        """Without two things that javac refuses: a byte order mark, and `public` on a misnamed class."""
-        files = {path: self.tree.files[path].removeprefix(codecs.BOM_UTF8) for path in self._all_sources}
+        """javac refuses `public` on a class in a file of another name, though `java FILE` runs it."""
+        files = {path: self._as_utf8(path) for path in self._all_sources}
         if self.program.path in files and self._main_class != self._stem:
             public = rb"\bpublic(?=\s+(?:final\s+)?class\s+%s\b)" % re.escape(self._main_class.encode())
             files[self.program.path] = re.sub(public, b"      ", files[self.program.path])
@@ -144,6 +144,11 @@ public class Main {
             )
         message = f"{who} crashed{where(places)} with {name}."
         return crash(message, _HINTS.get(name, crashes.LOOK_THERE), name, said, places)
+
+    def _as_utf8(self, path: str) -> bytes:
+        """Windows adds a byte order mark, or saves in a code page. In a comment, that can change nothing."""
+        content = self.tree.files[path].removeprefix(codecs.BOM_UTF8)
+        return content if "\ufffd" in self.sources.code(path) else content.decode(errors="replace").encode()
 
     def _places(self, lines: list[str]) -> list[Place]:
         """A frame gives the file's name without its folder."""

@@ -17,9 +17,9 @@ from grader.toolchains.tracebacks import NEVER_STARTED
 _BESIDE_THE_HEAP_MB = 128
 _NO_MEMORY = re.compile(rb"(?m)^FATAL ERROR: .*out of memory|^RangeError: Array buffer allocation failed")
 # An uncaught error opens with its place, the line of code and a row of ^ under it.
-_POINTER = re.compile(r"\s*\^+")
-_OPENING = re.compile(r"^(?:file://)?(?P<file>[^:]+):(?P<line>\d{1,9})$")
+_OPENING = re.compile(r"^(?:file://|node:)?(?P<file>[^:]+):(?P<line>\d{1,9})$")
 _FRAME = re.compile(r"^    at (?:[^(]*\()?(?:async )?(?:file://)?(?P<file>[^:()]+):(?P<line>\d{1,9}):\d+\)?")
+_ONLY_NODE_PRINTS = ("    at ", "Node.js v", "(Use `node ")
 _ERROR = re.compile(r"(?P<name>\w*(?:Error|Exception))\b")
 _HINTS = {
     "Maximum call stack": crashes.ENDLESS_RECURSION,
@@ -67,10 +67,9 @@ class JavaScript(Language):
 
     def explain(self, run: Run, who: str, usage: str) -> Failure | None:
         lines = [unquote(line) if "file://" in line else line for line in error_lines(run)]
-        pointers = [number for number, line in enumerate(lines) if _POINTER.fullmatch(line)]
-        openings = [number for number, line in enumerate(lines) if _OPENING.match(line)]
-        start = max([number - 2 for number in pointers if number >= 2] + openings, default=None)
-        if start is None:
+        start = max((number for number, line in enumerate(lines) if _OPENING.match(line)), default=None)
+        # A program may print an error of its own, and end with the status that the case asks for.
+        if start is None or not any(line.startswith(_ONLY_NODE_PRINTS) for line in lines[start:]):
             return super().explain(run, who, usage)
         rest = [line for line in lines[start + 3 :] if line.strip()]
         error = next(filter(_ERROR.match, rest), "".join(rest[:1]))
@@ -80,6 +79,8 @@ class JavaScript(Language):
         places = list(dict.fromkeys(opening + frames))
         if name == "SyntaxError" and opening and opening[0] not in frames:  # JSON.parse throws it too
             hint = "Check the brackets, quotes and commas there and on the line before."
+            if opening[0].code.startswith("\ufffd\ufffd"):  # the byte order mark of UTF-16
+                hint = "Save the file as UTF-8."
             variety = name if frames else NEVER_STARTED
             return crash(
                 f"Node cannot read the code{where(places)}.", hint, variety, [error], places, "syntax-error"

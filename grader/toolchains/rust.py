@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import signal
 from dataclasses import replace
 
 from grader.interface.checks import Failure
@@ -17,6 +18,7 @@ _PANIC = re.compile(r"^thread '.*' (?:\(\d+\) )?panicked at ")
 _PLACE = re.compile(r"(?:panicked at |', )(?P<file>[^:']+):(?P<line>\d{1,9}):\d+:?$")
 _THREAD_NUMBER = re.compile(rb"(?m)^(thread '[^'\n]*') \(\d+\)")
 _NO_MEMORY = re.compile(rb"(?m)^memory allocation of \d+ bytes failed")
+_PANICKED = (101, -signal.SIGABRT)  # with any other status, the program survived the panic
 _LINES_SHOWN = 4
 _HINTS = {
     "index out of bounds": crashes.OUT_OF_RANGE,
@@ -66,7 +68,7 @@ fn main() {
         if any(line.endswith("has overflowed its stack") for line in lines):
             return crash(f"{who} ran out of stack.", crashes.ENDLESS_RECURSION, "stack-overflow", (), ())
         start = next((number for number, line in enumerate(lines) if _PANIC.search(line)), None)
-        if start is None:
+        if start is None or run.exit_code not in _PANICKED:
             return super().explain(run, who, usage)
         said = [line for line in lines[start:][:_LINES_SHOWN] if line and not line.startswith("note: ")]
         places = self.sources.places(_PLACE, said)

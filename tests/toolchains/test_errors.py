@@ -104,6 +104,11 @@ def test_the_line_of_a_bare_signal_is_found(name, fault, words, tmp_path):
     assert failure.command == "./a.out"
 
 
+def test_a_programs_own_error_message_is_no_crash():
+    failure = outcome({"a.js": "console.error('input:1\\n1 +\\n  ^\\nError: no number'); process.exit(3)"})
+    assert failure.variety == "status 3"
+
+
 def test_an_uncaught_exception_is_named():
     source = '#include <stdexcept>\nint main() { throw std::out_of_range("too far"); }\n'
     failure = outcome({"a.cpp": source})
@@ -139,12 +144,12 @@ def test_java_can_use_most_of_the_memory_make_garbage_and_recurse():
 
 
 def test_java_as_students_lay_it_out():
-    """With a byte order mark, in a package, misnamed, and with classes in files of other names."""
+    """As Windows saves it, in a package, misnamed, and with classes in files of other names."""
     files = {
         "src/hw/one/main.java": "\ufeffpackage hw.one;\n// class Old\npublic class Start {\n"
         "  static class Inner {}\n"
         "  public static void main(String[] a) { System.out.print(new Part().n); }\n}\n",
-        "src/hw/one/Parts.java": "package hw.one;\nclass Part { int n = far.Away.N; }\n",
+        "src/hw/one/Parts.java": b"package hw.one; // \xe9\nclass Part { int n = far.Away.N; }\n",
         "src/hw/one/Away.java": "package far;\npublic class Away { public static int N = 42; }\n",
     }
     assert outcome(files) == "42"
