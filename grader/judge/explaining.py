@@ -20,6 +20,7 @@ _ON_A_HIDDEN_CASE = {
     "crash": "crashes",
     "syntax-error": "has a syntax error",
     "missing-module": "imports a module that is not there",
+    "sandbox-refused": "does something that the sandbox does not allow",
     "needs-screen": "opens a window",
     "needs-input": "asks for more input than there is",
     "cpu-limit": "takes too long",

@@ -22,6 +22,7 @@ from grader.judge.answering import Reference, answer_all, limits_for, with_kits_
 from grader.judge.draws import Draws, find_draws
 from grader.judge.verdicts import Judge
 from grader.results import mark, to_json
+from grader.sandbox.arguments import require_passable
 from grader.sandbox.facts import Isolation, Limits
 from grader.sandbox.interpreter import find_interpreter
 from grader.toolchains.trial import compiler_versions, languages_used
@@ -120,15 +121,18 @@ def make_plan(settings: Settings, isolation: Isolation, kept_in: Path = KIT_FOLD
         cpu_limit=settings.cpu_limit or assignment.cpu_limit or Limits.cpu_seconds,
         memory_limit=settings.memory_limit or assignment.memory_limit or Limits.memory_mb,
     )
+    _require_passable(assignment, assignment.cases, "case")
     source = source.answered(partial(_run_reference, settings, isolation))
     assignment = source.assignment()
     cases = list(assignment.cases)
     for number, added in enumerate(settings.case, 1):
+        require_passable(added.args, f"The settings' case {number}")
         try:
             cases.append(parse_case(assignment, added))
         except ValueError as error:
             raise InputError(f"The settings' case {number}: {error}.") from None
     draws = find_draws(source, settings.seed, settings.examples, kept_in)
+    _require_passable(assignment, draws.cases, "generated case")
     with Reference(assignment, settings, isolation) as reference:
         usable, notice = answer_all(reference, with_kits_answers([*cases, *draws.cases], KIT_FOLDER))
     for check in assignment.checks:
@@ -138,6 +142,11 @@ def make_plan(settings: Settings, isolation: Isolation, kept_in: Path = KIT_FOLD
                 f"{assignment.name}: nothing is left for the check {check.id} to judge. {notice}"
             )
     return Plan(source, settings, isolation, points, usable, draws, notice=notice)
+
+
+def _require_passable(assignment: Assignment, cases: Sequence[Case], kind: str) -> None:
+    for number, case in enumerate(cases, 1):
+        require_passable(case.args, f"{assignment.name}, {kind} {repr(case.name) if case.name else number}")
 
 
 def parse_case(assignment: Assignment, added: AddedCase) -> Case:

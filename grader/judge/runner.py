@@ -12,6 +12,7 @@ from grader.judge.answering import Reference
 from grader.judge.clock import OUT_OF_TIME, Clock
 from grader.judge.plan import Plan
 from grader.judge.verdicts import judge_run
+from grader.sandbox.arguments import require_passable
 from grader.sandbox.facts import USUAL_HASH_SEED, Limits
 from grader.sandbox.session import Sandbox
 from grader.toolchains.endings import bad_ending
@@ -46,6 +47,7 @@ class Runner:
             return Trial(case, Run(), answered=False)
         case = answered
         assignment, language, limits = self.plan.assignment, self.language, self.plan.limits(case)
+        require_passable(case.args, "A generated case")  # the plan has checked the others
         warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED
         command = replace(language.command(language.program.adapt(case)), warm=warm)
         wanted = _brief(limits) if briefly else limits

@@ -43,6 +43,11 @@ class Interpreter:
         )
         return python
 
+    @property
+    def prefers_forkserver(self) -> bool:
+        """For `multiprocessing`, as Python does from 3.14 on."""
+        return tuple(map(int, self.version.split(".")[:2])) >= (3, 14)
+
     def identity(self) -> str:
         """Changes when the interpreter does, or a package is added, removed or upgraded."""
         installed = sorted(name for folder in self.packages if folder.is_dir() for name in os.listdir(folder))

@@ -15,8 +15,11 @@ from typing import Any
 
 from grader.errors import MachineError
 from grader.sandbox import seccomp, syscalls
+from grader.sandbox.ceilings import require_room
 from grader.sandbox.facts import MEGABYTE, Command, Isolation, LauncherError, Limits, Run
+from grader.sandbox.file_calls import Rules
 from grader.sandbox.gatekeeper import Gatekeeper
+from grader.sandbox.inside import kernel
 from grader.sandbox.meter import TICK, Meter
 from grader.sandbox.streams import Capture, Pipes
 from grader.sandbox.view import bubblewrap_command, view_for
@@ -24,6 +27,7 @@ from grader.sandbox.workspace import Workspace
 
 _BOOT = "from _launcher.serve import main\nmain()\n"
 _START_UP_SECONDS = 300
+_SEND_BUFFER = 2**18  # holds the longest request
 _CREDENTIALS = struct.Struct("iII")
 
 
@@ -37,7 +41,10 @@ class Launcher:
         environment: Mapping[str, str],
         runtime: Path,
     ) -> None:
+        require_room(limits)
         self._isolation, self._limits, self._workspace = isolation, limits, workspace
+        self._landlock = kernel.landlock_version() if isolation.backend == "landlock" else None
+        self._rules = Rules(workspace.root, limits.disk_mb * MEGABYTE, moves=self._landlock == 1)
         self.gatekeeper: Gatekeeper | None = None
         self._pid: int | None = None
         argv = self._install(python, runtime)
@@ -45,6 +52,7 @@ class Launcher:
             _lend(runtime, owner)
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
+        self._control.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
         as_owner: dict[str, Any] = {"user": owner[0], "group": owner[1], "extra_groups": []} if owner else {}
         with theirs:
             try:
@@ -73,7 +81,7 @@ class Launcher:
     def run(self, command: Command, stdout: Capture, stderr: Capture) -> Run:
         assert self._pid is not None
         meter = Meter(self._pid, self._limits, self._workspace)
-        with closing(Pipes(command.stdin, stdout, stderr)) as pipes:
+        with closing(Pipes(command.stdin, stdout, stderr, self._workspace.owner)) as pipes:
             self._send(command, pipes.theirs)
             self._watch(meter, pipes)
             status, microseconds, peak_kb, strays = map(int, self._receive().split())
@@ -108,13 +116,14 @@ class Launcher:
         if backend != "none" and syscalls.SUPPORTED:
             is_landlock = backend == "landlock"
             questions = seccomp.questions(
-                signals=is_landlock, opening=is_landlock and needs.reads_own_process
+                signals=is_landlock, opening=is_landlock and needs.reads_own_process, moves=self._rules.moves
             )
             settings["seccomp"] = syscalls.NUMBERS["seccomp"], questions, seccomp.refusals()
         elif backend == "landlock":
             raise LauncherError("there is no seccomp filter for this kind of processor")
         if backend == "landlock":
             view = view_for(self._isolation)
+            settings["landlock"] = self._landlock
             settings["listable"] = [str(root) for root in view.roots if root.is_dir()]
             settings["readable"] = [*view.pieces, str(runtime)]
             settings["writable"] = str(self._workspace.root)
@@ -136,7 +145,7 @@ class Launcher:
                 self._pid = pid = _CREDENTIALS.unpack(attached[socket.SCM_CREDENTIALS])[0]
                 if socket.SCM_RIGHTS in attached:
                     (listener,) = struct.unpack("i", attached[socket.SCM_RIGHTS])
-                    self.gatekeeper = Gatekeeper(listener, pid, self._workspace.root)
+                    self.gatekeeper = Gatekeeper(listener, pid, self._rules, self._workspace.owner)
                 self._receive()  # it is fully confined
                 self._control.settimeout(None)
                 return

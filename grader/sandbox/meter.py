@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 from grader.errors import MachineError
 from grader.sandbox.facts import MEGABYTE, Limit, Limits, Run
+from grader.sandbox.memory import shared_once
+from grader.sandbox.owner import acting_as
 from grader.sandbox.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -31,6 +33,7 @@ class Meter:
         self._cpu_seen: dict[int, float] = {}
         self._cpu = self._asleep = 0.0
         self._admitted = 1
+        self._was_over_memory = False
 
     def exceed(self, limit: Limit, condition: bool) -> None:
         if condition and self.limit is None:
@@ -106,12 +109,24 @@ class Meter:
         self._cpu = max(self._cpu, with_reaped, sum(self._cpu_seen.values()))
         limits = self._limits
         self.exceed("process-limit", threads > limits.processes)
-        self.exceed("memory-limit", memory > limits.memory_mb * MEGABYTE)
-        self.exceed(
-            "disk-limit", self._workspace.is_over(limits.disk_mb * MEGABYTE - _deleted_bytes(processes))
-        )
+        self.exceed("memory-limit", self._is_over_memory(processes, memory))
+        with acting_as(self._workspace.owner):
+            deleted = _deleted_bytes(processes)
+        self.exceed("disk-limit", self._workspace.is_over(limits.disk_mb * MEGABYTE - deleted))
         self.exceed("cpu-limit", self._cpu > limits.cpu_seconds)
         self.exceed("wall-limit", self._cpu + self._asleep > limits.wall_seconds)
+
+    def _is_over_memory(self, processes: "list[Process]", resident: int) -> bool:
+        """`resident` counts a page once for each process that shares it."""
+        most = self._limits.memory_mb * MEGABYTE
+        was_over, self._was_over_memory = self._was_over_memory, False
+        if resident <= most or len(processes) == 1:
+            return resident > most
+        with acting_as(self._workspace.owner):
+            used = shared_once(processes) + sum(_page_tables(process.pid) for process in processes)
+        # Forks that end while we add up hand their shares on, so one sample can be too high.
+        self._was_over_memory = used > most
+        return was_over and self._was_over_memory
 
 
 def _threads(pid: int) -> list[str]:

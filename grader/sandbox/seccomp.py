@@ -19,9 +19,14 @@ Code = list[bytes]
 
 SPAWNING = ("clone", "fork", "vfork")
 SIGNALLING = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
-CHANGING_METADATA = ("chmod", "fchmod", "fchmodat", "utimensat")
+CHANGING_FILES = (
+    *("chmod", "fchmod", "fchmodat", "utimensat", "truncate"),
+    *("chown", "fchown", "lchown", "fchownat"),
+)
 OPENING = {"open": 0, "openat": 1}  # which argument is the path; the flags follow it
 
+_LINKING = ("link", "linkat", "unlink", "unlinkat")
+_MOVING = ("rename", "renameat", "renameat2")
 _NETWORK = ("socket", "connect", "bind", "sendmsg", "sendmmsg")
 _OTHER_PROCESSES = (
     *("ptrace", "process_vm_readv", "process_vm_writev", "kcmp", "migrate_pages", "move_pages"),
@@ -34,7 +39,7 @@ _SHARED_KERNEL_STATE = (
     *("bpf", "perf_event_open", "userfaultfd", "syslog"),
 )
 _FILES_BEHIND_LANDLOCK = (
-    *("truncate", "chown", "fchown", "lchown", "fchownat", "utime", "utimes", "futimesat"),
+    *("utime", "utimes", "futimesat"),
     *("inotify_add_watch", "fanotify_init", "name_to_handle_at", "open_by_handle_at"),
 )
 # Libraries carry on without these when told "not supported". The last two would slip past the disk limit.
@@ -104,9 +109,15 @@ def refusals() -> bytes:
 
 
 @cache
-def questions(*, signals: bool, opening: bool) -> bytes:
-    rules = dict.fromkeys(SPAWNING + CHANGING_METADATA + (SIGNALLING if signals else ()), _ASK)
+def questions(*, signals: bool, opening: bool, moves: bool) -> bytes:
+    rules = dict.fromkeys(SPAWNING + CHANGING_FILES + _LINKING, _ASK)
+    rules |= dict.fromkeys((SIGNALLING if signals else ()) + (_MOVING if moves else ()), _ASK)
     rules["rt_sigaction"] = _when(0, [signal.SIGCHLD], _when(1, [0], _ALLOW, _ASK), _ALLOW)
-    if opening:  # with exactly the flags that the sanitizers use, which spares most other opens
-        rules |= {name: _when(path + 1, [os.O_RDONLY], _ASK, _ALLOW) for name, path in OPENING.items()}
+    # Most opens are spared the wait: we ask only for the flags of sem_open, shm_open and tmpfile.
+    private = [os.O_EXCL, os.O_NOFOLLOW, os.O_EXCL | os.O_NOFOLLOW]
+    telling = os.O_EXCL | os.O_NOFOLLOW | os.O_DIRECTORY | os.O_PATH
+    for name, path in OPENING.items():
+        rules[name] = _when(path + 1, private, _ASK, _ALLOW, mask=telling)
+        if opening:  # and for exactly those of the sanitizers
+            rules[name] = _when(path + 1, [os.O_RDONLY], _ASK, rules[name])
     return _assemble(rules)

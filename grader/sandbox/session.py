@@ -73,6 +73,8 @@ def open_sandbox(tree: Tree, limits: Limits, isolation: Isolation) -> Iterator[S
         if sys.platform == "linux":
             from grader.sandbox.launcher import Launcher
 
+            if find_interpreter(isolation.python).prefers_forkserver:
+                _avoid_forkserver(runtime / "site", environment)
             with closing(Launcher(isolation, limits, workspace, python, environment, runtime)) as launcher:
                 yield Sandbox(limits, workspace, python, launcher.run, launcher.gatekeeper is not None)
         else:
@@ -91,6 +93,8 @@ def _environment(python: Path, workspace: Workspace, isolation: Isolation) -> di
     environment = {
         "PATH": os.pathsep.join([str(python.parent), *search_path(isolation)]),
         "LANG": "C.UTF-8",
+        "TZ": "UTC0",  # Landlock shows the machine's zone, and bubblewrap does not
+        **dict.fromkeys(("USER", "LOGNAME"), "student"),
         "TERM": "xterm",  # without one, `clear` fails
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": str(USUAL_HASH_SEED),
@@ -102,6 +106,12 @@ def _environment(python: Path, workspace: Workspace, isolation: Isolation) -> di
     if os.name == "nt":
         environment["SYSTEMROOT"] = os.environ["SYSTEMROOT"]
     return environment
+
+
+def _avoid_forkserver(folder: Path, environment: dict[str, str]) -> None:
+    folder.mkdir()
+    shutil.copy(Path(__file__).with_name("inside") / "sitecustomize.py", folder)
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, [str(folder), environment.get("PYTHONPATH")]))
 
 
 def _ids(user: str | None) -> tuple[int, int] | None:

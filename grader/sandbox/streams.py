@@ -31,10 +31,13 @@ class Capture:
 class Pipes:
     """Feeds and reads a program without ever waiting for it."""
 
-    def __init__(self, stdin: bytes, stdout: Capture, stderr: Capture) -> None:
+    def __init__(self, stdin: bytes, stdout: Capture, stderr: Capture, owner: tuple[int, int] | None) -> None:
         (in_read, in_write), (out_read, out_write), (err_read, err_write) = os.pipe(), os.pipe(), os.pipe()
         # Keep the program's ends open here too, so that poll wakes for output but not when it closes them.
         self.theirs = [in_read, out_write, err_write]
+        if owner:  # or it could not open them again, as /dev/stdin and /dev/stdout
+            for descriptor in self.theirs:
+                os.fchown(descriptor, *owner)
         self.captures = {out_read: stdout, err_read: stderr}
         self._input: int | None = in_write
         self._unsent = memoryview(stdin)

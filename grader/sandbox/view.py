@@ -12,7 +12,7 @@ from grader.sandbox.interpreter import find_interpreter
 
 _PREFIXES = (Path("/"), Path("/usr"), Path("/usr/local"))
 _UNDER_A_PREFIX = ("bin", "include", "lib", "lib32", "lib64", "libexec", "share/zoneinfo", "pyvenv.cfg")
-_SETTINGS = ("ld.so.cache", "alternatives", "python3*")
+_SETTINGS = ("ld.so.cache", "mime.types", "alternatives", "python3*")
 _OUR_PACKAGES = ("grader", "reference", "student_repos")
 _OUR_FOLDER = Path(__file__).resolve().parents[2]
 # An empty folder would still import, as a namespace package.
@@ -81,7 +81,7 @@ def bubblewrap_command(view: View, runtime: Path, work: Path) -> list[str]:
         words += ["--symlink", real, alias]
     for path in view.hidden:
         words += ["--ro-bind", stand_in if path.is_dir() else "/dev/null", path]
-    words += ["--bind", work, work, "--chdir", work]
+    words += ["--bind", work, work, "--chdir", work, "--dir", "/tmp"]
     for mount in ("/proc", "/dev", "/"):
         words += ["--remount-ro", mount]
     return [*map(str, words), "--"]

@@ -153,8 +153,7 @@ class Workspace:
     def _write(self, path: Path, content: bytes, *, executable: bool = False) -> None:
         self._make_folder(path.parent)
         path.write_bytes(content)
-        if executable:
-            path.chmod(0o755)
+        path.chmod(0o755 if executable else 0o644)  # whatever our umask is
         os.utime(path, ns=(_LONG_AGO, _LONG_AGO))
         self._own(path)
 
@@ -162,6 +161,7 @@ class Workspace:
         if not path.is_dir():
             self._make_folder(path.parent)
             path.mkdir()
+            path.chmod(0o755)
             self._own(path)
 
     def _own(self, path: Path) -> None:

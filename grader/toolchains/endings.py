@@ -7,6 +7,7 @@ from grader.interface.checks import Failure
 from grader.sandbox.facts import Limit, Limits, Run
 from grader.text import one_line
 from grader.toolchains.language import Language
+from grader.toolchains.refusals import refusal
 from grader.toolchains.tracebacks import RUN_IT, steady
 
 _LINES_SHOWN = 8
@@ -16,6 +17,11 @@ def bad_ending(
     language: Language, case: Case, run: Run, limits: Limits, usage: str = "", who: str = "Your program"
 ) -> Failure | None:
     """None for a run that ended with the case's status. `usage` says where a program gets its input."""
+    failure = _ending(language, case, run, limits, usage, who)
+    return failure and (refusal(language.tree, run, limits, who, failure) or failure)
+
+
+def _ending(language: Language, case: Case, run: Run, limits: Limits, usage: str, who: str) -> Failure | None:
     if run.limit:
         return over_limit(run.limit, limits, who)
     # An uncaught exception also gives status 1, but is never the way to it that was meant.

@@ -1,5 +1,7 @@
+import os
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from textwrap import dedent
 
 import pytest
@@ -9,12 +11,15 @@ from grader.sandbox.facts import Command, Isolation, Limits
 from grader.sandbox.session import open_sandbox
 from grader.tree import Tree
 
+# To try another version of Python as the students' interpreter.
+PYTHON = Path(os.environ["SANDBOX_TEST_PYTHON"]) if "SANDBOX_TEST_PYTHON" in os.environ else None
+
 
 @pytest.fixture(params=CONFINING)
 def isolation(request):
     if problem := _problem(request.param):
         pytest.skip(f"{request.param} does not work here: {problem}")
-    return Isolation(request.param)
+    return Isolation(request.param, PYTHON)
 
 
 @pytest.fixture(params=["fresh", "warm"])

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import venv
 from pathlib import Path
 
@@ -161,6 +162,15 @@ def test_cannot_change_files(run, canary, visible):
         "os.remove(target)",
         "os.rename(target, 'mine')",
         "os.truncate(target, 0)",
+        "os.symlink(target, 'to-cut'); os.truncate('to-cut', 0)",
+        "os.truncate(f'/proc/self/fd/{os.open(target, os.O_PATH)}', 0)",
+        "os.chmod(f'/proc/self/fd/{os.open(target, os.O_PATH)}', 0o777)",
+        "os.fchown(os.open(target, os.O_RDONLY), os.getuid(), os.getgid())",
+        "os.lchown(target, os.getuid(), os.getgid())",
+        "os.open(target, os.O_RDWR | os.O_NOFOLLOW)",
+        "os.open('/dev/shm/../..' + target, os.O_RDWR | os.O_NOFOLLOW)",
+        "os.remove('/dev/shm/../..' + target)",
+        "os.link(target, '/dev/shm/grader-test-canary')",
         "os.open(target, os.O_RDONLY | os.O_TRUNC)",
         "os.chmod(target, 0o777)",
         "os.fchmod(os.open(target, os.O_RDONLY), 0o777)",
@@ -175,6 +185,73 @@ def test_cannot_change_files(run, canary, visible):
     assert run(script, canary, readable=(canary.parent,) if visible else ()).text == "tried\n"
     assert canary.stat().st_ctime_ns == before.st_ctime_ns
     assert list(canary.parent.iterdir()) == [canary]
+
+
+def test_the_stand_in_for_shared_memory_is_no_way_out(run, canary):
+    script = attempts(
+        "os.symlink(target, '../.dev.shm.a'); os.open('/dev/shm/a', os.O_RDWR | os.O_NOFOLLOW | os.O_TRUNC)",
+        "os.link('/dev/shm/a', '/dev/shm/b'); open('../.dev.shm.b').read()",
+        "os.mkfifo('../.dev.shm.c'); os.open('/dev/shm/c', os.O_RDONLY | os.O_NOFOLLOW)",
+        "os.mkdir('../.dev.shm.d'); os.open('/dev/shm/d', os.O_RDONLY | os.O_NOFOLLOW)",
+    )
+    assert run(script, canary).text == "tried\n"
+    assert canary.read_text() == "secret"
+
+
+def test_shared_memory_is_one_runs_own(isolation):
+    script = attempts(
+        "os.open(target, os.O_RDONLY | os.O_NOFOLLOW)",
+        "os.remove(target)",
+        "os.write(os.open(target, os.O_RDWR | os.O_CREAT | os.O_EXCL), b'mine')",
+    )
+    with (
+        tempfile.NamedTemporaryFile(dir="/dev/shm") as machines,
+        open_sandbox(Tree({"main.py": script.encode()}), Limits(), isolation) as sandbox,
+    ):
+        for _ in range(2):
+            made, tried = sandbox.run(Command(("main.py", machines.name))).text.splitlines()
+            assert (made[:8], tried) == ("os.write", "tried")
+        assert Path(machines.name).read_bytes() == b""
+
+
+def test_a_file_cannot_be_given_away_or_made_longer_than_the_disk_limit(run):
+    script = """
+        import os
+        open("mine", "w").close()
+        os.chown("mine", 4321, 4321)
+        print(os.stat("mine").st_uid == os.getuid(), flush=True)
+        os.truncate("mine", 2**40)
+    """
+    result = run(script)
+    assert (result.text, result.files) == ("True\n", {"mine": b""})
+    assert b"File too large" in result.stderr
+
+
+def test_the_first_landlock_moves_files_only_within_the_working_folder(run, canary, monkeypatch):
+    monkeypatch.setattr("grader.sandbox.inside.kernel.landlock_version", lambda: 1)
+    allowed = (
+        "os.makedirs('a/b'); open('a/file', 'w'); os.replace('a/file', 'file')",
+        "os.rename('a/b/', os.environ['TMPDIR'] + '/b')",
+        "os.link('file', 'a/link')",
+        "os.link('file', 'by-folder', dst_dir_fd=os.open('a', 0), follow_symlinks=False)",
+        "os.rename('by-folder', 'moved', src_dir_fd=os.open('a', 0))",
+        "os.symlink(os.path.dirname(target), 'out'); os.symlink(target, 'soft')",
+    )
+    refused = (
+        "os.rename(target, 'mine')",
+        "os.rename('out/roster.csv', 'mine')",
+        "os.replace('file', target)",
+        "os.replace('file', 'out/roster.csv')",
+        "os.rename('out/', 'a/out'); os.listdir('a/out')",
+        "os.link(target, 'hard')",
+        "os.link('soft', 'a/hard'); open('a/hard', 'w')",
+        "os.link('soft', 'a/followed', src_dir_fd=os.open('.', 0), follow_symlinks=True)",
+        "os.rename('..', 'a/work')",
+        "os.truncate(target, 0)",
+    )
+    result = run(attempts(*allowed, *refused), canary)
+    assert result.text.splitlines() == [*allowed, "tried"]
+    assert (list(canary.parent.iterdir()), canary.read_text()) == ([canary], "secret")
 
 
 def test_cannot_touch_other_processes(run):

@@ -21,6 +21,11 @@ files = [tempfile.TemporaryFile() for _ in range(8)]
 for file in files: file.write(b"x" * 2**20); file.flush()
 time.sleep(20)
 """
+SHARED_MEMORY = """
+import os
+for i in range(9):
+    os.write(os.open(f"/dev/shm/grader-test-{i}", os.O_RDWR | os.O_CREAT | os.O_EXCL), bytes(2**20))
+"""
 OVER = {
     "loop": ("while True: pass", BRIEF, "cpu-limit"),
     "sleep": ("import time; time.sleep(60)", BRIEF, "wall-limit"),
@@ -35,6 +40,12 @@ OVER = {
     "many files": ("for i in range(9): open(str(i), 'w').write('x' * 2**20)", SMALL, "disk-limit"),
     "empty files": ("for i in range(2000): open(str(i), 'w')", SMALL, "disk-limit"),
     "deleted files": (DELETED, SMALL, "disk-limit"),
+    "shared memory": (SHARED_MEMORY, SMALL, "disk-limit"),
+    "a longer file": (
+        "import os\nfor n in 'ab': open(n, 'w'); os.truncate(n, 3 * 2**20)",
+        SMALL,
+        "disk-limit",
+    ),
     "flood": ("while True: print('x' * 9999)", SMALL, "output-limit"),
 }
 
@@ -63,6 +74,35 @@ def test_reserving_addresses_is_free_but_using_them_is_not(run, use, cause):
     """
     result = run(script, limits=SMALL, needs=Needs(reserves_addresses=True))
     assert (result.limit, result.stderr) == (cause, b"")
+
+
+FORKS = """
+import os, time
+data = bytearray(b"x") * 40 * 2**20
+for _ in range(4):
+    if os.fork() == 0:
+        {}; time.sleep(0.5); os._exit(0)
+for _ in range(4): os.wait()
+"""
+
+
+@pytest.mark.parametrize(
+    ("work", "limit"), [("data.count(0)", None), ("data.reverse(); time.sleep(20)", "memory-limit")]
+)
+def test_pages_that_forks_share_count_once_until_they_are_changed(run, work, limit):
+    assert run(FORKS.format(work), limits=SMALL).limit == limit
+
+
+def test_a_child_that_has_not_yet_started_its_program_is_no_second_copy(run):
+    script = """
+        import os, subprocess
+        data = b"x" * 60 * 2**20
+        os.mkfifo("slow")
+        subprocess.Popen("sleep 0.6; echo >slow", shell=True)
+        wait = os.POSIX_SPAWN_OPEN, 0, "slow", os.O_RDONLY, 0
+        os.posix_spawn("/bin/true", ["true"], {}, file_actions=[wait])
+    """
+    assert run(script, limits=SMALL).finished
 
 
 def test_the_process_limit_is_exact_for_root_too(run):

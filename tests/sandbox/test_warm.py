@@ -29,6 +29,7 @@ SCRIPTS = {
     "own error handler": "import sys; sys.excepthook = lambda *error: print(error[2].tb_lineno); 1 / 0",
     "state": "import math; print(hasattr(math, 'mark')); math.mark = 1",
     "hash seed": "print(hash('a'))",
+    "annotations": "import __main__\nx: int = 1\nprint(__main__.__annotations__)",
     "interrupt": "import signal; print(signal.getsignal(signal.SIGINT))",
 }
 

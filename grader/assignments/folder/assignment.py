@@ -10,12 +10,13 @@ from typing import Self
 from grader.api import Assignment, Case, Check, Toolchain
 from grader.assignments.drawing import FIXED_SEED, draw
 from grader.assignments.folder import listed
-from grader.assignments.folder.definition import FILE_NAME, STDOUT, Definition, too_long
+from grader.assignments.folder.definition import FILE_NAME, STDOUT, Definition
 from grader.assignments.folder.kit_folder import kit_folder
 from grader.assignments.folder.module import blamed_on, data_identity, load_module
 from grader.assignments.folder.reading import SAMPLES, read_definition
 from grader.assignments.source import RunReference
 from grader.interface.checks import BUILDS, GENERATED, LOCATION
+from grader.sandbox.arguments import too_long
 from grader.toolchains.catalogue import has_build
 
 

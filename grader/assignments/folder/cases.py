@@ -15,7 +15,6 @@ from grader.assignments.folder.definition import (
     Generated,
     ListedCase,
     id_for,
-    too_long,
 )
 from grader.assignments.folder.files import Files
 from grader.assignments.folder.keys import (
@@ -29,6 +28,7 @@ from grader.assignments.folder.keys import (
 from grader.course.toml import mistake, within
 from grader.errors import InputError
 from grader.interface.case import ANY_FAILURE
+from grader.sandbox.arguments import too_long
 from grader.text.decoding import decode
 
 STATUS = "status"  # the way to compare that looks at no output

@@ -13,9 +13,6 @@ FILE_NAME = "assignment.toml"
 STDOUT = "-"  # in place of a file's name
 
 LONGEST_ANSWER = 16 * MEGABYTE
-# Linux starts no program with a longer argument, and the launcher takes no longer request.
-_LONGEST_ARGUMENT, _LONGEST_COMMAND = 128 * 1024 - 1, 200 * 1024
-_PER_ARGUMENT = 5  # bytes that the request adds
 
 
 @dataclass(frozen=True)
@@ -95,17 +92,3 @@ class Definition:
 
 def id_for(name: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", name.lower()))
-
-
-def too_long(args: tuple[str, ...]) -> str | None:
-    """Why no program can be started with these arguments, if that is so."""
-    sizes = [len(word.encode(errors="replace")) for word in args]
-    if (
-        max(sizes, default=0) <= _LONGEST_ARGUMENT
-        and sum(sizes) + _PER_ARGUMENT * len(sizes) <= _LONGEST_COMMAND
-    ):
-        return None
-    return (
-        f"{sum(sizes):,} bytes of arguments are too many. The limit is 128 KB for one, and 200 KB for all; "
-        "give so much as a file or on standard input"
-    )

@@ -10,13 +10,14 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from grader.api import Assignment, Case, Check, Failure, Figure, Pass, Run, Skip, check
-from grader.assignments.folder.definition import Source, too_long
+from grader.assignments.folder.definition import Source
 from grader.assignments.folder.keys import RESERVED_IDS
 from grader.assignments.folder.listed import is_listed
 from grader.assignments.folder.module import blamed_on, line_of, load_module
 from grader.course.settings import is_plain_path
 from grader.errors import InputError
 from grader.interface.checks import BUILDS, LOCATION
+from grader.sandbox.arguments import too_long
 from grader.text import one_line
 
 _NO_STRATEGY = "`strategy` must be a Hypothesis strategy of Case, as in `strategy = graphs()`"

@@ -12,32 +12,33 @@ from types import SimpleNamespace
 from . import kernel
 
 _MEGABYTE = 2**20
-_OPEN_FILES = 256
+OPEN_FILES = 256
 _SIGKILL = 9
+_SCM_RIGHTS = 1  # `sitecustomize` removes it from `_socket`
 _NEW_LISTENER, _WAIT_KILLABLE = 8, 32
 # The meter judges the memory in use. This only stops one huge request, and leaves room for threads' stacks.
-_SPARE_ADDRESS_SPACE_MB = 2048
+SPARE_ADDRESS_SPACE_MB = 2048
 
 
 def everything(settings: SimpleNamespace, control: _socket.socket) -> None:
     kernel.adopt_orphans()
     kernel.set_inspectable(False)
     _lower(resource.RLIMIT_CORE, 0)
-    _lower(resource.RLIMIT_NOFILE, _OPEN_FILES)
+    _lower(resource.RLIMIT_NOFILE, OPEN_FILES)
     _lower(resource.RLIMIT_FSIZE, settings.disk_mb * _MEGABYTE)
     if not settings.reserves_addresses:
-        _lower(resource.RLIMIT_AS, (settings.memory_mb + _SPARE_ADDRESS_SPACE_MB) * _MEGABYTE)
+        _lower(resource.RLIMIT_AS, (settings.memory_mb + SPARE_ADDRESS_SPACE_MB) * _MEGABYTE)
     if settings.backend != "none":
         kernel.drop_privileges()
     if settings.backend == "landlock":
-        kernel.landlock(settings.listable, settings.readable, settings.writable)
+        kernel.landlock(settings.landlock, settings.listable, settings.readable, settings.writable)
     if settings.seccomp is None:
         control.send(b"hello")
         return
     seccomp, questions, refusals = settings.seccomp
     listener = _listen(seccomp, questions)
     if listener is not None:
-        control.sendmsg([b"hello"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("i", listener))])
+        control.sendmsg([b"hello"], [(_socket.SOL_SOCKET, _SCM_RIGHTS, struct.pack("i", listener))])
         _socket.close(listener)
     elif settings.backend == "landlock":
         raise SystemExit("seccomp notification is unavailable")

@@ -15,7 +15,7 @@ _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
 _MAKE_CHAR, _MAKE_SOCK, _MAKE_BLOCK, _IOCTL_DEV = 1 << 6, 1 << 9, 1 << 11, 1 << 15
 _RIGHTS_IN_VERSION = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16}
 _SIGNALS_AND_ABSTRACT_SOCKETS = 3
-_DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _prctl = _libc.prctl
@@ -27,7 +27,7 @@ def _checked(result: int) -> int:
     return result
 
 
-def _syscall(number: int, *arguments: int | bytes | None) -> int:
+def syscall(number: int, *arguments: int | bytes | None) -> int:
     words = [ctypes.c_long(word) if isinstance(word, int) else word for word in (number, *arguments)]
     return _checked(_libc.syscall(*words))
 
@@ -49,18 +49,24 @@ def drop_privileges() -> None:
 
 def install_filter(seccomp: int, code: bytes, flags: int = 0) -> int:
     buffer = ctypes.create_string_buffer(code)
-    return _syscall(seccomp, 1, flags, struct.pack("HP", len(code) // 8, ctypes.addressof(buffer)))
+    return syscall(seccomp, 1, flags, struct.pack("HP", len(code) // 8, ctypes.addressof(buffer)))
 
 
-def landlock(listable: list[str], readable: list[str], writable: str) -> None:
-    """Restrict this process and its descendants to a few folders. See landlock(7)."""
+def landlock_version() -> int:
+    """0 if there is no Landlock."""
     try:
-        version = _syscall(_CREATE_RULESET, None, 0, 1)
+        return syscall(_CREATE_RULESET, None, 0, 1)
     except OSError:
-        raise SystemExit("this kernel has no Landlock, or it is switched off") from None
+        return 0
+
+
+def landlock(version: int, listable: list[str], readable: list[str], writable: str) -> None:
+    """Restrict this process and its descendants to a few folders. See landlock(7)."""
+    if not version:
+        raise SystemExit("this kernel has no Landlock, or it is switched off")
     everything = (1 << _RIGHTS_IN_VERSION[min(version, 5)]) - 1
     handled = struct.pack("QQQ", everything, 0, _SIGNALS_AND_ABSTRACT_SOCKETS if version >= 6 else 0)
-    ruleset = _syscall(_CREATE_RULESET, handled, len(handled), 0)
+    ruleset = syscall(_CREATE_RULESET, handled, len(handled), 0)
     for path in listable:
         _allow(ruleset, path, _READ_DIR)
     for path in readable:
@@ -68,7 +74,7 @@ def landlock(listable: list[str], readable: list[str], writable: str) -> None:
     for path in _DEVICES:
         _allow(ruleset, path, _READ_FILE | _WRITE_FILE)
     _allow(ruleset, writable, everything & ~(_MAKE_CHAR | _MAKE_SOCK | _MAKE_BLOCK | _IOCTL_DEV))
-    _syscall(_RESTRICT_SELF, ruleset, 0)
+    syscall(_RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)
 
 
@@ -79,5 +85,5 @@ def _allow(ruleset: int, path: str, rights: int) -> None:
         return  # what we cannot reach, the program cannot either
     if not stat.S_ISDIR(os.fstat(target).st_mode):
         rights &= ~_READ_DIR
-    _syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, target), 0)
+    syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, target), 0)
     os.close(target)

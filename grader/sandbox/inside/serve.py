@@ -10,7 +10,7 @@ import resource
 import sys
 from types import SimpleNamespace
 
-from . import confine
+from . import confine, inherited
 from .warm import Script, prepare
 
 _LONGEST_REQUEST = 2**18
@@ -19,6 +19,7 @@ _NOT_FOUND = 127
 
 
 def main() -> None:
+    inherited.forget()
     with open(sys.argv[1], "rb") as file:
         settings = SimpleNamespace(**marshal.load(file))
     control = _socket.socket(fileno=int(sys.argv[2]))

@@ -50,9 +50,10 @@ class Script:
             __file__=self._path,
             __loader__=SourceFileLoader("__main__", self._path),
             __builtins__=builtins,
-            __annotations__={},
             __cached__=None,
         )
+        if "__annotations__" in vars(_boot):  # until Python 3.14, where it would hide the real ones
+            main.__annotations__ = {}
 
     def run(self) -> None:
         """Run the script. If this raises, the interpreter ends in its usual way."""
