@@ -186,4 +186,6 @@ def read_json(path: Path, schema: type[T], known_format: int, advice: str = "Mov
 
 
 def read_results(path: Path) -> Results:
-    return read_json(path, Results, FORMAT)
+    return read_json(
+        path, Results, FORMAT, "Move it away, and grade again. What decisions.json holds is kept."
+    )

@@ -1,7 +1,10 @@
 """Each submission's result, kept as soon as it is known. This is also how an interrupted run carries on."""
 
 import hashlib
+import os
 import secrets
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,3 +48,17 @@ class Cache:
 
     def _path(self, content_id: str) -> Path:
         return self._folder / f"{hashlib.sha256(f'{self._plan} {content_id}'.encode()).hexdigest()}.json"
+
+
+def state_of(folders: Iterable[Path]) -> str:
+    """Changes when a file in them does. A toolchain can be gigabytes, so it goes by sizes and times."""
+    digest = hashlib.sha256()
+    for top in folders:
+        below = (Path(folder, name) for folder, _, names in os.walk(top) for name in names)
+        for path in sorted([top] if top.is_file() else below):
+            with suppress(OSError):  # such as a link to nothing
+                facts = path.stat()
+                digest.update(
+                    ascii((str(path), facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)).encode()
+                )
+    return digest.hexdigest()

@@ -1,4 +1,4 @@
-"""Joining this run's results with the earlier ones and the overrides, so that no mark is lost."""
+"""Joining this run's results with the earlier ones, so that no mark is lost."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,29 +8,27 @@ from grader.course.roster import Student
 from grader.judge.plan import Plan
 from grader.judge.submission import ungraded
 from grader.repos.address import redact
-from grader.results import Override, Results, StudentResult
+from grader.results import Results, StudentResult
 
 NOT_YET = "not-graded-yet"
+OWN_SETTINGS = "own-settings"
+
+# Like an unreachable repository, these say nothing about the work that was graded before.
+_OUT_OF_REACH = ("emptied", "damaged", "snapshot-damaged", OWN_SETTINGS)
+_STANDS = "Not graded this time, so the earlier result stands. "
 
 
 def merge(
-    plan: Plan,
-    roster: Sequence[Student],
-    graded: Mapping[str, StudentResult],
-    previous: Results | None,
-    overrides: Mapping[str, Override] | None,
+    plan: Plan, roster: Sequence[Student], graded: Mapping[str, StudentResult], previous: Results | None
 ) -> tuple[list[StudentResult], list[StudentResult]]:
-    """The roster's students, and those who have left it. With no file, overrides stay as they were."""
+    """The roster's students, before any decision, and those who have left it."""
     earlier = {each.id: each for each in previous.former_students + previous.students} if previous else {}
     students = []
     for student in roster:
-        old = earlier.pop(student.id, None)
-        result = graded.get(student.id) or old or _not_yet(plan, student)
-        if old and result is not old and result.auto_score is None:
-            result = _remembering(result, old)
-        standing = old.override if old else None
-        override = standing if overrides is None else overrides.get(student.id)
-        students.append(marks.with_override(replace(result, name=student.name), override))
+        stored, new = earlier.pop(student.id, None), graded.get(student.id)
+        old = stored and marks.without_decisions(stored)
+        result = _newer(new, old) if new and old else new or old or _not_yet(plan, student)
+        students.append(replace(result, name=student.name))
     return students, [each for each in earlier.values() if each.cause != NOT_YET or each.override]
 
 
@@ -39,8 +37,11 @@ def _not_yet(plan: Plan, student: Student) -> StudentResult:
     return replace(result, id=student.id, repo=redact(student.repo))
 
 
-def _remembering(result: StudentResult, old: StudentResult) -> StudentResult:
-    score = old.earlier_score if old.auto_score is None else marks.after_penalty(old)
-    if score is None:
-        return result
-    return replace(result, earlier_score=score, review=(*result.review, f"An earlier run gave {score}."))
+def _newer(new: StudentResult, old: StudentResult) -> StudentResult:
+    if old.earned is not None and (new.status == "unreachable" or new.cause in _OUT_OF_REACH):
+        review = [reason for reason in old.review if not reason.startswith(_STANDS)]
+        return replace(old, review=(*review, _STANDS + new.message))
+    score = old.earlier_score if old.score is None else old.score
+    if new.auto_score is not None or score is None:
+        return new
+    return replace(new, earlier_score=score, review=(*new.review, f"An earlier run gave {score}."))

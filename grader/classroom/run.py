@@ -1,34 +1,50 @@
 """A roster run: what is checked before it starts, the grading, and the record that it leaves."""
 
+import operator
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from grader.classroom.cache import Cache
+from grader.classroom.cache import Cache, state_of
+from grader.classroom.choosing import CommitChooser, when
 from grader.classroom.cluster import ClusterPool
-from grader.classroom.merging import merge
+from grader.classroom.grading import TeamGrader
+from grader.classroom.merging import OWN_SETTINGS, merge
+from grader.classroom.overriding import check_overrides
+from grader.classroom.own_settings import (
+    PERSONAL,
+    about_own_settings,
+    class_settings,
+    keep_own_settings,
+    own_settings,
+    plan_with,
+    values_of,
+)
+from grader.classroom.records import LOCK_FILE, SNAPSHOT_FOLDER, Records, open_records
 from grader.classroom.similarity import with_copies_noted
-from grader.classroom.student import StudentGrader, when
+from grader.classroom.teams import Team, authors, form_teams, with_teams_noted
 from grader.classroom.threads import SPARE_THREADS, for_each
-from grader.course.deadlines import parse_time
+from grader.course.deadlines import parse_deadline
 from grader.course.overrides import read_overrides
 from grader.course.roster import Roster, Student, read_roster
 from grader.course.settings import FILE_NAME, Settings
-from grader.errors import InputError
+from grader.errors import GraderError, InputError
 from grader.judge.plan import Plan
 from grader.judge.pool import LocalPool, Pool
+from grader.judge.submission import ungraded
 from grader.repos.address import parse_address
 from grader.repos.errors import RepositoryError
 from grader.repos.snapshots import Snapshot, read_snapshot
-from grader.results import Override, Results, StudentResult, read_results, to_json
+from grader.results import Override, Results, StudentResult, to_json
 from grader.sandbox.scratch import remove_abandoned
 from grader.storage import locked, write_atomically
 from grader.text import one_line
 
-SNAPSHOT_FOLDER, CACHE_FOLDER, LOCK_FILE = "snapshot", ".cache", ".lock"
+CACHE_FOLDER = ".cache"
 _EARLIER_SETTINGS = "earlier_settings"
 
 
@@ -37,39 +53,81 @@ class RosterRun:
     plan: Plan
     roster: Roster
     deadline: datetime | None
-    students: list[Student]  # those to grade now
+    teams: list[Team]  # all of the roster
+    chosen: list[Team]  # those to grade now
     previous: Results | None
     snapshot: Snapshot | None
     overrides: Mapping[str, Override] | None
-    cache: Cache
+    class_settings: Mapping[str, Any]
     notices: list[str]
+    use_cache: bool
+    own_settings: dict[str, dict[str, Any]] = field(
+        default_factory=dict
+    )  # by the id of a team's first member
     graded: dict[str, StudentResult] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self._readable = state_of(self.plan.settings.readable)
+        self.cache = self._prepared(self.plan)
+
+    @property
+    def students(self) -> list[Student]:
+        return [student for team in self.chosen for student in team.members]
+
+    def chooser(self) -> CommitChooser:
+        """Finds each team's work without grading it."""
+        return CommitChooser(self.plan.settings, self.roster.folder, self.snapshot, self.deadline)
+
     def grade(self, on_result: Callable[[StudentResult], None]) -> None:
-        def done(result: StudentResult) -> None:
-            self.graded[result.id] = result
-            on_result(result)
+        def done(results: list[StudentResult]) -> None:
+            self.graded |= {result.id: result for result in results}
+            for result in results:
+                on_result(result)
 
         remove_abandoned()
         scheduler, jobs = self.plan.settings.scheduler, self.plan.settings.jobs
         pool: Pool = ClusterPool(scheduler, self.plan) if scheduler else LocalPool(jobs)
         with closing(pool):
-            grader = StudentGrader(
-                self.plan, pool, self.cache, self.roster.folder, self.snapshot, self.deadline
-            )
-            for_each(self.students, grader.grade, done, pool.size + SPARE_THREADS, pool.close)
+            usual = TeamGrader(self.plan, pool, self.cache, self.chooser())
+            work = []
+            for team in self.chosen:
+                try:
+                    work.append(partial(self._grader_for(team, usual).grade, team))
+                except GraderError as error:
+                    message = f"Their own settings cannot be used: {error}"
+                    done(team.sharing(ungraded(self.plan, "grader-error", OWN_SETTINGS, message)))
+            for_each(work, operator.call, done, pool.size + SPARE_THREADS, pool.close)
+
+    def _grader_for(self, team: Team, usual: TeamGrader) -> TeamGrader:
+        own = self.own_settings.get(team.members[0].id, {})
+        plan = plan_with(self.plan, own)
+        if plan is self.plan:
+            return replace(usual, own_settings=own)
+        return replace(usual, plan=plan, cache=self._prepared(plan), own_settings=own)
+
+    def _prepared(self, plan: Plan) -> Cache:
+        """Keep the plan's drawn cases, and give its cache."""
+        out = plan.settings.out
+        if plan.draws.cases and not (out / plan.draws.file_name).exists():
+            write_atomically(out / plan.draws.file_name, plan.draws.stored(plan.assignment))
+        return Cache(out / CACHE_FOLDER, f"{plan.identity()} {self._readable}", reuse=self.use_cache)
 
     def results(self) -> Results:
-        """Whole also when the grading was cut short."""
-        students, former = merge(self.plan, self.roster.students, self.graded, self.previous, self.overrides)
-        students = with_copies_noted(students, self.plan, self.roster.folder)
-        kept = [
-            each.id
-            for each in students + former
-            if each.id not in self.graded and each.auto_score is not None
-        ]
-        name, sandbox = self.plan.assignment.name, self.plan.isolation.backend
-        return Results(name, sandbox, self._settings(kept), tuple(students), tuple(former))
+        """Before any decision. Whole also when the grading was cut short."""
+        students, former = merge(self.plan, self.roster.students, self.graded, self.previous)
+        students = with_teams_noted(students, self.teams)
+        students = with_copies_noted(students, self.plan, self.roster.folder, authors(self.teams))
+        fresh = {each.id for each in self.graded.values() if each.earned is not None}
+        kept = [each.id for each in students + former if each.id not in fresh and each.auto_score is not None]
+        return Results(
+            self.plan.assignment.name,
+            self.plan.isolation.backend,
+            self._settings(kept),
+            tuple(students),
+            tuple(former),
+            self.plan.settings.rubric,
+            self.class_settings,
+        )
 
     def _settings(self, kept: list[str]) -> dict[str, Any]:
         """With the settings of earlier runs, where they differ and some of their marks still stand."""
@@ -121,39 +179,45 @@ def local_folders(roster: Roster) -> Iterator[Path]:
 
 
 @contextmanager
-def open_run(plan: Plan, roster: Roster, only: Collection[str], *, use_cache: bool) -> Iterator[RosterRun]:
-    """The output folder is locked until the block ends."""
+def open_run(
+    plan: Plan, roster: Roster, only: Collection[str], *, use_cache: bool, given: Collection[str] = ()
+) -> Iterator[RosterRun]:
+    """Other runs are kept off the output folder until the block ends. Decisions can still be made.
+
+    `given` names the settings that were given for this run. With `only`, they become those students' own.
+    """
     settings = plan.settings
-    deadline = parse_time(settings.deadline, settings.timezone) if settings.deadline else None
+    deadline = parse_deadline(settings.deadline, settings.timezone) if settings.deadline else None
     spreadsheet = settings.out / "grades.csv"
-    for given in (settings.roster, settings.overrides):
-        if given and given.exists() and spreadsheet.exists() and given.samefile(spreadsheet):
-            raise InputError(f"The marks would overwrite {given}. Rename it, or give another --out.")
+    for path in (settings.roster, settings.overrides):
+        if path and path.exists() and spreadsheet.exists() and path.samefile(spreadsheet):
+            raise InputError(f"The marks would overwrite {path}. Rename it, or give another --out.")
+    if strangers := sorted(set(only) - {student.id for student in roster.students}):
+        raise InputError(f"--only {one_line(strangers[0])}: the roster has no such id.")
     with locked(settings.out / LOCK_FILE, wait=False):
-        run = _prepare(plan, roster, deadline, only, use_cache=use_cache)
+        with open_records(settings.out, plan.assignment.name) as records:
+            run = _prepare(plan, roster, deadline, only, records, use_cache=use_cache)
+            _settle_own_settings(run, records, given if only else ())
+            records.save_decisions()
         yield run
         run.cache.finish()
 
 
 def _prepare(
-    plan: Plan, roster: Roster, deadline: datetime | None, only: Collection[str], *, use_cache: bool
+    plan: Plan,
+    roster: Roster,
+    deadline: datetime | None,
+    only: Collection[str],
+    records: Records,
+    *,
+    use_cache: bool,
 ) -> RosterRun:
-    settings, notices = plan.settings, list(roster.notices)
-    ids = {student.id for student in roster.students}
-    if strangers := sorted(set(only) - ids):
-        raise InputError(f"--only {one_line(strangers[0])}: the roster has no such id.")
-    results_file = settings.out / "results.json"
-    previous = read_results(results_file) if results_file.exists() else None
-    if previous and previous.assignment != plan.assignment.name:
-        raise InputError(
-            f"{settings.out} holds the marks for {previous.assignment}. Give this assignment another --out."
-        )
+    settings, notices, previous = plan.settings, list(roster.notices), records.results
     overrides = None
     if settings.overrides:
         overrides, remarks = read_overrides(settings.overrides, encoding=settings.encoding)
         notices += remarks
-        former = {each.id for each in previous.former_students + previous.students} if previous else set()
-        _check_overrides(plan, overrides, ids | former)
+        notices += check_overrides(plan, overrides, roster, records)
     snapshot = read_snapshot(settings.out / SNAPSHOT_FOLDER)
     if snapshot:
         instead = ", in place of the deadline" if deadline else ""
@@ -162,17 +226,26 @@ def _prepare(
         notices.append(
             "Deadlines go by commit dates, which students can set. `grade snapshot` does not rely on them."
         )
-    students = [student for student in roster.students if not only or student.id in only]
-    if plan.draws.cases and not (settings.out / plan.draws.file_name).exists():
-        write_atomically(settings.out / plan.draws.file_name, plan.draws.stored(plan.assignment))
-    cache = Cache(settings.out / CACHE_FOLDER, plan.identity(), reuse=use_cache)
-    return RosterRun(plan, roster, deadline, students, previous, snapshot, overrides, cache, notices)
+    teams = form_teams(roster)
+    chosen = [team for team in teams if not only or any(each.id in only for each in team.members)]
+    usual = class_settings(previous) if only and previous else values_of(plan, deadline)
+    return RosterRun(
+        plan, roster, deadline, teams, chosen, previous, snapshot, overrides, usual, notices, use_cache
+    )
 
 
-def _check_overrides(plan: Plan, overrides: Mapping[str, Override], ids: set[str]) -> None:
-    for student_id, override in overrides.items():
-        place = f"{plan.settings.overrides}: {one_line(student_id)}"
-        if student_id not in ids:
-            raise InputError(f"{place} is not in the roster.")
-        if override.score > plan.max_score:
-            raise InputError(f"{place} is given {override.score:g}, but the maximum is {plan.max_score:g}.")
+def _settle_own_settings(run: RosterRun, records: Records, given: Collection[str]) -> None:
+    """Record those that this run gives, and have each team graded by its own."""
+    now = values_of(run.plan, run.deadline)
+    new = {
+        key: now[key] for key in PERSONAL if key in given and now[key] not in (None, run.class_settings[key])
+    }
+    keep_own_settings(records.decisions, new, run.students)
+    standing = records.decisions.standing()
+    for place, team in enumerate(run.chosen):
+        if own := own_settings(each for member in team.members for each in standing[member.id]):
+            run.own_settings[team.members[0].id] = own
+            if "deadline" in own:
+                extension = parse_deadline(own["deadline"], run.plan.settings.timezone)
+                run.chosen[place] = team.extended_to(extension)
+            run.notices.append(about_own_settings(team.members[0].id, own))

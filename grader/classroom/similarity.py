@@ -1,7 +1,7 @@
 """Pointing out programs that are the same as one another, as a sample or as the reference."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,8 +19,9 @@ _MOST_NAMED = 12
 
 
 def with_copies_noted(
-    students: Sequence[StudentResult], plan: Plan, roster_folder: Path
+    students: Sequence[StudentResult], plan: Plan, roster_folder: Path, authors: Mapping[str, str]
 ) -> list[StudentResult]:
+    """Students with the same entry in `authors` work together, so theirs are no copies of each other."""
     assignment = plan.assignment
     published: dict[str | None, list[str]] = defaultdict(list)
     published[_fingerprint(assignment, assignment.reference())].append("the reference")
@@ -29,12 +30,13 @@ def with_copies_noted(
     groups = defaultdict(list)
     for student in students:
         groups[student.fingerprint].append(student.id)
+    copied = {key for key, group in groups.items() if len({authors[each] for each in group}) > 1}
 
     def noted(student: StudentResult) -> StudentResult:
         review = [reason for reason in student.review if not reason.startswith(_OPENING)]
         if student.fingerprint is not None:
             group, sources = groups[student.fingerprint], published[student.fingerprint]
-            if len(group) > 1:
+            if student.fingerprint in copied:
                 more = f" and {len(group) - _MOST_NAMED:,} more" if len(group) > _MOST_NAMED else ""
                 review.append(f"{_OPENING}was handed in by {', '.join(group[:_MOST_NAMED])}{more}.")
             folder = roster_folder / student.repo

@@ -14,7 +14,19 @@ from grader.errors import GraderError
 from grader.text import printable
 
 # Each is `command` in the module of that name, imported only when used.
-_COMMANDS = ("check", "fuzz", "draw", "snapshot", "export", "publish", "init", "verify", "serve", "doctor")
+_COMMANDS = (
+    "check",
+    "fuzz",
+    "draw",
+    "snapshot",
+    "mark",
+    "export",
+    "publish",
+    "init",
+    "verify",
+    "serve",
+    "doctor",
+)
 
 
 class Commands(click.Group):

@@ -4,7 +4,9 @@ from typing import Any
 
 import click
 
-from grader.classroom.run import LOCK_FILE, SNAPSHOT_FOLDER, load_roster
+from grader.assignments.catalogue import find_source
+from grader.classroom.records import LOCK_FILE, SNAPSHOT_FOLDER, assignment_in, require_assignment
+from grader.classroom.run import load_roster
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.cli.options import config_option, load_settings, roster_options, tell
 from grader.course.roster import Student
@@ -18,6 +20,7 @@ from grader.text import counted, one_line, printable
 @click.command("snapshot")
 @roster_options
 @config_option
+@click.option("--assignment", metavar="NAME|FOLDER", help="What the snapshot is for.")
 @click.option("--replace", is_flag=True, help="Replace the snapshot that is there.")
 def command(replace: bool, **flags: Any) -> None:
     """Record each student's commit now, for grading to use."""
@@ -26,10 +29,15 @@ def command(replace: bool, **flags: Any) -> None:
     for notice in roster.notices:
         tell(notice)
     folder = settings.out / SNAPSHOT_FOLDER
+    # Some name the assignment only when they grade, so the default must not be taken for it here.
+    named = find_source(settings).assignment().name if settings.assignment else None
+    if named:
+        require_assignment(settings.out, named)
+    assignment = named or assignment_in(settings.out)
     finished: list[str] = []
     with (
         locked(settings.out / LOCK_FILE, wait=False),
-        take_snapshot(folder, replace=replace) as draft,
+        take_snapshot(folder, replace=replace, assignment=assignment) as draft,
         progress("Recording", len(roster.students)) as update,
     ):
 

@@ -5,6 +5,7 @@ So times are compared here in UTC.
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from datetime import timezone as fixed_offset
@@ -28,14 +29,33 @@ _TIME = re.compile(
 )
 
 
-def parse_time(text: str, timezone: str | None) -> datetime:
+def parse_deadline(text: str, timezone: str | None, dates: Collection[str] = ()) -> datetime:
+    """The last instant that is on time. A time without seconds lasts for its whole minute."""
+    moment, found = parse_time(text, timezone, dates), _match(text)
+    return moment.replace(second=59) if found and not found["second"] else moment
+
+
+def date_in(text: str) -> str:
+    """The part of a time that names the day. Those of a column are the `dates` for reading each cell."""
+    return found["date"] if (found := _match(text)) else ""
+
+
+def is_later(one: datetime, other: datetime) -> bool:
+    return one.astimezone(UTC) > other.astimezone(UTC)
+
+
+def _match(text: str) -> re.Match[str] | None:
+    return _TIME.fullmatch(" ".join(text.split())) if len(text) <= _LONGEST_TIME else None
+
+
+def parse_time(text: str, timezone: str | None, dates: Collection[str] = ()) -> datetime:
     """The instant that `text` names, in the zone whose calendar counts late days. A bare date is 23:59:59."""
     course_zone = parse_zone(timezone) if timezone else None
-    found = _TIME.fullmatch(" ".join(text.split())) if len(text) <= _LONGEST_TIME else None
+    found = _match(text)
     try:
         if not found:
             raise ValueError("is not a time. Write it like 2026-03-31 23:59")
-        day = parse_date(found["date"])
+        day = parse_date(found["date"], dates)
         offset = parse_zone(found["offset"]) if found["offset"] else None
         named = parse_zone(found["zone"]) if found["zone"] else None
         zone = offset or named or course_zone

@@ -2,7 +2,7 @@
 
 import getpass
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -85,6 +85,14 @@ class Decisions:
                 self.decisions[place] = replace(decision, undone=stamp)
                 undone.append(self.decisions[place])
         return undone
+
+    def reword_overrides(self, reasons: Mapping[str, str], *, private: bool) -> None:
+        """A corrected reason makes no new decision, which would outrank later ones."""
+        for place, each in enumerate(self.decisions):
+            if each.from_overrides and not each.undone:
+                self.decisions[place] = replace(
+                    each, text=reasons.get(each.student, each.text), private=private
+                )
 
     def standing(self) -> defaultdict[str, list[Decision]]:
         """Those that count, by student. Comments, notes and "seen" add up; of the rest, the latest counts."""

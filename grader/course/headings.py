@@ -37,6 +37,8 @@ REPO = _keys(
 FOLDER = _keys("path, folder, repo path")
 REF = _keys("ref, git ref, branch, tag, commit, sha, commit sha, commit hash, revision")
 DEADLINE = _keys("deadline, extension, extended deadline, due, due date, προθεσμία, παράταση")
+# Not "group", which is more often a tutorial's.
+TEAM = _keys("team, team name, team id, group name, ομάδα")
 SCORE = _keys("score, mark, grade, points, override, new score, βαθμός, βαθμολογία")
 REASON = _keys("reason, comment, comments, note, notes, why, αιτιολογία, λόγος, σχόλιο, σχόλια")
 

@@ -17,7 +17,8 @@ _ROLES = {"id": headings.IDS, "score": (headings.SCORE,), "reason": (headings.RE
 def read_overrides(path: Path, *, encoding: str | None = None) -> tuple[dict[str, Override], tuple[str, ...]]:
     """The overrides by id, and notices for the instructor."""
     table = read_table(path, recognizer(_ROLES), encoding)
-    student, score, reason = map(Columns(table, _ROLES).require, _ROLES)
+    columns = Columns(table, _ROLES)
+    student, score, reason = columns.require("id"), columns.require("score"), columns.find("reason")
     notices = list(table.notices)
     rows = student_rows(table, student, notices)
     if blank := [row.number for row in rows if not row[score]]:

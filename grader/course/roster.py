@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from grader.course import headings
 from grader.course.columns import Columns, recognizer
-from grader.course.deadlines import parse_time
+from grader.course.deadlines import date_in, parse_deadline
 from grader.course.headings import Kinds, heading_key
 from grader.course.ids import check_ids, student_rows
 from grader.course.quoting import is_address, listed, rows_named, shown
@@ -27,6 +27,7 @@ ROLES: Mapping[str, Kinds] = {
     "repo": (headings.REPO, headings.FOLDER),
     "ref": (headings.REF,),
     "deadline": (headings.DEADLINE,),
+    "team": (headings.TEAM,),
 }
 
 _NOTHING = frozenset({"-", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan"})
@@ -46,6 +47,7 @@ class Student:
     repo: str  # as written, or "" for none
     ref: str | None = None
     deadline: datetime | None = None
+    team: str | None = None
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,8 @@ class _Reader:
         self.name = _name_columns(columns)
         self.repo = columns.find("repo") if template else columns.require("repo", " Or give --repo-template.")
         self.ref, self.deadline = columns.find("ref"), columns.find("deadline")
+        self.team = columns.find("team")
+        self.dates = tuple({date_in(row[self.deadline]) for row in self.table.rows})
         self.fields = {field: _field_column(columns, field) for field in template.fields} if template else {}
         self._explain_columns(columns)
 
@@ -121,12 +125,15 @@ class _Reader:
         if not ids:
             raise InputError(f"{self.table.path} has no students below its header.")
         check_ids(self.table, ids)
-        students = tuple(
-            Student(student_id, self._name(row), self._repo(row), self._ref(row), self._deadline(row))
-            for row, student_id in ids
-        )
+        students = tuple(self._student(row, student_id) for row, student_id in ids)
         remarks = (f"{self.table.path}, {rows_named(rows)}: {text}" for text, rows in self.remarks.items())
         return Roster(students, self.table.path.absolute().parent, (*self.notices, *remarks))
+
+    def _student(self, row: Row, student_id: str) -> Student:
+        team = self._not_an_address(row, "team", " ".join(_optional(row, self.team).split())) or None
+        return Student(
+            student_id, self._name(row), self._repo(row), self._ref(row), self._deadline(row), team
+        )
 
     def _id(self, row: Row) -> str | None:
         if row[self.id]:
@@ -165,7 +172,7 @@ class _Reader:
     def _deadline(self, row: Row) -> datetime | None:
         text = _optional(row, self.deadline)
         try:
-            return parse_time(text, self.timezone) if text else None
+            return parse_deadline(text, self.timezone, self.dates) if text else None
         except InputError as error:
             raise self.table.error(row, f"in the deadline, {error}") from None
 

@@ -1,8 +1,10 @@
 """Dates, clock times and marks as people and spreadsheets write them. Raises ValueError with the cause."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import date, timedelta
+from functools import lru_cache
 
 from grader.course.quoting import shown
 
@@ -36,13 +38,15 @@ def parse_clock(found: re.Match[str]) -> timedelta:
     return timedelta(hours=hour, minutes=minute, seconds=second)
 
 
-def parse_date(text: str) -> date:
-    """The one day that the text can mean."""
-    parts = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text.lower()))
-    weekday = _position(parts[0], _WEEKDAYS) if parts else None
-    days = _readings(parts[1:] if weekday else parts)
-    if not days:
+def parse_date(text: str, column: Collection[str] = ()) -> date:
+    """The one day that the text can mean. Dates in its `column` can show whether day or month is first."""
+    weekday, parts = _split(text)
+    readings = _readings(parts)
+    if not readings:
         raise ValueError("is not a date. Write it like 2026-03-31 23:59")
+    days = set(readings.values())
+    if len(days) > 1:
+        days = {readings[order] for order in _orders(tuple(column)) & readings.keys()} or days
     if len(days) > 1:
         raise ValueError(f"could be {' or '.join(map(str, sorted(days)))}. Write it in that form")
     day = days.pop()
@@ -51,20 +55,38 @@ def parse_date(text: str) -> date:
     return day
 
 
-def _readings(parts: list[str]) -> set[date]:
+def _split(text: str) -> tuple[int | None, list[str]]:
+    """The weekday, if it is named, and the other words and numbers."""
+    parts = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text.lower()))
+    weekday = _position(parts[0], _WEEKDAYS) if parts else None
+    return weekday, parts[1:] if weekday else parts
+
+
+@lru_cache(maxsize=1)
+def _orders(column: tuple[str, ...]) -> frozenset[str]:
+    """Those that fit every date. One with a month's name or a full year first says nothing of the others."""
+    orders = {"dmy", "mdy", "ymd"}
+    for text in column:
+        parts = _split(text)[1]
+        if (readings := _readings(parts)) and "".join(parts).isdecimal() and len(parts[0]) < 4:
+            orders &= readings.keys()
+    return frozenset(orders)
+
+
+def _readings(parts: list[str]) -> dict[str, date]:
     if len(parts) != 3:
-        return set()
+        return {}
     first, second, third = parts
-    orders = [(third, second, first), (third, first, second)]
+    orders = {"dmy": (third, second, first), "mdy": (third, first, second)}
     # Nobody writes 15-Mar-26 with the year first.
     if len(first) == 4 or second.isdecimal():
-        orders.append((first, second, third))
-    days = set()
-    for year, month, day in orders:
+        orders["ymd"] = (first, second, third)
+    days = {}
+    for order, (year, month, day) in orders.items():
         with suppress(ValueError, OverflowError):
             full_year = int(year) + (2000 if len(year) == 2 else 0)
             if full_year in _YEARS:
-                days.add(date(full_year, _position(month, _MONTHS) or int(month), int(day)))
+                days[order] = date(full_year, _position(month, _MONTHS) or int(month), int(day))
     return days
 
 

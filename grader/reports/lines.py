@@ -98,7 +98,9 @@ def notice_lines(result: StudentResult, width: int) -> Iterator[Line]:
         yield from prose(start, width, style="bold")
     for note in result.notes:
         yield from prose(note, width, ("Note: ", "blue"))
-    if notice or start or result.notes:
+    for comment in result.comments:
+        yield from prose(comment, width, ("From staff: ", "blue"))
+    if notice or start or result.notes or result.comments:
         yield []
 
 

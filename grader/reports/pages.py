@@ -74,8 +74,8 @@ def _image(figure: Figure) -> Markup:
     return Markup(f"data:image/svg+xml;base64,{encoded}")
 
 
-def _page(student: StudentResult) -> str:
-    return f"feedback/{quote(file_stem(student.id))}.html"
+def _page(student: StudentResult, folder: str = "feedback") -> str:
+    return f"{folder}/{quote(file_stem(student.id))}.html"
 
 
 def _setting(value: object) -> str:

@@ -1,8 +1,11 @@
 """Printing results, styled lines and progress on any console or pipe, whatever its encoding."""
 
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from rich.console import Console
 from rich.text import Text
@@ -12,6 +15,8 @@ from grader.reports.lines import Line
 from grader.reports.outline import Explanation
 from grader.results import CheckResult, StudentResult
 from grader.text import one_line
+
+SECONDS_BETWEEN_LINES = 15.0  # of progress, in a log
 
 _WIDEST_PROSE = 100
 # One character for one, so that a drawing keeps its shape.
@@ -60,9 +65,10 @@ def _encodable(text: str, encoding: str) -> str:
 
 @contextmanager
 def progress(title: str, total: float) -> Iterator[Callable[[float, str], None]]:
-    """A bar, on a terminal only, until the block ends. Gives a function that any thread may call."""
+    """A bar on a terminal, or else a line now and then. Gives a function that any thread may call."""
     if not sys.stderr.isatty():
-        yield lambda done, note: None
+        with _logged_progress(title, total) as log:
+            yield log
         return
 
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -87,3 +93,26 @@ def progress(title: str, total: float) -> Iterator[Callable[[float, str], None]]
 
     with bar:
         yield update
+
+
+@contextmanager
+def _logged_progress(title: str, total: float) -> Iterator[Callable[[float, str], None]]:
+    started, ended = time.monotonic(), threading.Event()
+    so_far = 0.0
+
+    def update(done: float, note: str) -> None:
+        nonlocal so_far
+        so_far = done
+
+    def log() -> None:
+        while not ended.wait(SECONDS_BETWEEN_LINES):
+            elapsed = timedelta(seconds=round(time.monotonic() - started))
+            print(f"{one_line(title)}: {so_far:,.0f} of {total:,.0f}, after {elapsed}", file=sys.stderr)
+
+    thread = threading.Thread(target=log, daemon=True)
+    thread.start()
+    try:
+        yield update
+    finally:
+        ended.set()
+        thread.join()

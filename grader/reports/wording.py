@@ -79,11 +79,18 @@ def notice(result: StudentResult) -> str:
 def adjustments(result: StudentResult) -> list[str]:
     """Why the mark is not simply the sum of the checks."""
     sentences = []
-    if result.auto_score is not None and (result.override or result.late_penalty):
-        sentences.append(f"The checks gave {out_of(result.auto_score, result.max_score)}.")
+    by_hand = _given_by_hand(result)
+    if result.auto_score is not None and (
+        result.override or result.late_penalty or result.adjustment or by_hand
+    ):
+        most = result.automatic.max_score if result.automatic else result.max_score
+        sentences.append(f"The checks gave {out_of(result.auto_score, most)}.")
+    sentences += by_hand
     if result.late_penalty:
         unit = "point" if result.late_penalty == 1 else "points"
         sentences.append(f"Late penalty: {points(result.late_penalty)} {unit}.")
+    if result.adjustment:
+        sentences.append(f"Staff adjusted the mark by {result.adjustment:+}.")
     if result.override:
         reason = f" Reason: {result.override.reason}" if result.override.reason else ""
         sentences.append(f"The instructor set the mark to {points(result.override.score)}.{reason}")
@@ -94,9 +101,24 @@ def adjustments(result: StudentResult) -> list[str]:
     return sentences
 
 
+def _given_by_hand(result: StudentResult) -> list[str]:
+    checks = [(check.id, check.points, check.max_points) for check in result.checks if check.decided]
+    items = [(item.title or item.id, item.points, item.max_points) for item in result.rubric]
+    return [
+        f"Staff gave {out_of(given, most)} for {name}."
+        for name, given, most in checks + (items if result.status != "no-submission" or result.earned else [])
+        if given is not None
+    ]
+
+
+def own_settings(settings: Mapping[str, object]) -> str:
+    return ", ".join(f"{key} = {value}" for key, value in settings.items())
+
+
 def provenance(result: StudentResult) -> dict[str, str]:
     """What was graded."""
     facts = {
+        "Team": result.team,
         "Repository": result.repo,
         "Commit": result.commit,
         "Program": result.program,

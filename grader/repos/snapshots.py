@@ -53,6 +53,7 @@ class _Manifest:
     format: int
     taken: datetime
     students: dict[str, Record]
+    assignment: str | None = None
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Snapshot:
     folder: Path
     taken: datetime
     records: Mapping[str, Record]  # by student id
+    assignment: str | None = None  # if the settings named one
 
     def source(self, student_id: str, *, timeout: float = 120) -> Source:
         """The work as recorded, with no network. If none was, raises the error from that time."""
@@ -114,22 +116,23 @@ def read_snapshot(folder: Path) -> Snapshot | None:
     if not (folder / _MANIFEST).exists():
         return None
     manifest = read_json(folder / _MANIFEST, _Manifest, FORMAT, "Restore it, or move its folder away.")
-    return Snapshot(folder, manifest.taken, manifest.students)
+    return Snapshot(folder, manifest.taken, manifest.students, manifest.assignment)
 
 
 @contextmanager
-def take_snapshot(folder: Path, *, replace: bool = False) -> Iterator[Draft]:
+def take_snapshot(folder: Path, *, replace: bool = False, assignment: str | None = None) -> Iterator[Draft]:
     """The draft becomes the snapshot, in one step, if the block ends without an exception."""
     with locked(folder / ".lock", wait=False):
         earlier = read_snapshot(folder)
         if earlier and not replace:
             when = f"{earlier.taken:%Y-%m-%d %H:%M} UTC"
             raise InputError(
-                f"{folder} already holds a snapshot, taken {when}. To replace it, add --replace."
+                f"{folder} already holds a snapshot, taken {when}. Another assignment needs another --out. "
+                "To replace this one's snapshot for good, add --replace."
             )
         draft = Draft(folder, earlier.records if earlier else {})
         yield draft
-        manifest = _Manifest(FORMAT, draft.taken, dict(sorted(draft.records.items())))
+        manifest = _Manifest(FORMAT, draft.taken, dict(sorted(draft.records.items())), assignment)
         write_atomically(folder / _MANIFEST, to_json(manifest, indent=1) + "\n")
         _remove_unused(folder, draft.records)
 

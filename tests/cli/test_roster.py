@@ -66,7 +66,8 @@ def test_a_class_with_every_status(course):
     assert course.column("commit")["right"] == head(right)
     assert "on the branch draft" in course.column("message")["branch"]
     assert course.column("review")["wrong"] == [
-        "The same program, apart from comments and names, was handed in by wrong, ../Δείγμα.",
+        "One repository, but not one team: wrong and ../Δείγμα. "
+        "If they work together, give them one team in the roster.",
         "The same program, apart from comments and names, as the sample depth-first/breadth-first.",
     ]
     with (course.out / "grades.csv").open(encoding="utf-8-sig") as file:
@@ -165,13 +166,13 @@ def test_marks_and_messages_do_not_depend_on_jobs(course):
 def test_deadline_extension_and_ref(course):
     repo = course.repo("one", BROKEN, date="2026-03-01T12:00:00+02:00")
     git(repo, "tag", "first")
-    commit(repo, {PROGRAM: STUB}, date="2026-03-10T23:59:00+02:00")
-    commit(repo, {PROGRAM: RIGHT}, date="2026-03-10T23:59:01+02:00")
+    commit(repo, {PROGRAM: STUB}, date="2026-03-10T23:59:30+02:00")
+    commit(repo, {PROGRAM: RIGHT}, date="2026-03-11T00:00:00+02:00")
     rows = ["usual,work/one,,", "extended,work/one,,2026-03-11", "pinned,work/one,first,2026-03-11"]
     course.roster(*rows, "early,work/one,,2026-02-01", header="id,repo,ref,deadline")
     assert "needs a zone" in course.grade("--deadline", "2026-03-10 23:59", status=2).stderr
     done = course.grade("--deadline", "2026-03-10 23:59", "--timezone", "Europe/Athens")
-    assert course.column("score") == {"usual": 18, "extended": 100, "pinned": 8, "early": 0}
+    assert course.column("score") == {"usual": 18, "extended": 100, "pinned": 8, "early": 18}
     assert "students can set" in done.stderr
 
 
@@ -253,8 +254,11 @@ def test_no_mark_is_lost_when_a_repository_or_a_row_goes(course):
     (course.folder / "work" / "one").rename(course.folder / "moved")
     course.roster("one")
     for _ in range(2):
-        course.grade(status=1)
-    assert course.column("score", "earlier_score") == {"one": (None, 8)}
+        course.grade()
+    assert course.column("score", "status") == {"one": (8, "graded")}
+    assert sum("the earlier result stands" in each for each in course.column("review")["one"]) == 1
+    assert {path.name for path in (course.out / "feedback").iterdir()} == {"one.html", "one.txt"}
+    assert {path.name for path in (course.out / "former").iterdir()} == {"two.html", "two.txt"}
     (former,) = json.loads((course.out / "results.json").read_bytes())["former_students"]
     assert (former["id"], former["score"]) == ("two", 8)
 

@@ -27,6 +27,10 @@ def test_zero_is_a_score_and_a_blank_is_not(tmp_path):
     assert "row 3: no score" in notices[0]
 
 
+def test_a_reason_is_not_needed(tmp_path):
+    assert read_overrides(write(tmp_path, "id,score\ns1,1\n")) == ({"s1": Override(1, "")}, ())
+
+
 def test_a_header_alone_overrides_nothing(tmp_path):
     assert read_overrides(write(tmp_path, "id,score,reason\n")) == ({}, ())
 
@@ -45,7 +49,8 @@ def test_a_doubtful_score_is_refused(tmp_path, score):
         ("id,score,reason\ns1,72,5,Appeal\n", "row 2: 4 cells"),
         ("id,score,reason\ns1,72,5\n", 'row 2: "72,5" could be one score'),
         ("id,score,mark,reason\ns1,1,2,a\n", "could each be the score"),
-        ("id,score\ns1,1\n", 'no column "reason"'),
+        ("id,reason\ns1,1\n", 'no column "score"'),
+        ("id,score\ns1,72,5\n", "row 2: 3 cells"),
     ],
 )
 def test_what_stops_the_run(tmp_path, content, cause):

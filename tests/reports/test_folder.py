@@ -20,13 +20,15 @@ def test_the_folder_holds_every_report_and_no_leftover_draft(tmp_path):
     for folder in (tmp_path, tmp_path / "feedback"):
         (folder / ".abc.unfinished").touch()
     write_reports(samples.CLASS, tmp_path)
-    pages = {f"{stem}.{kind}" for stem in ("s01", "s02", "s03", "s10", "s99") for kind in ("html", "txt")}
+    pages = {f"{stem}.{kind}" for stem in ("s01", "s02", "s03", "s10") for kind in ("html", "txt")}
     assert {path.name for path in tmp_path.iterdir()} == {
         "results.json",
         "grades.csv",
         "index.html",
         "feedback",
+        "former",
     }
+    assert {path.name for path in (tmp_path / "former").iterdir()} == {"s99.html", "s99.txt"}
     assert {path.name for path in (tmp_path / "feedback").iterdir()} == pages
     assert read_results(tmp_path / "results.json") == samples.CLASS
 

@@ -111,9 +111,11 @@ def _rows(path: Path, sheet: Worksheet, extent: _Extent) -> list[Row]:
 
 def _as_shown(value: object, number_format: str) -> str:
     if isinstance(value, date):
-        shows_clock = "h" in re.sub(r'\[.*?]|".*?"', "", number_format.lower())
-        has_clock = isinstance(value, datetime) and value.time() != time()
-        return f"{value:%Y-%m-%d %H:%M:%S}" if shows_clock or has_clock else f"{value:%Y-%m-%d}"
+        codes = re.sub(r'\[.*?]|".*?"', "", number_format.lower())
+        clock = value.time() if isinstance(value, datetime) else time()
+        if "s" in codes or clock.second:
+            return f"{value:%Y-%m-%d %H:%M:%S}"
+        return f"{value:%Y-%m-%d %H:%M}" if "h" in codes or clock != time() else f"{value:%Y-%m-%d}"
     if isinstance(value, bool) or not isinstance(value, int | float):
         return clean(unescape(str(value)))
     if number_format.endswith("%"):

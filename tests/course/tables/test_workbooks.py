@@ -26,11 +26,11 @@ def read(path):
         (0.1 + 0.2, "0.00", "0.3"),
         (0.8, "0%", "80%"),
         ("one_x000D_\ntwo", "General", "one\r\ntwo"),
-        (datetime(2026, 3, 1, 12), "dd/mm/yyyy", "2026-03-01 12:00:00"),
+        (datetime(2026, 3, 1, 12), "dd/mm/yyyy", "2026-03-01 12:00"),
         ("#REF!", "General", "#REF!"),
         (date(2026, 3, 1), "dd/mm/yyyy", "2026-03-01"),
-        (datetime(2026, 3, 1), "dd/mm/yyyy hh:mm", "2026-03-01 00:00:00"),
-        (datetime(2026, 3, 1, 23, 59), "dd/mm/yyyy hh:mm", "2026-03-01 23:59:00"),
+        (datetime(2026, 3, 1), "dd/mm/yyyy hh:mm", "2026-03-01 00:00"),
+        (datetime(2026, 3, 1, 23, 59), "dd/mm/yyyy hh:mm", "2026-03-01 23:59"),
     ],
 )
 def test_a_cell_is_what_the_spreadsheet_shows(tmp_path, value, number_format, text):

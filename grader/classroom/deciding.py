@@ -1,0 +1,132 @@
+"""What decisions do to a class's results: the marks, the comments, and what still needs a look."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from grader import marks
+from grader.course.decisions import Decision, Decisions, work_of
+from grader.course.quoting import listed
+from grader.errors import InputError
+from grader.results import Results, RubricItem, StudentResult
+from grader.text import one_line
+
+LONGEST_TEXT = 20_000
+
+
+def decided(results: Results, decisions: Decisions) -> Results:
+    """Whatever decisions the results had, they now have these."""
+    standing = decisions.standing()
+    students = {
+        each.id: marks.with_decisions(each, standing[each.id], results.rubric) for each in results.students
+    }
+    former = [
+        marks.with_decisions(each, standing[each.id], _rubric_of(each)) for each in results.former_students
+    ]
+
+    def explained(student: StudentResult) -> StudentResult:
+        teammates = [students[each] for each in student.teammates if each in students]
+        review = _review(student, standing[student.id], teammates)
+        return replace(student, review=review, comments=_comments(standing[student.id]))
+
+    return replace(
+        results,
+        students=tuple(map(explained, students.values())),
+        former_students=tuple(map(explained, former)),
+    )
+
+
+def _rubric_of(student: StudentResult) -> list[RubricItem]:
+    """Those who have left keep the rubric that they were marked by."""
+    return [RubricItem(item.id, item.max_points, item.title) for item in student.rubric]
+
+
+def _comments(standing: Sequence[Decision]) -> tuple[str, ...]:
+    comments = sorted(
+        (each for each in standing if each.kind == "comment"),
+        key=lambda each: (each.file or "", each.line or 0),
+    )
+    texts = (f"{each.file}, line {each.line}: {each.text}" if each.file else each.text for each in comments)
+    return tuple(dict.fromkeys(texts))
+
+
+def _review(
+    student: StudentResult, standing: Sequence[Decision], teammates: Sequence[StudentResult]
+) -> tuple[str, ...]:
+    if not standing:
+        return student.review
+    work = work_of(student)
+    answered = {reason for each in standing if each.commit in (work, None) for reason in each.reasons}
+    reasons = [*student.review, *_doubts(student, standing, teammates)]
+    # A mark above its maximum has to be changed. It is not enough to have seen it.
+    return (*(reason for reason in reasons if reason not in answered), *_too_high(student, standing))
+
+
+def _doubts(
+    student: StudentResult, standing: Sequence[Decision], teammates: Sequence[StudentResult]
+) -> Iterator[str]:
+    work = work_of(student)
+    for decision in standing:
+        if decision.points is not None and marks.most_for(decision, student) is None:
+            yield f"The {describe(decision)} does not count: the result has no {decision.key} now."
+        elif (
+            decision.kind not in ("seen", "setting", "note") and work and decision.commit not in (work, None)
+        ):
+            then = f"on {decision.commit[:7]}" if decision.commit else "before any work was reached"
+            yield f"The work has changed since the {describe(decision)}, decided {then}. It still counts."
+    if others := [each.id for each in teammates if each.earned != student.earned]:
+        yield f"The same work earns other points for {listed(others)}. Give the team's points again."
+
+
+def _too_high(student: StudentResult, standing: Sequence[Decision]) -> Iterator[str]:
+    for decision in standing:
+        most = None if decision.points is None else marks.most_for(decision, student)
+        if most is not None and abs(decision.points or 0) > most:
+            yield f"The {describe(decision)} is above the maximum, which is now {most}. Decide it again."
+
+
+def describe(decision: Decision) -> str:
+    """Without a note's or a comment's words."""
+    match decision.kind:
+        case "rubric" | "check":
+            return f"mark of {decision.points} for {decision.key}"
+        case "adjust":
+            return f"adjustment of {decision.points:+}"
+        case "score":
+            return f"score of {decision.points}"
+        case "setting":
+            return f"setting {decision.key} = {decision.value}"
+        case "comment" if decision.file:
+            return f"comment on {decision.file}, line {decision.line}"
+        case kind:
+            return kind
+
+
+def require_valid(decision: Decision, student: StudentResult) -> None:
+    if problem := _problem(decision, student):
+        raise InputError(f"{one_line(student.id)}: {problem}. Nothing was changed.")
+
+
+def _problem(decision: Decision, student: StudentResult) -> str | None:
+    if decision.kind in ("comment", "note") and not decision.text.strip():
+        return f"the {decision.kind} is empty"
+    if len(decision.text) > LONGEST_TEXT:
+        return f"a text can have at most {LONGEST_TEXT:,} characters"
+    if (decision.file or decision.line) and not (decision.file and (decision.line or 0) >= 1):
+        return "a comment on code needs a file and a line, counted from 1"
+    if decision.key and decision.kind not in ("rubric", "check", "setting"):
+        return f"a decision of the kind {decision.kind} has no key"
+    if decision.points is None:
+        return None
+    if decision.kind == "check" and marks.is_zero_for_its_place(student):
+        return "a misplaced program's checks count for nothing here. Give an adjustment or a score"
+    most = marks.most_for(decision, student)
+    if most is None:
+        what, parts = (
+            ("check", student.checks) if decision.kind == "check" else ("rubric item", student.rubric)
+        )
+        advice = f"There are only {listed(part.id for part in parts)}" if parts else "They have none"
+        return f'there is no {what} "{one_line(decision.key)}". {advice}'
+    least = -most if decision.kind == "adjust" else 0
+    if not least <= decision.points <= most:
+        return f"the {describe(decision)} is out of range. It must be from {least} to {most}"
+    return None

@@ -1,0 +1,66 @@
+"""Settings that were given for one student, and stay theirs on later runs."""
+
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from grader.course.decisions import Decision, Decisions, stamp
+from grader.course.roster import Student
+from grader.course.settings import LIMITS
+from grader.judge.plan import Plan, make_plan
+from grader.results import Results, StudentResult
+
+_ALLOWANCES = (*LIMITS, "budget")
+PERSONAL = ("python", *_ALLOWANCES, "deadline", "examples", "seed", "match")
+
+_STORED_LIMITS = ("cpu_seconds", "memory_mb", "processes", "disk_mb", "output_mb")
+
+
+def values_of(plan: Plan, deadline: datetime | None) -> dict[str, Any]:
+    values = {key: getattr(plan.settings, key) for key in PERSONAL}
+    return values | {
+        "python": values["python"] and str(values["python"]),
+        "deadline": deadline and deadline.isoformat(),
+    }
+
+
+def class_settings(results: Results) -> dict[str, Any]:
+    """Those of the last run for the whole class. The first release kept only its last run's."""
+    limits = results.settings.get("limits", {})
+    last_run = dict(results.settings) | dict(zip(LIMITS, map(limits.get, _STORED_LIMITS), strict=True))
+    return {key: (results.class_settings or last_run).get(key) for key in PERSONAL}
+
+
+def keep_own_settings(decisions: Decisions, values: Mapping[str, Any], students: Sequence[Student]) -> None:
+    standing = decisions.standing()
+    for key, value in values.items():
+        lacking = [each.id for each in students if own_settings(standing[each.id]).get(key) != value]
+        if lacking:
+            decision = Decision(kind="setting", key=key, value=value)
+            decisions.add(decision, [StudentResult(id=each) for each in lacking], stamp())
+
+
+def own_settings(standing: Iterable[Decision]) -> dict[str, Any]:
+    in_order = sorted(standing, key=lambda each: each.number)
+    return {each.key: each.value for each in in_order if each.kind == "setting" and each.key in PERSONAL}
+
+
+def about_own_settings(student_id: str, own: Mapping[str, Any]) -> str:
+    settings = ", ".join(f"{key} = {value}" for key, value in own.items())
+    command = f"grade mark {shlex.quote(student_id)}"
+    return f"{student_id} keeps their own {settings}. `{command}` says how to take that back."
+
+
+def plan_with(plan: Plan, own: Mapping[str, Any]) -> Plan:
+    """The same plan, where nothing differs. A student's own limit never leaves them less than the class."""
+    values = {key: value for key, value in own.items() if key != "deadline"}
+    values |= {key: max(own[key], getattr(plan.settings, key)) for key in _ALLOWANCES if key in own}
+    if "python" in own:
+        values["python"] = Path(own["python"])
+    settings = replace(plan.settings, **values)
+    if settings == plan.settings:
+        return plan
+    return make_plan(settings, replace(plan.isolation, python=settings.python), kept_in=settings.out)

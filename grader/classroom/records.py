@@ -1,0 +1,89 @@
+"""An output folder's two records, `results.json` and `decisions.json`, read and changed under one lock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.course.decisions import FILE_NAME, Decision, Decisions, read_decisions
+from grader.errors import InputError
+from grader.repos.snapshots import read_snapshot
+from grader.results import Results, read_results
+from grader.storage import locked, write_atomically
+
+RESULTS_FILE, SNAPSHOT_FOLDER = "results.json", "snapshot"
+LOCK_FILE = ".lock"  # held for a whole run or snapshot
+_RECORDS_LOCK = ".records.lock"  # held only while files are read and written
+
+
+@dataclass
+class Records:
+    out: Path
+    results: Results | None
+    decisions: Decisions
+
+    def save_decisions(self) -> None:
+        if self.decisions.decisions or self.decisions.history:
+            write_atomically(self.out / FILE_NAME, self.decisions.to_json())
+
+
+@contextmanager
+def open_records(out: Path, assignment: str | None = None) -> Iterator[Records]:
+    """Waits for other writers. Given an assignment, it refuses the folder of another."""
+    with locked(out / _RECORDS_LOCK, wait=True):
+        results = read_results(out / RESULTS_FILE) if (out / RESULTS_FILE).exists() else None
+        if (out / FILE_NAME).exists():
+            decisions = read_decisions(out / FILE_NAME)
+        elif results:
+            decisions = _from_results(results, out)
+        else:
+            decisions = Decisions(assignment or "")
+        if assignment:
+            snapshot = read_snapshot(out / SNAPSHOT_FOLDER)
+            for found in (results, decisions, snapshot):
+                _require(out, found.assignment if found else None, assignment)
+        yield Records(out, results, decisions)
+
+
+def _from_results(results: Results, out: Path) -> Decisions:
+    """The first release kept overrides in `results.json`, and knew no other decision."""
+    decisions = Decisions(results.assignment)
+    for student in results.students + results.former_students:
+        rubric_given = student.status != "no-submission" and any(
+            item.points is not None for item in student.rubric
+        )
+        checks_given = any(check.decided for check in student.checks)
+        if rubric_given or checks_given or student.adjustment or student.comments or student.own_settings:
+            raise InputError(
+                f"{out / FILE_NAME} is missing, and the marks in {RESULTS_FILE} rest on it. Restore it. "
+                f"To give up those decisions, move {RESULTS_FILE} away too."
+            )
+        if student.override:
+            decision = Decision(
+                kind="score",
+                points=student.override.score,
+                text=student.override.reason or student.private_reason,
+                private=bool(student.private_reason),
+                from_overrides=True,
+            )
+            decisions.add(decision, [replace(student, review=())], None)
+    return decisions
+
+
+def assignment_in(out: Path) -> str | None:
+    """The assignment that the folder is for. A damaged file must not hold up a snapshot at the deadline."""
+    with suppress(InputError):
+        return read_results(out / RESULTS_FILE).assignment
+    with suppress(InputError):
+        return read_decisions(out / FILE_NAME).assignment
+    snapshot = read_snapshot(out / SNAPSHOT_FOLDER)
+    return snapshot.assignment if snapshot else None
+
+
+def require_assignment(out: Path, assignment: str) -> None:
+    _require(out, assignment_in(out), assignment)
+
+
+def _require(out: Path, found: str | None, assignment: str) -> None:
+    if found and found != assignment:
+        raise InputError(f"{out} holds the marks for {found}. Give this assignment another --out.")
