@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Omission = Literal["too-large", "outside-link", "submodule", "unsafe-path", "unreadable"]
@@ -28,6 +28,18 @@ class Tree:
             resolved = f"{resolved}/{part}" if resolved else part
             resolved = self.links.get(resolved, resolved)
         return resolved
+
+    def overlaid(self, files: Mapping[str, bytes]) -> "Tree":
+        """With these files, in place of whatever is in their way."""
+
+        def stays(path: str) -> bool:
+            return not any(f"{path}/".startswith(f"{new}/") or new.startswith(f"{path}/") for new in files)
+
+        return replace(
+            self,
+            files={path: content for path, content in self.files.items() if stays(path)} | dict(files),
+            links={path: target for path, target in self.links.items() if stays(path)},
+        )
 
     def digest(self) -> str:
         contents = sorted((path, hashlib.sha256(data).digest()) for path, data in self.files.items())

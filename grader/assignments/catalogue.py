@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Self
 
 from grader.api import Assignment, Options
-from grader.assignments.source import SHIPPED, RunReference, Source
+from grader.assignments.source import PROBLEM_FILE, SHIPPED, RunReference, Source
 from grader.course.settings import Settings
 from grader.errors import InputError
+from grader.sandbox.facts import Isolation
 
 BUILT_IN = ("maze", "labyrinth")
+READERS = ("folder", "package")  # of an instructor's own files
 
 # Only a student kit has this folder. It holds the course's settings, answers and drawn cases.
 KIT_FOLDER = Path(__file__).with_name("kit_files")
@@ -31,9 +33,19 @@ class BuiltIn:
     def samples(self) -> Path:
         return SHIPPED / "student_repos" / "samples" / self.package
 
+    @property
+    def handed_out_as(self) -> str:
+        return self.package
+
     def assignment(self) -> Assignment:
         made: Assignment = import_module(f"{__package__}.{self.package}.assignment").assignment(self.options)
         return made
+
+    def prepared(self, settings: Settings, isolation: Isolation, run_reference: RunReference) -> Self:
+        return self
+
+    def filed(self) -> tuple[()]:
+        return ()
 
     def answered(self, run_reference: RunReference) -> Self:
         return self
@@ -51,11 +63,21 @@ class BuiltIn:
         return {_ANSWERS: json.dumps(answers, sort_keys=True).encode()}
 
 
+def is_problem_package(assignment: str | Path | None) -> bool:
+    if not isinstance(assignment, Path):
+        return False
+    return (assignment / PROBLEM_FILE).exists() and not (assignment / "assignment.toml").exists()
+
+
 def find_source(settings: Settings) -> Source:
     wanted = settings.assignment or BUILT_IN[0]
-    package = "folder" if isinstance(wanted, Path) else wanted
+    package = wanted if isinstance(wanted, str) else "package" if is_problem_package(wanted) else "folder"
     if not find_spec(f"{__package__}.{package}"):
         raise InputError(f"This kit was made for another assignment than {wanted}.")
+    if package == "package":
+        from grader.assignments.package.assignment import read_package_source
+
+        return read_package_source(Path(wanted))
     if isinstance(wanted, Path):
         from grader.assignments.folder.assignment import read_folder_source
 

@@ -5,11 +5,32 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol, Self
 
-from grader.api import Assignment, Case, Trial
+from grader.api import Assignment, Case, Tree, Trial
+from grader.course.settings import Settings
+from grader.results import StudentResult
+from grader.sandbox.facts import Isolation
 
 SHIPPED = Path(__file__).resolve().parents[2]  # holds `reference` and `student_repos`, except in the kit
+PROBLEM_FILE = "problem.yaml"  # a folder that holds it is a problem package
 
 RunReference = Callable[[Assignment, Sequence[Case]], list[Trial]]
+
+
+class Filed(Protocol):
+    """A program that comes with the assignment, filed under a verdict in the terms of its format."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def tree(self) -> Tree: ...
+
+    @property
+    def untried(self) -> str:
+        """Why it cannot be held to a verdict here. Empty if it can."""
+
+    def objection(self, result: StudentResult, trials: Sequence[Trial]) -> str:
+        """Empty if it got its verdict. For staff, so it may quote hidden cases."""
 
 
 class Source(Protocol):
@@ -23,7 +44,17 @@ class Source(Protocol):
     def samples(self) -> Path:
         """The folder of sample submissions."""
 
+    @property
+    def handed_out_as(self) -> str:
+        """The setting `assignment` in a kit, and on Gradescope."""
+
     def assignment(self) -> Assignment: ...
+
+    def prepared(self, settings: Settings, isolation: Isolation, run_reference: RunReference) -> Self:
+        """With what must first be built or measured. The assignment's limits may come from that."""
+
+    def filed(self) -> Sequence[Filed]:
+        """If there are any, they stand in place of the samples."""
 
     def answered(self, run_reference: RunReference) -> Self:
         """With the answers that come from running the reference."""

@@ -27,6 +27,8 @@ def with_copies_noted(
     published[_fingerprint(assignment, assignment.reference())].append("the reference")
     for sample in find_samples(plan.source.samples):
         published[_fingerprint(assignment, read_folder(sample.folder))].append(f"the sample {sample.name}")
+    for filed in plan.source.filed():
+        published[_fingerprint(assignment, filed.tree)].append(f"the sample {filed.name}")
     groups = defaultdict(list)
     for student in students:
         groups[student.fingerprint].append(student.id)

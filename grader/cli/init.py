@@ -7,9 +7,11 @@ from typing import Any
 
 import click
 
+from grader.assignments.catalogue import is_problem_package
 from grader.assignments.folder.assignment import Folder
+from grader.assignments.package.assignment import Package
 from grader.cli.check import reveal_option
-from grader.cli.isolation import unconfined
+from grader.cli.isolation import choose_isolation, unconfined
 from grader.cli.options import PATH, grading_options, load_settings, tell
 from grader.course.settings import Settings
 from grader.handouts.compilers import requirements
@@ -66,12 +68,16 @@ def _equip_repository(host: str, repository: Path, settings: Settings, force: bo
             f"Warning: {names} is in the kit, and holds what looks like the reference's code. Take that out "
             "before you push: [generated], or a check's third parameter, gives you the reference's answers."
         )
+    elif isinstance(plan.source, Package) and plan.source.validators:
+        tell("The kit holds the source of the output validator. Before you push, see that it is no solution.")
     else:
         click.echo("Commit and push these files. The kit holds no solution.")
 
 
 def _plan(settings: Settings) -> Plan:
     """Faulty settings should fail here, not on every student's push."""
+    if is_problem_package(settings.assignment):  # its programs are often other people's
+        return make_plan(settings, choose_isolation(settings, required=False))
     return make_plan(settings, unconfined(settings))  # nothing runs but the instructor's reference
 
 

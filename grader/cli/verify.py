@@ -3,6 +3,7 @@
 import itertools
 from contextlib import closing
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 import click
@@ -45,10 +46,12 @@ def command(target: str | None, mutants: bool, json_file: Path | None, **flags: 
     with closing(LocalPool(settings.jobs)) as pool:
         for claim in verify(plan, pool):
             _show(claim)
-            claims.append(claim)
+            claims += [claim] if claim.is_tried else []
     if has_only_answers(plan):
         click.echo("There is no reference, so only a right sample shows that full marks can be had.")
-    if not find_samples(plan.source.samples):
+    if plan.source.filed():
+        click.echo(f"The time limit is {plan.settings.limits.cpu_seconds:g} s for each case.")
+    elif not find_samples(plan.source.samples):
         click.echo(printable(f"There are no samples under {plan.source.samples}, filed as VERDICT/NAME."))
     held = sum(not claim.problem for claim in claims)
     click.echo(printable(f"{plan.assignment.name}: {held} of {len(claims)} hold."))
@@ -71,8 +74,9 @@ def _test_the_cases(plan: Plan, json_file: Path | None) -> bool:
 
 def _show(claim: Claim) -> None:
     label = ("FAIL  ", "bold red") if claim.problem else ("ok    ", "green")
+    label = label if claim.is_tried else ("skip  ", "yellow")
     show([[label, (printable(claim.text), "")]])
     if claim.problem:
-        click.echo(printable(f"      {claim.problem}\n"))
+        click.echo(printable(indent(claim.problem, " " * 6) + "\n"))
     for check in claim.evidence[:_MOST_EXPLAINED]:
         show_failure(check)

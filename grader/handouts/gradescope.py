@@ -17,7 +17,6 @@ ZIP_NAME = "autograder.zip"
 
 _USER = "nobody"
 _NOT_GRADED = "not_graded.json"
-_OWN_FOLDER = "assignment"
 _SHARE_OF_TIMEOUT = 0.9  # the rest is for starting, and for writing the result
 
 
@@ -46,7 +45,7 @@ def autograder_zip(plan: Plan, minutes: int, reveal: str) -> bytes:
     settings_there = settings_file(
         settings,
         (*MARKING, *LIMITS, "warm"),
-        assignment=_OWN_FOLDER if own else plan.assignment.name,
+        assignment=plan.source.handed_out_as,
         ignore_folders=True,
         run_as=_USER,
         sandbox="none" if settings.sandbox == "none" else "auto",
@@ -70,7 +69,7 @@ def _assignment_folder(plan: Plan, settings: Settings) -> dict[str, Path]:
     others = [path.resolve() for path in (*of_the_class, plan.source.samples) if path]
     unwanted = [folder / ZIP_NAME, *(path for path in others if folder in path.parents)]
     return {
-        f"{_OWN_FOLDER}/{path.relative_to(folder).as_posix()}": path
+        f"{plan.source.handed_out_as}/{path.relative_to(folder).as_posix()}": path
         for path in files_under(folder)
         if not any(map(path.is_relative_to, unwanted))
     }

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER
+from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER, READERS
 from grader.assignments.folder.definition import ListedCase
 from grader.assignments.source import SHIPPED
 from grader.course.settings import FILE_NAME, LIMITS, MARKING
@@ -22,7 +22,6 @@ _COMMANDS = ("grader.cli.check", "grader.cli.fuzz", "grader.cli.draw")
 _FOR_ROSTERS_ONLY = ("jinja2", "openpyxl", "tzdata")
 _PRIVATE = ("seed", "case")
 _SHARED = (*(key for key in MARKING if key not in _PRIVATE), *LIMITS, "warm")
-_OWN_FOLDER = "assignment"
 
 _FOLDER = ".grader"
 _REQUIREMENTS = f"{_FOLDER}/requirements.txt"
@@ -33,18 +32,21 @@ def build_kit(plan: Plan) -> Wheel:
     listed = [case for case in plan.cases if isinstance(case, ListedCase)]
     hidden = {case.id for case in listed} - {case.id for case in listed if not case.hidden}
     weights = {check: points for check, points in settings.weights.items() if check not in hidden}
-    assignment = source.package if source.package in BUILT_IN else _OWN_FOLDER
+    unneeded = [*_FOR_ROSTERS_ONLY, "pyyaml"]
+    if source.package == "package":
+        weights = {}  # its kit has other checks: the samples alone
+        unneeded.remove("pyyaml")
     public = make_plan(
         replace(settings, seed=0, case=()), plan.isolation, settings.out
     )  # the rest is private
     own = source.kit_files() | {
-        FILE_NAME: settings_file(settings, _SHARED, assignment=assignment, weights=weights),
+        FILE_NAME: settings_file(settings, _SHARED, assignment=source.handed_out_as, weights=weights),
         public.draws.file_name: public.draws.stored(plan.assignment),
         answering.KIT_FILE: answering.for_kit(public.cases),
     }
     folder = KIT_FOLDER.resolve().relative_to(SHIPPED).as_posix()
     files = _code(source.package) | {f"{folder}/{name}": content for name, content in own.items()}
-    return build_wheel(NAME, "Checks your program as the course does", files, _FOR_ROSTERS_ONLY)
+    return build_wheel(NAME, "Checks your program as the course does", files, unneeded)
 
 
 def repository_files(host: str, wheel: Wheel, needed: list[compilers.Requirement]) -> dict[str, bytes]:
@@ -70,7 +72,7 @@ def kits_in(repository: Path) -> list[str]:
 
 
 def _code(package: str) -> dict[str, bytes]:
-    foreign = tuple(f"grader.assignments.{other}." for other in (*BUILT_IN, "folder") if other != package)
+    foreign = tuple(f"grader.assignments.{other}." for other in (*BUILT_IN, *READERS) if other != package)
 
     def is_foreign(module: str) -> bool:
         return f"{module}.".startswith(foreign)

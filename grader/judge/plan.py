@@ -113,7 +113,7 @@ def make_plan(settings: Settings, isolation: Isolation, kept_in: Path = KIT_FOLD
     """Cases that were drawn before and kept in the folder `kept_in` are used again."""
     if settings.examples > MOST_EXAMPLES:
         raise InputError(f"--examples can be at most {MOST_EXAMPLES:,}. For longer searches, use grade fuzz.")
-    source = find_source(settings)
+    source = find_source(settings).prepared(settings, isolation, partial(_run_reference, settings, isolation))
     assignment = source.assignment()
     points = marks.weights(assignment, settings)
     settings = replace(

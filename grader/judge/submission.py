@@ -102,7 +102,8 @@ def ungraded(plan: Plan, status: StudentStatus, cause: str, message: str) -> Stu
 def our_fault(plan: Plan, error: BaseException) -> StudentResult:
     if isinstance(error, GraderError):
         cause = "assignment" if isinstance(error, InputError) else "machine"
-        return ungraded(plan, "grader-error", cause, str(error))
+        for_staff = tuple(getattr(error, "__notes__", ()))
+        return replace(ungraded(plan, "grader-error", cause, str(error)), review=for_staff)
     place = "".join(
         f" at {frame.name}, line {frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)[-1:]
     )
@@ -113,6 +114,8 @@ def our_fault(plan: Plan, error: BaseException) -> StudentResult:
 def _grade(plan: Plan, tree: Tree, chosen: str | None, work: Callable[[Runner], Judged]) -> StudentResult:
     program = find_program(plan.assignment, tree, chosen, ignore_folders=plan.settings.ignore_folders)
     if isinstance(program, Failure):
+        if program.needs_review:
+            return ungraded(plan, "needs-review", program.cause, program.text)
         none = ungraded(plan, "no-submission", NO_PROGRAM, f"No program was found. {program.text}")
         return _out_of_reach(plan, tree, anywhere=True) or none
     if program.misplaced and (blocked := _out_of_reach(plan, tree, anywhere=False)):

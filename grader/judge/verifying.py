@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from grader.api import Pass, Program
+from grader.api import Pass, Program, Trial
+from grader.assignments.source import Filed
 from grader.errors import InputError
 from grader.judge.confirming import with_runner
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
-from grader.judge.submission import grade_submission, run_and_judge
+from grader.judge.runner import Runner
+from grader.judge.submission import Judged, grade_submission, run_and_judge
 from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
 from grader.results import CheckResult, StudentResult
@@ -58,6 +60,7 @@ class Claim:
     text: str
     problem: str = ""  # empty if it holds
     evidence: tuple[CheckResult, ...] = ()
+    is_tried: bool = True
 
 
 def verify(plan: Plan, pool: Pool) -> Iterator[Claim]:
@@ -70,7 +73,10 @@ def verify(plan: Plan, pool: Pool) -> Iterator[Claim]:
         *([] if has_only_answers(plan) else on_reference),
         partial(_earns_nothing, "An empty program", ""),
         partial(_earns_nothing, "A program that writes junk", junk),
-        *(partial(_as_filed, sample) for sample in find_samples(plan.source.samples)),
+        *(
+            [partial(_gets_its_verdict, filed) for filed in plan.source.filed()]
+            or [partial(_as_filed, sample) for sample in find_samples(plan.source.samples)]
+        ),
     ]
     threads = ThreadPoolExecutor(pool.size)
     try:
@@ -134,6 +140,25 @@ def _earns_nothing(who: str, script: str, plan: Plan) -> Claim:
         if isinstance(judged.verdicts[check.id], Pass)
     ]
     return Claim(text, f"It passes {', '.join(passed)}." if passed else "")
+
+
+def _gets_its_verdict(filed: Filed, plan: Plan) -> Claim:
+    if filed.untried:
+        return Claim(f"The submission {filed.name} is not tried: {filed.untried}", is_tried=False)
+    trials: list[Trial] = []
+
+    def keeping_trials(runner: Runner) -> Judged:
+        judged = run_and_judge(runner)
+        trials[:] = judged.progress.trials
+        return judged
+
+    text = f"The submission {filed.name} gets its verdict"
+    result = grade_submission(plan, filed.tree, work=keeping_trials)
+    if result.status != "graded":
+        return Claim(text, "\n".join([f"It gets {result.status}. {result.message}", *result.review]))
+    if not trials:
+        return Claim(text, "It does not build.", result.failures)
+    return Claim(text, filed.objection(result, trials))
 
 
 def _as_filed(sample: Sample, plan: Plan) -> Claim:

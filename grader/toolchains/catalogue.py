@@ -100,4 +100,4 @@ def language_of(program: Program, tree: Tree) -> Language:
         kind = Make
     elif toolchain.run and kind in (Python, Make):
         kind = Language
-    return kind(replace(program, toolchain=toolchain), tree)
+    return kind(replace(program, toolchain=toolchain), tree.overlaid(program.laid_over))

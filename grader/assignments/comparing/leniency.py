@@ -11,7 +11,7 @@ WHITESPACE, LINE_ORDER, CASE, PROMPTS = IGNORABLE = ("whitespace", "line-order",
 # A number within a text. Digits in a word, as in x1, are none.
 NUMBER = re.compile(r"(?<![\w.])([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,4})?)", re.ASCII)
 # A word that is a number and no more can be spelt in further ways, such as 5. and Infinity.
-_BARE_NUMBER = re.compile(
+BARE_NUMBER = re.compile(
     r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?0*\d{1,4})?|inf(?:inity)?|nan)", re.A | re.I
 )
 # With floats, 0.31 - 0.30 would be more than 0.01, and long whole numbers would all be equal.
@@ -66,7 +66,7 @@ class Leniency:
         rights, givens = wanted.split(" "), got.split(" ")
         return (
             len(rights) == len(givens)
-            and all(map(_BARE_NUMBER.fullmatch, rights + givens))
+            and all(map(BARE_NUMBER.fullmatch, rights + givens))
             and all(map(self.same_number, rights, givens))
         )
 

@@ -15,8 +15,10 @@ from grader.assignments.folder.kit_folder import kit_folder
 from grader.assignments.folder.module import blamed_on, data_identity, load_module
 from grader.assignments.folder.reading import SAMPLES, read_definition
 from grader.assignments.source import RunReference
+from grader.course.settings import Settings
 from grader.interface.checks import BUILDS, GENERATED, LOCATION
 from grader.sandbox.arguments import too_long
+from grader.sandbox.facts import Isolation
 from grader.toolchains.catalogue import has_build
 
 
@@ -30,6 +32,7 @@ class Folder:
     definition: Definition
     samples: Path
     package = "folder"
+    handed_out_as = "assignment"
 
     def assignment(self) -> Assignment:
         definition, own = self.definition, self._from_module()
@@ -59,6 +62,12 @@ class Folder:
                 *own.checks,
             ),
         )
+
+    def prepared(self, settings: Settings, isolation: Isolation, run_reference: RunReference) -> Self:
+        return self
+
+    def filed(self) -> tuple[()]:
+        return ()
 
     def answered(self, run_reference: RunReference) -> Self:
         cases = {case.name: case for case in self.definition.cases}
@@ -91,7 +100,9 @@ class Folder:
         return _digest(self.definition.module, *data_identity(self.definition.module))
 
     def kit_files(self) -> dict[str, bytes]:
-        return {f"assignment/{name}": content for name, content in kit_folder(self.definition).items()}
+        return {
+            f"{self.handed_out_as}/{name}": content for name, content in kit_folder(self.definition).items()
+        }
 
     def _from_module(self) -> Assignment:
         if self.definition.module is None:

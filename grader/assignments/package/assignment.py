@@ -1,0 +1,123 @@
+"""A problem package as an assignment: a check for each group of cases that earns points by itself."""
+
+import hashlib
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from grader.api import Assignment, Case, Check, Failure, Run, Toolchain, Tree
+from grader.assignments.package.custom_validator import BuiltValidator, build_validator, validate
+from grader.assignments.package.default_validator import compare
+from grader.assignments.package.kit_folder import kit_folder
+from grader.assignments.package.problem import Outcome, ProblemCase
+from grader.assignments.package.programs import find
+from grader.assignments.package.reading import Problem, read_problem
+from grader.assignments.package.scoring import checks_for, with_families
+from grader.assignments.package.submissions import ACCEPTED, Submission
+from grader.assignments.package.timing import kept_limit, measure_limit
+from grader.assignments.source import RunReference
+from grader.course.settings import Settings
+from grader.interface.checks import BUILDS
+from grader.sandbox.facts import MEGABYTE, Isolation, Limits
+from grader.toolchains.catalogue import COMPILERS
+
+_USUAL_OUTPUT = 8 * MEGABYTE
+
+
+def read_package_source(path: Path) -> "Package":
+    problem = read_problem(path)
+    return Package(problem, path.resolve() / "submissions", problem.limits.time_limit)
+
+
+@dataclass(frozen=True)
+class Package:
+    problem: Problem
+    samples: Path
+    time_limit: float | None
+    validators: tuple[BuiltValidator, ...] = ()  # the problem's, once it is prepared
+    package = "package"
+
+    @property
+    def handed_out_as(self) -> str:
+        return f"assignment/{self.problem.name}"  # the problem is named after its folder
+
+    def assignment(self) -> Assignment:
+        problem = self.problem
+        compilers = (COMPILERS.get(str(each.toolchain.language)) for each in problem.validators)
+        tools = tuple(compiler.programs[0] for compiler in compilers if compiler)
+        return Assignment(
+            name=problem.name,
+            toolchain=Toolchain(problem.choice.languages, tools=tools),
+            find=partial(find, problem.choice),
+            reference=lambda: next(iter(self._accepted()), Tree({})),
+            cpu_limit=self.time_limit,
+            memory_limit=problem.limits.memory,
+            cases=[replace(case, kept_bytes=self._most_output(case)) for case in with_families(problem.data)],
+            parse=_refuse_added_case,
+            read=self._validate,
+            checks=[Check(BUILDS, 0, "It builds", basic=True), *checks_for(problem.data)],
+            usage="Read only the input that the problem describes, from standard input.",
+        )
+
+    def prepared(self, settings: Settings, isolation: Isolation, run_reference: RunReference) -> Self:
+        given = self.problem.limits
+        limits = Limits(given.validation_time, given.validation_memory)
+        validators = tuple(build_validator(each, limits, isolation) for each in self.problem.validators)
+        time_limit = settings.cpu_limit or self.time_limit
+        if time_limit is None:
+            measure = partial(measure_limit, self.problem, self.assignment(), self._accepted(), run_reference)
+            file = settings.out / "time-limits" / f"{self._timing_identity()[:12]}.json"
+            time_limit = kept_limit(file, measure, keep=settings.roster is not None)
+        return replace(self, validators=validators, time_limit=time_limit)
+
+    def answered(self, run_reference: RunReference) -> Self:
+        return self
+
+    def filed(self) -> tuple[Submission, ...]:
+        return self.problem.submissions
+
+    def blamed(self, doing: str) -> AbstractContextManager[object]:
+        return nullcontext()
+
+    def identity(self) -> str:
+        validators = [(each.tree.digest(), each.toolchain) for each in self.problem.validators]
+        return _digest([replace(self.problem, submissions=(), validators=()), validators])
+
+    def strategy_identity(self) -> str:
+        return self.package
+
+    def kit_files(self) -> dict[str, bytes]:
+        files = kit_folder(self.problem, self.time_limit)
+        return {f"{self.handed_out_as}/{name}": content for name, content in files.items()}
+
+    def _accepted(self) -> list[Tree]:
+        """Those in Python come first, since they need no compiler."""
+        trees = [each.tree for each in self.filed() if each.folder == ACCEPTED and not each.untried]
+        return sorted(trees, key=lambda tree: not any(path.endswith(".py") for path in tree.files))
+
+    def _timing_identity(self) -> str:
+        problem = self.problem
+        inputs = [(case.args, case.stdin, case.files) for case in problem.data.cases()]
+        return _digest([inputs, self._accepted(), problem.time_multiplier, problem.limits.time_resolution])
+
+    def _most_output(self, case: ProblemCase) -> int:
+        stated = self.problem.limits.output
+        return stated * MEGABYTE if stated else max(_USUAL_OUTPUT, 2 * len(case.answer))
+
+    def _validate(self, case: Case, run: Run) -> Outcome:
+        assert isinstance(case, ProblemCase)
+        assert len(self.validators) == len(self.problem.validators), "make_plan has them built"
+        if len(run.stdout) > case.kept_bytes:
+            message = f"Your program printed more than the limit of {case.kept_bytes // MEGABYTE} MB."
+            return Outcome(Failure(message, "Remove debugging output.", "output-limit"))
+        return validate(self.validators, case, run) if self.validators else compare(case, run)
+
+
+def _refuse_added_case(case: Case) -> Case:
+    raise ValueError("a problem package has no answer for it; add it under data/")
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()

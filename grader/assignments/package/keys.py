@@ -1,0 +1,126 @@
+"""The keys of a package's YAML files. Each schema holds those of both layouts, which real packages mix."""
+
+import sys
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+from grader.course.toml import Word
+
+_Positive = Annotated[float, Meta(gt=0, le=10**6)]
+_Size = Annotated[int, Meta(gt=0, le=2**30)]
+_Score = Annotated[float, Meta(ge=0, le=sys.float_info.max)]
+
+Verdict = Literal["AC", "WA", "TLE", "RTE"]
+
+
+class _Keys(Struct, frozen=True, forbid_unknown_fields=True):
+    """A misspelt key could change a mark, so it is an error."""
+
+
+class _Multipliers(_Keys, frozen=True):
+    ac_to_time_limit: _Positive | None = None
+    time_limit_to_tle: Any = None
+
+
+class LimitKeys(_Keys, frozen=True):
+    """Times are in seconds, and sizes in MiB."""
+
+    time_limit: _Positive | None = None
+    time_multiplier: _Positive | None = None
+    time_multipliers: _Multipliers = field(default_factory=_Multipliers)
+    time_resolution: _Positive = 1
+    memory: _Size = 2048
+    output: _Size | None = None
+    validation_time: _Positive = 60
+    validation_memory: _Size = 2048
+    # Accepted, and not used.
+    time_safety_margin: Any = None
+    code: Any = None
+    compilation_time: Any = None
+    compilation_memory: Any = None
+    validation_output: Any = None
+    validation_passes: Any = None
+
+
+class _Grading(_Keys, frozen=True):
+    objective: Literal["max", "min"] = "max"
+    show_test_data_groups: Any = None
+
+
+class ProblemKeys(_Keys, frozen=True):
+    """`problem.yaml`."""
+
+    problem_format_version: Literal[
+        "legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft"
+    ] = "legacy"
+    type: str | tuple[str, ...] = "pass-fail"
+    name: str | dict[str, str] = ""
+    limits: LimitKeys = field(default_factory=LimitKeys)
+    validation: str = ""
+    validator_flags: Word = ""
+    grading: _Grading = field(default_factory=_Grading)
+    scoring: _Grading = field(default_factory=_Grading)  # problemtools' name for `grading`
+    languages: str | tuple[str, ...] = "all"
+    constants: dict[str, str | dict[str, str]] = {}
+    # Accepted, and not used.
+    uuid: Any = None
+    version: Any = None
+    author: Any = None
+    credits: Any = None
+    source: Any = None
+    source_url: Any = None
+    license: Any = None
+    rights_owner: Any = None
+    embargo_until: Any = None
+    keywords: Any = None
+    allow_file_writing: Any = None
+
+    @property
+    def is_legacy(self) -> bool:
+        return self.problem_format_version.startswith("legacy")
+
+    @property
+    def kinds(self) -> set[str]:
+        """Such as `scoring` and `interactive`. The legacy layout gives some of them under `validation`."""
+        return {*words(self.type), *self.validation.split()}
+
+
+class DataKeys(_Keys, frozen=True):
+    """`testdata.yaml`, `test_group.yaml`, or a case's own file. None stands for a key that is not given."""
+
+    args: tuple[Word, ...] | None = None
+    output_validator_args: Word | tuple[Word, ...] | None = None
+    output_validator_flags: Word | tuple[Word, ...] | None = None
+    full_feedback: bool | None = None
+    # Scores in the legacy layout.
+    on_reject: Literal["break", "continue"] | None = None
+    grading: Literal["default", "custom"] | None = None
+    grader_flags: str | None = None
+    accept_score: _Score | None = None
+    reject_score: _Score | None = None
+    range: str | None = None
+    # Scores in the newer one. These are not inherited.
+    max_score: _Score | Literal["unbounded"] | None = None
+    score_aggregation: Literal["pass-fail", "sum", "min"] | None = None
+    require_pass: str | tuple[str, ...] | None = None
+    # Accepted, and not used.
+    input_validator_flags: Any = None
+    input_validator_args: Any = None
+    input_visualizer_args: Any = None
+    output_visualizer_args: Any = None
+    static_validator_args: Any = None
+    static_validation_score: Any = None
+    hint: Any = None
+    description: Any = None
+
+
+class FilingKeys(Struct, frozen=True):
+    """An entry of `submissions/submissions.yaml`. Its other keys are not used."""
+
+    permitted: frozenset[Verdict] | None = None  # every case gets one of these
+    required: frozenset[Verdict] | None = None  # some case gets one of these
+
+
+def words(value: str | tuple[str, ...] | None) -> tuple[str, ...]:
+    return tuple(value.split() if isinstance(value, str) else value or ())
