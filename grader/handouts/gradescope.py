@@ -31,7 +31,9 @@ def autograder_zip(plan: Plan, minutes: int, reveal: str) -> bytes:
     installing = "\n".join(each.line(SCRIPT) for each in requirements(plan))
     seconds = f"{minutes * 60 * _SHARE_OF_TIMEOUT:g}"
     scripts = {
-        "setup.sh": filled("setup.sh", user=_USER, compilers=installing),
+        "setup.sh": filled(
+            "setup.sh", user=_USER, compilers=installing, packages=repr(plan.isolation.packages)
+        ),
         SCRIPT: filled(SCRIPT),
         "run_autograder": filled(
             "run_autograder", user=_USER, not_graded=_NOT_GRADED, seconds=seconds, reveal=reveal

@@ -1,10 +1,11 @@
 """The student kit: a wheel that checks one assignment but cannot solve it, and a pipeline that runs it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from grader.api import Case, Check
 from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER, READERS
-from grader.assignments.folder.definition import ListedCase
 from grader.assignments.source import SHIPPED
 from grader.course.settings import FILE_NAME, LIMITS, MARKING
 from grader.handouts import compilers
@@ -29,8 +30,7 @@ _REQUIREMENTS = f"{_FOLDER}/requirements.txt"
 
 def build_kit(plan: Plan) -> Wheel:
     source, settings = plan.source, plan.settings
-    listed = [case for case in plan.cases if isinstance(case, ListedCase)]
-    hidden = {case.id for case in listed} - {case.id for case in listed if not case.hidden}
+    hidden = {check.id for check in plan.assignment.checks if _is_hidden(check, plan.cases)}
     weights = {check: points for check, points in settings.weights.items() if check not in hidden}
     unneeded = [*_FOR_ROSTERS_ONLY, "pyyaml"]
     if source.package == "package":
@@ -71,6 +71,11 @@ def kits_in(repository: Path) -> list[str]:
     return sorted(f"{_FOLDER}/{path.name}" for path in found)
 
 
+def _is_hidden(check: Check, cases: Sequence[Case]) -> bool:
+    own = [case for case in cases if check.when and check.applies(case)]
+    return bool(own) and all(case.hidden for case in own)
+
+
 def _code(package: str) -> dict[str, bytes]:
     foreign = tuple(f"grader.assignments.{other}." for other in (*BUILT_IN, *READERS) if other != package)
 
@@ -84,4 +89,6 @@ def _code(package: str) -> dict[str, bytes]:
     commands = [command for command in _COMMANDS if not any(map(is_foreign, imports_of(command)))]
     own = [f"grader.assignments.{package}.{module}" for module in ("assignment", "api")]
     copied_not_imported = package_files("grader.sandbox.inside")
+    if package == "folder":
+        copied_not_imported |= package_files("grader.assignments.pytest_files")
     return files_needed([*_ENTRANCES, *commands, *own], is_allowed) | copied_not_imported

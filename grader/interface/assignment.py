@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from grader.interface.case import Case
-from grader.interface.checks import Check, Failure
+from grader.interface.checks import Check, Failure, Trial
 from grader.results import Figure
 from grader.sandbox.facts import Run
 from grader.tree import Tree
@@ -78,6 +78,7 @@ class Assignment:
     reference: Callable[[], Tree] = lambda: Tree({})  # laid out as a student's repository
     cpu_limit: float | None = None  # in seconds; this and the next apply where the settings give none
     memory_limit: int | None = None  # in MB
+    packages: tuple[str, ...] = ()  # Python packages that programs may import, as pip names them
 
     # The cases.
     cases: Sequence[Case] = ()
@@ -85,6 +86,8 @@ class Assignment:
     fixed_draws: int = 0  # how many draws are run whatever the seed and --examples are
     parse: Callable[[Case], Case] | None = None  # completes a bare input, or raises ValueError
     simpler: Callable[[Case], Iterable[Case]] | None = None  # shrinks what Hypothesis did not draw
+    # Given the trials so far, a case that goes on where the last one, which had a driver, was cut short.
+    resume: Callable[[Sequence[Trial]], Case | None] = lambda trials: None
 
     # The judging.
     outputs: tuple[str, ...] = ()  # files that the program writes; committed copies are set aside

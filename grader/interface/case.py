@@ -10,6 +10,16 @@ ANY_FAILURE = 256  # as a case's status, it stands for every exit status but 0
 
 
 @dataclass(frozen=True)
+class Driver:
+    """A Python script that is started in place of the program, and imports it."""
+
+    script: str  # its arguments are the program's name, and its folder from the repository's root
+    files: Mapping[str, bytes]  # the script and what it reads; unlike a case's files, they are never shown
+    libraries: tuple[str, ...]  # those of the grader's own that it imports
+    typed: tuple[str, ...]  # the command with which a student does the same
+
+
+@dataclass(frozen=True)
 class Case:
     args: tuple[str, ...] = ()
     stdin: str = ""
@@ -27,6 +37,7 @@ class Case:
     kept_bytes: int = MEGABYTE  # of the run's standard output, and of its files together
     # Filled in by the grader: what each check took from the reference's run on this input, by check id.
     expected: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
+    driver: Driver | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "args", tuple(map(str, self.args)))

@@ -52,7 +52,7 @@ def confirm_passes(runner: Runner, trials: Sequence[Trial]) -> None:
         return
     firsts = {trial.case.input: trial for trial in reversed(trials)}
     repeats = [trial for trial in trials if trial.fresh and trial.case.origin == "repeat"]
-    last = [trial for trial in trials if trial.answered][-1:]
+    last = [trial for trial in trials if trial.answered and not trial.case.driver][-1:]
     for fresh in repeats or [runner.recall(trial.case, fresh=True) for trial in last]:
         first, outputs = firsts[fresh.case.input], runner.plan.assignment.outputs
         if (_answer(fresh, outputs), _faults(fresh)) == (_answer(first, outputs), _faults(first)):

@@ -82,6 +82,8 @@ def explain(assignment: Assignment, language: Language, check: Check, verdict: V
 
 
 def command_line(language: Language, case: Case) -> str:
+    if case.driver:
+        return shlex.join(case.driver.typed)
     case = language.program.adapt(case)
     words = shlex.join([*language.run_command(), *case.args])
     if not case.stdin or len(case.stdin) > _LONGEST_INPUT_SHOWN:

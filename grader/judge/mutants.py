@@ -132,5 +132,5 @@ def _caught_by(plan: Plan, tree: Tree) -> list[str] | None:
 
 def _needless(plan: Plan, catchers: Sequence[list[str] | None]) -> list[str]:
     alone = {names[0] for names in catchers if names and len(set(names)) == 1}
-    counts = Counter(case.name for case in plan.cases)
+    counts = Counter(case.name for case in plan.cases if not case.driver)
     return [name for name, count in counts.items() if name and count == 1 and name not in alone]

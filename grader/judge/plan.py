@@ -25,7 +25,8 @@ from grader.results import mark, to_json
 from grader.sandbox.arguments import require_passable
 from grader.sandbox.facts import Isolation, Limits
 from grader.sandbox.interpreter import find_interpreter
-from grader.toolchains.trial import compiler_versions, languages_used
+from grader.sandbox.packages import package_versions
+from grader.toolchains.trial import compiler_versions, languages_used, packages_of, require_packages
 
 MOST_EXAMPLES = 10_000
 
@@ -74,7 +75,7 @@ class Plan:
 
     def record(self) -> dict[str, Any]:
         """All that it takes to reproduce a mark."""
-        settings = self.settings
+        settings, packages = self.settings, package_versions(self.isolation.packages, self.isolation.python)
         return {
             "versions": {
                 "grader": grader.__version__,
@@ -82,6 +83,7 @@ class Plan:
                 "hypothesis": self.draws.hypothesis,
                 **compiler_versions(languages_used(self.assignment), self.isolation),
             },
+            **({"packages": packages} if packages else {}),
             "drawn": self.draws.file_name if self.draws.cases else None,
             **{key: getattr(settings, key) for key in MARKING if key != "case"},
             "case": [vars(case) for case in settings.case],
@@ -115,15 +117,17 @@ def make_plan(settings: Settings, isolation: Isolation, kept_in: Path = KIT_FOLD
         raise InputError(f"--examples can be at most {MOST_EXAMPLES:,}. For longer searches, use grade fuzz.")
     source = find_source(settings).prepared(settings, isolation, partial(_run_reference, settings, isolation))
     assignment = source.assignment()
-    points = marks.weights(assignment, settings)
     settings = replace(
         settings,
         cpu_limit=settings.cpu_limit or assignment.cpu_limit or Limits.cpu_seconds,
         memory_limit=settings.memory_limit or assignment.memory_limit or Limits.memory_mb,
     )
     _require_passable(assignment, assignment.cases, "case")
+    isolation = replace(isolation, packages=packages_of(assignment))
+    require_packages(settings.limits, isolation)
     source = source.answered(partial(_run_reference, settings, isolation))
     assignment = source.assignment()
+    points = marks.weights(assignment, settings)  # the reference may have added checks
     cases = list(assignment.cases)
     for number, added in enumerate(settings.case, 1):
         require_passable(added.args, f"The settings' case {number}")
@@ -172,6 +176,7 @@ def machine_identity(isolation: Isolation, languages: Sequence[str]) -> dict[str
         "grader": f"{grader.__version__} ({code.hexdigest()[:16]})",
         "Python": sys.version.split()[0],
         "students' Python": find_interpreter(isolation.python).identity(),
+        "set of packages": str(package_versions(isolation.packages, isolation.python)),
         **{library: version(library) for library in ("hypothesis", "networkx")},
         **compiler_versions(languages, isolation),
     }

@@ -48,7 +48,7 @@ class Runner:
         case = answered
         assignment, language, limits = self.plan.assignment, self.language, self.plan.limits(case)
         require_passable(case.args, "A generated case")  # the plan has checked the others
-        warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED
+        warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED and not case.driver
         command = replace(language.command(language.program.adapt(case)), warm=warm)
         wanted = _brief(limits) if briefly else limits
         if (allowed := self.clock.allowed(wanted)) is None:

@@ -25,14 +25,14 @@ def findings_file(root: Path, assignment: str) -> Path:
 
 
 def keepable(assignment: Assignment, case: Case) -> AddedCase | None:
-    """None for a case that is hidden, is not text, or that the assignment could not take back."""
+    """None for a case that is hidden, is not plain text input, or that the assignment could not take back."""
     try:
         files = {name: text if isinstance(text, str) else text.decode() for name, text in case.files.items()}
         added = AddedCase(case.args, case.stdin, files)
         parse_case(assignment, added)
     except (ValueError, InputError):
         return None
-    return None if case.hidden else added
+    return None if case.hidden or case.driver else added
 
 
 def read_findings(path: Path) -> list[AddedCase]:

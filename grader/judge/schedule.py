@@ -47,6 +47,8 @@ def run_cases(runner: Runner, until: float = math.inf) -> Progress:
             progress.trials.append(trial)
         if trial.crash and trial.crash.variety == NEVER_STARTED:
             never_started.add(kind)
+        while case.driver and (rest := plan.assignment.resume(progress.trials)):
+            progress.trials.append(runner.run(rest))
     progress.trials += _repeats(runner, progress.trials)
     return progress
 

@@ -55,12 +55,21 @@ class Needs:
 
 
 @dataclass(frozen=True)
+class Packages:
+    """Python packages that programs may import. They are named, so that any machine can install them."""
+
+    wanted: tuple[str, ...] = ()  # requirements, for pip
+    lent: tuple[str, ...] = ()  # libraries that the grader itself is installed with, such as pytest
+
+
+@dataclass(frozen=True)
 class Isolation:
     backend: Backend
     python: Path | None = None  # an interpreter whose packages the program may use
     private: tuple[Path, ...] = ()  # unreadable even if they lie among the system's libraries
     readable: tuple[Path, ...] = ()  # beyond the system's libraries, such as a toolchain
     user: str | None = None  # root can have programs run as someone else
+    packages: Packages = Packages()
     needs: Needs = Needs()
 
 

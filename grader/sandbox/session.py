@@ -11,8 +11,9 @@ from functools import partial
 from pathlib import Path
 
 from grader.errors import InputError, MachineError
-from grader.sandbox.facts import MEGABYTE, USUAL_HASH_SEED, Command, Isolation, Limit, Limits, Run
+from grader.sandbox.facts import MEGABYTE, USUAL_HASH_SEED, Command, Isolation, Limit, Limits, Needs, Run
 from grader.sandbox.interpreter import find_interpreter
+from grader.sandbox.packages import package_folders
 from grader.sandbox.plain_launcher import run_plainly
 from grader.sandbox.scratch import scratch_folder
 from grader.sandbox.streams import Capture
@@ -63,7 +64,7 @@ class Sandbox:
 
 @contextmanager
 def open_sandbox(tree: Tree, limits: Limits, isolation: Isolation) -> Iterator[Sandbox]:
-    owner = _ids(isolation.user)
+    owner, isolation = _ids(isolation.user), _with_packages(isolation)
     with scratch_folder() as folder:
         runtime = folder / "runtime"
         runtime.mkdir()
@@ -79,6 +80,13 @@ def open_sandbox(tree: Tree, limits: Limits, isolation: Isolation) -> Iterator[S
                 yield Sandbox(limits, workspace, python, launcher.run, launcher.gatekeeper is not None)
         else:
             yield Sandbox(limits, workspace, python, partial(run_plainly, limits, workspace, environment))
+
+
+def _with_packages(isolation: Isolation) -> Isolation:
+    if not (folders := package_folders(isolation.packages, isolation.python)):
+        return isolation
+    variable = ("PYTHONPATH", os.pathsep.join(map(str, folders)))
+    return replace(isolation, needs=isolation.needs | Needs(tuple(folders), environment=(variable,)))
 
 
 def search_path(isolation: Isolation) -> list[str]:

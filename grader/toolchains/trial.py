@@ -1,4 +1,4 @@
-"""Trying a compiler on a small program of ours, so that no student is blamed for the machine."""
+"""Trying a compiler or a package on a small program of ours, so that no student is blamed for the machine."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,7 +8,10 @@ from grader.errors import MachineError
 from grader.interface.assignment import Assignment, Program, Toolchain
 from grader.interface.case import Case
 from grader.interface.checks import BUILDS, Failure
-from grader.sandbox.facts import Isolation, Limits
+from grader.sandbox.facts import Command, Isolation, Limits, Packages
+from grader.sandbox.packages import CACHE_VARIABLE
+from grader.sandbox.session import open_sandbox
+from grader.text import one_line
 from grader.toolchains import sanitizers
 from grader.toolchains.building import build, require_tools
 from grader.toolchains.catalogue import COMPILERS, LANGUAGES, compiled_by, language_of, providers, stand_ins
@@ -19,6 +22,16 @@ from grader.toolchains.language import Language
 from grader.tree import Tree
 
 _CASE, _ANSWER = Case(stdin="21\n"), ["42"]
+# A package's module need not have its name, so only those that do are tried.
+_IMPORTS = b"""\
+import importlib.util, os, re, sys
+for folder in os.environ["PYTHONPATH"].split(os.pathsep):
+    os.listdir(folder)
+for requirement in sys.argv[1:]:
+    name = re.match(r"[\\w-]+", requirement)[0].lower().replace("-", "_")
+    if importlib.util.find_spec(name):
+        __import__(name)
+"""
 
 
 def require_all_working(assignment: Assignment, limits: Limits, isolation: Isolation) -> None:
@@ -35,6 +48,23 @@ def require_working(language: Language, limits: Limits, isolation: Isolation) ->
     for name in providers(language.tools()):
         if problem := trial_problem(name, limits, isolation, flags if name in ("c", "cpp") else ()):
             raise MachineError(problem)
+
+
+def packages_of(assignment: Assignment) -> Packages:
+    lent = {name for case in assignment.cases if case.driver for name in case.driver.libraries}
+    return Packages(tuple(assignment.packages), tuple(sorted(lent)))
+
+
+def require_packages(limits: Limits, isolation: Isolation) -> None:
+    """Installs them if need be, and raises MachineError unless a program can then import them."""
+    if isolation.packages == Packages():
+        return
+    with open_sandbox(Tree({"imports.py": _IMPORTS}), limits, isolation) as sandbox:
+        run = sandbox.run(Command(("imports.py", *isolation.packages.wanted)))
+    if not run.finished:
+        said = run.limit or one_line(run.stderr.decode(errors="replace").strip().rpartition("\n")[2], 300)
+        advice = f" Set {CACHE_VARIABLE} to a folder that programs can read." * ("PermissionError" in said)
+        raise MachineError(f"Nobody was graded: the packages do not load in the sandbox ({said}).{advice}")
 
 
 def compiler_versions(languages: Iterable[str], isolation: Isolation) -> dict[str, str]:

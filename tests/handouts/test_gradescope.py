@@ -24,6 +24,7 @@ from tests.handouts.support import (
     run,
     succeed,
 )
+from tests.package_support import HALF_RIGHT, SCALE, offer_package
 from tests.support import grade, tool
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope's scripts need root, to become nobody")
@@ -176,6 +177,25 @@ def test_a_module_reads_its_data(root, tmp_path):
     init("gradescope", "--assignment", assignment_with_data(tmp_path / "own"), cwd=tmp_path)
     unpack(tmp_path / "autograder.zip", root)
     assert upload(root, {"double.py": DOUBLE})["score"] == 5
+
+
+@as_root
+def test_pytest_files_run_with_packages_that_the_image_holds(root, tmp_path, monkeypatch):
+    with tempfile.TemporaryDirectory() as cache:
+        os.chmod(cache, 0o755)
+        monkeypatch.setenv("GRADER_CACHE", cache)
+        index = offer_package(tmp_path / "index")
+        write_files(tmp_path / "scale", SCALE)
+        elsewhere = index | {"GRADER_CACHE": str(tmp_path / "cache")}
+        assert (
+            grade("init", "gradescope", "--assignment", "scale", cwd=tmp_path, env=elsewhere).returncode == 0
+        )
+        unpack(tmp_path / "autograder.zip", root)
+        last_step = (root / "source/setup.sh").read_text().rpartition("\n\n")[2]
+        succeed("bash", "-ec", last_step, cwd=root, env=index | {"root": str(root)})
+        monkeypatch.setenv("PIP_NO_INDEX", "1")
+        results = upload(root, {"scale.py": HALF_RIGHT})
+    assert (results["score"], failed(results)) == (2, ["test-two", "hidden-test-1"])
 
 
 def test_setup_fetches_a_newer_python_where_there_is_only_an_old_one(tmp_path):

@@ -28,6 +28,7 @@ from tests.handouts.support import (
     thrifty_install,
 )
 from tests.maze_support import generated_cases
+from tests.package_support import HALF_RIGHT, SCALE, offer_package
 from tests.support import ROOT, grade
 
 ELSEWHERE = """
@@ -214,3 +215,19 @@ def test_the_labyrinths_kit_holds_no_simulator(tmp_path):
     run(kit / "grade", "check", sample, "--json", "kit.json", cwd=tmp_path)
     grade("check", sample, "--assignment", "labyrinth", "--examples", 0, "--json", "full.json", cwd=tmp_path)
     assert marks(student_in(tmp_path / "kit.json")) == marks(student_in(tmp_path / "full.json"))
+
+
+def test_a_kit_with_pytest_files_and_packages(tmp_path):
+    env = offer_package(tmp_path / "index") | {"GRADER_CACHE": str(tmp_path / "instructors")}
+    write_files(tmp_path, SCALE | {"grade.toml": 'assignment = "."\nweights = { hidden-test-1 = 3 }'})
+    assert grade("init", "github", "work", cwd=tmp_path, env=env).returncode == 0
+    work = write_files(tmp_path / "work", {"scale.py": HALF_RIGHT})
+    own = {name: content for name, content in contents(work).items() if "kit_files" in name}
+    assert not re.search("secret|hidden", repr(own))
+
+    kit = thrifty_install(wheel_in(work), tmp_path / "venv")
+    env["GRADER_CACHE"] = str(tmp_path / "students")
+    done = run(kit / "python", "-I", "-m", "grader", "check", "--json", "out.json", cwd=work, env=env)
+    assert done.returncode == 1, done.stderr
+    checks = student_in(work / "out.json")["checks"]
+    assert [(each["id"], each["points"]) for each in checks[1:]] == [("test-one", 2), ("test-two", 0)]

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +15,8 @@ from grader.assignments.folder.definition import FILE_NAME, STDOUT, Definition
 from grader.assignments.folder.kit_folder import kit_folder
 from grader.assignments.folder.module import blamed_on, data_identity, load_module
 from grader.assignments.folder.reading import SAMPLES, read_definition
+from grader.assignments.pytest_files.checks import with_tests
+from grader.assignments.pytest_files.listing import with_names
 from grader.assignments.source import RunReference
 from grader.course.settings import Settings
 from grader.interface.checks import BUILDS, GENERATED, LOCATION
@@ -45,13 +48,14 @@ class Folder:
             *([Check(BUILDS, 0, "It builds", basic=True)] if builds else []),
         ]
         own_ids = {check.id for check in own.checks}
-        return replace(
+        assignment = replace(
             own,
             name=definition.name,
             program=definition.program,
             toolchain=toolchain,
             cpu_limit=definition.cpu_limit or own.cpu_limit,
             memory_limit=definition.memory_limit or own.memory_limit,
+            packages=(*definition.packages, *own.packages),
             reference=lambda: definition.reference,
             cases=(*map(listed.with_room, definition.cases), *own.cases),
             parse=lambda case: self._parse(own, case),
@@ -62,6 +66,7 @@ class Folder:
                 *own.checks,
             ),
         )
+        return with_tests(assignment, definition.tests)
 
     def prepared(self, settings: Settings, isolation: Isolation, run_reference: RunReference) -> Self:
         return self
@@ -71,12 +76,13 @@ class Folder:
 
     def answered(self, run_reference: RunReference) -> Self:
         cases = {case.name: case for case in self.definition.cases}
-        if not (unanswered := [case for case in cases.values() if case.unanswered]):
-            return self
-        trials = run_reference(self.assignment(), list(map(listed.with_room, unanswered)))
+        unanswered = [case for case in cases.values() if case.unanswered]
+        run = partial(run_reference, self.assignment())
+        trials = run(list(map(listed.with_room, unanswered))) if unanswered else []
         for case, trial in zip(unanswered, trials, strict=True):
             cases[case.name] = listed.answered(case, trial)
-        return replace(self, definition=replace(self.definition, cases=tuple(cases.values())))
+        tests = with_names(self.definition.tests, run)
+        return replace(self, definition=replace(self.definition, cases=tuple(cases.values()), tests=tests))
 
     def with_generated(self) -> Self:
         """As if it had `[generated]`, where it has a strategy that could serve for that."""

@@ -7,6 +7,7 @@ from typing import Literal
 
 from grader.api import Case, Run, Toolchain, Tree
 from grader.assignments.comparing.comparison import Comparison
+from grader.assignments.pytest_files.files import PytestFile
 from grader.sandbox.facts import MEGABYTE
 
 FILE_NAME = "assignment.toml"
@@ -88,6 +89,8 @@ class Definition:
     memory_limit: int | None
     cases: tuple[ListedCase, ...]
     generated: Generated
+    tests: tuple[PytestFile, ...]
+    packages: tuple[str, ...]
 
 
 def id_for(name: str) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from grader.assignments.pytest_files.tables import TestsKeys
 from grader.course.settings import Positive, Seconds, is_plain_path
 from grader.course.toml import Name, Word, Words, mistake
 from grader.interface.checks import BUILDS, LOCATION, REFERENCE
@@ -75,8 +76,10 @@ class TopKeys(SharedKeys):
     build: Words = ()
     run: Words = ()
     tools: Words = ()
+    packages: Words = ()
     case: tuple[CaseKeys, ...] = ()
     generated: GeneratedKeys | None = None
+    tests: tuple[TestsKeys, ...] = ()
 
 
 def plain_path(key: str, name: str) -> str:

@@ -7,18 +7,20 @@ import tomli_w
 
 from grader.assignments.folder.cases import STATUS
 from grader.assignments.folder.definition import FILE_NAME, Definition, ListedCase
+from grader.assignments.pytest_files.tables import as_table
 from grader.errors import InputError
 from grader.interface.case import ANY_FAILURE
 
 _CASES = "kit-cases"
-_TOP_KEYS = ("name", "program", "cpu_limit", "memory_limit")
+_TOP_KEYS = ("name", "program", "cpu_limit", "memory_limit", "packages")
 _CASE_KEYS = ("name", "points", "group", "args", "cpu_limit", "memory_limit")
 
 
 def kit_folder(definition: Definition) -> dict[str, bytes]:
     visible = [case for case in definition.cases if not case.hidden]
     module = definition.module
-    if not visible and not module:
+    tests = [each for each in definition.tests if not each.hidden]
+    if not visible and not module and not tests:
         raise InputError(f"Every case of {definition.name} is hidden, so a kit would have nothing to check.")
     stored = _Stored()
     table = {key: getattr(definition, key) for key in _TOP_KEYS} | asdict(definition.toolchain)
@@ -29,7 +31,8 @@ def kit_folder(definition: Definition) -> dict[str, bytes]:
         rules = {"output": generated.outputs} if generated.outputs else {"compare": STATUS}
         table["generated"] = _given({"points": generated.points} | asdict(generated.comparison) | rules)
     cases = [_recorded(case, f"{_CASES}/{number}", stored) for number, case in enumerate(visible, 1)]
-    table |= {"verbatim": stored.verbatim, "case": cases}
+    stored.files |= {path: content for each in tests for path, content in each.files.items()}
+    table |= {"verbatim": stored.verbatim, "case": cases, "tests": [_given(as_table(each)) for each in tests]}
     return stored.files | {FILE_NAME: tomli_w.dumps(_given(table)).encode()}
 
 

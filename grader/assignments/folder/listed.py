@@ -16,6 +16,7 @@ from grader.assignments.folder.definition import (
     Generated,
     ListedCase,
 )
+from grader.assignments.pytest_files.files import PytestCase
 from grader.errors import InputError
 from grader.interface.checks import GENERATED
 from grader.sandbox.facts import CUT_MARK, MEGABYTE
@@ -26,7 +27,8 @@ _ROOM_FOR_A_BYTE, _MOST_ROOM = 16, 3 * LONGEST_ANSWER
 
 
 def is_listed(case: Case) -> bool:
-    return isinstance(case, ListedCase)
+    """As a `[[case]]` or under `[[tests]]`."""
+    return isinstance(case, ListedCase | PytestCase)
 
 
 def checks_for(cases: Sequence[ListedCase]) -> list[Check]:
@@ -73,7 +75,7 @@ def _check_for(members: list[ListedCase]) -> Check:
     names, first = {case.name for case in members}, members[0]
 
     def is_member(case: Case) -> bool:
-        return case.name in names and is_listed(case)
+        return case.name in names and isinstance(case, ListedCase)
 
     points = sum(case.points for case in members)
     return Check(first.id, points, first.group or first.name, _wrong_answer, when=is_member)

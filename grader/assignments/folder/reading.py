@@ -11,11 +11,14 @@ from grader.assignments.folder.data_files import data_files
 from grader.assignments.folder.definition import FILE_NAME, Definition, Source
 from grader.assignments.folder.files import Files
 from grader.assignments.folder.keys import TopKeys, optional_path, plain_path
+from grader.assignments.pytest_files.files import PytestFile
+from grader.assignments.pytest_files.tables import LARGEST, hidden_files, read_tests
 from grader.course import settings
 from grader.course.toml import convert_table, mistake, read_toml, within
 from grader.errors import InputError
 from grader.interface.checks import GENERATED
-from grader.toolchains.catalogue import LANGUAGES, path_in_language
+from grader.sandbox.packages import is_requirement
+from grader.toolchains.catalogue import LANGUAGES, allowed_languages, path_in_language
 
 SAMPLES = "samples"
 
@@ -32,9 +35,9 @@ def _definition(top: TopKeys, folder: Path, private: Sequence[Path]) -> Definiti
     program = plain_path("program", top.program)
     reference, module = optional_path("reference", top.reference), optional_path("module", top.module)
     files = Files(folder, secrets=tuple(filter(None, (FILE_NAME, reference, module))))
-    cases = read_cases(top, files)
-    if not cases and not module:
-        raise mistake("case", "there is nothing to check; add a [[case]] or a module")
+    cases, tests = read_cases(top, files), _tests(top, program, files)
+    if not cases and not module and not tests:
+        raise mistake("case", "there is nothing to check; add a [[case]], [[tests]] or a module")
     if not reference and (unanswered := [case for case in cases if case.unanswered]):
         raise mistake(
             "reference", f'is missing, and the case "{unanswered[0].name}" has no answer of its own'
@@ -51,12 +54,14 @@ def _definition(top: TopKeys, folder: Path, private: Sequence[Path]) -> Definiti
         name=top.name,
         program=program,
         reference=files.reference(reference, program, place_of) if reference else Tree({}),
-        module=_module(module, top, files, private) if module else None,
+        module=_module(module, top, files, private, tests) if module else None,
         toolchain=toolchain,
         cpu_limit=top.cpu_limit,
         memory_limit=top.memory_limit,
         cases=cases,
         generated=read_generated(top),
+        tests=tests,
+        packages=_packages(top),
     )
 
 
@@ -70,11 +75,31 @@ def _toolchain(top: TopKeys) -> Toolchain:
     return Toolchain(top.language or "", top.build, top.run, top.tools)
 
 
-def _module(name: str, top: TopKeys, files: Files, private: Sequence[Path]) -> Source:
+def _tests(top: TopKeys, program: str, files: Files) -> tuple[PytestFile, ...]:
+    if top.tests and (top.run or allowed_languages(_toolchain(top), program) != ("python",)):
+        raise mistake("tests", "they import the program, so it must be in Python and have no `run`")
+    if not top.reference and not all(keys.names for keys in top.tests):
+        raise mistake("reference", "is missing, and the list of tests comes from running it")
+    return read_tests(
+        top.tests, program, lambda key, name: (plain_path(key, name), files.for_students(key, name, LARGEST))
+    )
+
+
+def _packages(top: TopKeys) -> tuple[str, ...]:
+    for each in top.packages:
+        if not is_requirement(each):
+            raise mistake("packages", f'{each!r} must be a name, as in "numpy" or "numpy==2.3.1"')
+    return top.packages
+
+
+def _module(
+    name: str, top: TopKeys, files: Files, private: Sequence[Path], tests: Sequence[PytestFile]
+) -> Source:
     """Students get its data files too, so none may be anything else that the course keeps from them."""
     content, root = files.read("module", name), files.root.resolve()
     visible = {file for case in top.case if not case.hidden for file in files_of(case)}
     hidden = {file for case in top.case for file in files_of(case)} - visible
+    hidden |= hidden_files(tests) - visible
     of_the_class = [
         path.resolve().relative_to(root).as_posix() for path in private if root in path.resolve().parents
     ]

@@ -39,3 +39,10 @@ python=$(find_python) || { echo "Found no Python 3.11 or later that @@user can r
 chmod 700 "$root"
 "$python" -I -m venv "$root/venv"
 "$root/venv/bin/python" -I -m pip install --quiet --no-cache-dir "$root"/source/*.whl
+
+# The packages that programs may import go into the image, so that no upload waits for them.
+"$root/venv/bin/python" -I - <<'PYTHON'
+from grader.sandbox.facts import Packages
+from grader.sandbox.packages import package_folders
+package_folders(@@packages)
+PYTHON

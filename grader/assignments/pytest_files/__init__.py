@@ -1,0 +1,1 @@
+"""An instructor's pytest or unittest files as checks: `[[tests]]` in `assignment.toml`."""

@@ -1,0 +1,69 @@
+"""A `[[tests]]` table as a plain value, and the run that tries its tests."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+
+from grader.interface.case import Case, Driver
+from grader.sandbox.facts import MEGABYTE
+
+_FOLDER = ".grader-tests"
+EVENTS = f"{_FOLDER}/events"  # what the driver writes
+_LARGEST_REPORT = 32 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class PytestFile:
+    path: str
+    files: Mapping[str, bytes]  # itself and what it needs, by their paths from the program's folder
+    module: str  # the name under which it imports the program
+    points: float | None = None  # by default, one for each test
+    hidden: bool = False
+    names: tuple[str, ...] = ()  # of its tests; empty until the reference has run
+
+    def case(self, names: Sequence[str] = (), cpu_limit: float | None = None) -> "PytestCase":
+        """One run of pytest, for these tests or else for all."""
+        uses_hypothesis = any(b"hypothesis" in content for content in self.files.values())
+        order = {
+            "file": self.path,
+            "files": list(self.files),
+            "module": self.module,
+            "names": names or self.names,
+            "hypothesis": uses_hypothesis,
+        }
+        own = {
+            f"{_FOLDER}/driver.py": files(__package__).joinpath("driver.py").read_bytes(),
+            f"{_FOLDER}/order.json": json.dumps(order).encode(),
+            f"{_FOLDER}/pytest.ini": b"[pytest]\n",
+        }
+        driver = Driver(
+            script=f"{_FOLDER}/driver.py",
+            files={**self.files, **own},
+            libraries=("pytest", "hypothesis") if uses_hypothesis else ("pytest",),
+            typed=self.command(),
+        )
+        return PytestCase(
+            name=self.path,
+            hidden=self.hidden,
+            cpu_limit=cpu_limit,
+            kept_bytes=_LARGEST_REPORT,
+            driver=driver,
+            names=tuple(names or self.names),
+        )
+
+    def command(self, name: str = "") -> tuple[str, ...]:
+        """What a student types to run the file, or one test of it."""
+        return "python", "-m", "pytest", f"{self.path}::{name}" if name else self.path
+
+    def is_run_by(self, case: Case) -> bool:
+        return isinstance(case, PytestCase) and case.name == self.path
+
+
+@dataclass(frozen=True)
+class PytestCase(Case):
+    names: tuple[str, ...] = ()
+
+    @property
+    def input(self) -> tuple[object, ...]:
+        return self.name, self.names
