@@ -33,6 +33,10 @@ def _lends_its_memory(parent: "Process", processes: "list[Process]") -> bool:
     """Between vfork and exec, a parent waits while its child uses the very same memory."""
     import psutil
 
-    return parent.status() == psutil.STATUS_DISK_SLEEP and any(
-        child.ppid() == parent.pid and child.memory_info() == parent.memory_info() for child in processes
-    )
+    if parent.status() != psutil.STATUS_DISK_SLEEP:
+        return False
+    for child in processes:
+        with suppress(psutil.Error):  # a child that has just ended must not hide its parent's memory
+            if child.ppid() == parent.pid and child.memory_info() == parent.memory_info():
+                return True
+    return False
