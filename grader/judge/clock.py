@@ -27,7 +27,8 @@ class Clock:
         The more runs have hung, the smaller its share, so that the cases that would pass still get a turn.
         """
         left = self.ends_at - time.time()
+        share = left / (2 * self.hangs + 1)
         # In halves, as each new limit takes a new sandbox.
-        while limits.wall_seconds > left / (self.hangs + 1) and limits.cpu_seconds >= 2 * _BRIEFEST_SECONDS:
+        while limits.wall_seconds > share and limits.cpu_seconds >= 2 * _BRIEFEST_SECONDS:
             limits = replace(limits, cpu_seconds=limits.cpu_seconds / 2)
         return limits if limits.wall_seconds <= left else None

@@ -42,7 +42,7 @@ class Needs:
     path: tuple[Path, ...] = ()  # folders of commands, ahead of the system's
     environment: tuple[tuple[str, str], ...] = ()
     reserves_addresses: bool = False  # far more than it ever fills
-    reads_own_process: bool = False  # /proc/self/maps, environ and cmdline
+    reads_own_process: bool = False  # /proc/self/maps, environ, cmdline and stat
 
     def __or__(self, other: "Needs") -> "Needs":
         return Needs(

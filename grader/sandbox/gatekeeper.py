@@ -9,14 +9,14 @@ from contextlib import suppress
 from grader.sandbox.file_calls import FileCalls, Rules, peek, signed
 from grader.sandbox.meter import Meter
 from grader.sandbox.owner import acting_as
-from grader.sandbox.seccomp import CHANGING_FILES, OPENING, SIGNALLING, SPAWNING
+from grader.sandbox.seccomp import CHANGING_FILES, OPENING, READING, SIGNALLING, SPAWNING
 from grader.sandbox.syscalls import NAMES
 
 _QUESTION = struct.Struct("QIIiIQ6Q")
 _ANSWER = struct.Struct("QqiI")
 _NEW_DESCRIPTOR = struct.Struct("QIIII")
 _RECEIVE, _SEND, _ADD_DESCRIPTOR = 0xC0502100, 0xC0182101, 0x40182103
-_OWN_PROCESS = {f"/proc/self/{name}".encode(): name for name in ("maps", "environ", "cmdline")}
+_OWN_PROCESS = {f"/proc/self/{name}".encode(): name for name in ("maps", "environ", "cmdline", "stat")}
 _CARRY_ON = 1
 _SA_FLAGS_AT, _SA_RESTART = 8, 0x10000000
 
@@ -61,7 +61,7 @@ class Gatekeeper:
             files = FileCalls(caller, self._rules)
             if call in OPENING:
                 path_at, flags, mode = arguments[OPENING[call] :][:3]
-                if flags == os.O_RDONLY:
+                if flags in READING:
                     return self._hand_over(ticket, _open_own_process(caller, path_at), flags)
                 return self._hand_over(ticket, files.open_stand_in(path_at, flags, mode), flags)
             if call in CHANGING_FILES:

@@ -23,6 +23,7 @@ CHANGING_FILES = (
     *("chmod", "fchmod", "fchmodat", "utimensat", "truncate"),
     *("chown", "fchown", "lchown", "fchownat"),
 )
+READING = (os.O_RDONLY, os.O_RDONLY | os.O_CLOEXEC)  # the flags with which runtimes open /proc/self/...
 OPENING = {"open": 0, "openat": 1}  # which argument is the path; the flags follow it
 
 _LINKING = ("link", "linkat", "unlink", "unlinkat")
@@ -118,6 +119,6 @@ def questions(*, signals: bool, opening: bool, moves: bool) -> bytes:
     telling = os.O_EXCL | os.O_NOFOLLOW | os.O_DIRECTORY | os.O_PATH
     for name, path in OPENING.items():
         rules[name] = _when(path + 1, private, _ASK, _ALLOW, mask=telling)
-        if opening:  # and for exactly those of the sanitizers
-            rules[name] = _when(path + 1, [os.O_RDONLY], _ASK, rules[name])
+        if opening:  # and for plain reading
+            rules[name] = _when(path + 1, READING, _ASK, rules[name])
     return _assemble(rules)

@@ -56,7 +56,8 @@ class JavaScript(Language):
             ("NODE_OPTIONS", f"--max-old-space-size={heap}"),
             ("OPENSSL_CONF", os.devnull),  # Node stops if the machine's own is there but cannot be read
         )
-        return Needs(environment=environment, reserves_addresses=True)
+        # process.memoryUsage() throws if it cannot read /proc/self/stat.
+        return Needs(environment=environment, reserves_addresses=True, reads_own_process=True)
 
     def usual_run(self) -> tuple[str, ...]:
         return "node", self.program.name

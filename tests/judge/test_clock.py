@@ -15,7 +15,7 @@ def test_forty_hanging_cases_leave_time_for_the_rest(monkeypatch):
         given.append(ten_minutes.allowed(Limits()))
         now += given[-1].wall_seconds
         ten_minutes.hangs += 1
-    assert given[:8] == [Limits()] * 8
+    assert given[:6] == [Limits()] * 6
     assert now < 500
     assert ten_minutes.allowed(Limits()).cpu_seconds >= 0.3
 

@@ -93,12 +93,12 @@ def test_a_sanitizer_reads_its_own_process_and_nothing_else(run, canary):
         import ctypes, os, sys
         libc = ctypes.CDLL(None)
         others = ["/proc/self/../%s/cmdline" % sys.argv[2], "/proc/%s/environ" % sys.argv[2], sys.argv[1]]
-        print([libc.open(path.encode(), os.O_RDONLY) for path in others])
+        print({libc.open(path.encode(), flags) for path in others for flags in (0, os.O_CLOEXEC)})
         environment = libc.open(b"/proc/self/environ", os.O_RDONLY)
         print(b"OWN=yes" in os.read(environment, 9999), libc.write(environment, b"x", 1))
     """
     needs = Needs(environment=(("OWN", "yes"),), reads_own_process=True)
-    assert run(script, canary, os.getpid(), needs=needs).text == "[-1, -1, -1]\nTrue -1\n"
+    assert run(script, canary, os.getpid(), needs=needs).text == "{-1}\nTrue -1\n"
 
 
 def test_no_environment_no_input_and_no_descriptors(run, monkeypatch):

@@ -104,6 +104,11 @@ def test_the_line_of_a_bare_signal_is_found(name, fault, words, tmp_path):
     assert failure.command == "./a.out"
 
 
+@pytest.mark.parametrize("backend", CONFINING)
+def test_node_can_measure_its_own_memory(backend):
+    assert outcome({"a.js": "console.log(process.memoryUsage().rss > 0)"}, confined(backend)) == "true\n"
+
+
 def test_a_programs_own_error_message_is_no_crash():
     failure = outcome({"a.js": "console.error('input:1\\n1 +\\n  ^\\nError: no number'); process.exit(3)"})
     assert failure.variety == "status 3"
