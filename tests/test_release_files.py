@@ -65,6 +65,13 @@ def test_a_rerun_grades_the_snapshot_by_the_same_settings_and_keeps_the_override
     assert_holds(results(course)["settings"], {key: results(STORED)["settings"][key] for key in keys})
 
 
+def test_an_override_moves_to_the_decisions_and_outlasts_the_results(course):
+    run(course, "mark", "s01", "--seen")
+    (course / "grades/results.json").unlink()
+    run(course)
+    assert students(course)["s02"]["override"] == {"score": 8, "reason": "Agreed at the oral."}
+
+
 def test_the_snapshot_alone_is_graded_afresh(course):
     (course / "grades/results.json").unlink()
     run(course)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader.reports.lines import feedback_text
 from grader.reports.pages import index_page, student_page
+from grader.reports.privacy import Classmates
 from grader.reports.wording import own_settings, points
 from grader.results import Results, StudentResult
 from grader.storage import remove_unfinished, write_atomically
@@ -35,12 +36,13 @@ def write_reports(results: Results, out: Path, unchanged: Collection[str] = ()) 
     write_atomically(out / "grades.csv", grades_csv(results))
     write_atomically(out / "index.html", index_page(results))
     _move_aside({file_stem(student.id) for student in results.students}, feedback, former)
+    classmates = Classmates(results)
     for folder, students in ((feedback, results.students), (former, results.former_students)):
         for student in students:
             if student.id not in unchanged:
-                stem = file_stem(student.id)
-                write_atomically(folder / f"{stem}.html", student_page(student, results.assignment))
-                write_atomically(folder / f"{stem}.txt", feedback_text(student, results.assignment))
+                stem, shown = file_stem(student.id), classmates.hidden_from(student)
+                write_atomically(folder / f"{stem}.html", student_page(shown, results.assignment))
+                write_atomically(folder / f"{stem}.txt", feedback_text(shown, results.assignment))
 
 
 def _move_aside(current: Collection[str], feedback: Path, former: Path) -> None:

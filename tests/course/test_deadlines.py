@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.course.deadlines import LatePolicy, parse_time
+from grader.course.deadlines import LatePolicy, parse_deadline, parse_time
 from grader.errors import InputError
 
 ATHENS = "Europe/Athens"  # in 2026 its clocks skip 03:00 on 29 March, and repeat it on 25 October
@@ -62,6 +62,27 @@ def test_times(text, timezone, expected):
 def test_doubtful_times_are_refused(text, timezone, cause):
     with pytest.raises(InputError, match=cause):
         parse_time(text, timezone)
+
+
+@pytest.mark.parametrize(
+    ("clock", "last"), [("23:59", "23:59:59"), ("5pm", "17:00:59"), ("23:59:00", "23:59:00")]
+)
+def test_a_deadline_without_seconds_lasts_for_its_minute(clock, last):
+    assert f"{parse_deadline(f'2026-03-15 {clock}', ATHENS):%T}" == last
+
+
+@pytest.mark.parametrize(
+    ("others", "day"),
+    [(["15.04.2026", "2026-01-30", ""], "2026-04-03"), (["04.15.2026", "15 March 2026"], "2026-03-04")],
+)
+def test_a_column_shows_whether_the_day_comes_first(others, day):
+    assert str(parse_time("03.04.2026", ATHENS, others).date()) == day
+
+
+@pytest.mark.parametrize("others", [["15.04.2026", "04.15.2026"], ["2026-04-15"], ["05.06.2026"]])
+def test_a_column_that_does_not_show_it_is_refused(others):
+    with pytest.raises(InputError, match="could be"):
+        parse_time("03.04.2026", ATHENS, others)
 
 
 @given(instants, zones)

@@ -28,7 +28,7 @@ def test_every_column(tmp_path):
     roster = read(tmp_path, content, timezone="Europe/Athens")
     one, two = roster.students
     assert (one.id, one.name, one.repo, one.ref) == ("007", "Δείγμα Ένα", "../one", "v1")
-    assert one.deadline.isoformat() == "2026-03-15T12:00:00+02:00"
+    assert one.deadline.isoformat() == "2026-03-15T12:00:59+02:00"
     assert (two, roster.folder, roster.notices) == (Student("7", "", "two"), tmp_path, ())
 
 

@@ -1,5 +1,6 @@
 import io
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -83,7 +84,20 @@ def test_the_summary_of_a_large_class_stays_short(capsys):
     assert "no sandbox" in shown
 
 
-def test_progress_is_silent_in_a_log(capsys):
+def test_a_long_run_logs_a_line_now_and_then(capsys, monkeypatch):
+    monkeypatch.setattr("grader.reports.terminal.SECONDS_BETWEEN_LINES", 0.01)
+    logged = ""
+    with progress("Grading", 2) as update:
+        update(1, "s01")
+        for _ in range(1000):
+            time.sleep(0.01)
+            logged += capsys.readouterr().err
+            if "1 of 2" in logged:
+                break
+    assert "Grading: 1 of 2, after 0:00:" in logged
+
+
+def test_a_short_run_is_silent_in_a_log(capsys):
     with progress("Grading", 2) as update:
         update(1, "s01")
     assert capsys.readouterr() == ("", "")
