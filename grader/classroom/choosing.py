@@ -75,7 +75,7 @@ class CommitChooser:
     def _extension(self, team: Team, record: Record | None) -> datetime | None:
         """An extension never leaves anyone with less time than the class has."""
         extension = team.deadline
-        if extension is None or (self.deadline and not is_later(extension, self.deadline)):
+        if extension is None or (self.deadline and is_later(self.deadline, extension)):
             return None
         last_commit = record.commit.time if record and record.commit else None
         if record and last_commit and is_later(min(last_commit, record.taken), extension):

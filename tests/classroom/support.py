@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from click.testing import CliRunner
 
-from grader.cli import mark, roster, snapshot
+from grader.cli import export, mark, roster, snapshot
 from grader.markbook import Markbook
 from grader.results import read_results
 from tests.git_support import commit, make_repo, write_files
@@ -75,6 +75,9 @@ class Class:
 
     def mark(self, *args):
         return self._run(mark.command, *args)
+
+    def export(self, *args):
+        return self._run(export.command, *args)
 
     def snapshot(self, *args):
         return self._run(snapshot.command, *args)

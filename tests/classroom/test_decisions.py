@@ -14,6 +14,7 @@ from tests.git_support import write_files
 
 RUBRIC = 'rubric = [{ id = "style", title = "Readable code", points = 5 }]'
 LATE = ('deadline = "2025-02-28 23:59"', "late = { share_per_day = 0.1 }")
+CANVAS = "Student,ID,SIS User ID,Section,double (1)\n    Points Possible,,,,30\nSample One,1,s1,A,\n"
 UNSURE = """\
 from grader.api import Failure, check
 
@@ -55,6 +56,9 @@ def test_decisions_add_to_the_mark_and_outlast_a_regrade(graded):
 
     graded.mark("s1", "--rubric", "style=5")
     assert graded.scores == {"s1": 16}
+    write_files(graded.folder, {"canvas.csv": CANVAS})
+    said = graded.export("canvas", "--gradebook", "canvas.csv", "-o", "upload.csv")
+    assert "has 16 of 15, and gets 30" in said
     graded.mark("s1", "--undo", 6)
     assert graded.scores == {"s1": 14.5}
     graded.mark("s1", "--clear")

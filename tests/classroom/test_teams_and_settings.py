@@ -1,10 +1,14 @@
 """Teams, a student's own settings, and whose an output folder is."""
 
+import shutil
+import venv
+
 import pytest
 
 from grader.errors import InputError
 from tests.classroom.support import ASSIGNMENT, PROGRAMS
 from tests.git_support import write_files
+from tests.support import grade
 
 SLOW = "import time\nwhile time.process_time() < 0.6: pass\n" + PROGRAMS[10]
 
@@ -48,6 +52,23 @@ def test_a_longer_limit_stays_until_it_is_taken_back(small_class):
     assert "graded again" in small_class.mark("s1", "--undo", 1)
     small_class.grade("--cpu-limit", 0.1)
     assert small_class.scores == {"s1": 0}
+
+
+def test_an_appeal_upheld_with_another_interpreter_stands(small_class, tmp_path_factory):
+    other = tmp_path_factory.mktemp("other")
+    venv.create(other, symlinks=True)
+    write_files(next(other.glob("lib/*/site-packages")), {"helper.py": ""})
+    small_class.push("s1", "import helper\n" + PROGRAMS[10])
+    small_class.roster("s1")
+    small_class.grade()
+    assert small_class.scores == {"s1": 0}
+    small_class.grade("--only", "s1", "--python", other / "bin/python")
+    small_class.grade("--no-cache")
+    assert (small_class.scores, small_class.students["s1"].review) == ({"s1": 10}, ())
+    shutil.rmtree(other)
+    done = grade(cwd=small_class.folder)  # a new process, which does not remember the interpreter
+    assert "own settings cannot be used" in " ".join(done.stdout.split())
+    assert small_class.scores == {"s1": 10}
 
 
 def test_a_corrected_file_in_a_readable_folder_is_noticed(small_class, tmp_path_factory):

@@ -62,7 +62,7 @@ def upload(columns: Sequence[Filled], *, only_ours: bool = False) -> bytes:
 def _scaled(student: StudentResult, gradebook: Gradebook) -> str:
     """Digits and a decimal mark, so never a formula. Never above the maximum, which Moodle would skip."""
     score, most = student.score, student.max_score
-    if not (isinstance(score, int | float) and most > 0 and 0 <= score <= most):
+    if not (isinstance(score, int | float) and most > 0 and 0 <= score <= most + max(student.adjustment, 0)):
         raise InputError(f"The results give {student.id} {score!r} out of {most!r}, which cannot be scaled.")
     maximum = Decimal(str(gradebook.maximum))
     points = Decimal(str(score)) * maximum / Decimal(str(most))
@@ -93,6 +93,11 @@ def _lines(filled: Filled, output: Path) -> Iterator[str]:
             f"{who(pair.student)}: {pair.entry.row[column]} is now {mark}"
             for pair, mark in filled.marks
             if _changes(pair.entry.row[column], mark)
+        ],
+        "A bonus above the maximum, to add by hand": [
+            f"{who(pair.student)}: has {pair.student.score} of {pair.student.max_score}, and gets {mark} here"
+            for pair, mark in filled.marks
+            if (pair.student.score or 0) > pair.student.max_score
         ],
         "Matches to check": doubts(matching),
         "Left as they were": [_skipped(pair, cause, column) for pair, cause in filled.skipped],
