@@ -26,7 +26,7 @@ _USUAL_STARTS = ("__main__.py", "main.py", "Main.java", "main.js")
 _SCRIPTS = ("python", "javascript")  # any of their files can be started
 _MAIN = re.compile(rb"\bmain\s*\(")
 _IMPORTING = re.compile(rb"^.*\b(?:import|require)\b.*", re.MULTILINE)
-_TEST = re.compile(r"test_.*|.*[_.]test\.\w+|conftest\.py")
+_NO_START = re.compile(r"test_.*|.*[_.]test\.\w+|conftest\.py|__init__\.py")
 _MOST_LISTED = 5
 
 
@@ -43,7 +43,9 @@ def other_language(path: str, content: bytes) -> str | None:
 
 def find(choice: Choice, tree: Tree, chosen: str | None) -> Program | Failure:
     """The program that is named like the problem, or else the only one."""
-    files = {chosen: tree.read(chosen) or b""} if chosen else tree.files
+    # Hidden folders hold tools, such as the kit's own scripts.
+    visible = {path: code for path, code in tree.files.items() if "/." not in f"/{path}"}
+    files = {chosen: tree.read(chosen) or b""} if chosen else visible
     sources = {
         path: code for path, code in files.items() if our_language(path, code) or other_language(path, code)
     }
@@ -75,23 +77,22 @@ def find(choice: Choice, tree: Tree, chosen: str | None) -> Program | Failure:
 
 def starts(sources: Mapping[str, bytes]) -> list[str]:
     """Those of these files that a program may start from. There is one at least, if there are files."""
-    imported = {
-        path: set(re.findall(rb"[\w-]+", b" ".join(_IMPORTING.findall(code))))
-        for path, code in sources.items()
+    proper = {
+        path: code for path, code in sources.items() if not _NO_START.fullmatch(posixpath.basename(path))
     }
-
-    def is_start(path: str) -> bool:
-        if _TEST.fullmatch(posixpath.basename(path)) or path.endswith("__init__.py"):
-            return False
-        if our_language(path, sources[path]) not in _SCRIPTS:
-            return bool(_MAIN.search(sources[path]))
-        others = (
-            other for other in sources if other != path and not _TEST.fullmatch(posixpath.basename(other))
-        )
-        return not any(_stem(path).encode(errors="replace") in imported[other] for other in others)
-
-    found = list(filter(is_start, sources)) or list(sources)
-    return [path for path in found if posixpath.basename(path) in _USUAL_STARTS] or found
+    imported = {
+        word
+        for path, code in proper.items()
+        for word in re.findall(r"[\w-]+", b" ".join(_IMPORTING.findall(code)).decode(errors="replace"))
+        if word != _stem(path)
+    }
+    found = [
+        path
+        for path, code in proper.items()
+        if (_stem(path) not in imported if our_language(path, code) in _SCRIPTS else _MAIN.search(code))
+    ] or list(sources)
+    are_together = len({(posixpath.dirname(path), our_language(path, sources[path])) for path in found}) == 1
+    return [path for path in found if are_together and posixpath.basename(path) in _USUAL_STARTS] or found
 
 
 def _or_its_caller(path: str, language: str, sources: Mapping[str, bytes]) -> str:

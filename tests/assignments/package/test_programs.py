@@ -18,6 +18,7 @@ MAIN = "int main() {}"
         ({"oddsum/main.rs": MAIN, "other/main.rs": MAIN}, "oddsum/main.rs"),
         ({"a.py3": "", "README.md": "", "run.sh": ""}, "a.py3"),
         ({"a.py": "import b", "b.py": "", "test_a.py": "import a"}, "a.py"),
+        ({"main.py": "", "notes.py": ""}, "main.py"),
         ({"a.c": MAIN, "list.c": "int size;"}, "a.c"),
         ({"OddSum.java": "class OddSum {}", "Main.java": MAIN}, "Main.java"),
     ],
@@ -33,8 +34,9 @@ def test_a_file_that_is_pointed_at_is_the_program():
 @pytest.mark.parametrize(
     ("files", "status", "said"),
     [
-        ({"README.md": ""}, "no-submission", "Name it double"),
+        ({"README.md": "", ".grader/install.sh": ""}, "no-submission", "Name it double"),
         ({"a.py": "", "b.py": ""}, "needs-review", "several programs, such as a.py, b.py"),
+        ({"hw1/main.py": "", "hw2/a.py": ""}, "needs-review", "several programs"),
         ({"double.kt": "", "old.py": ""}, "needs-review", "double.kt is in Kotlin"),
         ({"double.py": "#!/usr/bin/python2\n"}, "needs-review", "is in Python 2"),
         ({"double.js": ""}, "needs-review", "can be graded in Python."),
