@@ -41,9 +41,8 @@ class Program:
     misplaced: Failure | None = None
     adapt: Callable[[Case], Case] = lambda case: case  # puts a case's input as this program expects it
     rivals: tuple[str, ...] = ()  # files that could as well have been the program, in other languages
-    laid_over: Mapping[str, bytes] = field(
-        default_factory=dict
-    )  # the assignment's files, by path in the tree
+    laid_over: Mapping[str, bytes] = field(default_factory=dict)  # the assignment's own files, by path
+    stack_mb: int = 0  # in place of the usual 8, on Linux
 
     @property
     def folder(self) -> str:

@@ -8,11 +8,11 @@ from grader.sandbox.inside.confine import OPEN_FILES, SPARE_ADDRESS_SPACE_MB
 from grader.sandbox.inside.inherited import STACK_BYTES
 
 
-def require_room(limits: Limits) -> None:
+def require_room(limits: Limits, stack_mb: int) -> None:
     """Refuse to run programs if one could fail at a limit that is not the assignment's."""
     addresses = (limits.memory_mb + SPARE_ADDRESS_SPACE_MB) * MEGABYTE
     for kind, name, flag, needed, unit in (
-        (resource.RLIMIT_STACK, "stack", "-s", STACK_BYTES, "bytes"),
+        (resource.RLIMIT_STACK, "stack", "-s", stack_mb * MEGABYTE or STACK_BYTES, "bytes"),
         (resource.RLIMIT_AS, "address space", "-v", addresses, "bytes"),
         (resource.RLIMIT_DATA, "data", "-d", addresses, "bytes"),
         (resource.RLIMIT_FSIZE, "file size", "-f", limits.disk_mb * MEGABYTE, "bytes"),

@@ -43,6 +43,7 @@ class Needs:
     environment: tuple[tuple[str, str], ...] = ()
     reserves_addresses: bool = False  # far more than it ever fills
     reads_own_process: bool = False  # /proc/self/maps, environ, cmdline and stat
+    stack_mb: int = 0  # where the usual stack is too small
 
     def __or__(self, other: "Needs") -> "Needs":
         return Needs(
@@ -51,6 +52,7 @@ class Needs:
             self.environment + other.environment,
             self.reserves_addresses or other.reserves_addresses,
             self.reads_own_process or other.reads_own_process,
+            max(self.stack_mb, other.stack_mb),
         )
 
 

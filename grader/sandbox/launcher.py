@@ -41,7 +41,7 @@ class Launcher:
         environment: Mapping[str, str],
         runtime: Path,
     ) -> None:
-        require_room(limits)
+        require_room(limits, isolation.needs.stack_mb)
         self._isolation, self._limits, self._workspace = isolation, limits, workspace
         self._landlock = kernel.landlock_version() if isolation.backend == "landlock" else None
         self._rules = Rules(workspace.root, limits.disk_mb * MEGABYTE, moves=self._landlock == 1)
@@ -113,6 +113,7 @@ class Launcher:
         settings: dict[str, Any] = {"backend": backend, "seccomp": None, **vars(limits)}
         needs = self._isolation.needs
         settings["reserves_addresses"] = needs.reserves_addresses
+        settings["stack_mb"] = needs.stack_mb
         if backend != "none" and syscalls.SUPPORTED:
             is_landlock = backend == "landlock"
             questions = seccomp.questions(

@@ -23,7 +23,7 @@ def open_for(
 
 
 def equipped(language: Language, tree: Tree, limits: Limits, isolation: Isolation) -> Isolation:
-    needs = isolation.needs
+    needs = isolation.needs | Needs(stack_mb=language.program.stack_mb)
     # An instructor's script may call the program's own compiler, though no command names it.
     own = str(language.program.toolchain.language)
     for name in dict.fromkeys([*providers(language.tools()), own]):

@@ -68,8 +68,7 @@ class Package:
         time_limit = settings.cpu_limit or self.time_limit
         if time_limit is None:
             measure = partial(measure_limit, self.problem, self.assignment(), self._accepted(), run_reference)
-            file = settings.out / "time-limits" / f"{self._timing_identity()[:12]}.json"
-            time_limit = kept_limit(file, measure, keep=settings.roster is not None)
+            time_limit = kept_limit(self._timing_identity(), measure, settings)
         return replace(self, validators=validators, time_limit=time_limit)
 
     def answered(self, run_reference: RunReference) -> Self:

@@ -24,6 +24,8 @@ _OTHER_LANGUAGES = {
 _PYTHON_2_LINE = re.compile(rb"#!.*python2")
 _USUAL_STARTS = ("__main__.py", "main.py", "Main.java", "main.js")
 _SCRIPTS = ("python", "javascript")  # any of their files can be started
+_NATIVE = ("c", "cpp", "rust")
+_STACK_MB = 256  # contest solutions recurse deeply, and their judges allow it
 _MAIN = re.compile(rb"\bmain\s*\(")
 _IMPORTING = re.compile(rb"^.*\b(?:import|require)\b.*", re.MULTILINE)
 _NO_START = re.compile(r"test_.*|.*[_.]test\.\w+|conftest\.py|__init__\.py")
@@ -115,7 +117,7 @@ def _with_included(path: str, language: str, choice: Choice, rivals: Sequence[st
         name
         for name, code in included.items()
         if our_language(name, code) == language
-        if name in _USUAL_STARTS or (language in ("c", "cpp", "rust") and _MAIN.search(code))
+        if name in _USUAL_STARTS or (language in _NATIVE and _MAIN.search(code))
     )
     folder, own = posixpath.split(path)
     return Program(
@@ -123,6 +125,7 @@ def _with_included(path: str, language: str, choice: Choice, rivals: Sequence[st
         Toolchain(language),
         rivals=tuple(rivals),
         laid_over={posixpath.join(folder, name): content for name, content in included.items()},
+        stack_mb=_STACK_MB if language in _NATIVE else 0,
     )
 
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
@@ -12,7 +11,9 @@ import msgspec
 from grader.api import Assignment, Tree
 from grader.assignments.package.reading import Problem
 from grader.assignments.source import RunReference
-from grader.errors import GraderError, InputError
+from grader.course.settings import Settings
+from grader.errors import GraderError, InputError, MachineError
+from grader.sandbox.packages import cache_folder
 from grader.storage import write_atomically
 
 _LONGEST_RUN = 60  # seconds, for an accepted submission on one case
@@ -23,16 +24,22 @@ class _Stored(msgspec.Struct):
     seconds: Annotated[float, msgspec.Meta(gt=0)]
 
 
-def kept_limit(file: Path, measure: Callable[[], float], *, keep: bool) -> float:
+def kept_limit(digest: str, measure: Callable[[], float], settings: Settings) -> float:
     """No two measurements are the same, and a mark must not change from one run to the next."""
+    name = f"time-limits/{digest[:12]}.json"
+    is_for_a_class = settings.roster is not None or (settings.out / name).exists()
+    file = (settings.out if is_for_a_class else cache_folder()) / name
     if file.exists():
         try:
             return msgspec.json.decode(file.read_bytes(), type=_Stored).seconds
         except (OSError, ValueError) as error:
             raise InputError(f"{file} cannot be read ({error}). Move it away to measure anew.") from None
     seconds = measure()
-    if keep:
+    try:
         write_atomically(file, msgspec.json.encode(_Stored(1, seconds)))
+    except MachineError:
+        if is_for_a_class:  # a single check can do without a cache
+            raise
     return seconds
 
 

@@ -100,6 +100,16 @@ def test_a_roster_run_measures_the_limit_once_and_shows_no_secret(tmp_path):
     assert not re.search("7171|8282", feedback)
 
 
+def test_without_a_roster_the_limit_is_kept_in_the_cache_until_the_inputs_change(tmp_path):
+    folder = write_package(tmp_path, "", CASES | ACCEPTED)
+    plan_for(folder)
+    [kept] = (tmp_path / "cache/time-limits").iterdir()
+    kept.write_text('{"format": 1, "seconds": 777}')
+    assert plan_for(folder).settings.cpu_limit == 777
+    (folder / "data/secret/1.in").write_text("5\n")
+    assert plan_for(folder).settings.cpu_limit != 777
+
+
 def test_with_nothing_to_measure_the_limit_must_be_given(tmp_path):
     folder = write_package(tmp_path, "", CASES | {"submissions/accepted/a.py": "1 / 0"})
     with pytest.raises(InputError, match="--cpu-limit"):

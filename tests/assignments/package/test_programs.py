@@ -63,3 +63,16 @@ def test_included_files_replace_the_students_and_a_driver_starts(tmp_path):
     }
     assert graded(plan, in_python).score == 100
     assert graded(plan, {"double.c": "int twice(int n) { return 2 * n; }\n"}).score == 100
+
+
+def test_a_compiled_program_may_recurse_deeply(tmp_path):
+    tool("gcc")
+    deep = """
+#include <stdio.h>
+int down(int depth) {
+    volatile char frame[1000] = {0};
+    return depth ? down(depth - 1) + frame[depth % 1000] : 0;
+}
+int main(void) { int n; scanf("%d", &n); printf("%d", 2 * n + down(50000)); }
+"""
+    assert graded(plan_for(write_package(tmp_path)), {"double.c": deep}).score == 100
