@@ -74,7 +74,7 @@ def _shrink(request: Request, fails: Callable[[Case], bool]) -> bool:
 
     def test(case: Case) -> None:
         nonlocal found
-        if case.input in (request.failing or ()) or (found and fails(case)):
+        if (found or case.input in (request.failing or ())) and fails(case):
             found = True
             raise _FoundError
 

@@ -84,10 +84,7 @@ class RosterRun:
             for result in results:
                 on_result(result)
 
-        remove_abandoned()
-        scheduler, jobs = self.plan.settings.scheduler, self.plan.settings.jobs
-        pool: Pool = ClusterPool(scheduler, self.plan) if scheduler else LocalPool(jobs)
-        with closing(pool):
+        with closing(open_pool(self.plan)) as pool:
             usual = TeamGrader(self.plan, pool, self.cache, self.chooser())
             work = []
             for team in self.chosen:
@@ -149,6 +146,12 @@ class RosterRun:
             if ids and to_json(group["settings"]) != to_json(now):
                 groups.append({"students": ids, "settings": group["settings"]})
         return now | ({_EARLIER_SETTINGS: groups} if groups else {})
+
+
+def open_pool(plan: Plan) -> Pool:
+    remove_abandoned()
+    scheduler = plan.settings.scheduler
+    return ClusterPool(scheduler, plan) if scheduler else LocalPool(plan.settings.jobs)
 
 
 def load_roster(settings: Settings, *, trusted_config: bool) -> Roster:
@@ -213,6 +216,7 @@ def _prepare(
     use_cache: bool,
 ) -> RosterRun:
     settings, notices, previous = plan.settings, list(roster.notices), records.results
+    notices += filter(None, [plan.notice])
     overrides = None
     if settings.overrides:
         overrides, remarks = read_overrides(settings.overrides, encoding=settings.encoding)

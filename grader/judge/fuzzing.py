@@ -19,6 +19,7 @@ from grader.judge.runner import Runner
 from grader.judge.submission import Judged, grade_submission, run_and_judge, settle
 from grader.judge.verdicts import share_of
 from grader.results import CheckResult, StudentResult
+from grader.toolchains.tracebacks import NEVER_STARTED
 from grader.tree import Tree
 
 _CASES_A_ROUND = 400
@@ -159,6 +160,8 @@ def try_cases(plan: Plan, cases: Sequence[Case], tree: Tree) -> dict[int, set[Ki
     def collect(runner: Runner) -> Judged:
         shown.clear()
         for position, trial in enumerate(map(runner.run, cases)):
+            if trial.crash and trial.crash.variety == NEVER_STARTED:
+                break
             for check in plan.assignment.checks:
                 for failure in plan.judge.failures_alone(check, trial):
                     if not confirm_failure(runner, check, failure).needs_review:

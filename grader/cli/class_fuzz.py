@@ -1,0 +1,76 @@
+"""Carrying out `grade fuzz --roster`."""
+
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader.api import Case
+from grader.classroom.fuzzing import ClassSearch, fetch_trees, with_full_marks
+from grader.classroom.run import load_roster, local_folders, open_pool
+from grader.cli.isolation import choose_isolation
+from grader.cli.options import load_settings, tell
+from grader.course.quoting import listed
+from grader.judge.pasting import as_json, offer
+from grader.judge.plan import make_plan
+from grader.reports.terminal import progress
+from grader.results import to_json
+from grader.storage import locked, write_atomically
+from grader.text import counted, one_line, printable
+from grader.toolchains.trial import require_all_working
+
+
+def fuzz_class(flags: dict[str, Any], seconds: float, json_file: Path | None) -> int:
+    settings = load_settings(flags)
+    roster = load_roster(settings, trusted_config=flags["config"] is not None)
+    private = sorted({folder.parent for folder in local_folders(roster)})
+    plan = make_plan(settings, choose_isolation(settings, *private, required=True), kept_in=settings.out)
+    require_all_working(plan.assignment, settings.limits, plan.isolation)
+    with (
+        locked(settings.out / ".fuzz-lock", wait=False),
+        tempfile.TemporaryDirectory() as folder,
+        closing(open_pool(plan)) as pool,
+    ):
+        search = ClassSearch(plan, pool, *fetch_trees(plan, roster, Path(folder)))
+        started = time.monotonic()
+        try:
+            with progress("Fuzzing", seconds) as update:
+                search.run(
+                    seconds, lambda: update(time.monotonic() - started, counted(search.cases_run, "run"))
+                )
+        except KeyboardInterrupt:
+            tell(f"What was found is kept in {search.file}. The same command carries on.")
+            raise
+        best = search.best()
+        full = with_full_marks(search, {student for _, broken in best for student in broken})
+    _show(search, best, full)
+    if json_file:
+        cases = [
+            {"case": as_json(case), "fails": broken, "full_marks": [s for s in broken if s in full]}
+            for case, broken in best
+        ]
+        write_atomically(json_file, to_json({"cases": cases}, indent=1) + "\n")
+    return int(bool(best))
+
+
+def _show(search: ClassSearch, best: list[tuple[Case, list[str]]], full: set[str]) -> None:
+    lines = [
+        f"Left out {one_line(student)}: {one_line(why, 300)}" for student, why in search.left_out.items()
+    ]
+    lines.append(
+        f"Made {counted(search.cases_run, 'run')}, and found {counted(len(best), 'input')} worth keeping."
+    )
+    for number, (case, broken) in enumerate(best, 1):
+        given = ", ".join(
+            f"{key} {one_line(repr(value), 300)}" for key, value in as_json(case).items() if value
+        )
+        lines += ["", f"{number}. {given or 'No input'}", f"   Breaks {len(broken):,}: {listed(broken)}"]
+        if unpunished := [student for student in broken if student in full]:
+            lines.append(f"   Of those, with full marks now: {listed(unpunished)}")
+    if best:
+        file_name, text = offer(search.plan, [case for case, _ in best])
+        lines += ["", f"No mark has changed. To make these count, add them to {file_name}:", "", text]
+    click.echo(printable("\n".join(lines)))

@@ -1,0 +1,48 @@
+"""`grade fuzz --roster`."""
+
+import json
+
+from tests.assignments.folder.folders import DOUBLE, generated_assignment
+from tests.git_support import write_files
+from tests.maze_support import students
+from tests.support import grade
+
+WRONG = "n = int(input())\nprint(2 * n + ({}))"
+CLASS = {
+    "right": DOUBLE,
+    "from-300": WRONG.format("n >= 300"),
+    "also-from-300": WRONG.format("2 * (n > 299)"),
+    "at-0": WRONG.format("n == 0"),
+    "unreadable": "def (",
+}
+
+
+def test_a_few_inputs_show_every_fault_and_are_kept(tmp_path):
+    def fuzz(seconds):
+        done = grade("fuzz", "--roster", "roster.csv", "--time", seconds, "--json", "out.json", cwd=tmp_path)
+        cases = json.loads((tmp_path / "out.json").read_bytes())["cases"]
+        return done, [(each["case"]["stdin"], each["fails"], each["full_marks"]) for each in cases]
+
+    folder = generated_assignment(tmp_path / "double")
+    write_files(tmp_path, {f"class/{name}/hw/double.py": source for name, source in CLASS.items()})
+    rows = "".join(f"{name},class/{name}\n" for name in [*CLASS, "gone"])
+    write_files(
+        tmp_path, {"roster.csv": f"id,repo\n{rows}", "grade.toml": 'assignment = "double"\nexamples = 0'}
+    )
+    grade("--roster", "roster.csv", cwd=tmp_path)
+    results = tmp_path / "grades" / "results.json"
+    results.write_text(
+        results.read_text().replace('"auto_score": 0', '"auto_score": 7', 1)
+    )  # as if it had got by
+    before = students(tmp_path / "grades")
+
+    done, found = fuzz(6)
+    assert found == [("300\n", ["from-300", "also-from-300"], ["from-300"]), ("0\n", ["at-0"], [])]
+    assert (done.returncode, students(tmp_path / "grades")) == (1, before)
+    assert "Left out gone" in done.stdout
+    assert "Left out unreadable" in done.stdout
+    assert fuzz(0)[1] == found
+
+    with (folder / "assignment.toml").open("a") as file:
+        file.write(done.stdout.partition("add them to assignment.toml:")[2])
+    assert "FAIL  found-2" in grade("check", "class/at-0", cwd=tmp_path).stdout
