@@ -1,7 +1,7 @@
 """Deciding what feedback each repository gets, and what is held back."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -53,12 +53,14 @@ class Assignment:
         self.page, self.pictures = f"{stem}.md", f"{stem}.pictures"
         self._results = {student.id: student for student in results.students}
         self._classmates = Classmates(results)
+        # Someone who has left the course may still read their team's repository.
+        self._team_sizes = Counter(map(_team_of, results.students + results.former_students))
 
     def files_for(self, students: Sequence[Student]) -> dict[str, bytes]:
         ids = [student.id for student in students]
         members = [self._classmates.hidden_from(self._marked(student), ids) for student in students]
-        team = members[0].team
-        if len(members) > 1 and not (team and len({(each.team or "").casefold() for each in members}) == 1):
+        team = members[0].team if self._team_sizes[_team_of(members[0])] > 1 else None
+        if len(members) > 1 and not (team and len(set(map(_team_of, members))) == 1):
             raise HeldBackError("They share a repository but no team, so each would see the others' marks.")
         result = for_team(members, team) if team else members[0]
         if result is None:
@@ -76,6 +78,10 @@ class Assignment:
         if result.repo != redact(student.repo):
             raise HeldBackError(f"The address of {student.id} has changed since grading. Grade again.")
         return result
+
+
+def _team_of(result: StudentResult) -> str:
+    return (result.team or "").casefold()
 
 
 def pack(

@@ -15,8 +15,8 @@ _ICONS = {"pass": "✅", "fail": "❌", "skip": "⏭️", "wait": "⏳", "info":
 # Only what can be markup is escaped, since the file is also read as it is.
 _MARKUP = re.compile(
     r"""  [\\`*_\[\]<>&|~$#@{}]
-        | ^[-+=]                # begins a list or a rule
-        | :(?=\S) | (?<=www)\.  # makes a link or an emoji
+        | ^[-+=]                       # begins a list or a rule
+        | (?<!\d):(?=\S) | (?<=www)\.  # makes a link or an emoji
     """,
     re.VERBOSE | re.IGNORECASE,
 )

@@ -196,7 +196,9 @@ def test_a_team_gets_nothing_that_is_private_to_one_member(course):
     private = {"override": Override(77, "SECRET"), "late_penalty": 3, "adjustment": 4, "notes": ("SECRET",)}
     repo = course.add("s01", score=77, comments=("SECRET", "Well done, all."), **private, **shared)
     course.add("s02", comments=("Well done, all.",), **shared)
-    assert course.publish("--send", "--only", "s01").returncode == 0
+    alone = course.add("s03", team="Solo", score=77, **private)
+    assert course.publish("--send", "--only", "s01", "--only", "s03").returncode == 0
+    assert "Mark: 77" in page(alone)
     text = page(repo)
     assert text.startswith("# Feedback on maze for team Owls\n\n## Mark: 10 / 100")
     assert "Well done, all." in text
