@@ -153,3 +153,25 @@ def test_no_sequence_loses_a_decision_or_blanks_a_mark(small_class, tmp_path_fac
     run_state_machine_as_test(
         term, settings=settings(max_examples=5 if quick else 100, stateful_step_count=20)
     )
+
+
+def test_one_term_with_every_kind_of_step(small_class, tmp_path_factory):
+    """Hypothesis leaves out some rules in each example, so a few examples can miss one altogether."""
+    term = Term(tmp_path_factory.mktemp("term"))
+    for step, arguments in [
+        (term.adjust_and_comment, {"name": "s1", "points": 2}),
+        (term.give_more_time, {"name": "s1"}),
+        (term.vanish_or_return, {"name": "s1"}),
+        (term.override, {"rows": {"s2": 5}}),
+        (term.give_a_score, {"name": "s2", "points": 3}),
+        (term.push, {"name": "s2", "program": 10}),
+        (term.snapshot, {}),
+        (term.change_a_weight, {"points": 1}),
+        (term.vanish_or_return, {"name": "s1"}),
+        (term.lose_the_results, {}),
+        (term.clear, {"name": "s2"}),
+        (term.vanish_or_return, {"name": "s2"}),
+    ]:
+        step(**arguments)
+        term.every_mark_is_the_models()
+    term.teardown()
