@@ -33,14 +33,15 @@ from grader.storage import write_atomically
 
 FILE_NAME = "fuzz-findings.json"
 
-_CASES_A_ROUND = 100
-_LEAST_SECONDS_EACH = 2  # with less, starting the sandbox would take most of a turn
+# Everyone is tried on every case of a round, so its size follows from the time that is left.
+_SMALLEST_ROUND, _LARGEST_ROUND = 40, 400
+_MOST_SECONDS_EACH = 60  # one slow program must not hold up the class
 
 
 class _Kept(msgspec.Struct):
     format: Literal[1]
     strategy: str  # the cases are for this version of the assignment's module
-    rounds: int
+    drawn: int  # how many cases have been tried, so that a search carries on with others
     cases: list[StoredCase]
 
 
@@ -50,7 +51,7 @@ class ClassSearch:
     pool: Pool
     trees: Mapping[str, Path]  # by student id, each pickled in a file so that a large class fits in memory
     left_out: dict[str, str]  # by student id, why their program cannot be searched
-    rounds: int = 0
+    drawn: int = 0
     cases_run: int = 0
     found: list[Case] = field(default_factory=list)
     # By student id, the kinds of failure that each found case shows, by its position.
@@ -65,9 +66,12 @@ class ClassSearch:
         """All that was found is in this object and in its file, also if Ctrl-C comes."""
         self._add(self._read())
         until = time.monotonic() + seconds
-        while time.monotonic() < until and self._searchable() and can_draw(self.plan):
-            self._search(until)
+        count = _SMALLEST_ROUND
+        while (started := time.monotonic()) < until and self._searchable() and can_draw(self.plan):
+            self._search(count)
             on_change()
+            affordable = count * (until - time.monotonic()) / (time.monotonic() - started)
+            count = min(max(int(affordable), _SMALLEST_ROUND), _LARGEST_ROUND)
 
     def best(self) -> list[tuple[Case, list[str]]]:
         """The fewest inputs that show every student's faults, each with whom it breaks."""
@@ -88,16 +92,16 @@ class ClassSearch:
         tree: Tree = pickle.loads(self.trees[student].read_bytes())
         return tree
 
-    def _search(self, until: float) -> None:
-        self.rounds += 1
-        plan = with_new_cases(self.plan, round_seed(self.plan, self.rounds * _CASES_A_ROUND), _CASES_A_ROUND)
-        students = self._searchable()
-        each_gets = max(_LEAST_SECONDS_EACH, (until - time.monotonic()) * self.pool.size / len(students))
+    def _search(self, count: int) -> None:
+        plan = with_new_cases(self.plan, round_seed(self.plan, self.drawn + 1), count)
+        self.drawn += count
         new: list[Case] = []
 
         def search(student: str) -> int:
             known = self.known[student].union(*self.shown[student].values())
-            result, findings = self.pool.call(search_cases, plan, self.tree(student), None, known, each_gets)
+            result, findings = self.pool.call(
+                search_cases, plan, self.tree(student), None, known, _MOST_SECONDS_EACH
+            )
             self.known[student] |= set(findings)
             if why := _why_left_out(result):
                 self.left_out[student] = why
@@ -105,11 +109,11 @@ class ClassSearch:
             new.extend(finding.case for finding in findings.values() if finding.case)
             return result.cases_run
 
-        def count(cases_run: int) -> None:
+        def tally(cases_run: int) -> None:
             self.cases_run += cases_run
 
         try:
-            for_each(students, search, count, self.pool.size, self.pool.close)
+            for_each(self._searchable(), search, tally, self.pool.size, self.pool.close)
         except KeyboardInterrupt:
             self._write(new)
             raise
@@ -142,7 +146,7 @@ class ClassSearch:
         except ValueError as error:
             raise InputError(f"{self.file} cannot be read ({error}). Move it away to start anew.") from None
         is_current = kept.strategy == self.plan.source.strategy_identity()
-        self.rounds = kept.rounds
+        self.drawn = kept.drawn
         cases = []
         for case in kept.cases:
             try:  # once the module has changed, only the bare input can be trusted
@@ -154,7 +158,7 @@ class ClassSearch:
 
     def _write(self, new: Iterable[Case]) -> None:
         cases = [stored(self.plan.assignment, case) for case in (*self.found, *new)]
-        kept = _Kept(1, self.plan.source.strategy_identity(), self.rounds, cases)
+        kept = _Kept(1, self.plan.source.strategy_identity(), self.drawn, cases)
         write_atomically(self.file, msgspec.json.format(msgspec.json.encode(kept), indent=1))
 
 

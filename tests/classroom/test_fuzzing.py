@@ -36,7 +36,7 @@ def test_a_few_inputs_show_every_fault_and_are_kept(tmp_path):
     )  # as if it had got by
     before = students(tmp_path / "grades")
 
-    done, found = fuzz(6)
+    done, found = fuzz(0.1)  # time for one round
     assert found == [("300\n", ["from-300", "also-from-300"], ["from-300"]), ("0\n", ["at-0"], [])]
     assert (done.returncode, students(tmp_path / "grades")) == (1, before)
     assert "Left out gone" in done.stdout
