@@ -183,7 +183,7 @@ class Plugin:
             return {"message": message[:LONGEST_TEXT], "account": shortened(self.relative(account))}
         if isinstance(error, SyntaxError) and not error.filename:  # Python does not name a file in UTF-16
             unreadable = (file for file in self.students.values() if b"\0" in file.read_bytes())
-            error.filename, error.lineno = os.path.abspath(next(unreadable, "")), 1
+            error.filename, error.lineno = os.path.abspath(next(unreadable, self.test_file)), 1
         whole = traceback.TracebackException.from_exception(error)
         own = [frame for frame in whole.stack if self.is_in_repository(frame.filename)]
         whole.stack[:] = own[:2] + own[2:][-6:]

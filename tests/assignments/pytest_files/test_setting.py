@@ -47,6 +47,7 @@ def test_a_mistake_in_the_keys_is_named(tmp_path, toml, said):
         ),
         ("def test_sum(numbers): pass", "fixture 'numbers' not found.*under `files`"),
         ("import helper", "imports helper on line 1 of hw/test_it.py.*under `files`"),
+        ("\0".join("def test_sum(): pass"), "line 1 of hw/test_it.py, because it was not saved as UTF-8"),
         ("def check_sum(): pass", "no test ran"),
     ],
 )
