@@ -24,6 +24,8 @@ from grader.results import (
 # How much of a check was earned, from 0 to 1. An excused check earns what the others do on average.
 Share = float | Literal["unjudged", "excused"]
 
+TERM_MAXIMUM = 100
+
 _EXACT_SHARE = 0.2
 
 
@@ -236,3 +238,20 @@ def most_for(decision: Decision, result: StudentResult) -> float | None:
         return result.max_score
     parts = result.checks if decision.kind == "check" else result.rubric
     return next((part.max_points for part in parts if part.id == decision.key), None)
+
+
+def term_shares(weights: Mapping[str, float]) -> dict[str, float]:
+    """How much of the term's total each assignment can earn."""
+    return {name: TERM_MAXIMUM * weight / sum(weights.values()) for name, weight in weights.items()}
+
+
+def term_total(results: Mapping[str, StudentResult | None], weights: Mapping[str, float]) -> float | None:
+    """None while a mark that counts is open or missing."""
+    total = 0.0
+    for name, share in term_shares(weights).items():
+        if share:
+            result = results[name]
+            if result is None or result.score is None:
+                return None
+            total += share * result.score / result.max_score
+    return mark(total)

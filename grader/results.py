@@ -133,6 +133,7 @@ class StudentResult:
     comments: tuple[str, ...] = ()  # from staff, for the student
     private_reason: str = ""  # for staff alone: the override's reason, if the student is not to see it
     automatic: Automatic | None = None  # None if there is no decision and no rubric
+    provisional: bool = False  # graded before their deadline
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:

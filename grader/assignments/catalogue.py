@@ -69,6 +69,11 @@ def is_problem_package(assignment: str | Path | None) -> bool:
     return (assignment / PROBLEM_FILE).exists() and not (assignment / "assignment.toml").exists()
 
 
+def kit_folder(settings: Settings) -> Path:
+    """In a course's kit, each assignment has a folder of its own."""
+    return KIT_FOLDER / settings.name
+
+
 def find_source(settings: Settings) -> Source:
     wanted = settings.assignment or BUILT_IN[0]
     package = wanted if isinstance(wanted, str) else "package" if is_problem_package(wanted) else "folder"
@@ -81,7 +86,6 @@ def find_source(settings: Settings) -> Source:
     if isinstance(wanted, Path):
         from grader.assignments.folder.assignment import read_folder_source
 
-        of_the_class = (settings.roster, settings.out, settings.repos, settings.overrides)
-        return read_folder_source(wanted, [path for path in of_the_class if path])
-    answers = json.loads((KIT_FOLDER / _ANSWERS).read_bytes()) if KIT_FOLDER.is_dir() else None
+        return read_folder_source(wanted, settings.class_files)
+    answers = json.loads((kit_folder(settings) / _ANSWERS).read_bytes()) if KIT_FOLDER.is_dir() else None
     return BuiltIn(package, Options(settings.match == "exact", settings.labels, answers))

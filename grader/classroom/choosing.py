@@ -12,7 +12,7 @@ from grader.course.settings import Settings
 from grader.repos.address import parse_address, redact
 from grader.repos.history import Commit
 from grader.repos.snapshots import Record, Snapshot
-from grader.repos.source import Source, open_source
+from grader.repos.source import Fetches, Source, open_source
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class CommitChooser:
     roster_folder: Path
     snapshot: Snapshot | None
     deadline: datetime | None
+    fetches: Fetches | None = None
 
     @contextmanager
     def open(self, team: Team) -> Iterator[Work]:
@@ -51,7 +52,8 @@ class CommitChooser:
             yield Work(source, [Candidate(source.head(), note)], source.notices)
             return
         address = parse_address(team.repo, self.roster_folder)
-        with open_source(address, self.settings.repos, team.members[0].id, timeout=timeout) as source:
+        clones, owner = self.settings.repos, team.members[0].id
+        with open_source(address, clones, owner, timeout=timeout, fetches=self.fetches) as source:
             candidates, doubts = self._candidates(team, source, extension), list(source.notices)
             if in_snapshot:
                 doubts.append("Not in the snapshot, so graded from the repository as it is now.")

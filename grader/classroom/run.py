@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,7 @@ from grader.classroom.records import LOCK_FILE, SNAPSHOT_FOLDER, Records, open_r
 from grader.classroom.similarity import with_copies_noted
 from grader.classroom.teams import Team, authors, form_teams, with_teams_noted
 from grader.classroom.threads import SPARE_THREADS, for_each
-from grader.course.deadlines import parse_deadline
+from grader.course.deadlines import is_later, parse_deadline
 from grader.course.overrides import read_overrides
 from grader.course.roster import Roster, Student, read_roster
 from grader.course.settings import FILE_NAME, Settings
@@ -39,6 +39,7 @@ from grader.judge.submission import ungraded
 from grader.repos.address import parse_address
 from grader.repos.errors import RepositoryError
 from grader.repos.snapshots import Snapshot, read_snapshot
+from grader.repos.source import Fetches
 from grader.results import Override, Results, StudentResult, to_json
 from grader.sandbox.scratch import remove_abandoned
 from grader.storage import locked, write_atomically
@@ -74,18 +75,23 @@ class RosterRun:
     def students(self) -> list[Student]:
         return [student for team in self.chosen for student in team.members]
 
-    def chooser(self) -> CommitChooser:
+    def chooser(self, fetches: Fetches | None = None) -> CommitChooser:
         """Finds each team's work without grading it."""
-        return CommitChooser(self.plan.settings, self.roster.folder, self.snapshot, self.deadline)
+        return CommitChooser(self.plan.settings, self.roster.folder, self.snapshot, self.deadline, fetches)
 
-    def grade(self, on_result: Callable[[StudentResult], None]) -> None:
+    def grade(self, on_result: Callable[[StudentResult], None], fetches: Fetches | None = None) -> None:
+        """A course's assignments share `fetches`, so that each repository is fetched once."""
+        early = {
+            member.id for team in self.chosen if self._is_before_deadline(team) for member in team.members
+        }
+
         def done(results: list[StudentResult]) -> None:
-            self.graded |= {result.id: result for result in results}
+            self.graded |= {each.id: replace(each, provisional=each.id in early) for each in results}
             for result in results:
                 on_result(result)
 
         with closing(open_pool(self.plan)) as pool:
-            usual = TeamGrader(self.plan, pool, self.cache, self.chooser())
+            usual = TeamGrader(self.plan, pool, self.cache, self.chooser(fetches))
             work = []
             for team in self.chosen:
                 try:
@@ -94,6 +100,9 @@ class RosterRun:
                     message = f"Their own settings cannot be used: {error}"
                     done(team.sharing(ungraded(self.plan, "grader-error", OWN_SETTINGS, message)))
             for_each(work, operator.call, done, pool.size + SPARE_THREADS, pool.close)
+
+    def _is_before_deadline(self, team: Team) -> bool:
+        return any(due and is_later(due, datetime.now(UTC)) for due in (self.deadline, team.deadline))
 
     def _grader_for(self, team: Team, usual: TeamGrader) -> TeamGrader:
         own = self.own_settings.get(team.members[0].id, {})
@@ -163,6 +172,7 @@ def load_roster(settings: Settings, *, trusted_config: bool) -> Roster:
         encoding=settings.encoding,
         timezone=settings.timezone,
         columns=settings.columns,
+        course=settings.course,
     )
     if not trusted_config and Path(FILE_NAME).exists():
         here = Path.cwd()

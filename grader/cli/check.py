@@ -3,7 +3,7 @@
 import math
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,17 +13,21 @@ import click
 
 from grader.assignments.catalogue import find_source
 from grader.cli.isolation import choose_isolation
-from grader.cli.options import PATH, grading_options, json_option, load_settings, tell
-from grader.errors import GraderError
+from grader.cli.options import PATH, grading_options, json_option, load_term, naming, show_heading, tell
+from grader.course.settings import Settings
+from grader.course.term import Term
+from grader.errors import GraderError, InputError
+from grader.judge.beginning import Attempt, Survey
 from grader.judge.plan import Plan, make_plan
 from grader.judge.submission import grade_submission
 from grader.judge.working_tree import WorkingTree, find_working_tree
-from grader.reports import github
+from grader.reports import github, wording
 from grader.reports.gradescope import REVEALS, gradescope_json
 from grader.reports.junit import junit_xml
 from grader.reports.terminal import show_result
 from grader.results import Results, StudentResult
 from grader.storage import write_atomically
+from grader.text import printable
 from grader.tree import Tree
 
 reveal_option = click.option(
@@ -43,6 +47,10 @@ class Work:
     place: WorkingTree
     tree: Tree
 
+    @property
+    def name(self) -> str:
+        return self.plan.settings.name or self.plan.assignment.name
+
 
 @click.command("check")
 @click.argument("path", type=PATH, default=".")
@@ -51,6 +59,7 @@ class Work:
 @click.option("--gradescope", type=PATH, metavar="FILE", help="Also write Gradescope's results.json.")
 @reveal_option
 @click.option("--time-limit", type=click.FloatRange(1), metavar="SECONDS", help="For the whole command.")
+@click.option("--if-begun", is_flag=True, help="Pass over work that has not been begun.")
 @grading_options
 def command(
     path: Path,
@@ -59,38 +68,103 @@ def command(
     gradescope: Path | None,
     reveal: str,
     time_limit: float | None,
+    if_begun: bool,
     **flags: Any,
 ) -> int:
-    """Check one program: give its repository, its folder or the file."""
+    """Check one program: give its repository, its folder or the file.
+
+    In a course, the folder or the file says which assignment. From the root, each one that you have begun.
+    """
     ends_at = time.time() + (time_limit or math.inf)
+    checked: dict[str, tuple[Work, StudentResult]] = {}
+    if gradescope and if_begun:
+        raise click.UsageError("Gradescope needs a result, so --if-begun cannot go with --gradescope.")
     with students_text():
-        work = load_work(path, flags)
-        plan = replace(work.plan, ends_at=ends_at)
-        result = replace(grade_submission(plan, work.tree, work.place.chosen), id=work.place.root.name)
-        show_result(result)
+        term = _load_term(path, flags)
+        if gradescope:
+            term = replace(term, picked=term.only_one("--gradescope is for one assignment").name)
+        chosen, waiting = _choose(path, term, if_begun)
+        for work in chosen:
+            show_heading(work.plan.settings)
+            result = grade_submission(replace(work.plan, ends_at=ends_at), work.tree, work.place.chosen)
+            checked[work.name] = work, replace(result, id=work.place.root.name)
+            show_result(checked[work.name][1])
+        results = {name: result for name, (_, result) in checked.items()}
+        _sum_up(results, waiting)
     if json_file:
-        write_json(json_file, work, result)
+        write_json(json_file, *checked.values())
     if junit:
-        write_atomically(junit, junit_xml(result, work.plan.assignment.name))
-    if gradescope:
-        write_atomically(gradescope, gradescope_json(result, plan.hidden_checks, reveal))
-    if on_github():
-        _tell_github(result, work.place.root)
-    if result.status == "grader-error":
+        write_atomically(junit, junit_xml(results))
+    for work, result in checked.values():
+        if gradescope:
+            write_atomically(gradescope, gradescope_json(result, work.plan.hidden_checks, reveal))
+        if on_github():
+            _tell_github(work, result, len(checked))
+    if any(result.status == "grader-error" for result in results.values()):
         return 2
-    return int(result.score != result.max_score or bool(result.failures))
+    return int(any(result.score != result.max_score or result.failures for result in results.values()))
 
 
 def load_work(path: Path, flags: dict[str, Any]) -> Work:
+    """For a command that takes one assignment."""
+    term = _load_term(path, flags)
+    if len(term.chosen) == 1:
+        return _work(path, term.only_one())
+    survey = Survey(path, term.chosen)
+    meant = survey.pointed_at() or survey.begun()
+    settings = (
+        meant[0].settings if len(meant) == 1 else term.only_one("Go to one assignment's folder, or name it")
+    )
+    return _work(path, settings, survey.place)
+
+
+def _load_term(path: Path, flags: dict[str, Any]) -> Term:
     def is_students(folder: Path) -> bool:
         # Where the tree begins depends on the assignment, which the file in question must have no say in.
-        assignment = find_source(load_settings(flags, use_folder=False)).assignment()
-        return folder.is_relative_to(find_working_tree(path, assignment.program).root)
+        try:
+            programs = _programs(flags)
+        except InputError:  # --assignment may be a name that only the file knows
+            programs = _programs(flags | {"assignment": None})
+        return any(folder.is_relative_to(find_working_tree(path, program).root) for program in programs)
 
-    settings = load_settings(flags, is_students)
-    plan = make_plan(settings, choose_isolation(settings, required=False))
-    place = find_working_tree(path, plan.assignment.program)
+    return load_term(flags, is_students, allow_outsider=True)
+
+
+def _programs(flags: dict[str, Any]) -> list[str]:
+    term = load_term(flags, use_folder=False, allow_outsider=True)
+    return [find_source(settings).assignment().program for settings in term.chosen]
+
+
+def _choose(path: Path, term: Term, if_begun: bool) -> tuple[list[Work], list[Attempt]]:
+    """What to check, and what is passed over because it has not been begun."""
+    if not if_begun and (term.picked or not term.assignments):
+        return [_work(path, term.only_one())], []
+    survey = Survey(path, list(term.assignments.values()) or term.chosen)
+    pointed_at = [survey.attempts[term.picked]] if term.picked else survey.pointed_at()
+    if survey.place.chosen and not pointed_at:
+        pointed_at = [survey.attempts[term.only_one(f"{path} could be for any assignment").name]]
+    meant, begun = pointed_at or list(survey.attempts.values()), survey.begun()
+    if len(pointed_at) == 1 and not if_begun:
+        begun = pointed_at
+    works = [_work(path, each.settings, survey.place) for each in meant if each in begun]
+    return works, [each for each in meant if each not in begun]
+
+
+def _work(path: Path, settings: Settings, place: WorkingTree | None = None) -> Work:
+    with naming(settings):
+        plan = make_plan(settings, choose_isolation(settings, required=False))
+    place = place or find_working_tree(path, plan.assignment.program)
     return Work(plan, place, place.read())
+
+
+def _sum_up(results: Mapping[str, StudentResult], waiting: list[Attempt]) -> None:
+    if len(results) > 1 or waiting:
+        click.echo()
+        for name, result in results.items():
+            click.echo(printable(f"{name}: {wording.score_of(result)}"))
+    for each in waiting:
+        name, program = each.settings.name or each.assignment.name, each.assignment.program
+        click.echo(printable(f"{name}: not begun, so not checked. Your work belongs at {program}."))
 
 
 @contextmanager
@@ -108,17 +182,25 @@ def on_github() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
-def write_json(path: Path, work: Work, result: StudentResult) -> None:
-    plan = work.plan
-    write_atomically(
-        path, Results(plan.assignment.name, plan.isolation.backend, plan.record(), (result,)).to_json()
-    )
+def write_json(path: Path, *checked: tuple[Work, StudentResult]) -> None:
+    """Unless there is just one, each assignment has a row under its name."""
+    if len(checked) == 1:
+        [(work, result)] = checked
+        results = Results(
+            work.plan.assignment.name, work.plan.isolation.backend, work.plan.record(), (result,)
+        )
+    else:
+        sandboxes = dict.fromkeys(work.plan.isolation.backend for work, _ in checked)
+        records = {work.name: work.plan.record() for work, _ in checked}
+        rows = tuple(replace(result, id=work.name) for work, result in checked)
+        results = Results(", ".join(records), ", ".join(sandboxes), records, rows)
+    write_atomically(path, results.to_json())
 
 
-def _tell_github(result: StudentResult, root: Path) -> None:
-    workspace = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+def _tell_github(work: Work, result: StudentResult, sharing: int) -> None:
+    workspace, root = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve(), work.place.root
     inside = root.relative_to(workspace).parts if root.is_relative_to(workspace) else ()
     click.echo(github.annotations(result, "/".join(inside)), nl=False)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(summary, "a", encoding="utf-8") as file:
-            file.write(github.step_summary(result))
+            file.write(github.step_summary(result, work.plan.settings.name, sharing))

@@ -8,7 +8,7 @@ import click
 
 from grader import __version__
 from grader.cli.isolation import unconfined
-from grader.cli.options import config_option, load_settings
+from grader.cli.options import config_option, load_term
 from grader.errors import MachineError
 from grader.sandbox.backends import CONFINING, REMEDY, probe
 from grader.sandbox.facts import Isolation, Limits
@@ -27,7 +27,7 @@ _FIRST_COLUMN = 12
 @click.option("--python", metavar="PATH", help="The interpreter to try.")
 def command(**flags: Any) -> None:
     """Say which languages and which sandbox work here, and what cannot be guaranteed."""
-    settings = load_settings(flags)
+    settings = load_term(flags).common
     interpreter = find_interpreter(settings.python)
     _row("grade", __version__)
     _row("Python", f"{interpreter.version.split()[0]} at {interpreter.executable}")

@@ -1,17 +1,24 @@
 """`grade export`: marks and feedback into the gradebook of a learning platform."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
-from grader.cli.graded import graded_assignments, results_files
-from grader.cli.options import config_option, load_settings, tell
+from grader.classroom.records import RESULTS_FILE
+from grader.cli.graded import Graded, graded_assignments
+from grader.cli.options import config_option, load_term, pick_option, tell
+from grader.course.headings import heading_key
+from grader.course.quoting import listed, shown
+from grader.course.term import Term
 from grader.errors import InputError
 from grader.reports.gradebooks import READERS
+from grader.reports.gradebooks.canvas import assignment_titles
 from grader.reports.gradebooks.filling import fill, summarize, upload
 from grader.reports.gradebooks.moodle import IMPORT_ADVICE
 from grader.reports.gradebooks.moodle_feedback import feedback_zip
 from grader.storage import write_atomically
+from grader.termbook import read_term
 
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 _WHOLE_DOWNLOAD = (
@@ -33,6 +40,14 @@ _WHOLE_DOWNLOAD = (
     help="The folder that holds results.json.  [default: grades]",
 )
 @click.option("--encoding", metavar="NAME", help="The gradebook's encoding, if it is not UTF-8.")
+@click.option(
+    "--total",
+    is_flag=False,
+    flag_value="Total",
+    metavar="[COLUMN]",
+    help="For Canvas: also fill in a course's total.  [default column: Total]",
+)
+@pick_option
 @config_option
 def command(
     system: str,
@@ -42,20 +57,24 @@ def command(
     only_ours: bool,
     out: tuple[Path, ...],
     encoding: str | None,
+    total: str | None,
+    assignment: str | None,
     config: Path | None,
 ) -> None:
     """Fill in a Canvas or Moodle gradebook with the marks, or zip the feedback for Moodle."""
-    if only_ours and system != "canvas":
-        raise InputError("--only-ours is for Canvas. A Moodle worksheet holds one assignment already.")
-    settings = load_settings({"config": config, "out": _one_folder(out)})
-    graded = graded_assignments(settings)
-    if system != "canvas" and len(graded) > 1:
-        raise InputError("A Moodle worksheet is for one assignment. Choose it with --assignment.")
-    downloads = [
-        (READERS[system](gradebook, column=column, assignment=name, encoding=encoding), results)
-        for name, results in graded
-    ]
-    for source in (gradebook, *results_files(settings)):
+    term = load_term({"config": config, "out": _one_folder(out), "assignment": assignment})
+    _check_options(system, term, column, only_ours, total)
+    graded = graded_assignments(term)
+    read = partial(READERS[system], gradebook, encoding=encoding)
+    downloads = []
+    for each in graded:
+        wanted = column or (each.settings.gradebook_column if system == "canvas" else None)
+        if system == "canvas" and not wanted and len(term.assignments) > 1:
+            wanted = _column_for(each, term, assignment_titles(gradebook, encoding))
+        downloads.append((read(column=wanted, assignment=each.name), each.results))
+    if total:
+        downloads.append((read(column=total, assignment=total), read_term(term).as_results()))
+    for source in (gradebook, *(each.settings.out / RESULTS_FILE for each in graded)):
         if output.exists() and output.samefile(source):
             raise InputError(f"-o would overwrite {source}. Name another file.")
     if system == "moodle-feedback":
@@ -69,6 +88,31 @@ def command(
         tell(IMPORT_ADVICE)
     elif system == "canvas" and not only_ours:
         tell(_WHOLE_DOWNLOAD)
+
+
+def _check_options(system: str, term: Term, column: str | None, only_ours: bool, total: str | None) -> None:
+    if only_ours and system != "canvas":
+        raise InputError("--only-ours is for Canvas. A Moodle worksheet holds one assignment already.")
+    if total and not (system == "canvas" and term.assignments):
+        raise InputError("--total is for Canvas, and for a course with [assignments] in grade.toml.")
+    if system != "canvas":
+        term.only_one("A Moodle worksheet is for one assignment")
+    if column:
+        term.only_one("--column is for one assignment")
+
+
+def _column_for(graded: Graded, term: Term, titles: list[str]) -> str:
+    """By its name in the course, or else by its own. A gradebook's only column may be another's."""
+    names = [graded.name]
+    if sum(each.assignment == graded.settings.assignment for each in term.assignments.values()) == 1:
+        names.append(graded.results.assignment)
+    for name in names:
+        if len(found := [title for title in titles if heading_key(title) == heading_key(name)]) == 1:
+            return found[0]
+    raise InputError(
+        f"No one column of the gradebook is called {graded.name}. Under [assignments.{graded.name}], set "
+        f"gradebook_column to one of {listed(map(shown, titles))}. Or export the others with --assignment."
+    )
 
 
 def _one_folder(folders: tuple[Path, ...]) -> Path | None:

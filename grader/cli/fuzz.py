@@ -83,7 +83,7 @@ def command(
         if kept:
             click.echo(printable(f"Their cases are kept in {store}, and will be tried first next time."))
     if json_file:
-        write_json(json_file, work, result)
+        write_json(json_file, (work, result))
     if test_file and search.findings:
         _write_test(test_file, path, work, search)
     if search.ungraded_round:
@@ -121,6 +121,8 @@ def _write_test(test_file: Path, path: Path, work: Work, search: Search) -> None
         options["assignment"] = settings.assignment
     elif settings.assignment and not settings.assignment.is_relative_to(KIT_FOLDER):
         options["assignment"] = os.path.join(os.curdir, from_test(settings.assignment))
+    elif settings.course:
+        options["assignment"] = settings.name
     if settings.python:
         options["python"] = str(settings.python)
     labels = tomli_w.dumps({"labels": settings.labels}) if settings.labels else ""

@@ -1,22 +1,36 @@
 """Finding the marks that earlier runs left, for the commands that pass them on."""
 
-from pathlib import Path
+from dataclasses import dataclass
 
+from grader.classroom.records import RESULTS_FILE
+from grader.cli.options import tell
 from grader.course.settings import Settings
+from grader.course.term import Term
 from grader.errors import InputError
 from grader.results import Results, read_results
+from grader.text import counted
 
 
-def results_files(settings: Settings) -> list[Path]:
-    return [settings.out / "results.json"]
+@dataclass(frozen=True)
+class Graded:
+    name: str
+    settings: Settings
+    results: Results
 
 
-def graded_assignments(settings: Settings) -> list[tuple[str, Results]]:
-    """Each assignment's name and results."""
+def graded_assignments(term: Term) -> list[Graded]:
+    """Of a course, those that have been graded so far."""
+    paths = [settings.out / RESULTS_FILE for settings in term.chosen]
+    if not any(path.exists() for path in paths):
+        raise InputError(f"There is no {paths[0]}. Grade the class first, or give --out.")
     graded = []
-    for path in results_files(settings):
+    for settings, path in zip(term.chosen, paths, strict=True):
         if not path.exists():
-            raise InputError(f"There is no {path}. Grade the class first, or give --out.")
+            tell(f"{settings.name} is left out: it has not been graded.")
+            continue
         results = read_results(path)
-        graded.append((results.assignment, results))
+        name = settings.name or results.assignment
+        if early := sum(student.provisional for student in results.students):
+            tell(f"Warning: {name} was graded before its deadline for {counted(early, 'student')}.")
+        graded.append(Graded(name, settings, results))
     return graded

@@ -1,7 +1,7 @@
 """`grade init`: a pipeline and the student kit for a repository, or an autograder for Gradescope."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,16 @@ from grader.assignments.folder.assignment import Folder
 from grader.assignments.package.assignment import Package
 from grader.cli.check import reveal_option
 from grader.cli.isolation import choose_isolation, unconfined
-from grader.cli.options import PATH, grading_options, load_settings, tell
+from grader.cli.options import PATH, grading_options, load_term, naming, tell
+from grader.course.quoting import listed
 from grader.course.settings import Settings
+from grader.course.term import Term
 from grader.handouts.compilers import requirements
 from grader.handouts.delivery import deliver, ignored_by_git
 from grader.handouts.giveaways import giveaways
 from grader.handouts.gradescope import ZIP_NAME, autograder_zip
-from grader.handouts.kit import PIPELINES, build_kit, kits_in, repository_files
+from grader.handouts.kit import PIPELINES, build_kit, kits_in, repository_files, require_root
+from grader.judge.beginning import Survey
 from grader.judge.plan import Plan, make_plan
 from grader.text import one_line, printable
 
@@ -39,46 +42,79 @@ def command(host: str, path: Path, force: bool, minutes: int, reveal: str, **fla
     write, or the folder for autograder.zip.
     """
     if host in PIPELINES:
-        settings = load_settings(flags, lambda folder: folder.is_relative_to(path.resolve()))
-        _equip_repository(host, path, settings, force)
+        term = load_term(flags, lambda folder: folder.is_relative_to(path.resolve()))
+        _equip_repository(host, path, term, force)
     else:
         target = path if path.suffix.lower() == ".zip" else path / ZIP_NAME
-        archive = autograder_zip(_plan(load_settings(flags)), minutes, reveal)
+        settings = load_term(flags).only_one("An autograder is for one assignment")
+        archive = autograder_zip(_plan(settings), minutes, reveal)
         _write(target.parent, {target.name: archive}, force)
         click.echo("Upload it to Gradescope. It holds the solution and your settings: keep it from students.")
 
 
-def _equip_repository(host: str, repository: Path, settings: Settings, force: bool) -> None:
-    plan = _plan(settings)
-    files = repository_files(host, build_kit(plan), requirements(plan))
+def _equip_repository(host: str, repository: Path, term: Term, force: bool) -> None:
+    require_root(host, repository)
+    plans = list(map(_plan, term.chosen))
+    needed = list(dict.fromkeys(each for plan in plans for each in requirements(plan)))
+    files = repository_files(host, build_kit(plans), needed)
     _write(repository, dict.fromkeys(kits_in(repository)) | files, force)
     if ignored := ignored_by_git(repository, files):
         tell(f"git ignores some of these. In the repository, run: git add --force {shlex.join(ignored)}")
+    if term.assignments:
+        names = [plan.settings.name for plan in plans]
+        click.echo(f"The kit checks {listed(names)}.")
+        if others := [name for name in term.assignments if name not in names]:
+            tell(f"It does not check {listed(others)}. Without --assignment, one kit checks them all.")
+    for attempt in Survey(repository, term.chosen).begun():
+        if attempt.program and attempt.is_sure:
+            tell(
+                f"{attempt.program.path} counts as begun, so each push will check it. If it is only what "
+                "students start from, name a folder with a copy of it as `starter` in grade.toml."
+            )
+    suspicions = []
+    for plan in plans:
+        prefix = f"{plan.settings.name}: " if term.assignments else ""
+        suspicions += [prefix + each for each in _suspicions(plan, plans)]
+        for remark in _remarks(plan):
+            tell(prefix + remark)
+    for suspicion in suspicions:
+        tell(suspicion)
+    if not suspicions:
+        click.echo("Commit and push these files. The kit holds no solution.")
+
+
+def _remarks(plan: Plan) -> Iterator[str]:
+    settings = plan.settings
     if isinstance(plan.source, Folder) and (module := plan.source.definition.module) and module.data:
-        tell(f"Students can read the module's data files: {one_line(', '.join(module.data), 500)}.")
+        yield f"Students can read the module's data files: {one_line(', '.join(module.data), 500)}."
     if settings.seed or settings.case:
-        tell("Your seed and added cases stay out of the kit, so students try other cases than you do.")
+        yield "Your seed and added cases stay out of the kit, so students try other cases than you do."
     if settings.python:
-        tell("Your python setting stays out of the kit. To allow packages, add --python to the pipeline.")
+        yield "Your python setting stays out of the kit. To allow packages, add --python to the pipeline."
     if plan.notice:
-        tell(plan.notice)
-    if suspects := giveaways(plan.source.kit_files(), plan.assignment.reference()):
-        names = " and ".join(name.partition("/")[2] for name in suspects)
-        tell(
+        yield plan.notice
+
+
+def _suspicions(plan: Plan, everyone: list[Plan]) -> Iterator[str]:
+    """One assignment's checks may hold the solution of another."""
+    files = plan.source.kit_files()
+    suspects = {name for each in everyone for name in giveaways(files, each.assignment.reference())}
+    if suspects:
+        names = " and ".join(name.partition("/")[2] for name in sorted(suspects))
+        yield (
             f"Warning: {names} is in the kit, and holds what looks like the reference's code. Take that out "
             "before you push: [generated], or a check's third parameter, gives you the reference's answers."
         )
     elif isinstance(plan.source, Package) and plan.source.validators:
-        tell("The kit holds the source of the output validator. Before you push, see that it is no solution.")
-    else:
-        click.echo("Commit and push these files. The kit holds no solution.")
+        yield "The kit holds the source of the output validator. Before you push, see that it is no solution."
 
 
 def _plan(settings: Settings) -> Plan:
     """Faulty settings should fail here, not on every student's push."""
-    if is_problem_package(settings.assignment):  # its programs are often other people's
-        return make_plan(settings, choose_isolation(settings, required=False))
-    return make_plan(settings, unconfined(settings))  # nothing runs but the instructor's reference
+    with naming(settings):
+        if is_problem_package(settings.assignment):  # its programs are often other people's
+            return make_plan(settings, choose_isolation(settings, required=False))
+        return make_plan(settings, unconfined(settings))  # nothing runs but the instructor's reference
 
 
 def _write(folder: Path, files: Mapping[str, bytes | None], force: bool) -> None:

@@ -12,12 +12,10 @@ from grader.sandbox.facts import Isolation
 
 def unconfined(settings: Settings, *private: Path) -> Isolation:
     ours = [
-        settings.roster,
-        settings.out,
-        settings.repos,
-        settings.overrides,
+        *settings.class_files,
         settings.assignment,
         Path(FILE_NAME),
+        *(settings.course.folders if settings.course else ()),
     ]
     hidden = tuple(path.absolute() for path in (*ours, *private) if isinstance(path, Path))
     return Isolation("none", settings.python, hidden, settings.readable, settings.run_as)

@@ -10,13 +10,14 @@ import click
 from grader.assignments.catalogue import find_source
 from grader.classroom.deciding import describe
 from grader.classroom.records import require_assignment
-from grader.cli.options import PATH, config_option, load_settings
+from grader.cli.options import PATH, config_option, load_term
 from grader.course.decisions import Decision, Decisions, Kind
 from grader.course.values import parse_points
 from grader.errors import InputError
 from grader.markbook import Markbook
 from grader.reports import wording
 from grader.results import StudentResult, mark
+from grader.termbook import write_term
 from grader.text import one_line
 
 
@@ -40,7 +41,8 @@ from grader.text import one_line
 @config_option
 def command(student_id: str, undo: tuple[int, ...], clear: bool, by: str | None, **flags: Any) -> None:
     """Decide a mark or a part of it. With only an ID, list what was decided."""
-    settings = load_settings({key: flags.pop(key) for key in ("out", "assignment", "config")})
+    term = load_term({key: flags.pop(key) for key in ("out", "assignment", "config")})
+    settings = term.only_one()
     decisions, book = list(_decisions(**flags)), Markbook(settings.out, settings.rubric)
     if sum(map(bool, (decisions, undo, clear))) > 1:
         raise click.UsageError("--undo and --clear each go alone.")
@@ -53,6 +55,7 @@ def command(student_id: str, undo: tuple[int, ...], clear: bool, by: str | None,
         undone = book.undo(undo, [student_id], by) if undo else book.clear([student_id], by)
     else:
         book.refresh()
+    write_term(term)
     results, log = book.read()
     student = next(
         (each for each in results.students + results.former_students if each.id == student_id), None

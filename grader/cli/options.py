@@ -2,13 +2,18 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER
+from grader.course.quoting import listed
 from grader.course.settings import FILE_NAME, Settings, read_settings, students_share
+from grader.course.term import Term, make_term
+from grader.course.toml import within
 from grader.errors import InputError
 from grader.text import printable
 
@@ -26,6 +31,7 @@ def options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 config_option = click.option("--config", type=PATH, metavar="FILE", help=f"Settings.  [default: {FILE_NAME}]")
+pick_option = click.option("--assignment", metavar="NAME", help="One of the course's assignments.")
 json_option = click.option(
     "--json", "json_file", type=PATH, metavar="FILE", help="Also write the result as JSON."
 )
@@ -38,7 +44,7 @@ grading_options = options(
     click.option(
         "--assignment",
         metavar="NAME|FOLDER",
-        help=f"{', '.join(BUILT_IN)} or a folder.",
+        help=f"One of the course's, {', '.join(BUILT_IN)} or a folder.",
     ),
     config_option,
     click.option(
@@ -80,36 +86,64 @@ def tell(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
-def load_settings(
+def load_settings(flags: dict[str, Any]) -> Settings:
+    """For a command that works on one assignment."""
+    return load_term(flags).only_one()
+
+
+def load_term(
     flags: dict[str, Any],
     is_students: Callable[[Path], bool] = lambda folder: False,
     *,
     use_folder: bool = True,
-) -> Settings:
-    """The kit's settings, then the file's, then the flags. `is_students` says whose a folder is."""
+    allow_outsider: bool = False,
+) -> Term:
+    """The kit's settings, then the file's, then the flags. `is_students` says whose a folder is.
+
+    With `allow_outsider`, --assignment may name one that is not in the course.
+    """
     flags = {key: value for key, value in flags.items() if value is not None}
     values = read_settings(KIT_FOLDER / FILE_NAME, BUILT_IN) if KIT_FOLDER.is_dir() else {}
     if config := flags.pop("config", None):
         values |= read_settings(config, BUILT_IN)
     elif use_folder and Path(FILE_NAME).exists():
-        found = read_settings(Path(FILE_NAME), BUILT_IN)
-        allowed = students_share(found) if is_students(Path.cwd()) else found
-        if ignored := sorted(found.keys() - allowed.keys()):
-            tell(
-                f"Ignoring {', '.join(ignored)} in {FILE_NAME}, which is part of the work. --config "
-                "would accept it."
-            )
-        values |= allowed
+        values |= _read_found_file(is_students)
     if flags.pop("no_sandbox", False):
         flags["sandbox"] = "none"
-    if "assignment" in flags:
-        flags["assignment"] = _assignment(flags["assignment"])
     if "python" in flags:
         flags["python"] = Path(shutil.which(flags["python"]) or flags["python"])
-    values |= flags
-    if "python" in values:
-        values["python"] = values["python"].absolute()
-    return Settings(**values)
+    wanted = flags.pop("assignment", None)
+    term = make_term(values, flags)
+    if wanted is None:
+        return term
+    names = term.names_for(wanted)
+    if len(names) == 1:
+        return replace(term, picked=names[0])
+    is_outsider = allow_outsider and not names and (wanted in BUILT_IN or Path(wanted).exists())
+    if term.assignments and not is_outsider:
+        raise InputError(f"--assignment {wanted}: give one of {listed(names or term.assignments)}.")
+    return Term(replace(term.common, assignment=_assignment(wanted)))
+
+
+def _read_found_file(is_students: Callable[[Path], bool]) -> dict[str, Any]:
+    found = read_settings(Path(FILE_NAME), BUILT_IN)
+    allowed = students_share(found) if is_students(Path.cwd()) else found
+    if ignored := sorted(found.keys() - allowed.keys()):
+        tell(
+            f"Ignoring {', '.join(ignored)} in {FILE_NAME}, which is part of the work. --config "
+            "would accept it."
+        )
+    return allowed
+
+
+def naming(settings: Settings) -> AbstractContextManager[None]:
+    """In a course, a mistake's message begins with the assignment that it is in."""
+    return within(f"{settings.name}: " if settings.course else "")
+
+
+def show_heading(settings: Settings) -> None:
+    if settings.course:
+        click.secho(f"\n== {settings.name} ==", bold=True)
 
 
 def _assignment(text: str) -> str | Path:

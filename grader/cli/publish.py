@@ -8,8 +8,8 @@ import click
 from grader.classroom.run import load_roster
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.cli.graded import graded_assignments
-from grader.cli.options import config_option, load_settings, roster_options, tell
-from grader.handouts.publishing import Courier, Delivery, Parcel, pack
+from grader.cli.options import config_option, load_term, pick_option, roster_options, tell
+from grader.handouts.publishing import Assignment, Courier, Delivery, Parcel, pack
 from grader.judge.pool import usable_cores
 from grader.reports.terminal import progress
 from grader.reports.wording import under_titles
@@ -22,21 +22,25 @@ from grader.text import counted, one_line
 @click.option("--send", is_flag=True, help="Push. Without this, only say what would be sent.")
 @click.option("--assume-private", is_flag=True, help="Send also where it is unknown who can read.")
 @roster_options
+@pick_option
 @config_option
 def command(only: tuple[str, ...], send: bool, assume_private: bool, **flags: Any) -> int:
     """Put each student's feedback on the branch `feedback` of their repository."""
-    settings = load_settings(flags)
-    graded = graded_assignments(settings)
-    roster = load_roster(settings, trusted_config=flags["config"] is not None)
-    parcels = list(pack(graded, roster, only, settings.git_timeout))
-    finished: dict[str, Delivery] = {}
+    term = load_term(flags)
+    settings, trusted = term.common, flags["config"] is not None
+    assignments = [
+        Assignment(each.name, each.results, load_roster(each.settings, trusted_config=trusted))
+        for each in graded_assignments(term)
+    ]
+    parcels = list(pack(assignments, only, settings.git_timeout))
+    finished: dict[Parcel, Delivery] = {}
     with workshop(settings.repos) as folder:
-        courier = Courier(roster.folder, folder, settings.git_timeout, send, assume_private)
+        courier = Courier(folder, settings.git_timeout, send, assume_private)
         try:
             with progress("Publishing" if send else "Comparing", len(parcels)) as update:
 
                 def done(delivery: Delivery) -> None:
-                    finished[_whose(delivery.parcel)] = delivery
+                    finished[delivery.parcel] = delivery
                     update(len(finished), _whose(delivery.parcel))
 
                 for_each(parcels, courier.deliver, done, (settings.jobs or usable_cores()) + SPARE_THREADS)
@@ -53,9 +57,8 @@ def _whose(parcel: Parcel) -> str:
     return ", ".join(student.id for student in parcel.students)
 
 
-def _summary(parcels: list[Parcel], finished: dict[str, Delivery], send: bool) -> Iterator[str]:
-    everyone = [_whose(parcel) for parcel in parcels]
-    deliveries = [(whose, finished[whose]) for whose in everyone if whose in finished]
+def _summary(parcels: list[Parcel], finished: dict[Parcel, Delivery], send: bool) -> Iterator[str]:
+    deliveries = [(_whose(parcel), finished[parcel]) for parcel in parcels if parcel in finished]
     going = [(whose, each) for whose, each in deliveries if each.outcome in ("sent", "ready")]
     unchanged = sum(each.outcome == "unchanged" for _, each in deliveries)
     verb, repositories = "Sent" if send else "Would send", counted(len(parcels), "repository", "repositories")
@@ -71,7 +74,7 @@ def _summary(parcels: list[Parcel], finished: dict[str, Delivery], send: bool) -
         "Of those, not checked for being public": [whose for whose, each in going if each.unchecked],
         "Held back": held,
         "Failed": [f"{whose}: {each.why}" for whose, each in deliveries if each.outcome == "failed"],
-        "Not finished": [whose for whose in everyone if whose not in finished],
+        "Not finished": [_whose(parcel) for parcel in parcels if parcel not in finished],
     }
     yield from under_titles(sections)
     if not send:

@@ -1,5 +1,6 @@
 """`grade --roster`: a whole class."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -7,11 +8,20 @@ import click
 from grader.classroom.own_settings import PERSONAL
 from grader.classroom.run import RosterRun, load_roster, local_folders, open_run
 from grader.cli.isolation import choose_isolation
-from grader.cli.options import PATH, grading_options, load_settings, roster_options, tell
-from grader.judge.plan import make_plan
+from grader.cli.options import PATH, grading_options, load_term, naming, roster_options, show_heading, tell
+from grader.course.deadlines import parse_deadline
+from grader.course.settings import Settings
+from grader.course.term import Term
+from grader.errors import InputError
+from grader.judge.plan import Plan, make_plan
 from grader.markbook import Markbook
 from grader.reports.summary import show_summary
+from grader.reports.term import show_term
 from grader.reports.terminal import progress
+from grader.repos.source import Fetches
+from grader.results import Results, StudentResult
+from grader.termbook import read_term, require_course_folder, write_term
+from grader.text import one_line
 from grader.toolchains.trial import require_all_working
 
 
@@ -33,28 +43,58 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
         if only or no_cache or any(value is not None and value is not False for value in flags.values()):
             raise click.UsageError(f"Put the options after `{context.invoked_subcommand}`.")
         return None
-    settings = load_settings(flags)
-    if settings.roster is None:
+    term = load_term(flags)
+    if all(settings.roster is None for settings in term.chosen):
         click.echo(context.get_help(), err=True)
         return 2
-    roster = load_roster(settings, trusted_config=flags["config"] is not None)
+    for key in ("deadline", "overrides"):
+        if flags[key] is not None:
+            term.only_one(f"--{key} is for one assignment")
+    require_course_folder(term)
+    rosters = [load_roster(each, trusted_config=flags["config"] is not None) for each in term.chosen]
+    ids = [{student.id for student in roster.students} for roster in rosters]
+    if strangers := sorted(set(only).difference(*ids)):
+        raise InputError(f"--only {one_line(strangers[0])}: the roster has no such id.")
     # One folder stands for all the students in it, so that the list stays short in a large class.
-    private = sorted({folder.parent for folder in local_folders(roster)})
-    plan = make_plan(settings, choose_isolation(settings, *private, required=True), kept_in=settings.out)
-    require_all_working(plan.assignment, settings.limits, plan.isolation)
+    private = sorted({folder.parent for roster in rosters for folder in local_folders(roster)})
+    plans = [_plan(settings, private) for settings in term.chosen]  # a mistake in any stops them all
     given = PERSONAL if flags["config"] else [key for key, value in flags.items() if value is not None]
-    with open_run(plan, roster, only, use_cache=not no_cache, given=given) as run:
-        for notice in run.notices:
-            tell(notice)
-        try:
-            with progress("Grading", len(run.students)) as update:
-                run.grade(lambda result: update(len(run.graded), result.id))
-        except KeyboardInterrupt:
-            _report_so_far(run)
-            raise
-        results = Markbook(settings.out).save_run(run)
-    show_summary(results, run.previous, settings.out)
-    return int(any(student.score is None for student in results.students))
+    fetches: Fetches = {}
+    graded: list[StudentResult] = []
+    for plan, roster, known in zip(plans, rosters, ids, strict=True):
+        theirs = known.intersection(only)
+        if theirs or not only:
+            show_heading(plan.settings)
+            with open_run(plan, roster, theirs, use_cache=not no_cache, given=given) as run:
+                graded += _grade(run, term, fetches).students
+    if term.assignments:
+        show_term(read_term(term), term.common.out)
+    return int(any(student.score is None for student in graded))
+
+
+def _plan(settings: Settings, private: list[Path]) -> Plan:
+    with naming(settings):
+        if settings.deadline:
+            parse_deadline(settings.deadline, settings.timezone)
+        plan = make_plan(settings, choose_isolation(settings, *private, required=True), kept_in=settings.out)
+        require_all_working(plan.assignment, settings.limits, plan.isolation)
+        return plan
+
+
+def _grade(run: RosterRun, term: Term, fetches: Fetches) -> Results:
+    for notice in run.notices:
+        tell(notice)
+    try:
+        with progress("Grading", len(run.students)) as update:
+            run.grade(lambda result: update(len(run.graded), result.id), fetches)
+    except KeyboardInterrupt:
+        _report_so_far(run)
+        write_term(term)
+        raise
+    results = Markbook(run.plan.settings.out).save_run(run)
+    show_summary(results, run.previous, run.plan.settings.out)
+    write_term(term)
+    return results
 
 
 def _report_so_far(run: RosterRun) -> None:

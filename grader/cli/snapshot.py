@@ -8,12 +8,13 @@ from grader.assignments.catalogue import find_source
 from grader.classroom.records import LOCK_FILE, SNAPSHOT_FOLDER, assignment_in, require_assignment
 from grader.classroom.run import load_roster
 from grader.classroom.threads import SPARE_THREADS, for_each
-from grader.cli.options import config_option, load_settings, roster_options, tell
+from grader.cli.options import config_option, load_term, roster_options, tell
 from grader.course.roster import Student
 from grader.judge.pool import usable_cores
 from grader.reports.terminal import progress
 from grader.repos.snapshots import take_snapshot
 from grader.storage import locked
+from grader.termbook import require_course_folder
 from grader.text import counted, one_line, printable
 
 
@@ -24,7 +25,9 @@ from grader.text import counted, one_line, printable
 @click.option("--replace", is_flag=True, help="Replace the snapshot that is there.")
 def command(replace: bool, **flags: Any) -> None:
     """Record each student's commit now, for grading to use."""
-    settings = load_settings(flags)
+    term = load_term(flags)
+    settings = term.only_one("Each assignment has its own snapshot")
+    require_course_folder(term)
     roster = load_roster(settings, trusted_config=flags["config"] is not None)
     for notice in roster.notices:
         tell(notice)

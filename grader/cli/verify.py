@@ -10,7 +10,8 @@ import click
 
 from grader.assignments.catalogue import BUILT_IN
 from grader.cli.isolation import choose_isolation
-from grader.cli.options import PATH, grading_options, jobs_option, load_settings, tell
+from grader.cli.options import PATH, grading_options, jobs_option, load_term, show_heading, tell
+from grader.course.settings import Settings
 from grader.errors import InputError
 from grader.judge.mutants import Report, mutants_of, try_mutants
 from grader.judge.plan import Plan, make_plan
@@ -38,7 +39,14 @@ def command(target: str | None, mutants: bool, json_file: Path | None, **flags: 
         raise click.UsageError("--json goes with --mutants.")
     if target and flags["assignment"] not in (None, target):
         raise InputError(f"Name one assignment, not both {target} and {flags['assignment']}.")
-    settings = load_settings(flags | {"assignment": target or flags["assignment"]})
+    term = load_term(flags | {"assignment": target or flags["assignment"]}, allow_outsider=True)
+    if json_file:
+        term.only_one("--json is for one assignment")
+    return max(_verify(settings, mutants, json_file) for settings in term.chosen)
+
+
+def _verify(settings: Settings, mutants: bool, json_file: Path | None) -> int:
+    show_heading(settings)
     plan = make_plan(settings, choose_isolation(settings, required=False))
     if plan.notice:
         tell(plan.notice)

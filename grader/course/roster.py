@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from urllib.parse import quote
@@ -14,6 +14,7 @@ from grader.course.deadlines import date_in, parse_deadline
 from grader.course.headings import Kinds, heading_key
 from grader.course.ids import check_ids, student_rows
 from grader.course.quoting import is_address, listed, rows_named, shown
+from grader.course.settings import Membership
 from grader.course.tables import Row, read_table
 from grader.errors import InputError
 
@@ -94,6 +95,7 @@ def read_roster(
     encoding: str | None = None,
     timezone: str | None = None,
     columns: Mapping[str, str] | None = None,
+    course: Membership | None = None,
 ) -> Roster:
     chosen = columns or {}
     if unknown := sorted(set(chosen) - set(ROLES)):
@@ -101,7 +103,35 @@ def read_roster(
     addresses = Template(template) if template else None
     is_heading = recognizer(ROLES, [*chosen.values(), *(addresses.fields if addresses else ())])
     table = read_table(path, is_heading, encoding)
-    return _Reader(Columns(table, ROLES, chosen), addresses, timezone).read()
+    found = Columns(table, ROLES, chosen)
+    if course and "deadline" not in chosen:
+        found = _with_own_extensions(found, course)
+    return _Reader(found, addresses, timezone).read()
+
+
+def _with_own_extensions(columns: Columns, course: Membership) -> Columns:
+    """In a course, an extension is for one assignment, and its column says which: "hw1 extension"."""
+    table, name = columns.table, heading_key(course.name)
+    own = {key for word in headings.DEADLINE for key in (name + word, word + name, f"{word}for{name}")}
+    if not course.share_roster and not columns.headed(own):
+        return columns
+    for column in columns.headed(headings.DEADLINE):
+        if any(_optional(row, column) for row in table.rows):
+            raise table.error(
+                table.header,
+                f"{shown(table.header[column])} does not say which assignment it is for. Give each its own "
+                f'column, such as "{course.name} extension".',
+            )
+    if columns.headed(own):
+        return replace(columns, roles={**ROLES, "deadline": (frozenset(own),)})
+    # With no column of its own, one that may have been meant for it is still remarked on.
+    others = {heading_key(other) for other in course.share_roster}
+    unplaced = [
+        key
+        for key in map(heading_key, table.header.cells)
+        if _HINTS["deadline"].search(key) and (name in key or not any(other in key for other in others))
+    ]
+    return columns if unplaced else replace(columns, chosen={**(columns.chosen or {}), "deadline": ""})
 
 
 class _Reader:

@@ -32,11 +32,22 @@ class AddedCase:
 
 
 @dataclass(frozen=True)
+class Membership:
+    """What an assignment must know of the course that it is in."""
+
+    name: str
+    share_roster: tuple[str, ...]  # the other assignments that read the same roster
+    class_files: tuple[Path, ...]  # those of the whole course
+    folders: tuple[Path, ...]  # every assignment's, each with its solution
+
+
+@dataclass(frozen=True)
 class Settings:
-    """Also the schema of `grade.toml`: each field is a key."""
+    """Also the schema of `grade.toml`: each field but `course` is a key."""
 
     # How work is marked.
     assignment: str | Path | None = None  # a built-in one's name, or a folder
+    starter: Path | None = None  # the code that students are given
     match: Literal["any", "exact"] = "any"
     examples: int = 100
     seed: int = 0
@@ -73,6 +84,10 @@ class Settings:
     rubric: tuple[RubricItem, ...] = ()
     scheduler: str | None = None
     git_timeout: Seconds = 120
+    # Its place in a course.
+    weight: Annotated[float, Meta(ge=0, le=10**9, description="a number from 0 to 1,000,000,000")] = 1
+    gradebook_column: str | None = None
+    course: Membership | None = None
 
     def __post_init__(self) -> None:
         ids = [item.id for item in self.rubric]
@@ -83,6 +98,17 @@ class Settings:
                 raise mistake("rubric", f"two items have the id {item.id}")
             if not item.points:
                 raise mistake("rubric", f"{item.id} needs more than 0 points")
+
+    @property
+    def name(self) -> str:
+        """In the course. Empty without one."""
+        return self.course.name if self.course else ""
+
+    @property
+    def class_files(self) -> list[Path]:
+        """The files and folders that tell of students."""
+        own = (self.roster, self.out, self.repos, self.overrides)
+        return [*filter(None, own), *(self.course.class_files if self.course else ())]
 
     @property
     def limits(self) -> Limits:
@@ -98,27 +124,35 @@ class Settings:
 MARKING = ("match", "examples", "seed", "misplaced", "ignore_folders", "weights", "labels", "case", "budget")
 LIMITS = ("cpu_limit", "memory_limit", "process_limit", "disk_limit", "output_limit")
 
-_PATHS = ("assignment", "python", "roster", "out", "repos", "overrides")
+_PATHS = ("assignment", "starter", "python", "roster", "out", "repos", "overrides")
 # A path is written as text.
 _TYPES = get_type_hints(Settings, include_extras=True) | dict.fromkeys(_PATHS, Name) | {"readable": Words}
+del _TYPES["course"]
 
 
 def read_settings(path: Path, built_in: tuple[str, ...]) -> dict[str, Any]:
-    """The settings that the file gives, by the names of `Settings`."""
-    table = read_toml(path)
-    if isinstance(table.get("deadline"), date):
-        table["deadline"] = str(table["deadline"])
-    with within(f"{path}: "):
-        values = convert_values(table, _TYPES)
+    """The settings that the file gives, by the names of `Settings`. `assignments` holds each one's own."""
 
     def located(name: str) -> Path:
         return path.parent / Path(name).expanduser()
 
-    for key in values.keys() & _PATHS:
-        if key != "assignment" or values[key] not in built_in:
-            values[key] = located(values[key])
-    if "readable" in values:
-        values["readable"] = tuple(located(name).absolute() for name in values["readable"])
+    def converted(table: dict[str, Any], types: Mapping[str, Any]) -> dict[str, Any]:
+        if isinstance(table.get("deadline"), date):
+            table["deadline"] = str(table["deadline"])
+        values = convert_values(table, types)
+        for key in values.keys() & _PATHS:
+            if key != "assignment" or values[key] not in built_in:
+                values[key] = located(values[key])
+        if "readable" in values:
+            values["readable"] = tuple(located(name).absolute() for name in values["readable"])
+        return values
+
+    table = read_toml(path)
+    with within(f"{path}: "):
+        values = converted(table, _TYPES | {"assignments": Mapping[str, dict]})  # type: ignore[type-arg]
+        for name, own in values.get("assignments", {}).items():
+            with within(f"assignments.{name}: "):
+                values["assignments"][name] = converted(own, _TYPES)
     return values
 
 

@@ -7,7 +7,7 @@ from grader.course.settings import FILE_NAME, LIMITS, MARKING, Settings
 from grader.errors import InputError
 from grader.handouts.compilers import SCRIPT, requirements
 from grader.handouts.sources import files_under, package_files
-from grader.handouts.templates import filled, settings_file
+from grader.handouts.templates import filled, settings_table, toml_file
 from grader.handouts.wheel import DISTRIBUTION, build_wheel, zipped
 from grader.judge.plan import Plan
 from grader.judge.submission import ungraded
@@ -44,7 +44,7 @@ def autograder_zip(plan: Plan, minutes: int, reveal: str) -> bytes:
     )
     crash = ungraded(plan, "grader-error", "internal", "The grader stopped before it had a result.")
     own = _assignment_folder(plan, settings)
-    settings_there = settings_file(
+    settings_there = settings_table(
         settings,
         (*MARKING, *LIMITS, "warm"),
         assignment=plan.source.handed_out_as,
@@ -55,7 +55,7 @@ def autograder_zip(plan: Plan, minutes: int, reveal: str) -> bytes:
     files = {
         wheel.file_name: wheel.content,
         _NOT_GRADED: gradescope_json(crash).encode(),
-        FILE_NAME: settings_there,
+        FILE_NAME: toml_file(settings_there),
         **{name: path.read_bytes() for name, path in own.items()},
     }
     executable = [*scripts, *(name for name, path in own.items() if path.stat().st_mode & stat.S_IXUSR)]
@@ -67,8 +67,7 @@ def _assignment_folder(plan: Plan, settings: Settings) -> dict[str, Path]:
     if not isinstance(settings.assignment, Path):
         return {}
     folder = settings.assignment.resolve()
-    of_the_class = (settings.roster, settings.out, settings.repos, settings.overrides)
-    others = [path.resolve() for path in (*of_the_class, plan.source.samples) if path]
+    others = [path.resolve() for path in (*settings.class_files, plan.source.samples) if path]
     unwanted = [folder / ZIP_NAME, *(path for path in others if folder in path.parents)]
     return {
         f"{plan.source.handed_out_as}/{path.relative_to(folder).as_posix()}": path

@@ -1,6 +1,8 @@
-"""The student kit: a wheel that checks one assignment but cannot solve it, and a pipeline that runs it."""
+"""The student kit: a wheel that checks assignments but cannot solve them, and a pipeline that runs it."""
 
-from collections.abc import Sequence
+import json
+import posixpath
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,11 +10,13 @@ from grader.api import Case, Check
 from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER, READERS
 from grader.assignments.source import SHIPPED
 from grader.course.settings import FILE_NAME, LIMITS, MARKING
+from grader.errors import InputError
 from grader.handouts import compilers
 from grader.handouts.sources import files_needed, imports_of, package_files
-from grader.handouts.templates import filled, settings_file
+from grader.handouts.templates import filled, settings_table, toml_file
 from grader.handouts.wheel import DISTRIBUTION, Wheel, build_wheel
 from grader.judge import answering
+from grader.judge.beginning import STARTER_FILE, starter_digests
 from grader.judge.plan import Plan, make_plan
 
 NAME = f"{DISTRIBUTION}-kit"
@@ -28,25 +32,39 @@ _FOLDER = ".grader"
 _REQUIREMENTS = f"{_FOLDER}/requirements.txt"
 
 
-def build_kit(plan: Plan) -> Wheel:
+def build_kit(plans: Sequence[Plan]) -> Wheel:
+    """For a course's assignments, or for one that is in no course."""
+    packages, folder = {plan.source.package for plan in plans}, KIT_FOLDER.resolve().relative_to(SHIPPED)
+    tables = {plan.settings.name: _shared_settings(plan) for plan in plans}
+    settings = {"assignments": tables} if plans[0].settings.course else tables[""]
+    files = _code(packages) | {(folder / FILE_NAME).as_posix(): toml_file(settings)}
+    for plan in plans:
+        own = _assignment_files(plan).items()
+        files |= {(folder / plan.settings.name / name).as_posix(): content for name, content in own}
+    unneeded = [*_FOR_ROSTERS_ONLY, *([] if "package" in packages else ["pyyaml"])]
+    return build_wheel(NAME, "Checks your program as the course does", files, unneeded)
+
+
+def _shared_settings(plan: Plan) -> dict[str, object]:
     source, settings = plan.source, plan.settings
     hidden = {check.id for check in plan.assignment.checks if _is_hidden(check, plan.cases)}
     weights = {check: points for check, points in settings.weights.items() if check not in hidden}
-    unneeded = [*_FOR_ROSTERS_ONLY, "pyyaml"]
     if source.package == "package":
         weights = {}  # its kit has other checks: the samples alone
-        unneeded.remove("pyyaml")
-    public = make_plan(
-        replace(settings, seed=0, case=()), plan.isolation, settings.out
-    )  # the rest is private
-    own = source.kit_files() | {
-        FILE_NAME: settings_file(settings, _SHARED, assignment=source.handed_out_as, weights=weights),
+    assignment = source.handed_out_as
+    if assignment not in BUILT_IN:
+        assignment = posixpath.join(settings.name, assignment)
+    return settings_table(settings, _SHARED, assignment=assignment, weights=weights)
+
+
+def _assignment_files(plan: Plan) -> dict[str, bytes]:
+    without_secrets = replace(plan.settings, seed=0, case=())
+    public = make_plan(without_secrets, plan.isolation, plan.settings.out)
+    return plan.source.kit_files() | {
         public.draws.file_name: public.draws.stored(plan.assignment),
         answering.KIT_FILE: answering.for_kit(public.cases),
+        STARTER_FILE: json.dumps(starter_digests(plan.settings)).encode(),
     }
-    folder = KIT_FOLDER.resolve().relative_to(SHIPPED).as_posix()
-    files = _code(source.package) | {f"{folder}/{name}": content for name, content in own.items()}
-    return build_wheel(NAME, "Checks your program as the course does", files, unneeded)
 
 
 def repository_files(host: str, wheel: Wheel, needed: list[compilers.Requirement]) -> dict[str, bytes]:
@@ -66,6 +84,20 @@ def repository_files(host: str, wheel: Wheel, needed: list[compilers.Requirement
     }
 
 
+def require_root(host: str, folder: Path) -> None:
+    """A service reads pipelines only at the top of a repository. A folder in none may yet become one."""
+    place = folder.resolve()
+    around = (each for each in (place, *place.parents) if (each / ".git").exists() and each != Path.home())
+    if (root := next(around, place)) != place:
+        raise InputError(
+            f"Nothing was written: {folder} is inside the repository {root}, and the service looks for "
+            f"{PIPELINES[host]} only at a repository's top. Give the top of the repository that students "
+            "get. If this folder is to be one of its own, run `git init` in it first."
+        )
+    if (place / "HEAD").is_file() and (place / "objects").is_dir():
+        raise InputError(f"Nothing was written: {folder} is a bare repository. Give a clone of it.")
+
+
 def kits_in(repository: Path) -> list[str]:
     found = (repository / _FOLDER).glob(f"{NAME.replace('-', '_')}-*.whl")
     return sorted(f"{_FOLDER}/{path.name}" for path in found)
@@ -76,8 +108,10 @@ def _is_hidden(check: Check, cases: Sequence[Case]) -> bool:
     return bool(own) and all(case.hidden for case in own)
 
 
-def _code(package: str) -> dict[str, bytes]:
-    foreign = tuple(f"grader.assignments.{other}." for other in (*BUILT_IN, *READERS) if other != package)
+def _code(packages: Collection[str]) -> dict[str, bytes]:
+    foreign = tuple(
+        f"grader.assignments.{other}." for other in (*BUILT_IN, *READERS) if other not in packages
+    )
 
     def is_foreign(module: str) -> bool:
         return f"{module}.".startswith(foreign)
@@ -87,8 +121,10 @@ def _code(package: str) -> dict[str, bytes]:
         return parts[0] == "grader" and "solutions" not in parts and not is_foreign(module)
 
     commands = [command for command in _COMMANDS if not any(map(is_foreign, imports_of(command)))]
-    own = [f"grader.assignments.{package}.{module}" for module in ("assignment", "api")]
+    own = [
+        f"grader.assignments.{package}.{module}" for package in packages for module in ("assignment", "api")
+    ]
     copied_not_imported = package_files("grader.sandbox.inside")
-    if package == "folder":
+    if "folder" in packages:
         copied_not_imported |= package_files("grader.assignments.pytest_files")
     return files_needed([*_ENTRANCES, *commands, *own], is_allowed) | copied_not_imported

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -26,11 +27,12 @@ class HeldBackError(Exception):
     """Feedback that must not go out. `str()` of it says why."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Parcel:
     """What one repository is to get."""
 
     students: list[Student]
+    roster_folder: Path  # what the first one's address starts from
     files: dict[str, bytes] = field(default_factory=dict)
     folders: list[str] = field(default_factory=list)  # of pictures; they hold nothing else
     held: list[str] = field(default_factory=list)  # why, for each assignment that it lacks
@@ -47,8 +49,8 @@ class Delivery:
 class Assignment:
     """One assignment's results, and the names of its files on the branch."""
 
-    def __init__(self, name: str, results: Results) -> None:
-        self.name = name
+    def __init__(self, name: str, results: Results, roster: Roster) -> None:
+        self.name, self.roster = name, roster
         stem = name if _PLAIN_NAME.fullmatch(name) else file_stem(name)
         self.page, self.pictures = f"{stem}.md", f"{stem}.pictures"
         self._results = {student.id: student for student in results.students}
@@ -84,35 +86,41 @@ def _team_of(result: StudentResult) -> str:
     return (result.team or "").casefold()
 
 
-def pack(
-    graded: Sequence[tuple[str, Results]], roster: Roster, only: Collection[str], timeout: float
-) -> Iterator[Parcel]:
+_Owners = dict[Assignment, dict[str, Student]]  # who keeps each assignment in one repository, by id
+
+
+def pack(assignments: Sequence[Assignment], only: Collection[str], timeout: float) -> Iterator[Parcel]:
     """A parcel for each repository. With `only`, for the repositories of those students."""
-    if strangers := sorted(set(only) - {student.id for student in roster.students}):
+    ids = {student.id for each in assignments for student in each.roster.students}
+    if strangers := sorted(set(only) - ids):
         raise InputError(f"--only {listed(map(one_line, strangers))}: the roster has no such id.")
-    assignments = [Assignment(name, results) for name, results in graded]
-    by_repository = defaultdict(list)
-    for student in roster.students:
-        by_repository[repository_key(student.repo, roster.folder, timeout) or student.id].append(student)
-    for students in by_repository.values():
-        if not only or any(student.id in only for student in students):
-            yield _parcel(students, assignments)
-
-
-def _parcel(students: list[Student], assignments: Sequence[Assignment]) -> Parcel:
-    parcel = Parcel(students)
+    key_of = cache(repository_key)
+    by_repository: dict[object, _Owners] = defaultdict(lambda: defaultdict(dict))
     for assignment in assignments:
+        for student in assignment.roster.students:
+            key = key_of(student.repo, assignment.roster.folder, timeout) or student.id
+            by_repository[key][assignment][student.id] = student
+    for owners in by_repository.values():
+        if not only or any(student_id in only for students in owners.values() for student_id in students):
+            yield _parcel(owners, name_them=len(assignments) > 1)
+
+
+def _parcel(owners: _Owners, *, name_them: bool) -> Parcel:
+    """Whoever uses the repository for one assignment can read the feedback on all."""
+    first = next(iter(owners))
+    readers = {student.id: student for students in owners.values() for student in students.values()}
+    parcel = Parcel(list((readers | owners[first]).values()), first.roster.folder)
+    for assignment, students in owners.items():
         try:
-            parcel.files |= assignment.files_for(students)
+            parcel.files |= assignment.files_for(list((readers | students).values()))
             parcel.folders.append(assignment.pictures)
         except HeldBackError as why:
-            parcel.held.append(f"{assignment.name}: {why}" if len(assignments) > 1 else str(why))
+            parcel.held.append(f"{assignment.name}: {why}" if name_them else str(why))
     return parcel
 
 
 @dataclass(frozen=True)
 class Courier:
-    roster_folder: Path
     workshop: Path
     timeout: float
     send: bool
@@ -123,7 +131,7 @@ class Courier:
         if not parcel.files:
             return Delivery(parcel, "held")
         try:
-            address = parse_address(parcel.students[0].repo, self.roster_folder)
+            address = parse_address(parcel.students[0].repo, parcel.roster_folder)
             with open_branch(address, self.workshop, self.timeout) as branch:
                 _refuse_to_change_what_is_graded(branch, address, parcel.students)
                 if not branch.commit(parcel.files, parcel.folders):

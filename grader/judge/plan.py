@@ -14,7 +14,7 @@ from typing import Any
 import grader
 from grader import marks
 from grader.api import Assignment, Case, Trial
-from grader.assignments.catalogue import KIT_FOLDER, find_source
+from grader.assignments.catalogue import find_source, kit_folder
 from grader.assignments.source import SHIPPED, Source
 from grader.course.settings import LIMITS, MARKING, AddedCase, Settings
 from grader.errors import InputError
@@ -111,7 +111,7 @@ def _received(source: Source, rest: bytes) -> Plan:
     return Plan(source, *pickle.loads(rest))
 
 
-def make_plan(settings: Settings, isolation: Isolation, kept_in: Path = KIT_FOLDER) -> Plan:
+def make_plan(settings: Settings, isolation: Isolation, kept_in: Path | None = None) -> Plan:
     """Cases that were drawn before and kept in the folder `kept_in` are used again."""
     if settings.examples > MOST_EXAMPLES:
         raise InputError(f"--examples can be at most {MOST_EXAMPLES:,}. For longer searches, use grade fuzz.")
@@ -135,10 +135,12 @@ def make_plan(settings: Settings, isolation: Isolation, kept_in: Path = KIT_FOLD
             cases.append(parse_case(assignment, added))
         except ValueError as error:
             raise InputError(f"The settings' case {number}: {error}.") from None
-    draws = find_draws(source, settings.seed, settings.examples, kept_in)
+    draws = find_draws(source, settings.seed, settings.examples, kept_in or kit_folder(settings))
     _require_passable(assignment, draws.cases, "generated case")
     with Reference(assignment, settings, isolation) as reference:
-        usable, notice = answer_all(reference, with_kits_answers([*cases, *draws.cases], KIT_FOLDER))
+        usable, notice = answer_all(
+            reference, with_kits_answers([*cases, *draws.cases], kit_folder(settings))
+        )
     for check in assignment.checks:
         if check.from_reference and (notice or not reference.exists) and not any(map(check.applies, usable)):
             notice = notice or "It needs a reference."

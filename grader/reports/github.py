@@ -55,12 +55,12 @@ def _error(properties: dict[str, str], message: str) -> str:
     return line.replace("##[", "## [")  # the older form counts anywhere in a line
 
 
-def step_summary(result: StudentResult) -> str:
-    """Markdown for `GITHUB_STEP_SUMMARY`."""
-    kept, size = [], 0
+def step_summary(result: StudentResult, title: str = "", sharing: int = 1) -> str:
+    """Markdown for `GITHUB_STEP_SUMMARY`, whose room is divided among `sharing` results."""
+    kept, size = [f"\n# {title}\n"] if title else [], 0
     for part in result_parts(result):
         size += len(part.encode()) + 1
-        if size > _SUMMARY_BYTES:
+        if size > _SUMMARY_BYTES // sharing:
             kept.append("\nThe rest is in the log.")
             break
         kept.append(part)

@@ -1,6 +1,6 @@
-"""One result as JUnit XML, a test case a check."""
+"""Results as JUnit XML, a test case a check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.reports import wording
@@ -9,18 +9,22 @@ from grader.results import CheckResult, StudentResult
 from grader.text import printable
 
 
-def junit_xml(result: StudentResult, assignment: str) -> str:
+def junit_xml(results: Mapping[str, StudentResult]) -> str:
+    """A suite for each assignment."""
     root = Element("testsuites")
-    suite = SubElement(root, "testsuite", name=assignment)
-    properties = SubElement(suite, "properties")
-    for name in ("score", "max_score", "earned", "unjudged"):
-        value = getattr(result, name)
-        SubElement(properties, "property", name=name, value="" if value is None else wording.points(value))
-    suite.extend(_cases(result, assignment))
+    for assignment, result in results.items():
+        suite = SubElement(root, "testsuite", name=assignment)
+        properties = SubElement(suite, "properties")
+        for name in ("score", "max_score", "earned", "unjudged"):
+            value = getattr(result, name)
+            SubElement(
+                properties, "property", name=name, value="" if value is None else wording.points(value)
+            )
+        suite.extend(_cases(result, assignment))
 
-    paths = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
-    for counter, path in paths.items():
-        root.attrib[counter] = suite.attrib[counter] = str(len(suite.findall(path)))
+    tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+    for element in (root, *root):
+        element.attrib |= {counter: str(len(element.findall(f".//{tag}"))) for counter, tag in tags.items()}
     indent(root)
     # One character that XML forbids would lose the whole file.
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{printable(tostring(root, encoding="unicode"))}\n'

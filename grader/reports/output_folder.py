@@ -1,27 +1,22 @@
 """Everything that a roster run leaves in its output folder."""
 
-import csv
-import io
-import re
 from collections.abc import Collection
 from pathlib import Path
 
 from grader.reports.lines import feedback_text
 from grader.reports.pages import index_page, student_page
 from grader.reports.privacy import Classmates
-from grader.reports.wording import own_settings, points
+from grader.reports.spreadsheets import spreadsheet
+from grader.reports.wording import own_settings
 from grader.results import Results, StudentResult
 from grader.storage import remove_unfinished, write_atomically
-from grader.text import file_stem, one_line
+from grader.text import file_stem
 
 _FIRST = ("id", "name", "status", "score", "max_score")
 _LAST = (
     *("auto_score", "late_penalty", "override_reason", "cause", "commit", "review", "earned", "unjudged"),
     *("adjustment", "team", "own_settings"),
 )
-# Where the list separator is a semicolon, Excel begins a new cell after one, quotes or no quotes.
-_FORMULA_START = re.compile(r"""(?:^|(?<=;))(?=[\s"]*[=+\-@＝＋－＠])""")
-_LONGEST_CELL = 32_000
 
 
 def write_reports(results: Results, out: Path, unchanged: Collection[str] = ()) -> None:
@@ -57,15 +52,10 @@ def _move_aside(current: Collection[str], feedback: Path, former: Path) -> None:
 
 
 def grades_csv(results: Results) -> bytes:
-    """A row a student, in which no text can act as a formula. Excel needs the byte order mark."""
     ids = list(dict.fromkeys(check.id for student in results.students for check in student.checks))
     headings = [f"check:{each}" if each in _FIRST + _LAST else each for each in ids]
     headings += [f"rubric:{item.id}" for item in results.rubric]
-    sheet = io.StringIO()
-    writer = csv.writer(sheet)
-    writer.writerow(map(_cell, [*_FIRST, *headings, *_LAST]))
-    writer.writerows(map(_cell, _row(student, ids)) for student in results.students)
-    return sheet.getvalue().encode("utf-8-sig")
+    return spreadsheet([[*_FIRST, *headings, *_LAST], *(_row(student, ids) for student in results.students)])
 
 
 def _row(student: StudentResult, check_ids: list[str]) -> list[str | float | None]:
@@ -79,9 +69,3 @@ def _row(student: StudentResult, check_ids: list[str]) -> list[str | float | Non
         *(student.cause, student.commit, " | ".join(student.review), student.earned, student.unjudged),
         *(student.adjustment, student.team, own_settings(student.own_settings)),
     ]
-
-
-def _cell(value: str | float | None) -> str:
-    if isinstance(value, str):
-        return _FORMULA_START.sub("'", one_line(value, _LONGEST_CELL))
-    return "" if value is None else points(value)

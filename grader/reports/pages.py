@@ -11,7 +11,9 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from grader.marks import TERM_MAXIMUM
 from grader.reports import outline, overview, wording
+from grader.reports.term import TermMarks
 from grader.results import Figure, Results, StudentResult
 from grader.text import counted, file_stem, printable
 
@@ -26,7 +28,6 @@ def student_page(result: StudentResult, assignment: str) -> str:
 
 def index_page(results: Results) -> str:
     spread, mistakes = overview.spread(results.students), overview.mistakes(results.students)
-    script = _asset("index.js")
     return _TEMPLATES.get_template("index.html").render(
         results=results,
         spread=spread,
@@ -35,9 +36,22 @@ def index_page(results: Results) -> str:
         to_look_at=sum(map(overview.needs_a_look, results.students)),
         reasons=overview.reasons_to_look(results.students),
         groups=_groups(results, spread, mistakes),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **_table_script(),
     )
+
+
+def term_page(term: TermMarks) -> str:
+    spreads = {column.name: overview.spread(list(column.students.values())) for column in term.columns}
+    template = _TEMPLATES.get_template("term.html")
+    return template.render(term=term, spreads=spreads, maximum=TERM_MAXIMUM, **_table_script())
+
+
+def _table_script() -> dict[str, str]:
+    script = _asset("index.js")
+    return {
+        "script": script,
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    }
 
 
 def _groups(

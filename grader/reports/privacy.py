@@ -57,6 +57,7 @@ def for_team(members: Sequence[StudentResult], team: str) -> StudentResult | Non
     if any(other != first for other in others):
         return None
     to_all = [text for text in members[0].comments if all(text in each.comments for each in members)]
+    first = replace(first, provisional=any(each.provisional for each in members))
     return replace(first, id=f"team {team}", notes=(_TEAM_NOTE,), comments=tuple(to_all if others else ()))
 
 

@@ -94,6 +94,8 @@ def adjustments(result: StudentResult) -> list[str]:
     if result.override:
         reason = f" Reason: {result.override.reason}" if result.override.reason else ""
         sentences.append(f"The instructor set the mark to {points(result.override.score)}.{reason}")
+    if result.provisional:
+        sentences.append("This is provisional: it was graded before the deadline.")
     if result.score is None:
         sentences.append("There is no mark yet. This is not a zero.")
         if result.earlier_score is not None:

@@ -85,6 +85,14 @@ class Clone:
         write_atomically(self._folder / _RECORD, to_json(fetched))
         return GitSource(history, refs, notices)
 
+    def as_fetched(self) -> GitSource:
+        """Without asking the server again."""
+        last = self._read_record()
+        if last is None or last.location != self._address.location:
+            return self.update()
+        history = History(self._git, repair=lambda: self._fetch_afresh(last.refs))
+        return GitSource(history, last.refs, last.notices)
+
     def _list_refs(self) -> Refs:
         """Asked from an empty repository, so that damage to our clone is not blamed on the student.
 

@@ -46,11 +46,18 @@ class FolderSource:
 
 
 Source = GitSource | FolderSource  # any method may raise `RepositoryError`
+# By student and address: the folder of clones that it was fetched into, or why it could not be.
+Fetches = dict[tuple[str, str], Path | RepositoryError]
 
 
 @contextmanager
-def open_source(address: Address, clones: Path, student_id: str, *, timeout: float = 120) -> Iterator[Source]:
-    """Clone or update, and keep other runs off the clone meanwhile. `timeout` is for each git command."""
+def open_source(
+    address: Address, clones: Path, student_id: str, *, timeout: float = 120, fetches: Fetches | None = None
+) -> Iterator[Source]:
+    """Clone or update, and keep other runs off the clone meanwhile. `timeout` is for each git command.
+
+    What is in `fetches` is not fetched again, and what is fetched is added.
+    """
     pause(0)
     if path := address.path:
         repository = find_repository(path, address.shown)
@@ -58,8 +65,18 @@ def open_source(address: Address, clones: Path, student_id: str, *, timeout: flo
             yield FolderSource(read_folder(path))
             return
         address = replace(address, location=str(repository))
-    with claim(clones, student_id) as folder:
-        source = Clone(folder, address, timeout).update()
+    fetches, key = {} if fetches is None else fetches, (student_id, address.location)
+    earlier = fetches.get(key)
+    if isinstance(earlier, RepositoryError):
+        raise earlier
+    with claim(earlier or clones, student_id) as folder:
+        clone = Clone(folder, address, timeout)
+        try:
+            source = clone.as_fetched() if earlier else clone.update()
+        except RepositoryError as error:
+            fetches[key] = error
+            raise
+        fetches[key] = earlier or clones
         if address.browsed:
             source.follow(address.browsed)
         yield source

@@ -87,7 +87,7 @@ def test_what_a_check_cannot_tell_is_neither_earned_nor_lost(name):
         student_page(result, "modes"),
         index_page(results),
         gradescope_json(result),
-        junit_xml(result, "modes"),
+        junit_xml({"modes": result}),
         annotations(result),
         step_summary(result).replace("\\", ""),
     ):

@@ -20,7 +20,7 @@ NO_PROGRAM = replace(samples.UNREACHED, status="no-submission", score=0, message
 
 
 def parsed(result):
-    return ElementTree.fromstring(junit_xml(result, "wordcount").encode())
+    return ElementTree.fromstring(junit_xml({"wordcount": result}).encode())
 
 
 def rendered(result):

@@ -1,7 +1,7 @@
 """The text files of a handout: the templates beside this file, and `grade.toml`."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from string import Template
 
@@ -23,8 +23,10 @@ def filled(name: str, **values: str) -> bytes:
     return _Template(text).substitute(values, python=python).encode()
 
 
-def settings_file(settings: Settings, keys: Iterable[str], **fixed: object) -> bytes:
-    """The chosen settings as a `grade.toml`."""
-    values = {"format": FORMAT} | {key: getattr(settings, key) for key in keys} | fixed
-    given = {key: value for key, value in values.items() if value is not None}
-    return tomli_w.dumps(msgspec.to_builtins(given)).encode()
+def settings_table(settings: Settings, keys: Iterable[str], **fixed: object) -> dict[str, object]:
+    values = {key: getattr(settings, key) for key in keys} | fixed
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def toml_file(table: Mapping[str, object]) -> bytes:
+    return tomli_w.dumps(msgspec.to_builtins({"format": FORMAT, **table})).encode()

@@ -20,4 +20,4 @@ jobs:
 @@{compilers}      - name: Install the kit
         run: python -I -m pip install --quiet -r @@requirements
       - name: Check the program
-        run: python -I -m grader check
+        run: python -I -m grader check --if-begun

@@ -6,7 +6,7 @@ check:
   script:
     - rm -f grade-report.xml
 @@{compilers}    - python -I -m pip install --quiet -r @@requirements
-    - python -I -m grader check --junit grade-report.xml
+    - python -I -m grader check --if-begun --junit grade-report.xml
   artifacts:
     when: always
     reports:

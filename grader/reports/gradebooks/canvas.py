@@ -19,6 +19,13 @@ _READ_ONLY = re.compile(r"[(（].*|.*read only.*", re.IGNORECASE)  # in brackets
 _LOCKS = {"EX": "excused", "N/A": "not assigned to them in Canvas, or graded anonymously"}
 
 
+def assignment_titles(path: Path, encoding: str | None) -> list[str]:
+    """The headings, without the numbers that Canvas gives its assignments."""
+    cells = read_table(path, recognizer(_ROLES), encoding).header.cells
+    numbered = [each for each in cells if _ASSIGNMENT_NUMBER.search(each)]
+    return [_ASSIGNMENT_NUMBER.sub("", each).strip() for each in numbered or cells]
+
+
 def read_canvas(path: Path, *, column: str | None, assignment: str, encoding: str | None) -> Gradebook:
     table = read_table(path, recognizer(_ROLES), encoding)
     columns = Columns(table, _ROLES)

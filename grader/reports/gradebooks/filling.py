@@ -31,6 +31,8 @@ def fill(gradebook: Gradebook, results: Results) -> Filled:
     for pair in matching.pairs:
         if pair.student.score is None:
             skipped.append((pair, f"no score ({pair.student.status})"))
+        elif pair.student.provisional and pair.student.status == "no-submission" and not pair.student.score:
+            skipped.append((pair, "no work yet, and graded before the deadline"))
         elif pair.entry.locked:
             skipped.append((pair, pair.entry.locked))
         else:

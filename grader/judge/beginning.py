@@ -1,0 +1,115 @@
+"""Which of a course's assignments a student has begun, and which one they are standing in."""
+
+import hashlib
+import json
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from grader.assignments.catalogue import find_source, kit_folder
+from grader.course.settings import Settings
+from grader.errors import InputError
+from grader.interface.assignment import Assignment, Program
+from grader.judge.working_tree import WorkingTree, find_working_tree
+from grader.toolchains.catalogue import language_by_ending
+from grader.toolchains.finding import find_program
+from grader.tree import Tree
+
+STARTER_FILE = "starter.json"  # a kit holds this in place of the starter's code
+
+
+def starter_digests(settings: Settings) -> dict[str, str]:
+    """For the digest of each of the starter's files, the file's name."""
+    starter, kept = settings.starter, kit_folder(settings) / STARTER_FILE
+    if starter is None:
+        return json.loads(kept.read_bytes()) if kept.exists() else {}
+    if not starter.exists():
+        raise InputError(f"starter: there is no folder {starter}.")
+    files = (
+        WorkingTree(starter, None).read().files if starter.is_dir() else {starter.name: starter.read_bytes()}
+    )
+    return {_digest(content): posixpath.basename(path) for path, content in sorted(files.items())}
+
+
+def _digest(content: bytes) -> str:
+    """The same whatever the line endings, which git may change."""
+    return hashlib.sha256(b"\n".join(content.strip().splitlines())).hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """What a working tree holds for one assignment."""
+
+    settings: Settings
+    assignment: Assignment
+    tree: Tree
+
+    @cached_property
+    def program(self) -> Program | None:
+        found = find_program(self.assignment, self.tree, ignore_folders=self.settings.ignore_folders)
+        return found if isinstance(found, Program) else None
+
+    @property
+    def is_sure(self) -> bool:
+        """The program is in its fixed place, and was not merely the likeliest file."""
+        return bool(self.program and not self.program.misplaced and not self.assignment.find)
+
+    def differs_from_starter(self) -> bool:
+        """The work may all be in a source file beside the program."""
+        if self.program is None:
+            return False
+        starter, folder = starter_digests(self.settings), PurePosixPath(self.program.folder)
+        names = {name for name in starter.values() if language_by_ending(name)}
+        beside = [
+            path
+            for path in self.tree.files
+            if posixpath.basename(path) in names and PurePosixPath(path).is_relative_to(folder)
+        ]
+        contents = map(self.tree.read, [self.program.path, *self.program.rivals, *beside])
+        return any(each is None or (each.strip() and _digest(each) not in starter) for each in contents)
+
+
+class Survey:
+    """One working tree, looked at for each assignment of a course. Nothing is run."""
+
+    def __init__(self, path: Path, everyone: list[Settings]) -> None:
+        assignments = [find_source(settings).assignment() for settings in everyone]
+        places = [(find_working_tree(path, each.program), each.program) for each in assignments]
+        holding = [place for place, program in places if (place.root / program).exists()]
+        self.place = min(holding or [place for place, _ in places], key=lambda place: len(place.root.parts))
+        self._here = PurePosixPath(
+            self.place.chosen or path.resolve().relative_to(self.place.root).as_posix()
+        )
+        tree = self.place.read()
+        self.attempts: Mapping[str, Attempt] = {
+            settings.name: Attempt(settings, assignment, tree)
+            for settings, assignment in zip(everyone, assignments, strict=True)
+        }
+
+    def begun(self) -> list[Attempt]:
+        return [each for each in self.attempts.values() if self._own(each) and each.differs_from_starter()]
+
+    def pointed_at(self) -> list[Attempt]:
+        """Those whose program or folder the path names. None from the root."""
+        here, attempts = self._here, self.attempts.values()
+        if not here.parts:
+            return []
+        due = [(each, PurePosixPath(each.assignment.program)) for each in attempts]
+        found = [(each, PurePosixPath(program.path)) for each in attempts if (program := self._own(each))]
+        for places in (due, found):
+            if named := [each for each, program in places if program.is_relative_to(here)]:
+                return named
+        for folder in here.parents[:-1]:
+            if around := {
+                each.settings.name: each for each, program in due + found if program.parent == folder
+            }:
+                return list(around.values())
+        return []
+
+    def _own(self, attempt: Attempt) -> Program | None:
+        """A guess does not count if the file is surely another assignment's."""
+        taken = {each.program.path for each in self.attempts.values() if each.program and each.is_sure}
+        program = attempt.program
+        return program if program and (attempt.is_sure or program.path not in taken) else None

@@ -1,0 +1,109 @@
+"""Every student across a course's assignments: the table, `term.csv`, and the lines for the terminal."""
+
+import statistics
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader import marks
+from grader.course.term import PAGE, SPREADSHEET
+from grader.reports import wording
+from grader.reports.lines import Line, prose
+from grader.reports.spreadsheets import spreadsheet
+from grader.reports.terminal import prose_width, show
+from grader.results import Results, StudentResult
+from grader.text import counted, one_line
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    share: float  # of the total
+    deadline: str | None
+    students: Mapping[str, StudentResult]  # by id. Empty until it is graded
+
+    @property
+    def open(self) -> int:
+        return sum(each.score is None for each in self.students.values())
+
+    @property
+    def provisional(self) -> int:
+        return sum(each.provisional for each in self.students.values())
+
+    @property
+    def state(self) -> str:
+        if not self.students:
+            return "not graded yet"
+        if self.provisional == len(self.students):
+            return "provisional"
+        return f"provisional for {counted(self.provisional, 'student')}" if self.provisional else ""
+
+
+@dataclass(frozen=True)
+class Row:
+    id: str
+    name: str
+    results: Mapping[str, StudentResult | None]  # by assignment
+    total: float | None
+    provisional: bool
+
+    @property
+    def open(self) -> list[str]:
+        return [name for name, result in self.results.items() if result is None or result.score is None]
+
+
+@dataclass(frozen=True)
+class TermMarks:
+    columns: tuple[Column, ...]
+    rows: tuple[Row, ...]
+
+    @property
+    def totals(self) -> list[float]:
+        return [row.total for row in self.rows if row.total is not None]
+
+    @property
+    def median(self) -> float | None:
+        return statistics.median(self.totals) if self.totals else None
+
+    def as_results(self) -> Results:
+        """The totals as the marks of one more assignment, for a gradebook."""
+        students = (
+            StudentResult(
+                id=row.id,
+                name=row.name,
+                status="needs-review" if row.total is None else "graded",
+                score=row.total,
+                max_score=marks.TERM_MAXIMUM,
+                provisional=row.provisional,
+            )
+            for row in self.rows
+        )
+        return Results("total", "", students=tuple(students))
+
+
+def term_csv(term: TermMarks) -> bytes:
+    """A mark that is still open is blank."""
+    rows = (
+        [row.id, row.name, *(each.score if each else None for each in row.results.values()), row.total]
+        for row in term.rows
+    )
+    return spreadsheet([["id", "name", *(column.name for column in term.columns), "total"], *rows])
+
+
+def show_term(term: TermMarks, out: Path) -> None:
+    show(_lines(term, out, prose_width()))
+
+
+def _lines(term: TermMarks, out: Path, width: int) -> Iterator[Line]:
+    text = f"The term: {len(term.totals):,} of {counted(len(term.rows), 'total')} are known."
+    if term.median is not None:
+        text += f" Median {wording.out_of(term.median, marks.TERM_MAXIMUM)}."
+    yield []
+    yield from prose(text, width, style="bold")
+    longest = max(len(column.name) for column in term.columns)
+    for column in term.columns:
+        still_open = f"{counted(column.open, 'mark')} still open" if column.open else ""
+        facts = filter(None, [f"{wording.points(column.share)}% of the total", column.state, still_open])
+        yield from prose(", ".join(facts), width, (f"  {column.name:<{longest}}  ", "bold"))
+    for label, name in (("Report", PAGE), ("Marks", SPREADSHEET)):
+        yield [(f"{label:<10}", "bold"), (one_line(str(out / name), 4096), "cyan")]

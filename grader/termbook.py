@@ -1,0 +1,53 @@
+"""A course's marks across its assignments. All of it is made again from each one's `results.json`."""
+
+from grader import marks
+from grader.classroom.records import RESULTS_FILE, SNAPSHOT_FOLDER
+from grader.course.decisions import FILE_NAME as DECISIONS_FILE
+from grader.course.term import PAGE, SPREADSHEET, Term
+from grader.errors import InputError
+from grader.reports.pages import term_page
+from grader.reports.term import Column, Row, TermMarks, term_csv
+from grader.results import read_results
+from grader.storage import locked, write_atomically
+
+_LOCK = ".term.lock"
+
+
+def read_term(term: Term) -> TermMarks:
+    weights = {name: settings.weight for name, settings in term.assignments.items()}
+    shares, columns = marks.term_shares(weights), []
+    names: dict[str, str] = {}
+    for name, settings in term.assignments.items():
+        path = settings.out / RESULTS_FILE
+        students = read_results(path).students if path.exists() else ()
+        columns.append(Column(name, shares[name], settings.deadline, {each.id: each for each in students}))
+        names |= {each.id: each.name for each in students if each.name or each.id not in names}
+    rows = []
+    for student_id, student_name in names.items():
+        results = {column.name: column.students.get(student_id) for column in columns}
+        provisional = any(each.provisional for name, each in results.items() if each and weights[name])
+        rows.append(Row(student_id, student_name, results, marks.term_total(results, weights), provisional))
+    return TermMarks(tuple(columns), tuple(rows))
+
+
+def write_term(term: Term) -> None:
+    """Call it after any mark has changed. Without a course it does nothing."""
+    if not term.assignments:
+        return
+    out = term.common.out
+    with locked(out / _LOCK, wait=True):
+        term_marks = read_term(term)
+        write_atomically(out / SPREADSHEET, term_csv(term_marks))
+        write_atomically(out / PAGE, term_page(term_marks))
+
+
+def require_course_folder(term: Term) -> None:
+    """Grading afresh beside an earlier run's files would leave its decisions and its snapshot behind."""
+    out = term.common.out
+    records = (RESULTS_FILE, DECISIONS_FILE, f"{SNAPSHOT_FOLDER}/manifest.json")
+    if term.assignments and any((out / name).exists() for name in records):
+        raise InputError(
+            f"{out} holds the marks or the snapshot of a single assignment, and a course keeps each in a "
+            f"folder of its own. Move all that is in it to {out / 'NAME'}, under that assignment's name in "
+            "the course, or give another --out."
+        )
