@@ -1,31 +1,32 @@
 """The instructor's guide, followed as it is written."""
 
-import csv
 import re
 import shlex
 
-from tests.git_support import commit, make_repo, write_files
-from tests.maze_support import BROKEN, NOT_DEPTH_FIRST, PROGRAM, RIGHT, students
+from grader.results import read_results
+from tests.git_support import commit, git, make_repo, write_files
 from tests.support import ROOT, grade
+from tests.term.course import DOUBLE, HALF_RIGHT, RIGHT, SHOUT, TASKS, rows
 
 PAGE = (ROOT / "docs" / "instructors.md").read_text(encoding="utf-8")
 FILES = dict(re.findall(r"`([\w.]+)`\S*:\n\n```(?:csv|toml)\n(.*?)```", PAGE, re.DOTALL))
 COMMANDS = re.findall(r"^\$ grade(.*)$", PAGE, re.MULTILINE)
 CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,Maze (17)
-    Points Possible,,,,,10
-"One, Sample",1,0041,one,A,
-"Δύο, Δείγμα",2,0042,two,A,
-"Three, Sample",3,0043,three,A,
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (16),hw1 (17),hw2 (18),Term (19)
+    Points Possible,,,,,5,10,10,100
+"One, Sample",1,0041,one,A,4,,,
+"Δύο, Δείγμα",2,0042,two,A,4,,,
+"Three, Sample",3,0043,three,A,4,,,
 """
+WRONG = 'print("hi")\n'
 
 
-def test_the_week(tmp_path):
+def test_the_term(tmp_path):
     forge = tmp_path / "forge"
-    make_repo(forge / "algorithms-sample-one", {PROGRAM: RIGHT})
-    second = make_repo(forge / "algorithms-sample-two", {PROGRAM: NOT_DEPTH_FIRST})
-    third = make_repo(forge / "algorithms-sample-three", {PROGRAM: BROKEN})
-    course = write_files(tmp_path / "course", FILES | {"canvas.csv": CANVAS})
+    first = make_repo(forge / "algorithms-sample-one", RIGHT)
+    second = make_repo(forge / "algorithms-sample-two", {SHOUT: WRONG})
+    third = make_repo(forge / "algorithms-sample-three", {SHOUT: WRONG})
+    course = write_files(tmp_path / "course", TASKS | FILES | {"canvas.csv": CANVAS})
     make_repo(course / "template")
     local_only = {"GIT_CONFIG_GLOBAL": str(tmp_path / "gitconfig")}
     (tmp_path / "gitconfig").write_text(
@@ -35,11 +36,21 @@ def test_the_week(tmp_path):
 
     for command in COMMANDS:
         done = grade(*shlex.split(command), cwd=course, env=local_only)
-        assert done.returncode == 0, (command, done.stdout, done.stderr)
+        waits_for_the_rubric = command == ""
+        assert done.returncode == waits_for_the_rubric, (command, done.stdout, done.stderr)
         if "snapshot" in command:
-            commit(second, {PROGRAM: BROKEN}, amend=True)
-            commit(third, {PROGRAM: RIGHT}, date="2026-04-03T17:59:00+03:00")
+            commit(second, {SHOUT: RIGHT[SHOUT]}, amend=True)
+            commit(second, {DOUBLE: HALF_RIGHT}, date="2025-05-16T12:00:00+03:00")
+            commit(third, {SHOUT: RIGHT[SHOUT]}, date="2025-04-03T17:59:00+03:00")
 
-    assert students(course / "grades")["0042"]["auto_score"] == 80
-    with (course / "upload.csv").open(encoding="utf-8-sig") as file:
-        assert [row[-1] for row in csv.reader(file)][2:] == ["10.00", "9.00", "10.00"]
+    assert read_results(course / "grades/hw1/results.json").students[1].auto_score == 0
+    assert [row[5:] for row in rows(course / "upload.csv")] == [
+        ["hw1 (17)", "hw2 (18)", "Term (19)"],
+        ["10", "10", "100"],
+        ["10.00", "10.00", "100.00"],
+        ["9.00", "4.50", "58.50"],
+        ["10.00", "0.00", "30.00"],
+    ]
+    for repository in (first, second, third):
+        assert git(repository, "ls-tree", "--name-only", "feedback").split() == ["hw1.md", "hw2.md"]
+    assert "Name your variables" in git(second, "show", "feedback:hw2.md")
