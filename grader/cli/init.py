@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from grader.cli.options import PATH, grading_options, load_term, naming, tell
 from grader.course.quoting import listed
 from grader.course.settings import Settings
 from grader.course.term import Term
+from grader.errors import InputError
 from grader.handouts.compilers import requirements
 from grader.handouts.delivery import deliver, ignored_by_git
 from grader.handouts.giveaways import giveaways
@@ -65,12 +67,8 @@ def _equip_repository(host: str, repository: Path, term: Term, force: bool) -> N
         click.echo(f"The kit checks {listed(names)}.")
         if others := [name for name in term.assignments if name not in names]:
             tell(f"It does not check {listed(others)}. Without --assignment, one kit checks them all.")
-    for attempt in Survey(repository, term.chosen).begun():
-        if attempt.program and attempt.is_sure:
-            tell(
-                f"{attempt.program.path} counts as begun, so each push will check it. If it is only what "
-                "students start from, name a folder with a copy of it as `starter` in grade.toml."
-            )
+    with suppress(InputError):  # a folder that is too large to read only goes without this advice
+        _warn_if_begun(repository, term)
     suspicions = []
     for plan in plans:
         prefix = f"{plan.settings.name}: " if term.assignments else ""
@@ -81,6 +79,15 @@ def _equip_repository(host: str, repository: Path, term: Term, force: bool) -> N
         tell(suspicion)
     if not suspicions:
         click.echo("Commit and push these files. The kit holds no solution.")
+
+
+def _warn_if_begun(repository: Path, term: Term) -> None:
+    for attempt in Survey(repository, term.chosen).begun():
+        if attempt.program and attempt.is_sure:
+            tell(
+                f"{attempt.program.path} counts as begun, so each push will check it. If it is only what "
+                "students start from, name a folder with a copy of it as `starter` in grade.toml."
+            )
 
 
 def _remarks(plan: Plan) -> Iterator[str]:

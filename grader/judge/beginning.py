@@ -53,8 +53,16 @@ class Attempt:
 
     @property
     def is_sure(self) -> bool:
-        """The program is in its fixed place, and was not merely the likeliest file."""
-        return bool(self.program and not self.program.misplaced and not self.assignment.find)
+        """The program is where, or named as, it should be. It was not merely the likeliest file."""
+        if self.program is None or self.program.misplaced:
+            return False
+        is_named_so = PurePosixPath(self.program.path).stem == PurePosixPath(self.assignment.program).stem
+        return is_named_so or not self.assignment.find
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        """The work may be in something that is not read, such as a submodule. The student must be told."""
+        return any(map(PurePosixPath(self.assignment.program).is_relative_to, self.tree.left_out))
 
     def differs_from_starter(self) -> bool:
         """The work may all be in a source file beside the program."""
@@ -89,7 +97,11 @@ class Survey:
         }
 
     def begun(self) -> list[Attempt]:
-        return [each for each in self.attempts.values() if self._own(each) and each.differs_from_starter()]
+        return [
+            each
+            for each in self.attempts.values()
+            if each.is_out_of_reach or (self._own(each) and each.differs_from_starter())
+        ]
 
     def pointed_at(self) -> list[Attempt]:
         """Those whose program or folder the path names. None from the root."""

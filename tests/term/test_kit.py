@@ -8,7 +8,7 @@ import yaml
 from grader.cli.options import load_term
 from grader.judge.beginning import Survey
 from grader.results import read_results
-from tests.git_support import git, make_repo, write_files
+from tests.git_support import Link, git, make_repo, write_files
 from tests.handouts import support
 from tests.term.course import DOUBLE, HALF_RIGHT, RIGHT, SHOUT, STARTER, make_course, run
 
@@ -25,6 +25,7 @@ def survey(tmp_path, files, path="."):
         ({SHOUT: "\n", DOUBLE: STARTER.replace("\n", "\r\n"), "hw2/notes.txt": "Soon"}, []),
         ({SHOUT: RIGHT[SHOUT] + "# Not the double."}, ["hw1"]),
         ({"double.py": HALF_RIGHT}, ["hw2"]),
+        ({SHOUT: Link("/elsewhere/shout.py")}, ["hw1"]),
         (RIGHT, ["hw1", "hw2"]),
     ],
 )
@@ -62,6 +63,12 @@ def test_one_kit_and_one_pipeline_check_the_whole_course(tmp_path):
     assert push() == (1, {"hw1": "0", "hw2": "1"})
     support.succeed(kit / "grade", "check", "--json", "../mine.json", cwd=work / "hw1")
     assert read_results(work / "mine.json").assignment == "shout"
+
+
+def test_init_says_when_the_template_would_fail_every_push(tmp_path):
+    work = make_repo(tmp_path / "work", {SHOUT: "# Shout here.", DOUBLE: STARTER})
+    said = run("init", "github", work, cwd=make_course(tmp_path / "course"))
+    assert (f"{SHOUT} counts as begun" in said, DOUBLE in said) == (True, False)
 
 
 def test_a_single_assignments_pipeline_also_waits_until_it_is_begun(tmp_path):
