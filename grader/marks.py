@@ -63,7 +63,7 @@ def with_points(check: CheckResult, points: float, share: Share) -> CheckResult:
 def marked(
     result: StudentResult, shares: Mapping[str, Share], points: Mapping[str, float], basic: Collection[str]
 ) -> StudentResult:
-    """A judged submission, with its points. The `basic` checks have no say in what an excused one earns."""
+    """A judged submission, with its points. An excused check earns the mean of those not `basic`."""
     telling = {check: share for check, share in shares.items() if check not in basic and points[check]}
     scaled = _mean_share({check: share for check, share in telling.items() if share != "excused"}, points)
     shares = {check: scaled if share == "excused" else share for check, share in shares.items()}
@@ -136,7 +136,7 @@ def bounds(result: StudentResult) -> tuple[float, float] | None:
 
 
 def without_decisions(result: StudentResult) -> StudentResult:
-    """As the grader alone left it."""
+    """The result before any decision."""
     if automatic := result.automatic:
         original = {check.id: check for check in automatic.checks}
         checks = tuple(original.get(check.id, check) for check in result.checks)
@@ -205,7 +205,7 @@ def _decided(check: CheckResult, points: float) -> CheckResult:
 def _with_rubric(
     result: StudentResult, rubric: Sequence[RubricItem], given: Mapping[str, float]
 ) -> StudentResult:
-    unmarked = 0 if result.status == "no-submission" else None  # with no work, there is nothing to wait for
+    unmarked = 0 if result.status == "no-submission" else None  # no work to mark
     items = tuple(
         RubricResult(item.id, item.title, given.get(item.id, unmarked), mark(item.points)) for item in rubric
     )

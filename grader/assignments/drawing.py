@@ -1,4 +1,4 @@
-"""Drawing cases from an assignment's strategy, and shrinking them, so that a seed gives the same anywhere.
+"""Drawing cases from an assignment's strategy, and shrinking them, with the same result on any machine.
 
 What Hypothesis draws also depends on the hash seed, and on constants that it finds in the source files of
 the loaded modules. So it runs in a child process, where we control both.
@@ -26,7 +26,7 @@ _one_at_a_time = Lock()
 
 
 def draw(source: Source, seed: int, count: int) -> list[Case]:
-    """`count` different cases, or all that the strategy has."""
+    """Up to `count` cases. Repeated inputs are dropped."""
     if not count or source.assignment().strategy is None:
         return []
     drawn: list[Case] = _ask(drawing_process.Request(source, seed, count))
@@ -70,7 +70,7 @@ def _ask(request: drawing_process.Request, fails: Callable[[Case], bool] = bool)
 
 @cache
 def _child(parent: int) -> "subprocess.Popen[bytes]":
-    """One for each process, kept since Hypothesis is slow to load."""
+    """One child per process, reused as Hypothesis is slow to load."""
     environment = os.environ | {
         "PYTHONHASHSEED": "0",
         "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),

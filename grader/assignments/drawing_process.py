@@ -34,7 +34,7 @@ class _FoundError(Exception):
 
 
 def serve() -> None:
-    """Answer requests until the parent goes. A case in place of an answer asks whether that case fails."""
+    """Answer requests until the parent exits. Replying with a case asks the parent whether it fails."""
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a strategy may print
 
@@ -86,7 +86,7 @@ def _shrink(request: Request, fails: Callable[[Case], bool]) -> bool:
 
 
 def _turns(request: Request) -> Iterator[tuple["SearchStrategy[Case]", int | str, int, int]]:
-    """Each strategy with its seed, its share of the draws, and how many to pass over before those."""
+    """Each strategy with its seed, its share of the draws, and how many to discard before those."""
     given = request.source.assignment().strategy
     strategies = given() if callable(given) else given
     assert strategies is not None

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Toolchain:
-    """How a program is built and started. A command given here outranks the language's own."""
+    """How a program is built and started. A command given here replaces the language's own."""
 
-    # A name, or several for the student to choose from. By default, told by the program's ending.
+    # A name, or several for the student to choose from. By default, from the file extension.
     language: str | tuple[str, ...] = ""
     build: tuple[str, ...] = ()
     run: tuple[str, ...] = ()
@@ -29,7 +29,7 @@ class Toolchain:
 
     @property
     def is_script(self) -> bool:
-        """For a program that has been found, whose language is then one name."""
+        """Valid once the program is found, when `language` is a single name."""
         return self.language == "python" and not self.run
 
 
@@ -39,7 +39,7 @@ class Program:
     toolchain: Toolchain = Toolchain("python")
     home: str | None = None  # the folder in which it starts, if that is not its own
     misplaced: Failure | None = None
-    adapt: Callable[[Case], Case] = lambda case: case  # puts a case's input as this program expects it
+    adapt: Callable[[Case], Case] = lambda case: case  # rewrites a case's input for this program
     rivals: tuple[str, ...] = ()  # files that could as well have been the program, in other languages
     laid_over: Mapping[str, bytes] = field(default_factory=dict)  # the assignment's own files, by path
     stack_mb: int = 0  # in place of the usual 8, on Linux
@@ -67,7 +67,7 @@ class Options:
 
 @dataclass(frozen=True, kw_only=True)
 class Assignment:
-    """Only `checks` and some cases are required. docs/python-api.md explains each part."""
+    """Only `checks` and some cases are required. See docs/python-api.md."""
 
     # The program.
     name: str = ""
@@ -85,15 +85,15 @@ class Assignment:
     fixed_draws: int = 0  # how many draws are run whatever the seed and --examples are
     parse: Callable[[Case], Case] | None = None  # completes a bare input, or raises ValueError
     simpler: Callable[[Case], Iterable[Case]] | None = None  # shrinks what Hypothesis did not draw
-    # Given the trials so far, a case that goes on where the last one, which had a driver, was cut short.
+    # Given the trials so far, a case that continues the last driver's run, if that was cut short.
     resume: Callable[[Sequence[Trial]], Case | None] = lambda trials: None
 
     # The judging.
     outputs: tuple[str, ...] = ()  # files that the program writes; committed copies are set aside
     read: Callable[[Case, Run], Any] = lambda case, run: run  # done once a run; the checks get the result
-    whole: Callable[[Case, Run, Failure], bool] = lambda case, run, crash: False  # it crashed after answering
+    whole: Callable[[Case, Run, Failure], bool] = lambda case, run, crash: False  # answered before crashing?
     checks: Sequence[Check]
 
     # The feedback.
     picture: Callable[[Case, Any, Failure | None], Figure | None] = lambda case, reading, failure: None
-    usage: str = ""  # where the input is, for a program that waits for more
+    usage: str = ""  # a hint for a program that waits for more input

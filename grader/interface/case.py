@@ -15,7 +15,7 @@ class Driver:
 
     script: str  # its arguments are the program's name, and its folder from the repository's root
     files: Mapping[str, bytes]  # the script and what it reads; unlike a case's files, they are never shown
-    libraries: tuple[str, ...]  # those of the grader's own that it imports
+    libraries: tuple[str, ...]  # the grader's dependencies that it imports
     typed: tuple[str, ...]  # the command with which a student does the same
 
 
@@ -28,11 +28,11 @@ class Case:
     size: int | None = None  # small cases run first; by default, the input's length
     name: str = ""
     hidden: bool = False  # its input and answer stay out of feedback
-    family: str = ""  # a hang on one family of inputs leaves the others their full time
+    family: str = ""  # a hang shortens the time limit only within the same family
     origin: Literal["fixed", "generated", "repeat"] = "fixed"
     hash_seed: int = USUAL_HASH_SEED  # with any other, Python is started anew for this run
     status: int = 0  # the exit status that is right for this input
-    cpu_limit: float | None = None  # in seconds; this and the next outrank the settings
+    cpu_limit: float | None = None  # in seconds; this and the next override the settings
     memory_limit: int | None = None  # in MB
     kept_bytes: int = MEGABYTE  # of the run's standard output, and of its files together
     # Filled in by the grader: what each check took from the reference's run on this input, by check id.

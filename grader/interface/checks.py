@@ -1,4 +1,4 @@
-"""Checks: what they are given, and what they can answer."""
+"""Checks: what they are given, and what they can return."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ from typing import Any, Final
 from grader.interface.case import Case
 from grader.sandbox.facts import Run
 
-# The grader settles `location` and `builds` itself. `reference` gets its points from the setting `match`.
+# The grader judges `location` and `builds` itself. `reference` gets its points from the setting `match`.
 LOCATION, BUILDS, REFERENCE = "location", "builds", "reference"
 GENERATED = "generated"  # in an own assignment, the check that compares drawn cases with the reference
 
@@ -22,11 +22,11 @@ class Failure:
     hint: str = ""
     cause: str = "wrong-answer"
     detail: str = ""
-    variety: str = ""  # tells apart faults with one cause, as a KeyError from an IndexError
+    variety: str = ""  # separates faults with one cause, such as KeyError and IndexError
     file: str | None = None
     line: int | None = None
     needs_review: bool = False  # it may be right after all, so this check's points wait for a person
-    review: str = ""  # why a person should look, as at a near miss; the mark stands meanwhile
+    review: str = ""  # why a person should look, such as a near miss; the mark is still given
     label: str | None = None  # as for `Pass`
     trial: "Trial | None" = field(default=None, compare=False, repr=False)  # set by `Trial.shows`
 
@@ -55,7 +55,7 @@ class Skip:
     """There was nothing to judge. `message` says why, or what it would take."""
 
     message: str = ""
-    excused: bool = False  # the work did not have to offer it, so the mark is scaled over the other checks
+    excused: bool = False  # this part was optional, so the mark is scaled over the other checks
     review: str = ""
 
 
@@ -97,7 +97,7 @@ class Check:
     when: Callable[[Case], bool] | None = None  # the cases that it applies to; by default, all
     needs: tuple["Check", ...] = ()  # it earns no larger share of its points than each of these does
     many: bool = False  # `judge` is given all its trials at once
-    crashes: bool = False  # those include the crashed ones, for which no other check is then charged
+    crashes: bool = False  # crashed trials are included, and then fail no other check
     repeats: Repeats | None = None  # more cases to run, chosen from how the first ones went
     # What to keep of the reference's run on a case. `judge` is then given that as a third argument.
     from_reference: Callable[[Case, Run], Any] | None = None

@@ -1,4 +1,4 @@
-"""The assignment's reference, run as a student's program would be, for the answers that checks ask of it."""
+"""The assignment's reference, run like a student's program to get the answers that checks need."""
 
 import pickle
 from collections.abc import Iterable, Sequence
@@ -66,7 +66,7 @@ class Reference(ExitStack):
         return Trial(case, run, bad_ending(language, case, run, limits, who="the reference"))
 
     def answered(self, case: Case) -> Case | Failure:
-        """The case with what its checks take from the reference's run, or why there is none to take."""
+        """The case with `expected` filled in from the reference's run, or why that failed."""
         if not awaits_reference(self._assignment, case):
             return case
         if not self.exists:
@@ -99,7 +99,7 @@ class Reference(ExitStack):
 
 
 def answer_all(reference: Reference, cases: Sequence[Case]) -> tuple[tuple[Case, ...], str]:
-    """The cases that can be judged, and what the instructor should hear about the others."""
+    """The cases that can be judged, and a notice to the instructor about the others."""
     by_size = {
         at: reference.answered(case) for at, case in sorted(enumerate(cases), key=lambda each: each[1].bulk)
     }

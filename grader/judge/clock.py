@@ -1,4 +1,4 @@
-"""A limit on the whole of one grading, for hosts that would otherwise stop it and lose every point."""
+"""A limit on the whole of one grading, so that a host's own timeout does not lose every point."""
 
 import math
 import time
@@ -18,7 +18,7 @@ _BRIEFEST_SECONDS = 0.3
 
 @dataclass
 class Clock:
-    ends_at: float = math.inf  # a time of day
+    ends_at: float = math.inf  # as time.time()
     hangs: int = 0
 
     def allowed(self, limits: Limits) -> Limits | None:
@@ -28,7 +28,7 @@ class Clock:
         """
         left = self.ends_at - time.time()
         share = left / (2 * self.hangs + 1)
-        # In halves, as each new limit takes a new sandbox.
+        # Halving keeps the limits few: each needs a sandbox.
         while limits.wall_seconds > share and limits.cpu_seconds >= 2 * _BRIEFEST_SECONDS:
             limits = replace(limits, cpu_seconds=limits.cpu_seconds / 2)
         return limits if limits.wall_seconds <= left else None

@@ -71,7 +71,7 @@ def _is_same_or_random(runner: Runner, fresh: Trial, forked: Trial) -> bool:
 
 
 def _answer(trial: Trial, outputs: Collection[str]) -> object:
-    """The files that the assignment asks for, if any were written, as what is printed may hold a time."""
+    """The required output files, if any were written, since standard output may hold a timing."""
     files = trial.run.files
     return trial.answered and (
         {name: files[name] for name in outputs if name in files} or (trial.run.stdout, files)

@@ -9,7 +9,7 @@ _MOST_TRIED_EXACTLY = 16
 
 
 def fewest_covering(cases: Sequence[Case], shown: Sequence[Set[object]]) -> list[int]:
-    """Positions in `cases`, of which each shows the faults at its position in `shown`."""
+    """Indexes of the chosen cases. `shown[i]` holds the faults that `cases[i]` shows."""
     by_size = sorted(range(len(cases)), key=lambda at: (cases[at].bulk, cases[at].length))
     smallest = {frozenset(shown[at]): at for at in reversed(by_size)}
     useful = [

@@ -35,7 +35,7 @@ class _Stored(msgspec.Struct):
 
 @dataclass(frozen=True)
 class Draws:
-    file_name: str  # from the folder in which it is kept
+    file_name: str  # relative to the folder that keeps it
     hypothesis: str  # the version that drew them
     cases: tuple[Case, ...]
 

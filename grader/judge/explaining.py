@@ -12,7 +12,7 @@ from grader.toolchains.tracebacks import NEVER_STARTED
 
 _LONGEST_INPUT_SHOWN = 2000
 
-# Fixed words, since a program can put what it saw into anything that is quoted from its run.
+# Fixed words, since anything quoted from the run could leak the hidden input.
 _ON_A_HIDDEN_CASE = {
     "wrong-answer": "gives a wrong answer",
     "wrong-status": "exits with the wrong status",

@@ -71,7 +71,7 @@ def fuzz(
     seconds: float,
     on_change: Callable[[], None],
 ) -> None:
-    """Fills in `search`, which so holds all that was found when Ctrl-C comes."""
+    """Fills in `search` as it goes, so that Ctrl-C loses no finding."""
     until = time.time() + seconds
     seeds = itertools.count(round_seed(plan, 1))
     with ThreadPoolExecutor(pool.size) as threads:
@@ -109,7 +109,7 @@ def can_draw(plan: Plan) -> bool:
 
 
 def round_seed(plan: Plan, number: int) -> int:
-    """Far from those of the neighbouring --seed."""
+    """Nearby values of --seed share no rounds."""
     return plan.settings.seed * 1_000_003 + number
 
 
@@ -125,7 +125,7 @@ def with_new_cases(plan: Plan, seed: int, count: int) -> Plan:
 def _round(
     plan: Plan, tree: Tree, chosen: str | None, seed: int | None, until: float, known: Collection[Kind]
 ) -> Round:
-    """With no seed, the plan's own cases, all of them."""
+    """With no seed, runs all the plan's own cases."""
     if seed is None:
         return search_cases(plan, tree, chosen, known)
     return search_cases(with_new_cases(plan, seed, _CASES_A_ROUND), tree, chosen, known, until - time.time())

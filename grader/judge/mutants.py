@@ -25,7 +25,7 @@ from grader.toolchains.finding import find_program
 T = TypeVar("T")
 
 _CASES_SEARCHED = 500
-# Many mutants never end. They get this many times the reference's slowest run, and at least the least.
+# Many mutants never end. Their limit is a multiple of the reference's slowest run, with a minimum.
 _PATIENCE, _LEAST_SECONDS = 10, 0.5
 
 
@@ -45,14 +45,14 @@ class Survivor:
 class Report:
     mutants: int
     survivors: Sequence[Survivor]
-    # The fewest cases that tell apart every survivor that can be, ready to paste.
+    # The fewest cases that catch every catchable survivor, ready to paste.
     paste_into: str  # the name of a file
     text: str
-    needless: Sequence[str]  # the named cases that catch nothing which another does not
+    needless: Sequence[str]  # named cases that are never alone in catching a mutant
 
 
 def mutants_of(plan: Plan) -> list[Mutant]:
-    """None unless the reference is in Python."""
+    """Empty unless the reference is in Python."""
     tree = plan.assignment.reference()
     program = find_program(plan.assignment, tree)
     if not (isinstance(program, Program) and program.path.endswith(".py")):
@@ -108,7 +108,7 @@ def _with_short_limit(plan: Plan) -> Plan:
 
 
 def _comparing(plan: Plan) -> Plan:
-    """In an own assignment, any other answer than the reference's tells a mutant apart."""
+    """In a folder assignment, any answer that differs from the reference's catches a mutant."""
     if not isinstance(plan.source, Folder):
         return plan
     source = plan.source.with_generated()

@@ -40,8 +40,8 @@ class Plan:
     isolation: Isolation
     points: Mapping[str, float]
     cases: tuple[Case, ...]
-    draws: Draws  # the cases among those that Hypothesis drew
-    ends_at: float = math.inf  # the time of day by which grading must be over
+    draws: Draws  # the cases that Hypothesis drew
+    ends_at: float = math.inf  # the time.time() by which grading must end
     notice: str = ""  # for the instructor, about inputs on which the reference fails
 
     @cached_property
@@ -54,7 +54,7 @@ class Plan:
 
     @property
     def hidden_checks(self) -> set[str]:
-        """Those that look at hidden cases alone."""
+        """The checks with only hidden cases."""
         judging = (check for check in self.assignment.checks if check.judge)
         return {
             check.id

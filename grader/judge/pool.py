@@ -26,7 +26,7 @@ class Pool(Protocol):
         """Wait for the result. Many threads may call at once."""
 
     def close(self) -> None:
-        """Stop, also what is under way."""
+        """Stop, even work under way."""
 
 
 def usable_cores() -> int:

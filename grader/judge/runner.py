@@ -33,7 +33,7 @@ class Runner:
         warm: bool,
     ) -> None:
         self.plan, self.language, self.reference = plan, language, reference
-        # Against the clock, there may be no time to confirm what a fork did.
+        # Under a time limit, there may be no time to confirm a fork's result.
         self.warm = warm and language.program.toolchain.is_script and plan.ends_at == math.inf
         self.seconds = 0.0
         self.clock = Clock(plan.ends_at)
@@ -88,7 +88,7 @@ def open_runner(plan: Plan, language: Language, built: Tree, *, warm: bool) -> I
 
         @cache
         def sandbox_for(hidden: bool, limits: Limits) -> Sandbox:
-            """Hidden cases have their own. Even a folder's date could carry an input to a visible run."""
+            """Hidden cases get their own: even a folder's date could leak an input to a visible run."""
             return stack.enter_context(open_for(language, tree, limits, plan.isolation))
 
         reference = stack.enter_context(Reference(plan.assignment, plan.settings, plan.isolation))

@@ -25,7 +25,7 @@ def findings_file(root: Path, assignment: str) -> Path:
 
 
 def keepable(assignment: Assignment, case: Case) -> AddedCase | None:
-    """None for a case that is hidden, is not plain text input, or that the assignment could not take back."""
+    """None for a case that is hidden, is not plain text input, or that the assignment cannot parse."""
     try:
         files = {name: text if isinstance(text, str) else text.decode() for name, text in case.files.items()}
         added = AddedCase(case.args, case.stdin, files)

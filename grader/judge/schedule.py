@@ -1,4 +1,4 @@
-"""The order in which cases run, and how little time is spent on a program that hangs or is slow."""
+"""The order in which cases run, and how time is saved on a program that hangs or is slow."""
 
 import math
 import time
@@ -19,17 +19,17 @@ class Progress:
 
 
 def run_cases(runner: Runner, until: float = math.inf) -> Progress:
-    """The plan's cases, then the checks' repeats. Generated cases are dropped after the time of day `until`.
+    """The plan's cases, then the checks' repeats. Generated cases are dropped once time.time() > `until`.
 
     Cases are of one kind if they have the same family and checks. Once one has hit a limit, the kind's
-    other fixed cases get a tenth of the time, and count only if they answer. Its generated ones are left.
+    other fixed cases get a tenth of the time, and count only if they answer. Generated ones are skipped.
     """
     plan, progress = runner.plan, Progress()
     checks = plan.assignment.checks
     hung: dict[object, list[int]] = {}  # for each kind, the sizes of the cases that hit a limit
     never_started = set()
     # Hidden cases come last, so that nothing of them can reach the feedback on a visible one. Generated
-    # ones follow the fixed ones, so that --examples has no say in which of those are run.
+    # ones follow the fixed ones, so that --examples cannot change which fixed ones run.
     for case in sorted(plan.cases, key=lambda case: (case.hidden, case.origin != "fixed", case.bulk)):
         kind = (case.family, *(check.id for check in checks if check.applies(case)))
         sizes, is_generated = hung.setdefault(kind, []), case.origin == "generated"
@@ -54,7 +54,7 @@ def run_cases(runner: Runner, until: float = math.inf) -> Progress:
 
 
 def _repeats(runner: Runner, trials: list[Trial]) -> list[Trial]:
-    """A case that hit a limit after answering would hit it again, so it is not waited for."""
+    """A case that hit a limit after answering would hit it again, so it gets less time."""
     stopped = {trial.case.input for trial in trials if trial.run.limit}
     cases = [
         case

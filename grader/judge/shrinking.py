@@ -14,7 +14,7 @@ _SHARE_OF_BUDGET = 0.1
 
 
 class _SpentError(Exception):
-    """The search has had its share of runs or of time."""
+    """The search has used up its runs or its time."""
 
 
 def shrink(runner: Runner, check: Check, failure: Failure, trials: Sequence[Trial]) -> Failure:
@@ -26,7 +26,7 @@ def shrink(runner: Runner, check: Check, failure: Failure, trials: Sequence[Tria
     search = _Search(runner, check, failure, trial)
     if not search.shown_by(trial):
         return failure  # it takes several runs to show it
-    # An instructor's check may break on a case that only the search tries. The mark does not rest on that.
+    # An instructor's check may break on a case that only the search tries. That must not affect the mark.
     with suppress(_SpentError, InputError):
         if simpler is None or trial.case.origin == "generated":
             search.by_hypothesis(trials)
@@ -65,7 +65,7 @@ class _Search:
             shrink_drawn(plan.source, plan.settings.seed, plan.settings.examples, failing, fails)
 
     def _failing(self, case: Case) -> Trial | None:
-        """Always the same for one case, also of a random program, as Hypothesis requires."""
+        """Gives one result for each case, even if the program is random, as Hypothesis requires."""
         if self._runs_left <= 0 or self._runner.seconds > self._until:
             raise _SpentError
         before = self._runner.seconds

@@ -149,7 +149,7 @@ def _grade(plan: Plan, tree: Tree, chosen: str | None, work: Callable[[Runner], 
 
 
 def _out_of_reach(plan: Plan, tree: Tree, *, anywhere: bool) -> StudentResult | None:
-    """The work may well be there, in something that we do not read. That is no 0."""
+    """The program may be in a file or submodule that was left out, so do not give 0."""
     expected = plan.assignment.program
     for path, why in sorted(tree.left_out.items()):
         could_hold_it = why == "submodule" or path.endswith(expected.rpartition("/")[2])
@@ -159,7 +159,7 @@ def _out_of_reach(plan: Plan, tree: Tree, *, anywhere: bool) -> StudentResult | 
 
 
 def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:
-    """The result, but for its points."""
+    """The result, without points."""
     assignment, verdicts, progress = plan.assignment, judged.verdicts, judged.progress
     compared = verdicts.get(REFERENCE)
     reasons = dict.fromkeys(verdict.review for verdict in verdicts.values() if verdict.review)
@@ -184,7 +184,7 @@ def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:
 
 
 def _first_picture(plan: Plan, trials: list[Trial]) -> Figure | None:
-    """Of the output for the assignment's first case, right or wrong."""
+    """Shows the output for the first case, right or wrong."""
     first = [case.input for case in plan.cases[:1] if not case.hidden]
     shown = next((trial for trial in trials if trial.answered and trial.case.input in first), None)
     return plan.assignment.picture(shown.case, shown.reading, None) if shown else None

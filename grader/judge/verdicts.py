@@ -19,11 +19,11 @@ class Unjudged(Skip):
 
 
 def judge_run(assignment: Assignment, case: Case, run: Run, crash: Failure | None) -> Trial:
-    """Read a run, and put it to the checks that look at one run."""
+    """Read a run, and call the checks that judge one run."""
     if crash and not assignment.whole(case, run, crash):
         return Trial(case, run, crash, answered=False)
     if crash:
-        crash = replace(crash, needs_review=False, review="")  # it hid nothing that a person could judge
+        crash = replace(crash, needs_review=False, review="")  # the answer is whole, so needs no review
     reading = assignment.read(case, run)
     judgements: dict[str, Judgement] = {}
 
@@ -71,7 +71,7 @@ class Judge:
     points: Mapping[str, float]
 
     def verdicts(self, trials: Sequence[Trial], settled: Mapping[str, Verdict]) -> dict[str, Verdict]:
-        """`settled` are those of `location` and `builds`."""
+        """`settled` has the verdicts of `location` and `builds`."""
         known = dict(settled)
 
         def verdict(check: Check) -> Verdict:
@@ -93,7 +93,7 @@ class Judge:
         return _distinct(self._judgements(check, trials))
 
     def failures_alone(self, check: Check, trial: Trial) -> list[Failure]:
-        """Those that one run shows by itself. An instructor's check on many runs may refuse to judge one."""
+        """The failures that one run shows. An instructor's check on many runs may refuse to judge one."""
         try:
             return [failure for failure in self.failures(check, [trial]) if failure.trial]
         except InputError:
@@ -117,7 +117,7 @@ class Judge:
         return judgements
 
     def _takes_crashes(self, case: Case) -> bool:
-        """Whether a check such as `runs` is charged for a crash on this case, in place of all the others."""
+        """Whether a check such as `runs` fails for a crash on this case, in place of all the others."""
         return any(check.crashes and self.points[check.id] and check.applies(case) for check in self.checks)
 
 
@@ -146,7 +146,7 @@ def _distinct(judgements: Sequence[Judgement]) -> list[Failure]:
         if isinstance(each, Failure):
             kinds[each.kind, each.needs_review].append(each)
     failures = [min(group, key=smallness) for group in sorted(kinds.values(), key=len, reverse=True)]
-    return sorted(failures, key=lambda failure: failure.needs_review)  # a sure fault outranks a doubt
+    return sorted(failures, key=lambda failure: failure.needs_review)  # certain failures come first
 
 
 def _held_to(verdict: Verdict, needed: Check, its_verdict: Verdict) -> Verdict:
@@ -165,7 +165,7 @@ def _held_to(verdict: Verdict, needed: Check, its_verdict: Verdict) -> Verdict:
 
 
 def _why_skipped(trials: Sequence[Trial], is_faulty: bool) -> Skip:
-    """For a check that had nothing to say on any of its trials."""
+    """The reason to give when a check skipped all its trials."""
     if is_faulty and all(trial.crash or any(map(_is_fault, trial.judgements.values())) for trial in trials):
         if any(trial.answered for trial in trials):
             return Skip("This is judged once the checks that failed are put right.")

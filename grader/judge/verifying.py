@@ -125,7 +125,7 @@ def _reference_is_right(text: str, plan: Plan) -> Claim:
 
 
 def _earns_nothing(who: str, script: str, plan: Plan) -> Claim:
-    """It is in Python whatever the assignment's language, since only what it leaves behind matters."""
+    """The script is in Python whatever the assignment's language, since only its output matters."""
     text = f"{who} earns nothing"
     program = Program(posixpath.join(posixpath.dirname(plan.assignment.program), "junk.py"))
     tree = Tree({program.path: script.encode()})

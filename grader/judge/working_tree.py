@@ -15,7 +15,7 @@ _DEEPEST_FOLDER = 3
 @dataclass(frozen=True)
 class WorkingTree:
     root: Path
-    chosen: str | None  # the file that was pointed at, from the root
+    chosen: str | None  # the file that the user named, from the root
 
     def read(self) -> Tree:
         try:

@@ -125,7 +125,7 @@ def _is_compared(case: Case) -> bool:
 
 @check(0, when=_is_compared, many=True)
 def real_mazes(trials: Sequence[Trial]) -> Judgement:
-    """An empty file breaks no rule of form, and a tiny maze few, so neither earns much by that."""
+    """Empty files and tiny mazes pass most checks trivially, so points need mazes of many sizes."""
     outputs: list[Output] = [trial.reading for trial in trials]
     sizes = {output.arguments.n for output in outputs if len(output.file.links) >= output.arguments.n}
     return _credit(sizes, _SIZES_NEEDED, "written at least n links")

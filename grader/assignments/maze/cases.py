@@ -7,7 +7,7 @@ COURSE_EXAMPLE = "the course's example"
 SEED_ZERO = "seed 0"
 SEED_SERIES = "one of many seeds"
 
-# Seeds that a program tells apart only if it uses all of them: their ends, their beginnings, and a high bit.
+# Pairs that differ only at the end, at the beginning or in a high bit, to test that the whole seed is used.
 NUMERIC_TWINS = [
     ("2015020601", "2015020602"),
     ("12345678901234567890", "12345678901234567891"),

@@ -8,7 +8,7 @@ from grader.assignments.maze.arguments import is_ordinary
 from grader.assignments.maze.checks import stopped_at_dead_end
 from grader.assignments.maze.output import read_output
 
-_LEFT_FOR_A_PERSON = ("needs-input", "needs-screen")  # as a program does once its work is done
+_LEFT_FOR_A_PERSON = ("needs-input", "needs-screen")  # these usually follow the finished work
 
 
 def is_whole(case: Case, run: Run, crash: Failure) -> bool:

@@ -22,7 +22,7 @@ class Output:
 
     @property
     def is_readable(self) -> bool:
-        """Whether the links can be judged. If most lines cannot be made out, only their form can."""
+        """Whether the links can be judged. If too few lines can be read, only the format is."""
         unreadable = sum(line.link is None for line in self.file.bad_lines if line.text)
         return self.name is not None and (len(self.file.links) >= min(unreadable, self.arguments.n))
 

@@ -1,4 +1,4 @@
-"""Whether a search takes the neighbours in random order, told from its mazes alone.
+"""Whether a search takes the neighbours in random order, judged from its mazes alone.
 
 Root a maze at its start. For a cell and one of its children, the open ways are the cell's neighbours that lie
 in that child's subtree: all of them were unvisited when the search took that step. In a random order, each is
@@ -17,7 +17,7 @@ _WAYS = {(-1, 0): "left", (1, 0): "right", (0, -1): "up", (0, 1): "down"}
 _NUMBERS = {2: "two", 3: "three", 4: "four"}
 
 _FEWEST_CHOICES = 200
-# Shares of a way's fair count. The course asked for a random order, not a uniform one, so a bias is allowed.
+# Shares of a way's expected count. The course asked for a random order, not a uniform one, so bias is fine.
 _HARDLY_EVER, _UNEVEN = 0.26, 0.68
 
 

@@ -21,7 +21,7 @@ _MOST_TWINS = 4
 
 
 def text_seed_repeats(trials: Sequence[Trial]) -> list[Case]:
-    """One case under another hash seed, and numeric twins to show if a fault lies with the grid instead."""
+    """One case under another hash seed, and failed cases with seed 1, to see if the text is to blame."""
     again = [
         trial.case.again(hash_seed=3) for trial in seeding.with_mazes(trials) if trial.case.origin == "fixed"
     ]
@@ -46,7 +46,7 @@ def text_seed(trials: Sequence[Trial], others: Sequence[Trial]) -> Judgement | l
 def single_cell(trials: Sequence[Trial], others: Sequence[Trial]) -> Judgement:
     trial = trials[0]
     if not seeding.with_mazes(others):
-        return _NO_MAZES if trial.answered else SKIP  # the fault is not this case's own, and has been told
+        return _NO_MAZES if trial.answered else SKIP  # another check reports this fault
     if trial.crash and not _crashes_alike(trial.crash, [each for each in others if is_ordinary(each.case)]):
         return trial.shows(replace(trial.crash, message=f"With n = 1: {trial.crash.text}", hint=_ONE_CELL))
     if not trial.answered:
@@ -60,7 +60,7 @@ def single_cell(trials: Sequence[Trial], others: Sequence[Trial]) -> Judgement:
 
 
 def _faults(trial: Trial) -> dict[str, Failure]:
-    """What the ordinary checks would make of this run."""
+    """This run's failures under the ordinary checks."""
     crash = {"runs": trial.crash} if trial.crash else {}
     return crash | (checks.failures(trial.case, trial.reading) if trial.answered else {})
 

@@ -1,4 +1,4 @@
-"""A maze file as a person saved it: in any usual encoding, and with no word of its n."""
+"""A maze file as a person saved it: in any usual encoding, and with n unknown."""
 
 import re
 from bisect import bisect_left
@@ -16,7 +16,7 @@ _NOT_TEXT = f"This is not a text file. A maze file has one link a line, like {EX
 _TOO_WIDE = f"The links need a grid larger than the limit of {MAX_N} by {MAX_N}."
 
 _LINE_END = re.compile(r"\r{0,2}\n|\r")  # writing "\r\n" to a text file on Windows doubles the "\r"
-_FILLED = 0.75  # links fill a grid when they name this share of its cells, and it holds this share of theirs
+_FILLED = 0.75  # links fill a grid if they cover this share of it, and this share of their cells is in it
 
 
 def read_saved(data: bytes) -> MazeFile:

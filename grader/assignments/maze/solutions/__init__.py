@@ -1,4 +1,4 @@
-"""All that could generate a maze or give away how. The student kit leaves this package out."""
+"""Code that makes a maze or reveals how to. The student kit leaves this package out."""
 
 from functools import cache
 from pathlib import Path

@@ -67,7 +67,7 @@ class Moment:
     """The search stands in a cell, and takes one step from it."""
 
     part: Part
-    open_on_entry: Order | None  # set the first time that it stands there
+    open_on_entry: Order | None  # set only on first entering the cell
     open_now: Order
     step: Step | None  # None when it entered a dead end
     cell: Cell
