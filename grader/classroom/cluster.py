@@ -11,7 +11,7 @@ from grader.errors import InputError, MachineError
 from grader.judge.plan import Plan, machine_identity
 from grader.repos.address import redact
 from grader.sandbox.backends import probe
-from grader.toolchains.trial import languages_used
+from grader.toolchains.self_test import languages_used
 
 T = TypeVar("T")
 _CONNECT_SECONDS = 10

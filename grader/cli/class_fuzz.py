@@ -20,7 +20,7 @@ from grader.reports.terminal import progress
 from grader.results import to_json
 from grader.storage import locked, write_atomically
 from grader.text import counted, one_line, printable
-from grader.toolchains.trial import require_all_working
+from grader.toolchains.self_test import require_all_working
 
 
 def fuzz_class(flags: dict[str, Any], seconds: float, json_file: Path | None) -> int:

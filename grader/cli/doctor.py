@@ -16,7 +16,7 @@ from grader.sandbox.interpreter import find_interpreter
 from grader.text import printable
 from grader.toolchains.catalogue import COMPILERS, LANGUAGES
 from grader.toolchains.installations import find_installation
-from grader.toolchains.trial import trial_problem
+from grader.toolchains.self_test import trial_problem
 
 _TOOLS = {"git": "roster runs", "make": "work that comes with a Makefile"}
 _FIRST_COLUMN = 12

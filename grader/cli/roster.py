@@ -22,7 +22,7 @@ from grader.repos.source import Fetches
 from grader.results import Results, StudentResult
 from grader.termbook import read_term, require_course_folder, write_term
 from grader.text import one_line
-from grader.toolchains.trial import require_all_working
+from grader.toolchains.self_test import require_all_working
 
 
 @click.command()

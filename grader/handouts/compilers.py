@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from grader.errors import InputError
 from grader.judge.plan import Plan
 from grader.toolchains.catalogue import COMPILERS, LANGUAGES, providers, stand_ins
-from grader.toolchains.trial import compiler_versions, languages_used
+from grader.toolchains.self_test import compiler_versions, languages_used
 
 SCRIPT = "install.sh"
 

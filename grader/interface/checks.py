@@ -112,6 +112,12 @@ class Check:
 Decorator = Callable[[Callable[..., Judgement | list[Failure]]], Check]
 
 
+def parameters_of(function: Callable[..., object]) -> int:
+    """How many arguments it must be given."""
+    parameters = signature(function).parameters.values()
+    return sum(each.default is each.empty and each.kind == each.POSITIONAL_OR_KEYWORD for each in parameters)
+
+
 def _output_alone(case: Case, run: Run) -> Run:
     """This goes into the student kit, so it leaves out whatever may quote the reference's code."""
     return Run(run.exit_code, run.stdout, files=run.files)
@@ -140,9 +146,7 @@ def check(
     def make(judge: Callable[..., Judgement | list[Failure]]) -> Check:
         name = judge.__name__.replace("_", "-")
         heading = title or (judge.__doc__ or name).strip().partition("\n")[0]
-        required = [each for each in signature(judge).parameters.values() if each.default is each.empty]
-        takes_reference = sum(each.kind == each.POSITIONAL_OR_KEYWORD for each in required) == 3
-        kept = _output_alone if takes_reference and not many else None
+        kept = _output_alone if parameters_of(judge) == 3 and not many else None
         return Check(name, points, heading, judge, basic, when, needed, many, crashes, repeats, kept)
 
     return make

@@ -19,7 +19,7 @@ from grader.toolchains.endings import bad_ending
 from grader.toolchains.equipping import open_for
 from grader.toolchains.finding import find_program
 from grader.toolchains.language import Language
-from grader.toolchains.trial import require_working
+from grader.toolchains.self_test import require_working
 
 KIT_FILE = "expected.pickle"
 

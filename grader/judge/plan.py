@@ -26,7 +26,7 @@ from grader.sandbox.arguments import require_passable
 from grader.sandbox.facts import Isolation, Limits
 from grader.sandbox.interpreter import find_interpreter
 from grader.sandbox.packages import package_versions
-from grader.toolchains.trial import compiler_versions, languages_used, packages_of, require_packages
+from grader.toolchains.self_test import compiler_versions, languages_used, packages_of, require_packages
 
 MOST_EXAMPLES = 10_000
 

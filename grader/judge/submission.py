@@ -25,7 +25,7 @@ from grader.toolchains.catalogue import language_of
 from grader.toolchains.finding import find_program
 from grader.toolchains.language import Language
 from grader.toolchains.locating import located
-from grader.toolchains.trial import require_working
+from grader.toolchains.self_test import require_working
 from grader.tree import Omission, Tree
 
 NO_PROGRAM = "no-program"

@@ -1,6 +1,5 @@
 """From runs to one verdict for each check. Nothing here runs a program."""
 
-import inspect
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -8,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from grader.api import SKIP, Assignment, Case, Check, Failure, Judgement, Pass, Run, Skip, Trial
 from grader.errors import InputError
-from grader.interface.checks import LOCATION
+from grader.interface.checks import LOCATION, parameters_of
 from grader.marks import Share
 
 Verdict = Failure | Pass | Skip
@@ -130,8 +129,10 @@ def _all_at_once(check: Check, trials: Sequence[Trial]) -> list[Judgement]:
     own = trials_for(check, trials)
     if check.judge is None or not own:
         return []
-    if len(inspect.signature(check.judge).parameters) > 1:
-        result = check.judge(own, [trial for trial in trials if not check.applies(trial.case)])
+    if parameters_of(check.judge) > 1:
+        # A message could quote a hidden case, if the check were given one that it does not answer for.
+        others = [trial for trial in trials if not (trial.case.hidden or check.applies(trial.case))]
+        result = check.judge(own, others)
     else:
         result = check.judge(own)
     return [None, *result] if isinstance(result, list) else [result]

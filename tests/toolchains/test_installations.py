@@ -13,7 +13,7 @@ from grader.sandbox.facts import Limits
 from grader.toolchains import installations
 from grader.toolchains.catalogue import COMPILERS
 from grader.toolchains.installations import NotInstalledError, find_installation
-from grader.toolchains.trial import trial_problem
+from grader.toolchains.self_test import trial_problem
 from tests.git_support import write_files
 from tests.support import grade
 from tests.toolchains.support import confined, outcome

@@ -5,7 +5,7 @@ import pytest
 from grader.judge.submission import grade_submission
 from grader.repos.folder import read_folder
 from tests import maze_support
-from tests.assignments.folder.folders import causes, graded, plan_for, write_assignment
+from tests.assignments.folder.folders import DOUBLE, HEAD, case, causes, graded, plan_for, write_assignment
 
 TOML = 'name = "own"\nprogram = "{}"\nmodule = "checks.py"\n'
 MAZE = """
@@ -77,3 +77,21 @@ def test_when_needs_and_repeats(modes, double, roll, expected, score):
 def test_one_of_several_strategies_is_shrunk_and_drawn(modes):
     [failure] = graded(modes, PROGRAM.format("2 * n + (n > 1001)", 7)).failures
     assert (failure.command, failure.figure.text) == ("python p.py double 1002", "#" * 9)
+
+
+def test_a_check_on_many_runs_sees_no_hidden_case_and_keeps_its_defaults(tmp_path):
+    module = """
+from grader.api import Case, Failure, check
+cases = [Case(stdin="1")]
+
+@check(1, many=True)
+def tells_all(trials, others):
+    return Failure(str([trial.case.stdin for trial in others]))
+
+@check(1, many=True)
+def with_a_default(trials, least=1):
+    assert len(trials) == least
+"""
+    toml = HEAD + 'module = "m.py"\n' + case("seen", 2) + case("unseen", 70707, "hidden = true")
+    result = graded(plan_for(write_assignment(tmp_path, toml, {"m.py": module})), DOUBLE)
+    assert [(check.id, check.message) for check in result.failures] == [("tells-all", "['2']")]
