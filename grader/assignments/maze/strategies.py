@@ -12,10 +12,10 @@ _LETTERS = ascii_letters + "αβγδεζηθικλμνξοπρστυφχψωάέ
 
 _SIZES = range(2, LARGEST_N + 1)
 _SIZE_STRIDE = 12  # spreads even a few cases over all sizes
-# Where x and y lie: on the first line (0), on the last (-1), or between (None).
-_PLACES = [
-    *[(None, None), (0, 0), (None, 0), (-1, -1), (0, None), (None, None)],
-    *[(-1, 0), (None, -1), (None, None), (0, -1), (-1, None)],
+# Where x and y lie, as a share of the way across. None is anywhere between the borders.
+_PLACES: list[tuple[float | None, float | None]] = [
+    *[(None, None), (0, 0), (None, 0), (1, 1), (0, None), (0.5, 0.5)],
+    *[(1, 0), (None, 1), (None, None), (0, 1), (1, None)],
 ]
 _NUMBERS_FOR_EACH_TEXT = 7
 
@@ -36,7 +36,8 @@ def numeric_seeds() -> st.SearchStrategy[str]:
 
 def text_seeds() -> st.SearchStrategy[str]:
     """Text that a person would type. It begins with a letter, so it is neither an option nor a number."""
-    rest = st.text(st.sampled_from(_LETTERS + digits + " _.-!"), max_size=11)
+    signs = st.sampled_from(_LETTERS) | st.sampled_from(digits) | st.sampled_from(" _.-!")
+    rest = st.lists(signs, max_size=11).map("".join)
     return st.builds(lambda first, more: (first + more).rstrip(), st.sampled_from(_LETTERS), rest)
 
 
@@ -65,7 +66,7 @@ def _cases(n: int, cells: st.SearchStrategy[Cell], seeds: st.SearchStrategy[str]
     return st.builds(lambda start, seed: Arguments(n, start[0], start[1], seed).case(), cells, seeds)
 
 
-def _coordinates(line: int | None, n: int) -> st.SearchStrategy[int]:
+def _coordinates(line: float | None, n: int) -> st.SearchStrategy[int]:
     if line is not None:
-        return st.just(line % n)
+        return st.just(round(line * (n - 1)))
     return st.integers(1, n - 2) if n > 2 else st.integers(0, 1)
