@@ -35,7 +35,9 @@ _HINTS = {
 }
 _NOT_UTF_8 = re.compile(r"Non-UTF-8 code|'utf-8' codec can't decode|contain null bytes|encoding problem")
 _INVISIBLE = re.compile(r"invalid non-printable character (U\+\w+)")
-_NO_SCREEN = re.compile(r"display name|connect to display|No available video|named '_?tkinter'|libtk|libtcl")
+_NO_SCREEN = re.compile(
+    r"display name|connect to display|No available video|named '_?tkinter'|libtk|libtcl|usable \w+\.tcl"
+)
 _MISSING_MODULE = re.compile(r"No module named '(\w+)")
 _NOT_ON_LINUX = {"msvcrt", "winreg", "winsound", "msilib", "nt", "_winapi"}
 

@@ -84,7 +84,7 @@ def test_every_sample_is_tested_and_all_that_end_are_in_the_roster():
 
 
 @pytest.mark.parametrize("name", SAYS)
-def test_verdict_and_message_on_both_paths(name):
+def test_verdict_and_message(name):
     result, verdict = result_of(name), name.partition("/")[0]
     if verdict == "right":
         assert (result.score, result.failures) == (100, ())
@@ -93,7 +93,17 @@ def test_verdict_and_message_on_both_paths(name):
     assert all(check.message and check.hint for check in result.failures)
     assert SAYS[name] in " ".join(feedback_text(result, "maze").split())
 
-    fresh = result_of(name, warm=False)
+
+# A fresh interpreter for every case is slow, so of those that run to the end, one of each verdict is tried.
+ONE_OF_EACH = {name.partition("/")[0]: name for name in SAYS}.values()
+
+
+@pytest.mark.parametrize(
+    "name",
+    sorted({*ONE_OF_EACH, "repeatable/unseeded", *(name for name in SAYS if name.startswith("runs/"))}),
+)
+def test_a_fresh_interpreter_gives_the_same_result(name):
+    result, fresh = result_of(name), result_of(name, warm=False)
     if "unseeded" in name:  # its mazes, which the evidence quotes, are new each time
         assert [(c.id, c.status, c.cause) for c in fresh.checks] == [
             (c.id, c.status, c.cause) for c in result.checks

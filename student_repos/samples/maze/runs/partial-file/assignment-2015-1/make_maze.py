@@ -1,4 +1,4 @@
-"""Sample: the loop that writes the links runs one past the end."""
+"""Sample: the loop that writes the links skips the first, and runs one past the end."""
 
 import random
 import sys
@@ -25,6 +25,6 @@ random.seed(sys.argv[4])
 links = []
 explore(start, n, set(), links)
 with open(sys.argv[5], "w") as file:
-    for number in range(n * n):
+    for number in range(1, n * n):
         parent, child = links[number]
         file.write(f"{parent}, {child}\n")
