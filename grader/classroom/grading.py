@@ -3,11 +3,13 @@
 import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any
 
 from grader import marks
 from grader.classroom.cache import Cache
 from grader.classroom.choosing import Candidate, CommitChooser
+from grader.classroom.code import CodeCache, code_in
 from grader.classroom.teams import Team
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
@@ -24,6 +26,7 @@ class TeamGrader:
     pool: Pool
     cache: Cache
     chooser: CommitChooser
+    code: CodeCache
     own_settings: Mapping[str, Any] = field(default_factory=dict)
 
     def grade(self, team: Team) -> list[StudentResult]:
@@ -49,9 +52,10 @@ class TeamGrader:
 
     def _grade_commit(self, source: Source, candidate: Candidate) -> StudentResult:
         commit = candidate.commit
+        tree = cache(partial(source.tree, commit))
         result = self.cache.get(commit.content_id)
         if result is None:
-            result = self.pool.call(grade_submission, self.plan, source.tree(commit))
+            result = self.pool.call(grade_submission, self.plan, tree())
             self.cache.put(commit.content_id, result)
         name = posixpath.basename(self.plan.assignment.program)
         lacks_it = result.cause == NO_PROGRAM or posixpath.basename(result.program or name) != name
@@ -63,6 +67,8 @@ class TeamGrader:
             else:
                 result = replace(result, notes=(*result.notes, found))
         result = replace(result, commit=commit.id, content_id=commit.content_id)
+        if result.program and not self.code.has(result):
+            self.code.put(result, code_in(tree(), self.plan.assignment))
         result = replace(result, notes=(*filter(None, [candidate.note]), *result.notes))
         return marks.with_late_penalty(result, candidate.share_lost)
 

@@ -12,6 +12,8 @@ from typing import Any
 from grader.classroom.cache import Cache, state_of
 from grader.classroom.choosing import CommitChooser, when
 from grader.classroom.cluster import ClusterPool
+from grader.classroom.code import CodeCache, starter_code
+from grader.classroom.copies import with_copies_noted
 from grader.classroom.grading import TeamGrader
 from grader.classroom.merging import OWN_SETTINGS, merge
 from grader.classroom.overriding import check_overrides
@@ -25,7 +27,7 @@ from grader.classroom.own_settings import (
     values_of,
 )
 from grader.classroom.records import LOCK_FILE, SNAPSHOT_FOLDER, Records, open_records
-from grader.classroom.similarity import with_copies_noted
+from grader.classroom.similarity import Comparison
 from grader.classroom.teams import Team, authors, form_teams, with_teams_noted
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.course.deadlines import is_later, parse_deadline
@@ -70,6 +72,8 @@ class RosterRun:
     def __post_init__(self) -> None:
         self._readable = state_of(self.plan.settings.readable)
         self.cache = self._prepared(self.plan)
+        self._code = CodeCache(self.plan.settings.out / CACHE_FOLDER)
+        self._starter = starter_code(self.plan.settings, self.plan.assignment)
 
     @property
     def students(self) -> list[Student]:
@@ -91,7 +95,7 @@ class RosterRun:
                 on_result(result)
 
         with closing(open_pool(self.plan)) as pool:
-            usual = TeamGrader(self.plan, pool, self.cache, self.chooser(fetches))
+            usual = TeamGrader(self.plan, pool, self.cache, self.chooser(fetches), self._code)
             work = []
             for team in self.chosen:
                 try:
@@ -122,7 +126,8 @@ class RosterRun:
         """Before any decision. Whole also when the grading was cut short."""
         students, former = merge(self.plan, self.roster.students, self.graded, self.previous)
         students = with_teams_noted(students, self.teams)
-        students = with_copies_noted(students, self.plan, self.roster.folder, authors(self.teams))
+        comparison = Comparison(self._code.programs(students), authors(self.teams), self._starter)
+        students = with_copies_noted(students, self.plan, self.roster.folder, comparison)
         fresh = {each.id for each in self.graded.values() if each.earned is not None}
         kept = [each.id for each in students + former if each.id not in fresh and each.auto_score is not None]
         return Results(

@@ -1,55 +1,139 @@
-"""Pointing out programs that are the same as one another, as a sample or as the reference."""
+"""Ranking pairs of programs by the runs of tokens that they share."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice
+from typing import Self
 
-from grader.api import Assignment, Program
-from grader.judge.fingerprint import fingerprint
-from grader.judge.plan import Plan
-from grader.judge.verifying import Sample, find_samples
-from grader.repos.folder import read_folder
-from grader.results import StudentResult
-from grader.toolchains.finding import find_program
-from grader.tree import Tree
+from grader.judge.lexing import SourceFile
 
-_OPENING = "The same program, apart from comments and names, "
-_MOST_NAMED = 12
+RUN_LENGTH = 5  # tokens
+_LEAST_WEIGHT = 0.02  # of a run that everyone has
 
+# The search for one program's nearest others costs no more in a large class than in a small one.
+_MOST_LOOKED_AT, _NEAREST = 2000, 20
 
-def with_copies_noted(
-    students: Sequence[StudentResult], plan: Plan, roster_folder: Path, authors: Mapping[str, str]
-) -> list[StudentResult]:
-    """Students with the same entry in `authors` work together, so theirs are no copies of each other."""
-    assignment = plan.assignment
-    published: dict[str | None, list[str]] = defaultdict(list)
-    published[_fingerprint(assignment, assignment.reference())].append("the reference")
-    for sample in find_samples(plan.source.samples):
-        published[_fingerprint(assignment, read_folder(sample.folder))].append(f"the sample {sample.name}")
-    for filed in plan.source.filed():
-        published[_fingerprint(assignment, filed.tree)].append(f"the sample {filed.name}")
-    groups = defaultdict(list)
-    for student in students:
-        groups[student.fingerprint].append(student.id)
-    copied = {key for key, group in groups.items() if len({authors[each] for each in group}) > 1}
-
-    def noted(student: StudentResult) -> StudentResult:
-        review = [reason for reason in student.review if not reason.startswith(_OPENING)]
-        if student.fingerprint is not None:
-            group, sources = groups[student.fingerprint], published[student.fingerprint]
-            if student.fingerprint in copied:
-                more = f" and {len(group) - _MOST_NAMED:,} more" if len(group) > _MOST_NAMED else ""
-                review.append(f"{_OPENING}was handed in by {', '.join(group[:_MOST_NAMED])}{more}.")
-            folder = roster_folder / student.repo
-            is_the_sample = f"the sample {Sample(folder).name}" in sources and folder.is_dir()
-            if sources and not is_the_sample:
-                review.append(f"{_OPENING}as {sources[0]}.")
-        return replace(student, review=tuple(review))
-
-    return list(map(noted, students))
+# What a pair needs to stand out. docs/similarity.md explains each.
+_SMALLEST_CLASS, _LEAST_SCORE, _FEWEST_RARE_RUNS = 4, 0.6, 60
 
 
-def _fingerprint(assignment: Assignment, tree: Tree) -> str | None:
-    program = find_program(assignment, tree)
-    return fingerprint(tree, program) if isinstance(program, Program) else None
+@dataclass(frozen=True)
+class CodeFile:
+    path: str
+    text: str
+    words: tuple[str, ...]  # the tokens, with every name the same
+    lines: tuple[int, ...]  # of each word
+
+    @classmethod
+    def of(cls, file: SourceFile) -> Self:
+        words = tuple("" if token.is_name else token.text for token in file.tokens)
+        return cls(file.path, file.text, words, tuple(token.line for token in file.tokens))
+
+    def runs(self) -> Iterator[int]:
+        """A number for the run that starts at each word. It holds within this process only."""
+        starts = range(len(self.words) - RUN_LENGTH + 1)
+        return (hash(self.words[start : start + RUN_LENGTH]) for start in starts)
+
+    def lines_within(self, runs: Collection[int]) -> set[int]:
+        """The lines of which most words are in these runs."""
+        starts = [start for start, run in enumerate(self.runs()) if run in runs]
+        places = {start + step for start in starts for step in range(RUN_LENGTH)}
+        covered, whole = Counter(self.lines[place] for place in places), Counter(self.lines)
+        return {line for line, count in covered.items() if 2 * count > whole[line]}
+
+
+Code = Sequence[CodeFile]
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: str
+    b: str
+    score: float  # from 0 to 1
+
+
+class Comparison:
+    """A class's programs, by id. Ids with the same entry in `authors` work together, and make no pair."""
+
+    def __init__(self, programs: Iterable[tuple[str, Code]], authors: Mapping[str, str], starter: Code = ()):
+        given = {run for file in starter for run in file.runs()}
+        # A dict keeps the program's order, so that the ranking is the same in every process.
+        self._runs = {
+            id: dict.fromkeys(run for file in code for run in file.runs() if run not in given)
+            for id, code in programs
+        }
+        self.authors = authors
+        self._holders: dict[int, dict[str, str]] = defaultdict(dict)  # for each run, an id by author
+        for id, runs in self._runs.items():
+            for run in runs:
+                self._holders[run].setdefault(authors[id], id)
+        self._class_size = len({authors[id] for id, runs in self._runs.items() if runs})
+        self._weights = {run: max(_LEAST_WEIGHT, 1 - self._spread(run) ** 2) for run in self._holders}
+        self._totals = {id: self._weight(runs) for id, runs in self._runs.items()}
+
+    def sizes(self) -> dict[str, int]:
+        """How many different runs each has that are not the starter's."""
+        return {id: len(runs) for id, runs in self._runs.items()}
+
+    def shared(self, a: str, b: str) -> set[int]:
+        return self._runs[a].keys() & self._runs[b].keys()
+
+    def ranking(self, top: int) -> list[Pair]:
+        """The `top` pairs, most alike first. With 0, every pair."""
+        if top and len(near := self._near_pairs()) >= top:
+            return near[:top]
+        everyone = combinations(sorted(self._runs), 2)
+        ranked = self._ranked((a, b) for a, b in everyone if self.authors[a] != self.authors[b])
+        return ranked[:top] if top else ranked
+
+    def standing_out(self) -> list[Pair]:
+        """The pairs that are far more alike than is usual here, in code that few others have."""
+        if self._class_size < _SMALLEST_CLASS:
+            return []
+        pairs = self._near_pairs()
+        nearest = {self.authors[id]: 0.0 for id, runs in self._runs.items() if runs}
+        for pair in reversed(pairs):
+            nearest[self.authors[pair.a]] = nearest[self.authors[pair.b]] = pair.score
+        usual = sorted(nearest.values())[len(nearest) // 4]  # not the median: half of a class may have copied
+        least = max(_LEAST_SCORE, (usual + 1) / 2)
+        return [
+            pair
+            for pair in pairs
+            if pair.score >= least
+            and sum(map(self._is_rare, self.shared(pair.a, pair.b))) >= _FEWEST_RARE_RUNS
+        ]
+
+    def _spread(self, run: int) -> float:
+        """The share of the class that has the run, besides a pair."""
+        return max(0, len(self._holders[run]) - 2) / max(1, self._class_size - 2)
+
+    def _is_rare(self, run: int) -> bool:
+        return self._spread(run) <= (0.5 if len(self._holders[run]) <= 10 else 0.1)
+
+    def _weight(self, runs: Iterable[int]) -> float:
+        return math.fsum(map(self._weights.__getitem__, runs))
+
+    def _ranked(self, pairs: Iterable[tuple[str, str]]) -> list[Pair]:
+        scored = (Pair(a, b, self._score(a, b)) for a, b in pairs)
+        return sorted(scored, key=lambda pair: (-pair.score, pair.a, pair.b))
+
+    def _score(self, a: str, b: str) -> float:
+        both = self._totals[a] + self._totals[b]
+        return round(2 * self._weight(self.shared(a, b)) / both, 4) if both else 0.0
+
+    def _near_pairs(self) -> list[Pair]:
+        return self._ranked({(min(a, b), max(a, b)) for a in self._runs for b in self._nearest(a)})
+
+    def _nearest(self, id: str) -> list[str]:
+        """Those who have the most of this program's rarest runs."""
+        met: Counter[str] = Counter()
+        looked_at = 0
+        for holders in sorted((self._holders[run] for run in self._runs[id]), key=len):
+            met.update(islice(holders.values(), _MOST_LOOKED_AT))
+            looked_at += len(holders)
+            if looked_at >= _MOST_LOOKED_AT:
+                break
+        others = (other for other, _ in met.most_common() if self.authors[other] != self.authors[id])
+        return list(islice(others, _NEAREST))

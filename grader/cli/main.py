@@ -19,6 +19,7 @@ _COMMANDS = (
     "fuzz",
     "draw",
     "snapshot",
+    "similar",
     "mark",
     "export",
     "publish",

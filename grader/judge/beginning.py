@@ -22,15 +22,22 @@ STARTER_FILE = "starter.json"  # a kit holds this in place of the starter's code
 
 def starter_digests(settings: Settings) -> dict[str, str]:
     """For the digest of each of the starter's files, the file's name."""
-    starter, kept = settings.starter, kit_folder(settings) / STARTER_FILE
-    if starter is None:
+    kept = kit_folder(settings) / STARTER_FILE
+    if settings.starter is None:
         return json.loads(kept.read_bytes()) if kept.exists() else {}
+    files = starter_tree(settings).files
+    return {_digest(content): posixpath.basename(path) for path, content in sorted(files.items())}
+
+
+def starter_tree(settings: Settings) -> Tree:
+    starter = settings.starter
+    if starter is None:
+        return Tree({})
     if not starter.exists():
         raise InputError(f"starter: there is no folder {starter}.")
-    files = (
-        WorkingTree(starter, None).read().files if starter.is_dir() else {starter.name: starter.read_bytes()}
+    return (
+        WorkingTree(starter, None).read() if starter.is_dir() else Tree({starter.name: starter.read_bytes()})
     )
-    return {_digest(content): posixpath.basename(path) for path, content in sorted(files.items())}
 
 
 def _digest(content: bytes) -> str:

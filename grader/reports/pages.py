@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from urllib.parse import quote
@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from grader.marks import TERM_MAXIMUM
 from grader.reports import outline, overview, wording
+from grader.reports.similar import ShownPair
 from grader.reports.term import TermMarks
 from grader.results import Figure, Results, StudentResult
 from grader.text import counted, file_stem, printable
@@ -44,6 +45,10 @@ def term_page(term: TermMarks) -> str:
     spreads = {column.name: overview.spread(list(column.students.values())) for column in term.columns}
     template = _TEMPLATES.get_template("term.html")
     return template.render(term=term, spreads=spreads, maximum=TERM_MAXIMUM, **_table_script())
+
+
+def similar_page(assignment: str, pairs: Sequence[ShownPair]) -> str:
+    return _TEMPLATES.get_template("similar.html").render(assignment=assignment, pairs=pairs)
 
 
 def _table_script() -> dict[str, str]:

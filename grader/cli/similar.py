@@ -1,0 +1,62 @@
+"""`grade similar`: rank pairs of programs by the code that they share."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader.assignments.catalogue import find_source
+from grader.classroom.choosing import CommitChooser
+from grader.classroom.code import fetch_code, starter_code
+from grader.classroom.records import SNAPSHOT_FOLDER, require_assignment
+from grader.classroom.run import load_roster
+from grader.classroom.similarity import Comparison
+from grader.classroom.teams import authors, form_teams
+from grader.cli.options import config_option, json_option, load_settings, roster_options, tell
+from grader.course.deadlines import parse_deadline
+from grader.reports.pages import similar_page
+from grader.reports.similar import PAGE, side_by_side
+from grader.repos.snapshots import read_snapshot
+from grader.results import to_json
+from grader.storage import write_atomically
+from grader.text import counted, one_line, printable
+
+_MOST_SHOWN = 50
+
+
+@click.command("similar")
+@roster_options
+@config_option
+@click.option("--assignment", metavar="NAME|FOLDER", help="Whose programs to compare.")
+@click.option(
+    "--top", type=click.IntRange(0), default=20, metavar="N", help="Pairs to give; 0 for all.  [default: 20]"
+)
+@json_option
+def command(top: int, json_file: Path | None, **flags: Any) -> None:
+    """Rank pairs of programs by the code that they share."""
+    settings = load_settings(flags)
+    roster = load_roster(settings, trusted_config=flags["config"] is not None)
+    assignment, teams = find_source(settings).assignment(), form_teams(roster)
+    require_assignment(settings.out, assignment.name)
+    starter = starter_code(settings, assignment)
+    deadline = parse_deadline(settings.deadline, settings.timezone) if settings.deadline else None
+    chooser = CommitChooser(settings, roster.folder, read_snapshot(settings.out / SNAPSHOT_FOLDER), deadline)
+    programs, missing = fetch_code(assignment, teams, chooser)
+    for notice in roster.notices:
+        tell(notice)
+    for student, why in missing.items():
+        tell(f"Left out {one_line(student)}: {one_line(why, 300)}")
+
+    comparison = Comparison(programs.items(), authors(teams), starter)
+    pairs = comparison.ranking(top)
+    if json_file:
+        write_atomically(json_file, to_json({"pairs": pairs}, indent=1) + "\n")
+    shown = side_by_side(pairs[:_MOST_SHOWN], comparison, programs, roster)
+    write_atomically(settings.out / PAGE, similar_page(settings.name or assignment.name, shown))
+
+    click.echo(f"Compared {counted(len(programs), 'program')}. No mark has changed.")
+    standing_out = {each.pair for each in shown if each.stands_out}
+    for pair in pairs:
+        remark = "  (stands out)" if pair in standing_out else ""
+        click.echo(f"  {pair.score:.2f}  {one_line(pair.a)}  {one_line(pair.b)}{remark}")
+    click.echo(printable(f"{counted(len(shown), 'pair')} side by side, for staff: {settings.out / PAGE}"))

@@ -1,0 +1,169 @@
+"""A program's source files as tokens, without comments and layout. Pygments knows the languages."""
+
+import posixpath
+import re
+import time
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, Name, Number, String
+
+from grader.api import Program
+from grader.toolchains.catalogue import ENDINGS, language_by_ending
+from grader.toolchains.language import C_HEADERS
+from grader.tree import Tree
+
+LARGEST_SOURCE = 200_000  # bytes, in all of a program's files
+_MOST_CPU_SECONDS = 5  # for a file. A lexer takes quadratic time on some text that is no program
+_C_FAMILY = (*ENDINGS["c"], *ENDINGS["cpp"], *C_HEADERS)
+_WORD = re.compile(r"\w+|\S")
+_IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t].*", re.MULTILINE)
+_OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
+
+Kind = Literal["name", "builtin", "string", "newline", "other"]
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    line: int  # from 1
+    column: int
+
+    @property
+    def is_name(self) -> bool:
+        return self.kind in ("name", "builtin")
+
+
+class SourceFile(NamedTuple):
+    path: str
+    text: str
+    tokens: list[Token]
+
+
+def read_program(tree: Tree, program: Program) -> list[SourceFile]:
+    """The student's files that make up the program. Those that would pass the limit of size are left out."""
+    language = language_by_ending(program.path) or str(program.toolchain.language)
+    if language == "python":
+        paths = _with_own_modules(tree, program)
+    else:
+        is_c_like = language in ("c", "cpp") or language not in ENDINGS
+        endings = _C_FAMILY if is_c_like else ENDINGS[language]
+        folder = posixpath.join(program.folder, "")
+        paths = [path for path in sorted(tree.files) if path.startswith(folder) and path.endswith(endings)]
+    files, room = [], LARGEST_SOURCE
+    for path in paths:
+        content = tree.read(path) or b""
+        if path not in program.laid_over and len(content) <= room:
+            room -= len(content)
+            files.append(read_file(path, content, language_of_file(path) or language))
+    return files
+
+
+def language_of_file(path: str) -> str | None:
+    """C is read as C++, so that a header gives the same tokens in both."""
+    return "cpp" if path.endswith(_C_FAMILY) else language_by_ending(path)
+
+
+def _with_own_modules(tree: Tree, program: Program) -> list[str]:
+    paths = [program.path]
+    for path in paths:  # which grows, as modules import others
+        imports = b" ".join(_IMPORT.findall((tree.read(path) or b"")[:LARGEST_SOURCE]))
+        for name in re.findall(r"[\w.]+", imports.decode(errors="replace")):
+            module = posixpath.join(program.folder, name.strip(".").replace(".", "/") + ".py")
+            if module in tree.files and module not in paths:
+                paths.append(module)
+    return paths
+
+
+def read_file(path: str, content: bytes, language: str) -> SourceFile:
+    text = b"\n".join(content.splitlines()).decode("utf-8-sig", errors="replace") + "\n"
+    try:
+        found = list(_lexed(text, language))
+    except TimeoutError:
+        found = []
+    if language == "python":
+        found = list(_with_blocks(_statements(found)))
+    return SourceFile(path, text, [token for token in found if token.kind != "newline"])
+
+
+def _lexed(text: str, language: str) -> Iterator[Token]:
+    line, column = 1, 0
+    for kind, piece in _pieces(text, language):
+        if kind == "string":
+            yield Token("string", '"' + piece.strip("\"'`") + '"', line, column)
+        elif kind == "number":
+            yield Token("other", piece, line, column)
+        elif kind != "comment":
+            for word in _WORD.finditer(piece):
+                yield Token(_kind_of(word[0], kind), word[0], line, column + word.start())
+            if "\n" in piece and "\\" not in piece:
+                yield Token("newline", "", line, column)
+        line += piece.count("\n")
+        column = len(piece.rpartition("\n")[2]) if "\n" in piece else column + len(piece)
+
+
+def _kind_of(word: str, piece: str) -> Kind:
+    if not word.isidentifier() or piece == "other":
+        return "other"
+    return "builtin" if piece == "builtin" else "name"
+
+
+def _pieces(text: str, language: str) -> Iterator[tuple[str, str]]:
+    """A lexer gives a string in parts: its quotes, its escapes and the rest. Here it is one piece."""
+    for kind, run in groupby(_classified(text, language), key=lambda each: each[0]):
+        if kind == "string":
+            yield kind, "".join(piece for _, piece in run)
+        else:
+            yield from run
+
+
+def _classified(text: str, language: str) -> Iterator[tuple[str, str]]:
+    kinds = {
+        Comment.PreprocFile: "string",
+        Comment.Preproc: "name",  # such as a #define, which is code
+        Comment: "comment",
+        String.Doc: "string" if language == "python" else "comment",
+        String: "string",
+        Number: "number",
+        Name.Builtin: "builtin",
+        Name: "name",
+    }
+    lexer, give_up = get_lexer_by_name(language, stripnl=False), time.thread_time() + _MOST_CPU_SECONDS
+    for token_type, piece in lexer.get_tokens(text):
+        if time.thread_time() > give_up:
+            raise TimeoutError
+        yield next((kinds[each] for each in reversed(token_type.split()) if each in kinds), "other"), piece
+
+
+def _statements(tokens: Iterable[Token]) -> Iterator[list[Token]]:
+    """Python's logical lines, without docstrings and the commas that a formatter adds."""
+    statement: list[Token] = []
+    depth = 0
+    for token in tokens:
+        if token.kind != "newline":
+            depth = max(0, depth + (token.text in _OPENING) - (token.text in _CLOSING))
+            if token.text in _CLOSING and statement and statement[-1].text == ",":
+                statement.pop()
+            if token.text != "\\":
+                statement.append(token)
+        elif depth == 0:
+            if any(each.kind != "string" for each in statement):
+                yield statement
+            statement = []
+    if statement:
+        yield statement
+
+
+def _with_blocks(statements: Iterable[list[Token]]) -> Iterator[Token]:
+    """In Python, where a block ends is part of the program. How far it is indented is not."""
+    indents = [0]
+    for statement in statements:
+        first = statement[0]
+        while first.column < indents[-1]:
+            indents.pop()
+            yield first._replace(kind="other", text="end of block")
+        if first.column > indents[-1]:
+            indents.append(first.column)
+        yield from statement

@@ -1,0 +1,196 @@
+"""The ranking, on sample programs that count the words of a file."""
+
+import json
+import re
+
+import pytest
+
+from grader.classroom.similarity import CodeFile, Comparison
+from grader.cli import similar
+from grader.errors import InputError
+from grader.judge.lexing import read_file
+from tests.browser import chromium, fits_the_screen, watched_page
+from tests.git_support import write_files
+
+ORIGINAL = """\
+import sys
+
+def read_words(path):
+    words = []
+    with open(path, encoding="utf-8") as file:
+        for line in file:
+            for word in line.split():
+                word = word.strip(".,;!?").lower()
+                if len(word) > 0:
+                    words.append(word)
+    return words
+
+def tally(words):
+    counts = {}
+    for word in words:
+        if word not in counts:
+            counts[word] = 0
+        counts[word] = counts[word] + 1
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+ranked = tally(read_words(sys.argv[1]))
+for place in range(min(10, len(ranked))):
+    print(place + 1, ranked[place][0], ranked[place][1])
+"""
+HEAD, READ, TALLY, MAIN = ORIGINAL.split("\n\n")
+DISGUISES = {
+    "import": "import os\n" + ORIGINAL,
+    "dead-line": ORIGINAL.replace("    counts = {}\n", "    counts = {}\n    pass\n"),
+    "swapped": "\n\n".join([HEAD, TALLY, READ, MAIN]),
+    "guard": "\n\n".join([HEAD, READ, TALLY, 'if __name__ == "__main__":\n' + re.sub("(?m)^", "  ", MAIN)]),
+    "hints": ORIGINAL.replace("s(path):", "s(path: str) -> list[str]:").replace(
+        "y(words):", "y(words: list):"
+    ),
+    "names": "# Mine\n" + ORIGINAL.replace("word", "term").replace("counts", "seen").replace("place", "i"),
+}
+INDEPENDENT = {
+    "counter": """\
+import collections, re, sys
+text = open(sys.argv[1], encoding="utf-8").read().lower()
+found = collections.Counter(each.strip(".,;!?") for each in text.split())
+del found[""]
+best = sorted(found, key=lambda each: (-found[each], each))[:10]
+for number, each in enumerate(best, 1):
+    print(number, each, found[each])
+""",
+    "loops": """\
+import sys
+
+def main():
+    counts = {}
+    with open(sys.argv[1]) as file:
+        for line in file:
+            for word in line.lower().split():
+                word = word.strip(".,;!?")
+                if word:
+                    counts[word] = counts.get(word, 0) + 1
+    pairs = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    for index, (word, count) in enumerate(pairs[:10]):
+        print(index + 1, word, count)
+
+main()
+""",
+    "groups": """\
+from itertools import groupby
+from sys import argv
+words = sorted(filter(None, [w.strip("!?.,;") for w in open(argv[1]).read().lower().split()]))
+rows = [(-len(list(same)), word) for word, same in groupby(words)]
+rows.sort()
+n = 0
+while n < 10 and n < len(rows):
+    print(f"{n + 1} {rows[n][1]} {-rows[n][0]}")
+    n += 1
+""",
+}
+SHORT = "import sys\nnumbers = [int(word) for word in sys.stdin.read().split()]\n{}\n"
+
+
+def code(source):
+    return [CodeFile.of(read_file("a.py", source.encode(), "python"))]
+
+
+def compare(sources, starter="", **authors):
+    programs = [(id, code(source)) for id, source in sources.items()]
+    return Comparison(programs, {id: id for id in sources} | authors, code(starter))
+
+
+def ids(pairs):
+    return [(pair.a, pair.b) for pair in pairs]
+
+
+def test_every_disguised_copy_ranks_above_every_independent_solution():
+    pairs = ids(compare({"original": ORIGINAL} | DISGUISES | INDEPENDENT).ranking(0))
+    assert [bool(INDEPENDENT.keys() & pair) for pair in pairs] == [False] * 21 + [True] * 24
+
+
+@pytest.mark.parametrize("disguise", DISGUISES)
+def test_a_disguised_copy_stands_out(disguise):
+    comparison = compare({"a": ORIGINAL, "b": DISGUISES[disguise]} | INDEPENDENT)
+    assert ids(comparison.standing_out()) == [("a", "b")]
+
+
+def test_independent_solutions_do_not_stand_out():
+    assert compare({"original": ORIGINAL} | INDEPENDENT).standing_out() == []
+    endings = ["print(sum(numbers))", "print(sum(numbers))", "total = sum(numbers)\nprint(total)"]
+    short = {str(number): SHORT.format(ending) for number, ending in enumerate(endings)}
+    others = {"x": "print(eval('+'.join(input().split())))", "y": "print(sum(map(int, input().split())))"}
+    assert compare(short | others).standing_out() == []
+
+
+def test_the_starter_and_teammates_are_left_out():
+    sources = {"a": ORIGINAL, "b": ORIGINAL + "print()"} | INDEPENDENT
+    assert {pair.score for pair in compare(sources, ORIGINAL).ranking(0) if pair.a == "a"} == {0}
+    for top in (0, 1):
+        assert ("a", "b") not in ids(compare(sources, b="a").ranking(top))
+
+
+def test_what_the_whole_class_has_counts_for_little():
+    sources = {id: ORIGINAL + own for id, own in INDEPENDENT.items()}
+    assert compare(sources).ranking(1)[0].score < 0.2
+
+
+def test_literals_count():
+    other = ORIGINAL.replace("utf-8", "ascii")
+    assert compare({"a": ORIGINAL, "b": DISGUISES["names"]}).ranking(1)[0].score == 1
+    assert compare({"a": ORIGINAL, "b": other}).ranking(1)[0].score < 1
+
+
+def test_the_index_finds_the_best_pairs_of_a_large_class():
+    sources = {f"s{n}": f"{ORIGINAL}print({n}, {n // 2}, {n // 2} + 1, {n // 2} + 2)" for n in range(60)}
+    comparison = compare(sources)
+    assert comparison.ranking(30) == comparison.ranking(0)[:30]
+
+
+def hand_in(small_class, sources):
+    small_class.roster(*sources)
+    write_files(small_class.folder, {f"work/{id}/double.py": source for id, source in sources.items()})
+
+
+def test_a_roster_run_tells_staff_alone_of_a_pair_that_stands_out(small_class):
+    starter = INDEPENDENT["counter"] + INDEPENDENT["groups"]
+    write_files(small_class.folder, {"starter/double.py": starter})
+    small_class.settings('starter = "starter"')
+    copies = {"s01": ORIGINAL, "s02": DISGUISES["dead-line"]}
+    idle = {"s03": starter, "s04": starter}
+    hand_in(small_class, copies | idle | {"s05": INDEPENDENT["loops"], "s06": SHORT.format("print(4)")})
+    reason = "Far more alike than is usual in this class: s01, s02. `grade similar` shows them side by side."
+    for only in ([], ["--only", "s03"]):
+        small_class.grade(*only)
+        listed = {id: each.review for id, each in small_class.students.items() if each.review}
+        assert listed == dict.fromkeys(copies, (reason,))
+    assert "s02" not in small_class.feedback("s01")
+
+
+def test_the_command_runs_nothing_and_its_page_shows_code_as_text(small_class):
+    canary = small_class.folder / "ran"
+    markup = "# </mark><script>alert(1)</script>"
+    copy = f"{markup}\nopen({str(canary)!r}, 'w')\n{DISGUISES['names']}"
+    hand_in(small_class, {"s01": ORIGINAL, "s02": copy} | INDEPENDENT)
+    small_class.roster("s01", "s02", *INDEPENDENT, "gone")
+
+    shown = small_class._run(similar.command, "--top", 0, "--json", "pairs.json")
+
+    pairs = json.loads((small_class.folder / "pairs.json").read_bytes())["pairs"]
+    assert (len(pairs), pairs[0]) == (10, {"a": "s01", "b": "s02", "score": pytest.approx(0.95, abs=0.05)})
+    assert "s01 s02 (stands out)" in shown
+    assert "Left out gone" in shown
+    assert not canary.exists()
+    assert [path.name for path in small_class.out.iterdir()] == ["similar.html"]
+    with chromium() as browser, watched_page(browser, small_class.out.as_uri()) as page:
+        page.goto((small_class.out / "similar.html").as_uri())
+        side = page.get_by_label("The code of s02").first
+        assert side.locator("li").first.inner_text() == markup
+        assert side.locator("mark").all_inner_texts() == list(filter(None, copy.splitlines()[3:]))
+        assert fits_the_screen(page)
+
+
+def test_a_missing_starter_is_named(small_class):
+    small_class.settings('starter = "nowhere"')
+    hand_in(small_class, {"s01": ORIGINAL})
+    with pytest.raises(InputError, match="starter: there is no folder"):
+        small_class._run(similar.command)
