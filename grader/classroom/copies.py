@@ -80,7 +80,8 @@ def _alike(students: Sequence[StudentResult], comparison: Comparison) -> Iterato
     import networkx  # slow to import
 
     fingerprints = {student.id: student.fingerprint or student.id for student in students}
-    for group in networkx.connected_components(networkx.Graph([(pair.a, pair.b) for pair in pairs])):
+    graph: networkx.Graph[str] = networkx.Graph([(pair.a, pair.b) for pair in pairs])
+    for group in networkx.connected_components(graph):
         if len({fingerprints[id] for id in group}) > 1:  # or they are listed as the same
             reason = f"{_ALIKE}{_named(sorted(group))}. `grade similar` shows them side by side."
             yield from ((id, reason) for id in group)

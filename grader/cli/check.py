@@ -86,7 +86,8 @@ def command(
         chosen, waiting = _choose(path, term, if_begun)
         for work in chosen:
             show_heading(work.plan.settings)
-            result = grade_submission(replace(work.plan, ends_at=ends_at), work.tree, work.place.chosen)
+            plan = replace(work.plan, ends_at=ends_at, with_fingerprint=json_file is not None)
+            result = grade_submission(plan, work.tree, work.place.chosen)
             checked[work.name] = work, replace(result, id=work.place.root.name)
             show_result(checked[work.name][1])
         results = {name: result for name, (_, result) in checked.items()}

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Name, Number, String
 
 from grader.api import Program
@@ -120,6 +119,8 @@ def _pieces(text: str, language: str) -> Iterator[tuple[str, str]]:
 
 
 def _classified(text: str, language: str) -> Iterator[tuple[str, str]]:
+    from pygments.lexers import get_lexer_by_name  # `grade check` seldom needs it
+
     kinds = {
         Comment.PreprocFile: "string",
         Comment.Preproc: "name",  # such as a #define, which is code

@@ -43,6 +43,7 @@ class Plan:
     draws: Draws  # the cases that Hypothesis drew
     ends_at: float = math.inf  # the time.time() by which grading must end
     notice: str = ""  # for the instructor, about inputs on which the reference fails
+    with_fingerprint: bool = True  # loading a lexer takes time, which `grade check` need not spend
 
     @cached_property
     def assignment(self) -> Assignment:

@@ -168,7 +168,7 @@ def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:
         reference=compared.label if isinstance(compared, Pass | Failure) else None,
         cases_run=len(progress.trials),
         program=language.program.path,
-        fingerprint=fingerprint(language.tree, language.program),
+        fingerprint=fingerprint(language.tree, language.program) if plan.with_fingerprint else None,
         checks=explain_all(assignment, language, verdicts),
         figure=_first_picture(plan, progress.trials),
     )

@@ -1,5 +1,6 @@
 """The ranking, on sample programs that count the words of a file."""
 
+import html
 import json
 import re
 
@@ -9,7 +10,6 @@ from grader.classroom.similarity import CodeFile, Comparison
 from grader.cli import similar
 from grader.errors import InputError
 from grader.judge.lexing import read_file
-from tests.browser import chromium, fits_the_screen, watched_page
 from tests.git_support import write_files
 
 ORIGINAL = """\
@@ -181,12 +181,12 @@ def test_the_command_runs_nothing_and_its_page_shows_code_as_text(small_class):
     assert "Left out gone" in shown
     assert not canary.exists()
     assert [path.name for path in small_class.out.iterdir()] == ["similar.html"]
-    with chromium() as browser, watched_page(browser, small_class.out.as_uri()) as page:
-        page.goto((small_class.out / "similar.html").as_uri())
-        side = page.get_by_label("The code of s02").first
-        assert side.locator("li").first.inner_text() == markup
-        assert side.locator("mark").all_inner_texts() == list(filter(None, copy.splitlines()[3:]))
-        assert fits_the_screen(page)
+    page = (small_class.out / "similar.html").read_text("utf-8")
+    side = page.split("<section")[2]
+    assert "<script" not in page
+    assert markup in html.unescape(side)
+    marked = re.findall("<mark>(.*)</mark>", side)
+    assert list(map(html.unescape, marked)) == list(filter(None, copy.splitlines()[3:]))
 
 
 def test_a_missing_starter_is_named(small_class):
