@@ -10,6 +10,7 @@ from typing import Self
 from grader.judge.lexing import SourceFile
 
 RUN_LENGTH = 5  # tokens
+_PASSAGE_LENGTH = 20  # for marking lines: most of any long program's short runs are somewhere in another
 _LEAST_WEIGHT = 0.02  # of a run that everyone has
 
 # The search for one program's nearest others costs no more in a large class than in a small one.
@@ -31,17 +32,21 @@ class CodeFile:
         words = tuple("" if token.is_name else token.text for token in file.tokens)
         return cls(file.path, file.text, words, tuple(token.line for token in file.tokens))
 
-    def runs(self) -> Iterator[int]:
+    def runs(self, length: int = RUN_LENGTH) -> Iterator[int]:
         """A number for the run that starts at each word. It holds within this process only."""
-        starts = range(len(self.words) - RUN_LENGTH + 1)
-        return (hash(self.words[start : start + RUN_LENGTH]) for start in starts)
+        starts = range(len(self.words) - length + 1)
+        return (hash(self.words[start : start + length]) for start in starts)
 
-    def lines_within(self, runs: Collection[int]) -> set[int]:
-        """The lines of which most words are in these runs."""
-        starts = [start for start, run in enumerate(self.runs()) if run in runs]
-        places = {start + step for start in starts for step in range(RUN_LENGTH)}
+    def lines_shared(self, other: "Code", counted: Collection[int]) -> set[int]:
+        """The lines of which most words are in a passage that `other` has too, and in a `counted` run."""
+        passages = {run for file in other for run in file.runs(_PASSAGE_LENGTH)}
+        places = self._places(passages, _PASSAGE_LENGTH) & self._places(counted, RUN_LENGTH)
         covered, whole = Counter(self.lines[place] for place in places), Counter(self.lines)
         return {line for line, count in covered.items() if 2 * count > whole[line]}
+
+    def _places(self, runs: Collection[int], length: int) -> set[int]:
+        starts = (start for start, run in enumerate(self.runs(length)) if run in runs)
+        return {start + step for start in starts for step in range(length)}
 
 
 Code = Sequence[CodeFile]

@@ -34,12 +34,14 @@ def side_by_side(
 ) -> list[ShownPair]:
     students, standing_out = {each.id: each for each in roster.students}, set(comparison.standing_out())
 
-    def side(id: str, pair: Pair) -> Side:
-        shared = comparison.shared(pair.a, pair.b)
+    def side(id: str, other: str) -> Side:
+        shared = comparison.shared(id, other)
         listings = [
-            Listing(file.path, file.text.rstrip().split("\n"), file.lines_within(shared))
+            Listing(file.path, file.text.rstrip().split("\n"), file.lines_shared(programs[other], shared))
             for file in programs[id]
         ]
         return Side(students[id], listings)
 
-    return [ShownPair(pair, pair in standing_out, [side(pair.a, pair), side(pair.b, pair)]) for pair in pairs]
+    return [
+        ShownPair(pair, pair in standing_out, [side(pair.a, pair.b), side(pair.b, pair.a)]) for pair in pairs
+    ]

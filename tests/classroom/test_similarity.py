@@ -134,6 +134,15 @@ def test_what_the_whole_class_has_counts_for_little():
     assert compare(sources).ranking(1)[0].score < 0.2
 
 
+def test_only_whole_passages_are_marked_and_none_of_the_starter():
+    def marked(other, starter=""):
+        shared = compare({"a": ORIGINAL, "b": other}, starter).shared("a", "b")
+        return code(ORIGINAL)[0].lines_shared(code(other), shared)
+
+    assert marked(INDEPENDENT["counter"]) == set()
+    assert marked(ORIGINAL, starter=f"{HEAD}\n{READ}\n{TALLY}") == {21, 22, 23}
+
+
 def test_literals_count():
     other = ORIGINAL.replace("utf-8", "ascii")
     assert compare({"a": ORIGINAL, "b": DISGUISES["names"]}).ranking(1)[0].score == 1
