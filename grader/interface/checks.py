@@ -101,6 +101,7 @@ class Check:
     repeats: Repeats | None = None  # more cases to run, chosen from how the first ones went
     # What to keep of the reference's run on a case. `judge` is then given that as a third argument.
     from_reference: Callable[[Case, Run], Any] | None = None
+    sees_hidden: bool = False  # its other trials include hidden ones, which its messages must never quote
 
     def applies(self, case: Case) -> bool:
         return self.when is None or bool(self.when(case))
@@ -137,7 +138,7 @@ def check(
     """Make a check from a function. Its name gives the id, and its docstring the title.
 
     The function takes a case and its run, and may take the reference's run as a third argument. With `many`,
-    it takes the trials that it applies to, and may take all the other trials as a second argument.
+    it takes the trials that it applies to, and may take the other visible trials as a second argument.
     """
     if (crashes or repeats) and not many:
         raise ValueError("`crashes` and `repeats` are for a check with many=True")

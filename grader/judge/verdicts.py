@@ -131,8 +131,8 @@ def _all_at_once(check: Check, trials: Sequence[Trial]) -> list[Judgement]:
         return []
     if parameters_of(check.judge) > 1:
         # A message could quote a hidden case, if the check were given one that it does not answer for.
-        others = [trial for trial in trials if not (trial.case.hidden or check.applies(trial.case))]
-        result = check.judge(own, others)
+        seen = [trial for trial in trials if check.sees_hidden or not trial.case.hidden]
+        result = check.judge(own, [trial for trial in seen if not check.applies(trial.case)])
     else:
         result = check.judge(own)
     return [None, *result] if isinstance(result, list) else [result]

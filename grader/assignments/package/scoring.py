@@ -107,7 +107,10 @@ def _check_for(part: Group, whole: Group) -> Check:
 
     title = "The sample cases" if part.name == SAMPLE else f"The cases of {part.name}"
     judge = partial(_judge, part, whole)
-    return Check(part.name, maximum(part), title, judge, when=is_member, many=True, crashes=True)
+    # A group's score can depend on any other group, secret ones too.
+    return Check(
+        part.name, maximum(part), title, judge, when=is_member, many=True, crashes=True, sees_hidden=True
+    )
 
 
 def _judge(

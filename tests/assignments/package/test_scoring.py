@@ -78,6 +78,8 @@ def test_the_mark_is_the_packages_score(tmp_path, package, wrong, score, most):
     points, verdicts = judged(tmp_path, package, wrong)
     assert sum(points[check] * share_of(verdicts[check]) for check in points) == pytest.approx(score)
     assert sum(points.values()) == most
+    all_right = judged(tmp_path, package, [])[1]
+    assert sum(points[check] * share_of(all_right[check]) for check in points) == pytest.approx(most)
 
 
 def test_each_subtask_is_a_check_and_one_that_waits_says_for_what(tmp_path):
