@@ -108,10 +108,10 @@ def test_two_writers_and_a_run_lose_nothing(graded, monkeypatch):
     def comment(number):
         graded.book.record(["s1"], [Decision(kind="comment", text=str(number))])
 
-    def grade_while_staff_write(run, on_result):
+    def grade_while_staff_write(run, *args):
         with ThreadPoolExecutor(2) as staff:
             writing = staff.map(comment, range(8))
-            grade(run, on_result)
+            grade(run, *args)
             list(writing)
 
     monkeypatch.setattr(RosterRun, "grade", grade_while_staff_write)
