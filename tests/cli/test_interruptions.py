@@ -106,7 +106,7 @@ def test_a_full_disk_leaves_the_earlier_results_whole(start, tmp_path):
     (tmp_path / "overrides.csv").write_text("id,score,reason\ns1,50,appeal\n")
 
     def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) - 1,) * 2)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) - 1, resource.RLIM_INFINITY))
 
     process = run(
         "out", "--overrides", "overrides.csv", preexec_fn=little_room, stderr=subprocess.PIPE, text=True
