@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from grader.reports.feedback import feedback_text
 
 from grader.judge.submission import grade_submission
 from grader.judge.verifying import verdict
@@ -14,6 +13,7 @@ from grader.reports import overview
 from grader.reports.github import annotations, step_summary
 from grader.reports.gradescope import gradescope_json
 from grader.reports.junit import junit_xml
+from grader.reports.lines import feedback_text
 from grader.reports.output_folder import grades_csv
 from grader.reports.pages import index_page, student_page
 from grader.repos.folder import read_folder
