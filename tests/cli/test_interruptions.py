@@ -49,6 +49,7 @@ def await_results(process, out, count):
         time.sleep(0.01)
 
 
+@pytest.mark.slow
 def test_fifty_students_killed_at_twenty_random_moments(start, tmp_path):
     run, chance, out = start(50), random.Random(0), tmp_path / "killed"
     assert run("calm").wait() == 0

@@ -148,6 +148,7 @@ def test_without_bubblewrap_landlock_is_used_and_without_a_sandbox_the_run_refus
     assert "--no-sandbox" in refusal
 
 
+@pytest.mark.slow
 def test_marks_and_messages_do_not_depend_on_jobs(course):
     names = [
         "right/slow",

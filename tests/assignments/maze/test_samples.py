@@ -94,14 +94,8 @@ def test_verdict_and_message(name):
     assert SAYS[name] in " ".join(feedback_text(result, "maze").split())
 
 
-# A fresh interpreter for every case is slow, so of those that run to the end, one of each verdict is tried.
-ONE_OF_EACH = {name.partition("/")[0]: name for name in SAYS}.values()
-
-
-@pytest.mark.parametrize(
-    "name",
-    sorted({*ONE_OF_EACH, "repeatable/unseeded", *(name for name in SAYS if name.startswith("runs/"))}),
-)
+@pytest.mark.parametrize("name", SAYS)
+@pytest.mark.slow
 def test_a_fresh_interpreter_gives_the_same_result(name):
     result, fresh = result_of(name), result_of(name, warm=False)
     if "unseeded" in name:  # its mazes, which the evidence quotes, are new each time
