@@ -1,5 +1,6 @@
 """Files that are whole or absent, and folders that one run uses at a time."""
 
+import hashlib
 import os
 import secrets
 from collections.abc import Iterator
@@ -13,6 +14,11 @@ _UNFINISHED = ".unfinished"
 
 class BusyError(GraderError):
     """Another run holds the lock."""
+
+
+def digest(*values: object) -> str:
+    """A name for plain values, under which to keep what was made from them."""
+    return hashlib.sha256(ascii(values).encode()).hexdigest()
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

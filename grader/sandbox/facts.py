@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from grader.errors import MachineError
+from grader.storage import digest
 
 MEGABYTE = 2**20
 USUAL_HASH_SEED = 0
@@ -84,6 +86,20 @@ class Command:
     files: Mapping[str, bytes] = field(default_factory=dict)  # laid in `folder` for this run alone
     hash_seed: int = USUAL_HASH_SEED
     warm: bool = False  # a fork of the waiting interpreter may stand in for a fresh one
+
+
+@dataclass(frozen=True)
+class Request:
+    command: Command
+    limits: Limits
+    wanted: tuple[str, ...] = ()  # files that are kept first
+    keep: int = MEGABYTE  # of standard output, and of the files together
+    hidden: bool = False  # it must share no sandbox with a run whose output a student sees
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that the program can notice."""
+        return digest(self.command, self.limits, self.hidden)
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,10 @@ class Launcher:
             pipes.drain()
         return meter.ending(os.waitstatus_to_exitcode(status), microseconds / 1e6, peak_kb * 1024)
 
+    def interrupt(self) -> None:
+        with suppress(OSError):  # it is closed already
+            self._control.shutdown(socket.SHUT_RDWR)
+
     def close(self) -> bytes:
         """End everything inside, and give what the launcher itself wrote to standard error."""
         self._control.close()  # the guardian then kills every process inside

@@ -33,6 +33,7 @@ class Sandbox:
     python: Path
     launch: Callable[[Command, Capture, Capture], Run]  # says how the run ended, and fills the two captures
     has_gatekeeper: bool = False
+    interrupt: Callable[[], None] = lambda: None  # for another thread: this run and any later one then fail
 
     def run(self, command: Command, wanted: Collection[str] = (), keep: int = KEPT_BYTES) -> Run:
         if command.python:
@@ -77,7 +78,8 @@ def open_sandbox(tree: Tree, limits: Limits, isolation: Isolation) -> Iterator[S
             if find_interpreter(isolation.python).prefers_forkserver:
                 _avoid_forkserver(runtime / "site", environment)
             with closing(Launcher(isolation, limits, workspace, python, environment, runtime)) as launcher:
-                yield Sandbox(limits, workspace, python, launcher.run, launcher.gatekeeper is not None)
+                has_gatekeeper = launcher.gatekeeper is not None
+                yield Sandbox(limits, workspace, python, launcher.run, has_gatekeeper, launcher.interrupt)
         else:
             yield Sandbox(limits, workspace, python, partial(run_plainly, limits, workspace, environment))
 
