@@ -1,4 +1,4 @@
-"""How time and memory grow when the class is ten times as large.
+"""How time and memory grow when a class of right mazes is ten times as large.
 
 python benchmarks/growth.py [--students 100]
 """
@@ -8,10 +8,11 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
+from costs import grade_class, require_full_marks
 from sample_class import make_class
-from speed import ours
 
 FACTOR = 10
+RUNS_A_SIDE = 2
 
 
 def main() -> None:
@@ -22,15 +23,17 @@ def main() -> None:
         small, large = Path(scratch, "small"), Path(scratch, "large")
         make_class(small, students)
         make_class(large, FACTOR * students)
-        # A shared machine's speed drifts, so the small class gets as long a trial, half on each side.
-        usual = [ours(small, f"before-{number}") for number in range(FACTOR // 2)]
-        grown = ours(large, "large")
-        usual += [ours(small, f"after-{number}") for number in range(FACTOR // 2)]
+        # A shared machine's speed drifts, so the small class is graded both before and after.
+        usual = [grade_class(small, f"before-{number}") for number in range(RUNS_A_SIDE)]
+        grown = grade_class(large, "large")
+        usual += [grade_class(small, f"after-{number}") for number in range(RUNS_A_SIDE)]
+        require_full_marks(large / "large")
     clock, megabytes = mean(each.clock for each in usual), mean(each.megabytes for each in usual)
     each_clock = " ".join(f"{each.clock:.0f}" for each in usual)
     print(f"{students} students: {clock:.1f} s, {megabytes:.0f} MB (the mean of {each_clock} s)")
     print(f"{FACTOR * students} students: {grown.clock:.1f} s, {grown.megabytes:.0f} MB")
-    print(f"Growth: clock {grown.clock / clock:.2f}, memory {grown.megabytes / megabytes:.2f}")
+    print(f"Growth of the clock (at most 11): {grown.clock / clock:.2f}")
+    print(f"Growth of memory (at most 2): {grown.megabytes / megabytes:.2f}")
 
 
 if __name__ == "__main__":

@@ -1,26 +1,32 @@
-"""A class graded by us, by check50 and by a shell loop, beside the floor: a bare fork and the student's work.
+"""Our speed beside check50's, a shell loop's and the floor's, which is a bare fork and the student's work.
 
-    python benchmarks/speed.py [--students 100] [--check50 PATH]
+    python benchmarks/speed.py [--students 100] [--mixed] [--check50 PATH] [PART]...
 
 Every tool gets the same cores, clones the repositories, and runs students' programs on one clean interpreter.
+With no PART it runs them all:
+
+    floor     a class of mazes against the floor, by CPU time
+    check50   the same class against check50 and a shell loop, also with --examples 0
+    changes   grading it again: unchanged, with another weight, and with one more case
+    crowded   whether four jobs a core change a verdict
+    single    `grade check` on one right maze against check50, from this install and from the student kit
+    compiled  a class in C against the floor and check50
 """
 
 import argparse
-import json
-import os
-import resource
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
-import time
 import venv
-from contextlib import suppress
-from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from statistics import median
 
-import psutil
-from sample_class import make_class
+from costs import GRADE, Cost, grade_class, graded, measure, require_full_marks
+from rivals import Example, Rivals, clean_python, install_check50
+from sample_class import COMPILED, COMPILED_PROGRAM, MAZE_PROGRAM, SAMPLES, make_class, make_compiled_class
 
 from grader.assignments.maze.cases import COMPARED
 from grader.assignments.maze.solutions import reference_output
@@ -29,145 +35,167 @@ from grader.judge.plan import make_plan
 from grader.judge.pool import usable_cores
 from grader.sandbox.facts import Isolation
 
-TWENTY = list(COMPARED.values())[:20]
-CHECK = """
-@check50.check()
-def case_{number}():
-    \"""case {number}\"""
-    check50.run({command!r}).exit(0, timeout=30)
-    if open({output!r}).read() != (check50.internal.check_dir / "{number}.txt").read_text():
-        raise check50.Failure("differs")
-"""
-FLOOR = """
-import json, os, random, sys
-try:
-    code = compile(open("make_maze.py").read(), "make_maze.py", "exec")
-except SyntaxError:
-    sys.exit()
-sys.path[0] = ""
-exec("\\n".join(f"import {name}" for name in ("argparse", "pathlib") if name in code.co_names))
-for args in json.load(open(sys.argv[1])):
-    if os.fork() == 0:
-        sys.argv = ["make_maze.py", *args]
-        try:
-            exec(code, {"__name__": "__main__"})
-        finally:
-            os._exit(0)
-    os.wait()
-"""
+PARTS = ("floor", "check50", "changes", "crowded", "single", "compiled")
+CORES = usable_cores()
+CHECK50_CASES = 20
+SINGLE_ROUNDS = 9
+WEIGHT, CASE = "weights.depth-first = 30\n", '[[case]]\nargs = [17, 3, 4, "271828"]\n'
+BUILD = f"gcc -std=gnu17 -g1 -pthread -O2 {COMPILED_PROGRAM.name} -o a.out -lm"  # as the grader builds
 
 
-@dataclass(frozen=True)
-class Cost:
-    clock: float
-    cpu: float
-    megabytes: float
+def row(name: str, cost: Cost) -> Cost:
+    print(f"{name:48}{cost.clock:9.1f}{cost.cpu:9.1f}{cost.megabytes:9.0f}", flush=True)
+    return cost
 
 
-def measure(command: list[str], folder: Path) -> Cost:
-    """Memory is the peak of all the processes' resident sizes together, sampled four times a second."""
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
-    before, started, peak = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic(), 0
-    quiet = dict.fromkeys(("stdin", "stdout"), subprocess.DEVNULL)
-    process = subprocess.Popen(command, cwd=folder, env=environment, **quiet)
-    root = psutil.Process(process.pid)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            peak = max(peak, sum(each.memory_info().rss for each in [root, *root.children(recursive=True)]))
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(0.25)
-    if process.returncode:
-        sys.exit(f"{shlex.join(command)} exited with {process.returncode}")
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return Cost(time.monotonic() - started, cpu, peak / 2**20)
+class Benchmark:
+    """A method for each part, which prints its rows and gives its ratios."""
 
+    def __init__(self, scratch: Path, students: int, mixed: bool, check50: Path | None) -> None:
+        self._scratch, self._students, self._mixed, self._installed = scratch, students, mixed, check50
+        self._mazes, self._python = scratch / "mazes", clean_python(scratch / "clean")
+        make_class(self._mazes, students, mixed=mixed)
+        examples = [
+            # With no input, a program that asks for some fails at once, and is not left to time out.
+            Example(
+                f"{shlex.join([str(self._python), MAZE_PROGRAM.name, *map(str, arguments)])} </dev/null",
+                arguments.output,
+                reference_output(arguments),
+            )
+            for arguments in list(COMPARED.values())[:CHECK50_CASES]
+        ]
+        self._rivals = Rivals(self._mazes, MAZE_PROGRAM, examples)
 
-def ours(folder: Path, out: str, *options: str) -> Cost:
-    grade = [sys.executable, "-m", "grader", "--roster", "roster.csv"]
-    return measure([*grade, "--out", out, "--repos", f"{out}-clones", *options], folder)
+    @cached_property
+    def _check50(self) -> Path:
+        return self._installed.resolve() if self._installed else install_check50(self._scratch / "check50")
 
+    @cached_property
+    def _first(self) -> Cost:
+        cost = row("grade", grade_class(self._mazes, "default"))
+        if not self._mixed:
+            require_full_marks(self._mazes / "default")
+        return cost
 
-def for_each_student(folder: Path, name: str, script: str, at_once: int) -> Cost:
-    """Clone each repository and run `script` in its assignment's folder."""
-    step = f'git clone -q "$1" {name}/"$1" && cd {name}/"$1"/assignment-2015-1 || exit 1\n{script}\nexit 0'
-    (folder / f"{name}.sh").write_text(step)
-    return measure(["sh", "-c", f"ls -d s[0-9]* | xargs -n1 -P{at_once} sh {name}.sh"], folder)
+    def floor(self) -> dict[str, float]:
+        cases = make_plan(Settings(), Isolation("none")).cases
+        floor = self._rivals.floor(self._python, cases, CORES, all_right=not self._mixed)
+        row(f"the floor, {len(cases)} cases", floor)
+        return {"CPU, grade over the floor (at most 1.5)": self._first.cpu / floor.cpu}
 
+    def check50(self) -> dict[str, float]:
+        first = self._first
+        alone = row("check50, one student after another", self._rivals.check50(self._check50, 1))
+        fixed = row("grade --examples 0", grade_class(self._mazes, "fixed", "--examples", "0"))
+        together = row(f"check50, {CORES} students at once", self._rivals.check50(self._check50, CORES))
+        row("a shell loop with cmp", self._rivals.shell_loop(CORES))
+        return {
+            "Clock, check50 over grade (at least 3)": alone.clock / first.clock,
+            "Clock, check50 over grade --examples 0 (at least 6)": alone.clock / fixed.clock,
+            f"Clock, check50 {CORES} at once over grade": together.clock / first.clock,
+            f"Clock, check50 {CORES} at once over grade --examples 0": together.clock / fixed.clock,
+        }
 
-def rivals(folder: Path, check50: Path | None) -> dict[str, Cost]:
-    venv.create(folder / "clean", symlinks=True)
-    python = folder / "clean" / "bin" / "python"
-    if check50 is None:
-        venv.create(folder / "check50", with_pip=True)
-        subprocess.run([folder / "check50/bin/pip", "install", "-q", "check50"], check=True)
-        check50 = folder / "check50/bin/check50"
-    checks = folder / "checks"
-    checks.mkdir()
-    (checks / ".cs50.yml").write_text("check50: true\n")
-    # With no input, a program that asks for some fails at once, and is not left to time out.
-    source, loop = "import check50\nimport check50.internal\n", ""
-    for number, arguments in enumerate(TWENTY):
-        command = shlex.join([str(python), "make_maze.py", *map(str, arguments)])
-        (checks / f"{number}.txt").write_bytes(reference_output(arguments))
-        source += CHECK.format(number=number, command=f"{command} </dev/null", output=arguments.output)
-        loop += f"{command} </dev/null 2>/dev/null; cmp -s {arguments.output} {checks}/{number}.txt\n"
-    (checks / "__init__.py").write_text(source)
-    (folder / "floor.py").write_text(FLOOR)
-    (folder / "cases.json").write_text(
-        json.dumps([case.args for case in make_plan(Settings(), Isolation("none")).cases])
-    )
-    run_check50, cores = f"{check50} --dev {checks} -o json >../out.json 2>/dev/null", usable_cores()
-    costs = {
-        # check50 spreads one student's checks over the cores. Running several at once fills its pauses.
-        "check50, 20 cases": for_each_student(folder, "c50", run_check50, 1),
-        "check50, a student a core": for_each_student(folder, "c50-together", run_check50, cores),
-        "shell loop, 20 cases": for_each_student(folder, "loop", loop, cores),
-        "floor, default cases": for_each_student(
-            folder, "fork", f"{python} ../../../floor.py ../../../cases.json", cores
-        ),
-    }
-    reports = [json.loads(path.read_bytes())["results"] for path in folder.glob("c50/*/out.json")]
-    if {len(report) for report in reports} != {20} or not any(
-        all(each["passed"] for each in report) for report in reports
-    ):
-        sys.exit("check50 did not really run its checks")
-    return costs
+    def changes(self) -> dict[str, float]:
+        first, ratios = self._first, {}
+        for name, settings, target in (
+            ("nothing changed", "", ""),
+            ("a changed weight", WEIGHT, " (at most 0.1)"),
+            ("one added case", WEIGHT + CASE, " (at most 0.25)"),
+        ):
+            (self._mazes / "grade.toml").write_text(settings)
+            cost = row(f"grade again, {name}", grade_class(self._mazes, "default"))
+            ratios[f"Clock, {name} over the first run{target}"] = cost.clock / first.clock
+        (self._mazes / "grade.toml").unlink()
+        return ratios
 
+    def crowded(self) -> dict[str, float]:
+        def verdicts(out: str, jobs: int) -> list[object]:
+            row(f"grade --jobs {jobs}", grade_class(self._mazes, out, "--jobs", str(jobs)))
+            students = graded(self._mazes / out)
+            return [[(check["status"], check["cause"]) for check in each["checks"]] for each in students]
 
-def verdicts(out: Path) -> list[object]:
-    students = json.loads((out / "results.json").read_bytes())["students"]
-    return [[(check["status"], check["cause"]) for check in student["checks"]] for student in students]
+        pairs = zip(verdicts("usual", CORES), verdicts("crowded", 4 * CORES), strict=True)
+        return {"Students whose verdicts change with four jobs a core": sum(a != b for a, b in pairs)}
+
+    def single(self) -> dict[str, float]:
+        student = Path(shutil.copytree(SAMPLES / "right" / "recursive", self._scratch / "student"))
+        commands = {
+            "check50": [self._check50, "--dev", self._rivals.checks, "-o", "json"],
+            "grade check": [*GRADE, "check"],
+            "the kit's grade check": [self._install_kit() / "grade", "check"],
+        }
+        # They take turns, since the machine's speed drifts. The first round only warms the caches.
+        rounds = [
+            [measure(command, student / MAZE_PROGRAM.parent) for command in commands.values()]
+            for _ in range(SINGLE_ROUNDS + 1)
+        ][1:]
+        clocks = {}
+        for name, costs in zip(commands, zip(*rounds, strict=True), strict=True):
+            clocks[name], cpu = median(cost.clock for cost in costs), median(cost.cpu for cost in costs)
+            print(f"{f'one maze, {name}':48}{clocks[name]:9.2f}{cpu:9.2f}", flush=True)
+        theirs = clocks.pop("check50")
+        return {f"Clock, {name} over check50 (at most 1)": ours / theirs for name, ours in clocks.items()}
+
+    def compiled(self) -> dict[str, float]:
+        folder = self._scratch / "compiled"
+        make_compiled_class(folder, self._students)
+        cases, examples = make_plan(Settings(assignment=COMPILED), Isolation("none")).cases, []
+        solution = self._scratch / "solution"
+        subprocess.run(["gcc", COMPILED / "solution.c", "-o", solution], check=True)
+        for number, case in enumerate(cases[:CHECK50_CASES]):
+            (folder / f"{number}.in").write_text(case.stdin)
+            answer = subprocess.check_output([solution], input=case.stdin.encode())
+            examples.append(Example(f"./a.out <{folder}/{number}.in >out.txt", "out.txt", answer))
+        rivals = Rivals(folder, COMPILED_PROGRAM, examples, BUILD)
+        floor = rivals.floor(self._python, cases, CORES, all_right=True)
+        row(f"C, the floor, {len(cases)} cases", floor)
+        default = row("C, grade", grade_class(folder, "default", "--assignment", COMPILED))
+        alone = row("C, check50, one student after another", rivals.check50(self._check50, 1))
+        fixed = grade_class(folder, "fixed", "--assignment", COMPILED, "--examples", "0")
+        row("C, grade --examples 0, on check50's cases", fixed)
+        together = row(f"C, check50, {CORES} students at once", rivals.check50(self._check50, CORES))
+        for out in ("default", "fixed"):
+            require_full_marks(folder / out)
+        return {
+            "C: CPU, grade over the floor": default.cpu / floor.cpu,
+            "C: clock, check50 over grade": alone.clock / default.clock,
+            "C: clock, check50 over grade --examples 0": alone.clock / fixed.clock,
+            f"C: clock, check50 {CORES} at once over grade": together.clock / default.clock,
+            f"C: clock, check50 {CORES} at once over grade --examples 0": together.clock / fixed.clock,
+        }
+
+    def _install_kit(self) -> Path:
+        """As a student would. Gives the folder of its commands."""
+        template, environment = self._scratch / "template", self._scratch / "kit"
+        subprocess.run(
+            [*GRADE, "init", "github", template], cwd=self._scratch, capture_output=True, check=True
+        )
+        venv.create(environment, symlinks=True, with_pip=True)
+        install = [environment / "bin/pip", "install", "-r", ".grader/requirements.txt"]
+        subprocess.run(install, cwd=template, capture_output=True, check=True)
+        return environment / "bin"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART")
     parser.add_argument("--students", type=int, default=100)
+    parser.add_argument("--mixed", action="store_true", help="one maze in three is wrong")
     parser.add_argument("--check50", type=Path, help="an installed check50, in place of fetching one")
     args = parser.parse_args()
+    if unknown := set(args.parts) - set(PARTS):
+        parser.error(f"there is no part {min(unknown)}")
+    print(f"{args.students} students, {CORES} cores, Python {sys.version.split()[0]}")
+    print(f"{'':48}{'clock s':>9}{'CPU s':>9}{'peak MB':>9}")
+    ratios = {}
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "class")
-        make_class(folder, args.students)
-        costs = rivals(folder, args.check50)
-        costs["grade --examples 0"] = ours(folder, "fixed", "--examples", "0")
-        first = costs["grade"] = ours(folder, "full")
-        rerun = costs["grade, unchanged rerun"] = ours(folder, "full")
-        costs["grade, 4 jobs a core"] = ours(folder, "crowded", "--jobs", str(4 * usable_cores()))
-        usual, crowded = verdicts(folder / "full"), verdicts(folder / "crowded")
-
-        print(f"{args.students} students, {usable_cores()} cores, Python {sys.version.split()[0]}")
-        print(f"{'':27}{'clock s':>9}{'CPU s':>9}{'peak MB':>9}   check50's clock / CPU / memory, over this")
-        base = costs["check50, 20 cases"]
-        for name, cost in costs.items():
-            ratios = (
-                f"{base.clock / cost.clock:.2f} / {base.cpu / cost.cpu:.2f} / "
-                f"{base.megabytes / cost.megabytes:.2f}"
-            )
-            print(f"{name:27}{cost.clock:9.1f}{cost.cpu:9.1f}{cost.megabytes:9.0f}   {ratios}")
-        print(f"Rerun over first run: {rerun.clock / first.clock:.3f}")
-        print(
-            f"Verdicts changed by 4 jobs a core: {sum(a != b for a, b in zip(usual, crowded, strict=True))}"
-        )
+        benchmark = Benchmark(Path(scratch), args.students, args.mixed, args.check50)
+        for part in dict.fromkeys(args.parts or PARTS):
+            ratios |= getattr(benchmark, part)()
+    print()
+    for name, ratio in ratios.items():
+        print(f"{name:66}{ratio:9.3g}")
 
 
 if __name__ == "__main__":
