@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from grader.assignments.maze.pictures.drawing import draw
 from grader.assignments.maze.upload.app import create_app
 from grader.cli.serve import command
 from grader.errors import MachineError
@@ -63,12 +64,14 @@ def choose(page, data, name="mine.txt"):
 
 
 def post(data=MAZE, **fields):
-    return create_app().test_client().post("/", data={"maze": (io.BytesIO(data.encode()), "m.txt")} | fields)
+    upload = io.BytesIO(data if isinstance(data, bytes) else data.encode())
+    return create_app().test_client().post("/", data={"maze": (upload, "m.txt")} | fields)
 
 
 def test_a_file_gets_its_picture_verdict_and_pdf(page):
-    choose(page, MAZE.encode("utf-16"))
+    choose(page, MAZE.encode())
     expect(page.locator("h2")).to_have_text("A valid 2 by 2 maze")
+    expect(page.locator("main")).to_contain_text("mine.txt: 3 links, where a 2 by 2 maze has 3.")
     assert page.locator("main img").evaluate("async image => (await image.decode(), image.naturalWidth)") > 0
     with page.expect_download() as download:
         page.click("text=Download PDF")
@@ -81,6 +84,42 @@ def test_a_file_gets_its_picture_verdict_and_pdf(page):
     expect(page.locator("main li")).to_contain_text("not depth first")
     page.set_viewport_size(PHONE)
     assert fits_the_screen(page)
+    page.emulate_media(media="print")
+    assert page.locator("form:visible, .button:visible, main img:visible").count() == 1
+
+
+def test_a_verdict_does_not_stay_beside_another_file(page):
+    choose(page, MAZE.encode())
+    expect(page.locator("h2")).to_have_text("A valid 2 by 2 maze")
+    page.evaluate("document.forms[0].elements.n.value = 0")  # so that the browser will not send the form
+    choose(page, b"other", "other.txt")
+    expect(page.locator("main")).to_have_text("Your maze will appear here.")
+
+
+@pytest.mark.parametrize(
+    ("data", "fields", "said"),
+    [
+        (b"", {}, "The file is empty"),
+        (b"\r\n", {"x": 3, "y": 3}, "The file is empty"),
+        (MAZE.encode("utf-8-sig"), {}, "byte-order mark"),
+        (MAZE.encode("utf-16"), {}, "saved as UTF-16"),
+        (MAZE.replace("\n", "\r").encode(), {}, "Lines end in"),
+        (f"{MAZE}\x1a".encode(), {}, "Ctrl-Z"),
+        (draw(MAZE.encode()).png(), {}, "This is a picture"),
+        (draw(MAZE.encode()).svg(), {}, "This is a picture"),
+        (MAZE[:30].encode(), {}, "2 links, where a 2 by 2 maze has 3."),
+    ],
+    ids=["empty", "start", "bom", "utf-16", "cr", "ctrl-z", "png", "svg", "short"],
+)
+def test_a_file_that_would_lose_marks_is_told_the_cause(data, fields, said):
+    page = post(data, **fields).text
+    assert said in page
+    assert "verdict good" not in page
+
+
+def test_a_file_that_would_lose_none_is_valid():
+    for reply in (post(b"", n=1), post(MAZE.replace("\n", " \r\n"))):
+        assert "verdict good" in reply.text
 
 
 def test_a_file_can_be_dropped_anywhere(page):

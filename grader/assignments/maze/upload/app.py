@@ -11,10 +11,10 @@ from flask.typing import ResponseReturnValue
 from waitress.server import create_server
 
 from grader.assignments.maze.links import EXAMPLE_LINE, Cell
-from grader.assignments.maze.pictures.drawing import draw
 from grader.assignments.maze.pictures.layout import lay_out
 from grader.assignments.maze.pictures.saved import MAX_BYTES, MAX_N, TOO_LARGE
 from grader.assignments.maze.pictures.svg import to_svg
+from grader.assignments.maze.upload.judging import judged
 from grader.errors import InputError
 from grader.text import one_line
 
@@ -61,11 +61,13 @@ def create_app() -> Flask:
         upload = request.files.get("maze")
         if not upload:
             raise InputError("Choose a maze file first.")
-        drawing = draw(upload.read(), _start(), _size())
+        drawing, count = judged(upload.read(), _start(), _size())
         return render_template(
             "page.html",
             typed=request.form,
             drawing=drawing,
+            count=count,
+            name=one_line(upload.filename or "", 80),
             svg=base64.b64encode(to_svg(lay_out(drawing.scene)).encode()).decode(),
             pdf=base64.b64encode(drawing.pdf()).decode(),
             stem=one_line(PurePath(upload.filename or "").stem, 80) or "maze",

@@ -11,6 +11,12 @@ function refusal(message) {
   return [notice];
 }
 
+// A verdict is about one file and its numbers, so it goes as soon as either changes.
+function forget() {
+  latest++;
+  result.replaceChildren(document.querySelector("#waiting").content.cloneNode(true));
+}
+
 async function answer() {
   if (chooser.files[0].size > Number(form.dataset.maxBytes)) return refusal(form.dataset.tooLarge);
   try {
@@ -32,7 +38,11 @@ form.addEventListener("submit", async (event) => {
   result.firstElementChild.scrollIntoView({ block: "nearest" });
 });
 // Without this, choosing the same file again after a new run of the program would do nothing.
-chooser.addEventListener("click", () => (chooser.value = ""));
+chooser.addEventListener("click", () => {
+  chooser.value = "";
+  forget();
+});
+form.addEventListener("input", forget);
 chooser.addEventListener("change", () => chooser.files.length && form.requestSubmit());
 
 document.addEventListener("dragover", (event) => {
@@ -47,5 +57,6 @@ document.addEventListener("drop", (event) => {
   const first = new DataTransfer();
   first.items.add(event.dataTransfer.files[0]);
   chooser.files = first.files;
+  forget();
   form.requestSubmit();
 });
