@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from grader.course.quoting import listed
 from grader.interface.checks import LOCATION
-from grader.reports.wording import points
+from grader.marks import is_zero_for_its_place
+from grader.reports.wording import outcome, points
 from grader.results import CheckResult, Figure, StudentResult
 
 
@@ -44,13 +45,26 @@ def _costs(result: StudentResult) -> dict[str, float]:
     return costs
 
 
-def in_brief(result: StudentResult) -> str:
+def counts_as_failed(check: CheckResult, result: StudentResult) -> bool:
+    """A program in the wrong place has failed nothing, unless that costs it points."""
+    return outcome(check) == "fail" or (outcome(check) == "note" and is_zero_for_its_place(result))
+
+
+def in_brief(result: StudentResult, *, with_causes: bool = False) -> str:
     """Where the points went, for a row of a table."""
-    parts = {check.id: check.id for check in faults(result)}
+    parts = {
+        check.id: named_with_cause(check) if with_causes else check.id
+        for check in faults(result)
+        if counts_as_failed(check, result)
+    }
     if _costs(result).get(""):
         parts[""] = "(checks skipped or partly earned)"
     costs = _costs(result)
     return ", ".join(parts[each] for each in sorted(parts, key=lambda each: -costs[each]))
+
+
+def named_with_cause(check: CheckResult) -> str:
+    return f"{check.id} ({check.cause})" if check.cause not in (None, check.id) else check.id
 
 
 def where_to_start(result: StudentResult) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.reports import outline
-from grader.reports.wording import points
+from grader.reports.wording import points, why
 from grader.results import CheckResult, StudentResult
 
 _BANDS = 10
@@ -35,8 +35,17 @@ class Spread:
 
 @dataclass(frozen=True)
 class Mistake:
+    key: tuple[str, str | None, str]  # what its students have in common: the check, the cause and the input
     example: CheckResult  # the one with the smallest input
     students: list[StudentResult]
+
+
+@dataclass(frozen=True)
+class CheckTotal:
+    id: str
+    title: str
+    failed: list[StudentResult]
+    judged: int  # how many passed or failed it
 
 
 def spread(students: Sequence[StudentResult]) -> Spread | None:
@@ -72,7 +81,7 @@ def band_of(score: float, maximum: float) -> int:
 
 def mistakes(students: Sequence[StudentResult]) -> list[Mistake]:
     """The students who fail in the same way, the largest group first."""
-    groups: dict[object, list[tuple[CheckResult, StudentResult]]] = defaultdict(list)
+    groups: dict[tuple[str, str | None, str], list[tuple[CheckResult, StudentResult]]] = defaultdict(list)
     for student in students:
         for check in outline.faults(student):
             # Inputs are shrunk, so students with the same fault tend to be shown the same one.
@@ -81,15 +90,40 @@ def mistakes(students: Sequence[StudentResult]) -> list[Mistake]:
             )
     return [
         Mistake(
+            key,
             min((check for check, _ in group), key=lambda check: len(check.input)),
             [each for _, each in group],
         )
-        for group in sorted(groups.values(), key=len, reverse=True)
+        for key, group in sorted(groups.items(), key=lambda item: -len(item[1]))
     ]
+
+
+def check_totals(students: Sequence[StudentResult]) -> list[CheckTotal]:
+    """Each check that is worth points or that someone failed, whatever the cause."""
+    results = defaultdict(list)
+    for student in students:
+        for check in student.checks:
+            results[check.id].append((check, student))
+    totals = []
+    for id, group in results.items():
+        failed = [student for check, student in group if outline.counts_as_failed(check, student)]
+        if failed or any(check.max_points for check, _ in group):
+            judged = sum(check.status != "skip" for check, _ in group)
+            totals.append(CheckTotal(id, group[0][0].title, failed, judged))
+    return totals
 
 
 def needs_a_look(student: StudentResult) -> bool:
     return student.score is None or bool(student.review)
+
+
+def reasons_for_no_score(students: Sequence[StudentResult]) -> dict[str, list[StudentResult]]:
+    """The rarest first. Those who wait only for the rubric, often the whole class, share one reason."""
+    concerned = defaultdict(list)
+    for student in students:
+        if student.score is None:
+            concerned[student.message if student.cause == "rubric" else why(student)].append(student)
+    return dict(sorted(concerned.items(), key=lambda item: len(item[1])))
 
 
 def reasons_to_look(students: Sequence[StudentResult]) -> dict[str, list[StudentResult]]:

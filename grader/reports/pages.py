@@ -27,24 +27,30 @@ def student_page(result: StudentResult, assignment: str) -> str:
     return template.render(student=result, assignment=assignment, explanations=explanations, anchors=anchors)
 
 
-def index_page(results: Results) -> str:
+def index_page(results: Results, desk_command: str = "grade review") -> str:
     spread, mistakes = overview.spread(results.students), overview.mistakes(results.students)
+    totals = overview.check_totals(results.students)
     return _TEMPLATES.get_template("index.html").render(
         results=results,
+        desk_command=desk_command,
         spread=spread,
         mistakes=mistakes,
-        unscored=[student for student in results.students if student.score is None],
+        totals=totals,
+        unscored=overview.reasons_for_no_score(results.students),
         to_look_at=sum(map(overview.needs_a_look, results.students)),
         reasons=overview.reasons_to_look(results.students),
-        groups=_groups(results, spread, mistakes),
+        groups=_groups(results, spread, mistakes, totals),
+        decided={student.id: wording.decided(student) for student in results.students},
         **_table_script(),
     )
 
 
-def term_page(term: TermMarks) -> str:
+def term_page(term: TermMarks, desk_command: str = "grade review") -> str:
     spreads = {column.name: overview.spread(list(column.students.values())) for column in term.columns}
     template = _TEMPLATES.get_template("term.html")
-    return template.render(term=term, spreads=spreads, maximum=TERM_MAXIMUM, **_table_script())
+    return template.render(
+        term=term, spreads=spreads, maximum=TERM_MAXIMUM, desk_command=desk_command, **_table_script()
+    )
 
 
 def similar_page(assignment: str, pairs: Sequence[ShownPair]) -> str:
@@ -60,7 +66,10 @@ def _table_script() -> dict[str, str]:
 
 
 def _groups(
-    results: Results, spread: overview.Spread | None, mistakes: list[overview.Mistake]
+    results: Results,
+    spread: overview.Spread | None,
+    mistakes: list[overview.Mistake],
+    totals: list[overview.CheckTotal],
 ) -> dict[str, list[str]]:
     """For each student's id, the values of the table's filter that select them."""
     groups = defaultdict(list)
@@ -71,10 +80,16 @@ def _groups(
             groups[student.id].append(f"band-{overview.band_of(student.score, spread.maximum)}")
         if overview.needs_a_look(student):
             groups[student.id].append("look")
-    for number, mistake in enumerate(mistakes):
-        for student in mistake.students:
-            groups[student.id].append(f"mistake-{number}")
+    failing = [(each.key, each.students) for each in mistakes] + [(each.id, each.failed) for each in totals]
+    for key, students in failing:
+        for student in students:
+            groups[student.id].append(_group(key))
     return groups
+
+
+def _group(key: object) -> str:
+    """A filter's value. The page's address keeps it, so it must mean the same after a regrade."""
+    return hashlib.sha256(ascii(key).encode()).hexdigest()[:8]
 
 
 def _visible(value: object) -> object:
@@ -123,3 +138,4 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.globals |= {"wording": wording, "outline": outline, "counted": counted, "asset": _asset}
 _TEMPLATES.filters |= {"points": wording.points, "image": _image, "page": _page, "setting": _setting}
+_TEMPLATES.filters["group"] = _group

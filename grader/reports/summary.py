@@ -22,7 +22,7 @@ def show_summary(results: Results, previous: Results | None, out: Path) -> None:
     sections = [
         _table(students, width),
         _totals(results, width),
-        _list("No score", [(each, wording.why(each)) for each in students if each.score is None], width),
+        _no_score(students, width),
         _to_review(students, width),
         _changes(students, previous, width),
         _files(out),
@@ -51,9 +51,8 @@ def _table(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
 
 
 def _trouble(student: StudentResult) -> str:
-    if student.status != "graded":
-        return f"({wording.status_of(student).lower()})"
-    return outline.in_brief(student)
+    status = "" if student.status == "graded" else f"({wording.status_of(student).lower()})"
+    return f"{status} {outline.in_brief(student)}".strip()
 
 
 def _mark_style(student: StudentResult) -> str:
@@ -74,15 +73,30 @@ def _totals(results: Results, width: int) -> Iterator[Line]:
         yield from prose("The programs ran with no sandbox.", width, ("Warning: ", "bold yellow"))
 
 
+def _no_score(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
+    reasons = overview.reasons_for_no_score(students)
+    if reasons:
+        yield [(f"No score ({sum(map(len, reasons.values())):,})", "bold yellow")]
+    for reason, concerned in reasons.items():
+        if concerned[1:]:
+            yield from _shared(reason, concerned, width)
+        else:
+            yield from prose(reason, width, (f"  {one_line(concerned[0].id, 64)}  ", "bold"))
+
+
+def _shared(reason: str, concerned: Sequence[StudentResult], width: int) -> Iterator[Line]:
+    ids = ", ".join(one_line(student.id, 64) for student in concerned[:_MOST_REVIEWS])
+    more = f" and {len(concerned) - _MOST_REVIEWS:,} more" if len(concerned) > _MOST_REVIEWS else ""
+    yield from prose(ids + more, width, ("  ", ""), "bold")
+    yield from prose(reason, width, ("    ", ""))
+
+
 def _to_review(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
     reasons = list(overview.reasons_to_look(students).items())
     if reasons:
         yield [(f"Needs a look ({sum(bool(student.review) for student in students):,})", "bold yellow")]
     for reason, concerned in reasons[:_MOST_REVIEWS]:
-        ids = ", ".join(one_line(student.id, 64) for student in concerned[:_MOST_REVIEWS])
-        more = f" and {len(concerned) - _MOST_REVIEWS:,} more" if len(concerned) > _MOST_REVIEWS else ""
-        yield from prose(ids + more, width, ("  ", ""), "bold")
-        yield from prose(reason, width, ("    ", ""))
+        yield from _shared(reason, concerned, width)
     if len(reasons) > _MOST_REVIEWS:
         yield [(f"  and {counted(len(reasons) - _MOST_REVIEWS, 'more reason')}, in index.html", "dim")]
 

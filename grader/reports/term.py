@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader import marks
 from grader.course.term import PAGE, SPREADSHEET
-from grader.reports import wording
+from grader.reports import overview, wording
 from grader.reports.lines import Line, prose
 from grader.reports.spreadsheets import spreadsheet
 from grader.reports.terminal import prose_width, show
@@ -25,6 +25,15 @@ class Column:
     @property
     def open(self) -> int:
         return sum(each.score is None for each in self.students.values())
+
+    @property
+    def flagged(self) -> int:
+        """Marks that are given, but need a look."""
+        return sum(each.score is not None and bool(each.review) for each in self.students.values())
+
+    @property
+    def decided(self) -> int:
+        return sum(bool(wording.decided(each)) for each in self.students.values())
 
     @property
     def provisional(self) -> int:
@@ -50,6 +59,14 @@ class Row:
     @property
     def open(self) -> list[str]:
         return [name for name, result in self.results.items() if result is None or result.score is None]
+
+    @property
+    def needs_a_look(self) -> bool:
+        return any(overview.needs_a_look(each) for each in self.results.values() if each)
+
+    @property
+    def decided(self) -> bool:
+        return any(wording.decided(each) for each in self.results.values() if each)
 
 
 @dataclass(frozen=True)
@@ -103,7 +120,9 @@ def _lines(term: TermMarks, out: Path, width: int) -> Iterator[Line]:
     longest = max(len(column.name) for column in term.columns)
     for column in term.columns:
         still_open = f"{counted(column.open, 'mark')} still open" if column.open else ""
-        facts = filter(None, [f"{wording.points(column.share)}% of the total", column.state, still_open])
+        flagged = counted(column.flagged, "mark needs a look", "marks need a look") if column.flagged else ""
+        share = f"{wording.points(column.share)}% of the total"
+        facts = filter(None, [share, column.state, still_open, flagged])
         yield from prose(", ".join(facts), width, (f"  {column.name:<{longest}}  ", "bold"))
     for label, name in (("Report", PAGE), ("Marks", SPREADSHEET)):
         yield [(f"{label:<10}", "bold"), (one_line(str(out / name), 4096), "cyan")]

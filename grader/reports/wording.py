@@ -113,6 +113,30 @@ def _given_by_hand(result: StudentResult) -> list[str]:
     ]
 
 
+def decided(result: StudentResult) -> list[str]:
+    """What staff have decided, in brief. It is for staff alone."""
+    given = [(check.id, check.points, check.max_points) for check in result.checks if check.decided]
+    if result.status != "no-submission" or result.earned:
+        given += [
+            (each.id, each.points, each.max_points) for each in result.rubric if each.points is not None
+        ]
+    parts = [f"{name} {out_of(earned, most)}" for name, earned, most in given]
+    if result.adjustment:
+        parts.append(f"adjusted by {result.adjustment:+}")
+    if result.override:
+        instead = "" if result.auto_score is None else f", where the checks gave {points(result.auto_score)}"
+        parts.append(f"mark set to {points(result.override.score)}{instead}")
+        if result.override.reason:
+            parts.append(f"reason shown to them: {result.override.reason}")
+        if result.private_reason:
+            parts.append(f"private reason: {result.private_reason}")
+    if result.comments:
+        parts.append(counted(len(result.comments), "comment"))
+    if result.automatic and set(result.automatic.review) - set(result.review):
+        parts.append("seen")
+    return parts
+
+
 def own_settings(settings: Mapping[str, object]) -> str:
     return ", ".join(f"{key} = {value}" for key, value in settings.items())
 

@@ -1,8 +1,11 @@
+import io
 from dataclasses import replace
 
 import pytest
+from pypdf import PdfReader
 
 from grader.reports.output_folder import write_reports
+from grader.results import CheckResult, Override, RubricResult
 from tests.browser import PHONE, chromium, fits_the_screen, watched_page
 from tests.reports import samples
 
@@ -43,8 +46,8 @@ def test_the_index_sums_up_the_class(visit):
         "lines crash 1 It crashed.",
     ]
     assert words(page, "#look li") == [
-        "Sample Three s03 No score Repository not reached: It asks for a password.",
         "Sample One s01 The same program as s02.",
+        "Sample Three s03 No score Repository not reached: It asks for a password.",
     ]
     assert words(page, "#former li") == ["Sample Former s99 100 / 100"]
     assert words(page, "#settings dl") == ["sandbox bubblewrap seed 42 limits cpu 5"]
@@ -71,6 +74,92 @@ def test_the_table_filters_by_text_group_mistake_and_band(visit):
     assert listed(page) == ["s01", "s03"]
     page.click(".histogram button >> nth=9")
     assert (listed(page), page.inner_text("#shown")) == (["s02"], "Showing 1 of 4")
+
+
+def with_students(*students):
+    return replace(samples.CLASS, students=students)
+
+
+def test_a_whole_check_has_a_total_and_a_filter_that_takes_the_focus(visit):
+    crashed = replace(samples.FAILING, id="s04", checks=(replace(samples.WORDS, cause="crash"),))
+    page = visit(results=with_students(*samples.CLASS.students, crashed))
+    assert words(page, "#totals li")[:3] == ["runs 0 of 3", "words 3 of 4", "lines 1 of 2"]
+    page.press("#totals button >> nth=1", "Enter")
+    assert listed(page) == ["s01", "s10", "s04"]
+    focus = page.locator("#group:focus").bounding_box()
+    assert 0 <= focus["y"] < page.viewport_size["height"]
+
+
+def test_a_cause_can_be_searched_for(visit):
+    page = visit()
+    for text, found in {"crash": ["s01"], "counted 3 words": ["s01", "s10"], "password": ["s03"]}.items():
+        page.fill("#search", text)
+        assert listed(page) == found
+
+
+def test_the_view_outlasts_a_regrade_a_reload_and_a_visit_to_a_student(visit, tmp_path):
+    page = visit()
+    page.click(".mistake >> nth=0")
+    page.fill("#search", "sample")
+    page.click("th.mark button")
+    others = [replace(samples.FAILING, id=f"x{n}", checks=(samples.LINES,)) for n in range(3)]
+    write_reports(with_students(*others, *samples.CLASS.students), tmp_path)  # now the commonest mistake
+    page.reload()
+    assert (listed(page), page.input_value("#search")) == (["s10", "s01"], "sample")
+    page.click("#marks a:visible >> nth=0")
+    page.wait_for_url("**/feedback/*")
+    page.go_back()
+    assert listed(page) == ["s10", "s01"]
+
+
+def test_paper_has_every_mistake_and_the_headings_on_each_sheet(visit):
+    faults = [replace(samples.LINES, cause=f"cause{n}", message=f"Mistake {n}.") for n in range(8)]
+    students = [replace(samples.FAILING, id=f"id{n}x", review=(), checks=(faults[n % 8],)) for n in range(60)]
+    pdf = visit(results=with_students(*students)).pdf()
+    sheets = [" ".join(sheet.extract_text().split()) for sheet in PdfReader(io.BytesIO(pdf)).pages]
+    assert all(fault.message in "".join(sheets) for fault in faults)
+    with_rows = [sheet for sheet in sheets if "Sample One" in sheet]
+    assert len(with_rows) > 1
+    assert all("Failed checks and remarks" in sheet for sheet in with_rows)
+
+
+def test_the_index_shows_what_was_decided_and_who_sees_a_reason(visit):
+    style = (RubricResult("style", "", 8, 10), RubricResult("tests", "", None, 5))
+    marked = replace(samples.PERFECT, rubric=style, adjustment=-1, comments=("Neat.",))
+    private = replace(samples.OVERRIDDEN, id="s11", override=Override(0, ""), private_reason="Copied.")
+    page = visit(results=with_students(samples.FAILING, marked, samples.OVERRIDDEN, private))
+    page.click("#desk button")
+    assert listed(page) == ["s02", "s10", "s11"]
+    assert words(page, ".decided") == [
+        "Decided style 8 / 10; adjusted by -1; 1 comment",
+        "Decided mark set to 9.5, where the checks gave 20; reason shown to them: Agreed at the oral.",
+        "Decided mark set to 0, where the checks gave 20; private reason: Copied.",
+    ]
+
+
+def test_a_class_that_waits_for_its_rubric_is_listed_once_and_its_mistakes_are_shown(visit):
+    waiting = replace(samples.FAILING, status="needs-review", cause="rubric", message="Not yet.", review=())
+    students = [replace(waiting, id=f"s{n}", score=None, earned=n, unjudged=5) for n in range(3)]
+    page = visit(results=with_students(*students))
+    assert words(page, "#look .prose") == ["No score 3 students Not yet."]
+    assert page.locator(".mistake").count() == 2
+    assert "words (wrong-output), lines (crash)" in page.inner_text("td.remarks")
+
+
+def test_a_wrong_place_is_listed_as_failed_only_if_it_costs_points(visit):
+    free = replace(samples.PERFECT, checks=(CheckResult("location", "fail", 0, 0), samples.RUNS))
+    page = visit(results=with_students(free, replace(free, id="s04", cause="misplaced", score=0)))
+    assert words(page, "td.remarks") == ["", "location"]
+    assert words(page, "#totals li")[0] == "location 1 of 2"
+
+
+def test_on_a_phone_the_cause_comes_first_and_no_line_is_clipped(visit):
+    passed = [replace(samples.RUNS, id=f"check{n}") for n in range(12)]
+    checks = (*passed, replace(samples.WORDS, detail="items 5, from: " + "Total: 5 / " * 20))
+    page = visit("feedback/s01.html", with_students(replace(samples.FAILING, checks=checks)))
+    page.set_viewport_size(PHONE)
+    assert page.locator(".message").bounding_box()["y"] < PHONE["height"] * 0.7
+    assert page.locator("pre").evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)") == [0, 0]
 
 
 def test_a_students_page_explains_each_failure_and_shows_no_one_else(visit):

@@ -1,12 +1,14 @@
 "use strict";
 const table = document.querySelector("#marks");
+const headings = [...table.tHead.rows[0].cells];
 const rows = [...table.tBodies[0].rows];
 const search = document.querySelector("#search");
 const group = document.querySelector("#group");
 
 // Letter case and accents are ignored, so "δειγμα" finds "Δείγμα".
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toUpperCase();
-const texts = new Map(rows.map((row) => [row, folded([...row.cells].map((cell) => cell.textContent).join(" "))]));
+const textOf = (row) => [row.dataset.causes, ...[...row.cells].map((cell) => cell.textContent)].join(" ");
+const texts = new Map(rows.map((row) => [row, folded(textOf(row))]));
 
 function filter() {
   const words = folded(search.value).split(/\s+/);
@@ -18,9 +20,9 @@ function filter() {
   document.querySelector("#shown").value = `Showing ${shown} of ${rows.length}`;
 }
 
-function sortBy(heading) {
-  const direction = heading.ariaSort === "ascending" ? -1 : 1;
-  for (const other of heading.parentElement.cells) other.ariaSort = null;
+function sortBy(heading, order) {
+  const direction = order === "descending" ? -1 : 1;
+  for (const other of headings) other.ariaSort = null;
   heading.ariaSort = direction > 0 ? "ascending" : "descending";
   const compare = "numeric" in heading.dataset ? (a, b) => a - b : new Intl.Collator([], { numeric: true }).compare;
   const keyed = rows.map((row) => {
@@ -32,19 +34,42 @@ function sortBy(heading) {
   table.tBodies[0].replaceChildren(...keyed.map(({ row }) => row));
 }
 
-for (const button of table.tHead.querySelectorAll("button")) {
-  button.addEventListener("click", () => sortBy(button.parentElement));
+// The address holds the view, so that it outlasts a reload, and a visit to a student's page.
+function changed() {
+  filter();
+  const sorted = headings.find((heading) => heading.ariaSort);
+  const view = { search: search.value, show: group.value, sort: sorted?.cellIndex, order: sorted?.ariaSort };
+  const chosen = Object.entries(view).filter(([, value]) => (value ?? "") !== "");
+  history.replaceState(null, "", `?${new URLSearchParams(chosen)}${location.hash}`);
+}
+
+function restore() {
+  const view = new URLSearchParams(location.search);
+  search.value = view.get("search") ?? "";
+  group.value = view.get("show") ?? "";
+  if (group.selectedIndex < 0) group.value = ""; // since a regrade, nobody makes that mistake
+  const sorted = headings[view.get("sort")];
+  if (sorted) sortBy(sorted, view.get("order"));
+  filter();
+}
+
+for (const heading of headings) {
+  heading.querySelector("button").addEventListener("click", () => {
+    sortBy(heading, heading.ariaSort === "ascending" ? "descending" : "ascending");
+    changed();
+  });
 }
 for (const button of document.querySelectorAll("[data-show]")) {
   button.addEventListener("click", () => {
     search.value = "";
     group.value = button.dataset.show;
-    filter();
+    changed();
     document.querySelector("#students").scrollIntoView();
+    group.focus();
   });
 }
-search.addEventListener("input", filter);
-group.addEventListener("change", filter);
-window.addEventListener("pageshow", filter); // going back restores the controls
+search.addEventListener("input", changed);
+group.addEventListener("change", changed);
+window.addEventListener("beforeprint", () => document.querySelector("details")?.setAttribute("open", ""));
 document.querySelector(".controls").hidden = false;
-filter();
+restore();
