@@ -2,7 +2,7 @@
 
 from grader.interface.assignment import Assignment, Options, Program, Toolchain
 from grader.interface.case import Case
-from grader.interface.checks import SKIP, Check, Failure, Judgement, Pass, Skip, Trial, check
+from grader.interface.checks import SKIP, Check, Failure, Judgement, Pass, RightOutput, Skip, Trial, check
 from grader.results import Figure
 from grader.sandbox.facts import Run
 from grader.toolchains.projects import find_project
@@ -19,6 +19,7 @@ __all__ = [
     "Options",
     "Pass",
     "Program",
+    "RightOutput",
     "Run",
     "Skip",
     "Toolchain",

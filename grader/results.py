@@ -40,6 +40,32 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """A short part of one input or output."""
+
+    name: str  # a file's, or "-" for standard input or output
+    text: str | None  # None for a file that was not written
+    expected: str | None = None  # the same lines of the right output
+    first_line: int = 1
+    goes_on: bool = False
+    heading: str = ""  # what `expected` is, if it is not to be compared line by line
+
+
+@dataclass(frozen=True)
+class RunExcerpt:
+    """One run, for staff. Only a roster run makes these."""
+
+    case: str
+    command: str
+    inputs: tuple[Excerpt, ...]
+    outputs: tuple[Excerpt, ...]
+    errors: str
+    ending: str
+    hidden: bool = False
+    account: str = ""  # of a hidden case: what the check found, which the student is not told
+
+
+@dataclass(frozen=True)
 class CheckResult:
     id: str
     status: CheckStatus
@@ -58,6 +84,8 @@ class CheckResult:
     input: str = ""  # that of `command`, whole and without the program's name
     same_as: str | None = None  # an earlier check that failed from the same fault, and tells it
     decided: bool = False  # a person gave its points
+    run: RunExcerpt | None = None  # the one that shows the failure, or that a person is to judge
+    hidden_run: str | None = None  # for a hidden case, the key under which that run is kept apart
 
 
 @dataclass(frozen=True)
@@ -134,6 +162,7 @@ class StudentResult:
     private_reason: str = ""  # for staff alone: the override's reason, if the student is not to see it
     automatic: Automatic | None = None  # None if there is no decision and no rubric
     provisional: bool = False  # graded before their deadline
+    run: RunExcerpt | None = None  # of the first case, if no check has one
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:

@@ -10,6 +10,7 @@ from grader import marks
 from grader.classroom.cache import Cache
 from grader.classroom.choosing import Candidate, CommitChooser
 from grader.classroom.code import CodeCache, code_in
+from grader.classroom.kept_work import KeptWork
 from grader.classroom.teams import Team
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
@@ -55,7 +56,7 @@ class TeamGrader:
         tree = cache(partial(source.tree, commit))
         result = self.cache.get(commit.content_id)
         if result is None:
-            result = self.pool.call(grade_submission, self.plan, tree())
+            result = self.pool.call(grade_submission, replace(self.plan, for_staff=True), tree())
             self.cache.put(commit.content_id, result)
         name = posixpath.basename(self.plan.assignment.program)
         lacks_it = result.cause == NO_PROGRAM or posixpath.basename(result.program or name) != name
@@ -67,6 +68,7 @@ class TeamGrader:
             else:
                 result = replace(result, notes=(*result.notes, found))
         result = replace(result, commit=commit.id, content_id=commit.content_id)
+        result = KeptWork(self.code.folder).keep(result, tree)
         if result.program and not self.code.has(result):
             self.code.put(result, code_in(tree(), self.plan.assignment))
         result = replace(result, notes=(*filter(None, [candidate.note]), *result.notes))

@@ -1,7 +1,9 @@
 """Checks: what they are given, and what they can return."""
 
+import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from inspect import signature
 from typing import Any, Final
 
@@ -11,6 +13,7 @@ from grader.sandbox.facts import Run
 # The grader judges `location` and `builds` itself. `reference` gets its points from the setting `match`.
 LOCATION, BUILDS, REFERENCE = "location", "builds", "reference"
 GENERATED = "generated"  # in an own assignment, the check that compares drawn cases with the reference
+STDOUT = "-"  # in place of a file's name
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,16 @@ class Trial:
         return replace(failure, trial=self)
 
 
+@dataclass(frozen=True)
+class RightOutput:
+    """What a run should have left, to be shown to staff beside what it did leave."""
+
+    name: str
+    content: bytes | str
+    same: Callable[[str, str], bool] = operator.eq  # whether a line of the output will do for one of these
+    heading: str = ""  # such as "Must contain", if the two are not to be compared line by line
+
+
 Repeats = Callable[[Sequence[Trial]], Iterable[Case]]
 
 
@@ -102,6 +115,7 @@ class Check:
     # What to keep of the reference's run on a case. `judge` is then given that as a third argument.
     from_reference: Callable[[Case, Run], Any] | None = None
     sees_hidden: bool = False  # its other trials include hidden ones, which its messages must never quote
+    right_outputs: Callable[[Case], Sequence[RightOutput]] = lambda case: ()  # for the review desk
 
     def applies(self, case: Case) -> bool:
         return self.when is None or bool(self.when(case))
@@ -122,6 +136,11 @@ def parameters_of(function: Callable[..., object]) -> int:
 def _output_alone(case: Case, run: Run) -> Run:
     """This goes into the student kit, so it leaves out whatever may quote the reference's code."""
     return Run(run.exit_code, run.stdout, files=run.files)
+
+
+def _references_outputs(check_id: str, case: Case) -> list[RightOutput]:
+    run: Run = (case.expected or {}).get(check_id, Run())
+    return [RightOutput(name, text) for name, text in {STDOUT: run.stdout, **run.files}.items() if text]
 
 
 def check(
@@ -148,6 +167,7 @@ def check(
         name = judge.__name__.replace("_", "-")
         heading = title or (judge.__doc__ or name).strip().partition("\n")[0]
         kept = _output_alone if parameters_of(judge) == 3 and not many else None
-        return Check(name, points, heading, judge, basic, when, needed, many, crashes, repeats, kept)
+        made = Check(name, points, heading, judge, basic, when, needed, many, crashes, repeats, kept)
+        return replace(made, right_outputs=partial(_references_outputs, name))
 
     return make

@@ -44,6 +44,7 @@ class Plan:
     ends_at: float = math.inf  # the time.time() by which grading must end
     notice: str = ""  # for the instructor, about inputs on which the reference fails
     with_fingerprint: bool = True  # loading a lexer takes time, which `grade check` need not spend
+    for_staff: bool = False  # results hold excerpts of the runs, hidden ones too
 
     @cached_property
     def assignment(self) -> Assignment:

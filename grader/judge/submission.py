@@ -11,6 +11,7 @@ from grader.api import Check, Failure, Pass, Skip, Trial
 from grader.errors import GraderError, InputError
 from grader.interface.checks import BUILDS, LOCATION, REFERENCE
 from grader.judge.confirming import confirm_failure, confirm_passes, with_runner
+from grader.judge.excerpts import with_excerpts
 from grader.judge.explaining import command_line, explain_all
 from grader.judge.fingerprint import fingerprint
 from grader.judge.plan import Plan
@@ -133,6 +134,7 @@ def _grade(plan: Plan, tree: Tree, chosen: str | None, work: Callable[[Runner], 
     shares = {check: share_of(judged.verdicts[check]) for check in plan.points}
     basic = {check.id for check in plan.assignment.checks if check.basic}
     result = marks.marked(_described(plan, language, judged), shares, plan.points, basic)
+    result = with_excerpts(result, plan, language, judged.verdicts, judged.progress.trials)
     if program.misplaced and plan.settings.misplaced == "zero":
         result = marks.as_misplaced(result)
     if program.rivals and result.score != result.max_score:

@@ -11,7 +11,7 @@ from typing import Self
 from grader.api import Assignment, Case, Check, Toolchain
 from grader.assignments.drawing import FIXED_SEED, draw
 from grader.assignments.folder import listed
-from grader.assignments.folder.definition import FILE_NAME, STDOUT, Definition
+from grader.assignments.folder.definition import FILE_NAME, Definition
 from grader.assignments.folder.kit_folder import kit_folder
 from grader.assignments.folder.module import blamed_on, data_identity, load_module
 from grader.assignments.folder.reading import SAMPLES, read_definition
@@ -19,7 +19,7 @@ from grader.assignments.pytest_files.checks import with_tests
 from grader.assignments.pytest_files.listing import with_names
 from grader.assignments.source import RunReference
 from grader.course.settings import Settings
-from grader.interface.checks import BUILDS, GENERATED, LOCATION
+from grader.interface.checks import BUILDS, GENERATED, LOCATION, STDOUT
 from grader.sandbox.arguments import too_long
 from grader.sandbox.facts import Isolation
 from grader.toolchains.catalogue import has_build

@@ -10,7 +10,6 @@ from grader.assignments.comparing.comparison import EXACT, REGEX, WAYS, Comparis
 from grader.assignments.comparing.leniency import IGNORABLE
 from grader.assignments.folder.definition import (
     LONGEST_ANSWER,
-    STDOUT,
     Answer,
     Generated,
     ListedCase,
@@ -28,6 +27,7 @@ from grader.assignments.folder.keys import (
 from grader.course.toml import mistake, within
 from grader.errors import InputError
 from grader.interface.case import ANY_FAILURE
+from grader.interface.checks import STDOUT
 from grader.sandbox.arguments import too_long
 from grader.text.decoding import decode
 

@@ -8,10 +8,10 @@ from typing import Literal
 from grader.api import Case, Run, Toolchain, Tree
 from grader.assignments.comparing.comparison import Comparison
 from grader.assignments.pytest_files.files import PytestFile
+from grader.interface.checks import STDOUT
 from grader.sandbox.facts import MEGABYTE
 
 FILE_NAME = "assignment.toml"
-STDOUT = "-"  # in place of a file's name
 
 LONGEST_ANSWER = 16 * MEGABYTE
 

@@ -4,26 +4,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.api import Case, Check, Failure, Run, Trial
-from grader.assignments.comparing.comparison import as_bytes, as_text
+from grader.assignments.comparing.comparison import CONTAINS, REGEX, as_bytes, as_text
 from grader.assignments.comparing.leniency import PROMPTS
 from grader.assignments.comparing.near_misses import Printed, explained
 from grader.assignments.comparing.prompts import without_prompts
 from grader.assignments.folder.definition import (
     FILE_NAME,
     LONGEST_ANSWER,
-    STDOUT,
     Answer,
     Generated,
     ListedCase,
 )
 from grader.assignments.pytest_files.files import PytestCase
 from grader.errors import InputError
-from grader.interface.checks import GENERATED
+from grader.interface.checks import GENERATED, STDOUT, RightOutput
 from grader.sandbox.facts import CUT_MARK, MEGABYTE
 from grader.text import one_line
 
 # A right output may be longer than the answer, with more white space or more decimals.
 _ROOM_FOR_A_BYTE, _MOST_ROOM = 16, 3 * LONGEST_ANSWER
+_HEADINGS = {CONTAINS: "Must contain", REGEX: "Must match"}
 
 
 def is_listed(case: Case) -> bool:
@@ -56,6 +56,7 @@ def generated_check(generated: Generated) -> Check:
         lambda case, run, expected: _wrong_answer(as_listed(case, expected), run),
         when=lambda case: not is_listed(case),
         from_reference=answers,
+        right_outputs=lambda case: _right_outputs(as_listed(case, (case.expected or {}).get(GENERATED, {}))),
     )
 
 
@@ -78,7 +79,17 @@ def _check_for(members: list[ListedCase]) -> Check:
         return case.name in names and isinstance(case, ListedCase)
 
     points = sum(case.points for case in members)
-    return Check(first.id, points, first.group or first.name, _wrong_answer, when=is_member)
+    title = first.group or first.name
+    return Check(first.id, points, title, _wrong_answer, when=is_member, right_outputs=_right_outputs)
+
+
+def _right_outputs(case: Case) -> list[RightOutput]:
+    assert isinstance(case, ListedCase)
+    same, heading = case.comparison.same, _HEADINGS.get(case.comparison.compare, "")
+    return [
+        RightOutput(name, answer.preferred or answer.content, same, heading)
+        for name, answer in case.answers.items()
+    ]
 
 
 def _wrong_answer(case: ListedCase, run: Run) -> Failure | None:

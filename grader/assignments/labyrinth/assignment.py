@@ -51,6 +51,7 @@ def assignment(options: Options) -> Assignment:
                 "The games compared with the reference's",
                 partial(comparison.compare, options),
                 many=True,
+                right_outputs=comparison.right_outputs,
             ),
         ],
         usage=starting.USAGE,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from grader.api import SKIP, Failure, Judgement, Options, Pass, Skip, Trial
+from grader.api import SKIP, Case, Failure, Judgement, Options, Pass, RightOutput, Skip, Trial
 from grader.assignments.labyrinth.board import OUTPUT
 from grader.assignments.labyrinth.game import Game, digest
 from grader.assignments.labyrinth.totals import in_words
@@ -40,6 +40,12 @@ def compare(options: Options, trials: Sequence[Trial]) -> Judgement | list[Failu
         return furthest
     label = furthest[0].cause if furthest else _IDENTICAL
     return Pass(_REMARKS[label], label=label)
+
+
+def right_outputs(case: Case) -> list[RightOutput]:
+    from grader.assignments.labyrinth.solutions import classic_game
+
+    return [RightOutput(OUTPUT, classic_game(case.data)[1])]
 
 
 def _is_comparable(game: Game) -> bool:

@@ -113,6 +113,7 @@ def _checks(options: Options) -> list[Check]:
             0,
             "The files compared with the reference's",
             partial(comparison.compare, options),
+            right_outputs=comparison.right_outputs,
             when=_is_compared,
             many=True,
         ),

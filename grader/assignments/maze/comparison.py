@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from grader.api import Failure, Judgement, Options, Pass, Skip, Trial
+from grader.api import Case, Failure, Judgement, Options, Pass, RightOutput, Skip, Trial
 from grader.assignments.maze.output import digest
 from grader.text.differences import first_difference
 
@@ -25,6 +25,12 @@ def compare(options: Options, trials: Sequence[Trial]) -> Judgement:
         allowed = f"{difference.text} That alone costs nothing: right programs can differ."
         return Pass(allowed, difference.detail, label=difference.label)
     return Pass(difference.text, label=difference.label)
+
+
+def right_outputs(case: Case) -> list[RightOutput]:
+    from grader.assignments.maze.solutions import reference_output
+
+    return [RightOutput(case.data.output, reference_output(case.data))]
 
 
 def _by_digest(trials: list[Trial], digests: Mapping[str, str]) -> Failure | None:

@@ -9,7 +9,7 @@ from typing import Self
 
 from grader.api import Assignment, Case, Check, Failure, Run, Toolchain, Tree
 from grader.assignments.package.custom_validator import BuiltValidator, build_validator, validate
-from grader.assignments.package.default_validator import compare
+from grader.assignments.package.default_validator import compare, read_flags
 from grader.assignments.package.kit_folder import kit_folder
 from grader.assignments.package.problem import Outcome, ProblemCase
 from grader.assignments.package.programs import find
@@ -19,7 +19,7 @@ from grader.assignments.package.submissions import ACCEPTED, Submission
 from grader.assignments.package.timing import kept_limit, measure_limit
 from grader.assignments.source import RunReference
 from grader.course.settings import Settings
-from grader.interface.checks import BUILDS
+from grader.interface.checks import BUILDS, STDOUT, RightOutput
 from grader.sandbox.facts import MEGABYTE, Isolation, Limits
 from grader.toolchains.catalogue import COMPILERS
 
@@ -47,6 +47,7 @@ class Package:
         problem = self.problem
         compilers = (COMPILERS.get(str(each.toolchain.language)) for each in problem.validators)
         tools = tuple(compiler.programs[0] for compiler in compilers if compiler)
+        groups = [replace(check, right_outputs=self._right_outputs) for check in checks_for(problem.data)]
         return Assignment(
             name=problem.name,
             toolchain=Toolchain(problem.choice.languages, tools=tools),
@@ -57,7 +58,7 @@ class Package:
             cases=[replace(case, kept_bytes=self._most_output(case)) for case in with_families(problem.data)],
             parse=_refuse_added_case,
             read=self._validate,
-            checks=[Check(BUILDS, 0, "It builds", basic=True), *checks_for(problem.data)],
+            checks=[Check(BUILDS, 0, "It builds", basic=True), *groups],
             usage="Read only the input that the problem describes, from standard input.",
         )
 
@@ -104,6 +105,12 @@ class Package:
     def _most_output(self, case: ProblemCase) -> int:
         stated = self.problem.limits.output
         return stated * MEGABYTE if stated else max(_USUAL_OUTPUT, 2 * len(case.answer))
+
+    def _right_outputs(self, case: Case) -> list[RightOutput]:
+        assert isinstance(case, ProblemCase)
+        if self.problem.validators:
+            return [RightOutput(STDOUT, case.answer, heading="The answer file, which the validator reads")]
+        return [RightOutput(STDOUT, case.answer, read_flags(case.flags).same)]
 
     def _validate(self, case: Case, run: Run) -> Outcome:
         assert isinstance(case, ProblemCase)

@@ -1,0 +1,102 @@
+"""What a roster run keeps for the desk: the text of the graded files, and the runs of hidden cases.
+
+It lies in the cache, apart from `results.json`, which quotes nothing of a hidden case.
+"""
+
+import codecs
+import hashlib
+import posixpath
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.judge.lexing import language_of_file
+from grader.results import FORMAT, CheckResult, RunExcerpt, StudentResult, read_json, to_json
+from grader.storage import write_atomically
+from grader.tree import Tree
+
+LONGEST_FILE = 200_000  # bytes. Of a longer file, the beginning is kept
+_LONGEST_OTHER_FILE = 20_000  # for what is not source code, such as data
+_ROOM = 2_000_000
+
+
+@dataclass(frozen=True)
+class KeptFile:
+    size: int = 0
+    content: bytes = b""  # perhaps only the beginning
+    absent: str = ""  # why there is no content: binary, link, no-room, or why the tree lacks it
+
+
+@dataclass(frozen=True)
+class _Files:
+    format: int
+    files: dict[str, KeptFile]
+
+
+@dataclass(frozen=True)
+class _Run:
+    format: int
+    run: RunExcerpt
+
+
+@dataclass(frozen=True)
+class KeptWork:
+    folder: Path
+
+    def keep(self, result: StudentResult, tree: Callable[[], Tree]) -> StudentResult:
+        """Gives the result without what it told of hidden cases."""
+        if not (path := self._path(str(result.content_id), "files")).exists():
+            write_atomically(path, to_json(_Files(FORMAT, readable_files(tree(), result.program))))
+        return replace(result, checks=tuple(map(self._without_hidden_run, result.checks)))
+
+    def files(self, content_id: str) -> Mapping[str, KeptFile] | None:
+        try:
+            return read_json(self._path(content_id, "files"), _Files, FORMAT).files
+        except InputError:
+            return None
+
+    def run_of(self, check: CheckResult) -> RunExcerpt | None:
+        if not check.hidden_run:
+            return check.run
+        try:
+            return read_json(self._path(check.hidden_run, "hidden"), _Run, FORMAT).run
+        except InputError:
+            return None
+
+    def _without_hidden_run(self, check: CheckResult) -> CheckResult:
+        if not (check.run and check.run.hidden):
+            return check
+        entry = to_json(_Run(FORMAT, check.run))
+        key = _digest(entry)
+        write_atomically(self._path(key, "hidden"), entry)
+        return replace(check, run=None, hidden_run=key)
+
+    def _path(self, key: str, kind: str) -> Path:
+        return self.folder / f"{_digest(key)}.{kind}"
+
+
+def readable_files(tree: Tree, program: str | None) -> dict[str, KeptFile]:
+    """In the order in which to read them: the program, the sources around it, then the rest."""
+    folder = posixpath.join(posixpath.dirname(program or ""), "")
+
+    def rank(path: str) -> tuple[object, ...]:
+        is_hidden = "/." in f"/{path}"
+        return path != program, is_hidden, not path.startswith(folder), not language_of_file(path), path
+
+    files, room = {}, _ROOM
+    for path in sorted(tree.files, key=rank):
+        whole = tree.files[path]
+        content = whole[: LONGEST_FILE if path == program or language_of_file(path) else _LONGEST_OTHER_FILE]
+        if b"\0" in content and not content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            files[path] = KeptFile(len(whole), absent="binary")
+        elif len(content) > room:
+            files[path] = KeptFile(len(whole), absent="no-room")
+        else:
+            files[path], room = KeptFile(len(whole), content), room - len(content)
+    files |= {path: KeptFile(absent="link") for path in tree.links}
+    return files | {path: KeptFile(absent=why) for path, why in tree.left_out.items()}
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
