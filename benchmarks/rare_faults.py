@@ -40,7 +40,7 @@ def fuzzed(plan: Plan, tree: Tree, seconds: float) -> Search:
 
     search = Search()
     with suppress(_CaughtError):
-        fuzz(search, plan, tree, None, LocalPool(None), seconds, stop_once_caught)
+        fuzz(search, plan, tree, None, LocalPool(plan.settings.cores), seconds, stop_once_caught)
     return search
 
 

@@ -32,11 +32,10 @@ from grader.assignments.maze.cases import COMPARED
 from grader.assignments.maze.solutions import reference_output
 from grader.course.settings import Settings
 from grader.judge.plan import make_plan
-from grader.judge.pool import usable_cores
 from grader.sandbox.facts import Isolation
 
 PARTS = ("floor", "check50", "changes", "crowded", "single", "compiled")
-CORES = usable_cores()
+CORES = Settings().cores
 CHECK50_CASES = 20
 SINGLE_ROUNDS = 9
 WEIGHT, CASE = "weights.depth-first = 30\n", '[[case]]\nargs = [17, 3, 4, "271828"]\n'

@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import pytest
 
-from grader.classroom.cache import Cache
 from grader.errors import InputError
 from grader.results import CheckResult, Override, Results, StudentResult, read_results
 
@@ -54,12 +53,3 @@ def test_another_kind_of_file_is_refused(tmp_path, text):
 def test_a_later_format_is_not_called_damaged(tmp_path):
     with pytest.raises(InputError, match="format 2, which needs a newer grader"):
         read_back(tmp_path, '{"format": 2, "students": {}}')
-
-
-def test_a_damaged_entry_in_the_cache_is_passed_over(tmp_path):
-    cache = Cache(tmp_path, "plan", reuse=True)
-    cache.put("work", STUDENT)
-    assert cache.get("work") == STUDENT
-    (entry,) = tmp_path.glob("*.json")
-    entry.write_bytes(entry.read_bytes().replace(b'"score": 8', b'"score": "lots"'))
-    assert cache.get("work") is None

@@ -1,64 +1,123 @@
-"""Each submission's result, kept as soon as it is known. This is also how an interrupted run carries on."""
+"""What need not be done again: each submission's runs and builds, and what was judged of them.
 
-import hashlib
+Each is kept as soon as it is known, which is also how an interrupted run carries on.
+"""
+
 import os
 import secrets
-from collections.abc import Iterable
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 
+from grader.api import Assignment
+from grader.course.settings import Settings
 from grader.errors import InputError
-from grader.results import FORMAT, StudentResult, read_json, to_json
-from grader.storage import remove_unfinished, write_atomically
+from grader.judge.assessment import Assessment
+from grader.judge.identity import running_identity
+from grader.results import FORMAT, read_json, to_json
+from grader.sandbox.facts import MEGABYTE, Isolation
+from grader.sandbox.kept import KeptRuns
+from grader.storage import digest, remove_unfinished, write_atomically
+
+FOLDER = ".cache"
+
+_JUDGED, _RUNS = ".json", ".runs"
+_ROOM_MADE = 0.1  # of the limit, so that a full folder is not listed again at each write
+
+# Given the stored runs, it gives the assessment and the runs to store, which are empty if none is new.
+Assess = Callable[[bytes], tuple[Assessment, bytes]]
 
 
 @dataclass(frozen=True)
 class _Entry:
     format: int
     run: str | None
-    result: StudentResult
+    plan: str
+    assessment: Assessment
 
 
 class Cache:
-    def __init__(self, folder: Path, plan_identity: str, *, reuse: bool) -> None:
+    def __init__(self, settings: Settings, *, reuse: bool) -> None:
         """Without `reuse`, only what an unfinished run of the same kind left is used."""
-        self._folder, self._plan = folder, plan_identity
-        self._marker = folder / "unfinished-run"
+        self.folder, self._limit = settings.out / FOLDER, settings.cache_limit * MEGABYTE
+        self._reuse = reuse
+        self._marker = self.folder / "unfinished-run"
         self._run: str | None = None
-        remove_unfinished(folder)
-        if not reuse:
+        self._size = 0
+        self._lock = Lock()
+        self._turns: defaultdict[str, Lock] = defaultdict(Lock)
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Around a roster run, which holds the output folder's lock."""
+        remove_unfinished(self.folder)
+        self._size = self._trim(self._limit)
+        if not self._reuse:
             if not self._marker.exists():
                 write_atomically(self._marker, secrets.token_hex(8))
             self._run = self._marker.read_text()
-
-    def get(self, content_id: str) -> StudentResult | None:
-        try:
-            entry = read_json(self._path(content_id), _Entry, FORMAT)
-        except InputError:
-            return None  # it can always be worked out again
-        return entry.result if self._run in (None, entry.run) else None
-
-    def put(self, content_id: str, result: StudentResult) -> None:
-        if result.status != "grader-error":
-            write_atomically(self._path(content_id), to_json(_Entry(FORMAT, self._run, result)))
-
-    def finish(self) -> None:
+        yield
         self._marker.unlink(missing_ok=True)
 
-    def _path(self, content_id: str) -> Path:
-        return self._folder / f"{hashlib.sha256(f'{self._plan} {content_id}'.encode()).hexdigest()}.json"
+    def assessment(self, content_id: str, machine: str, plan: str, assess: Assess) -> Assessment:
+        """`machine` stands for what can change a run, and `plan` for what can change the judging."""
+        name = digest(content_id, machine)
+        with self._lock:
+            turn = self._turns[name]
+        with turn:  # students with the same files get the same mark, even from a random program
+            judged, runs = self.folder / f"{name}{_JUDGED}", self.folder / f"{name}{_RUNS}"
+            for path in (runs, judged):
+                with suppress(OSError):
+                    os.utime(path)
+            with suppress(InputError):  # it can always be worked out again
+                entry = read_json(judged, _Entry, FORMAT)
+                if entry.plan == plan and self._run in (None, entry.run):
+                    return entry.assessment
+            assessment, new_runs = assess(self._stored(runs))
+            is_error = assessment.result.status == "grader-error"
+            # A faulty check spoils no run. A faulty machine may have.
+            if new_runs and (not is_error or assessment.result.cause == "assignment"):
+                judged.unlink(missing_ok=True)  # it was judged from the runs that these replace
+                self._write(runs, new_runs)
+            if not is_error:
+                self._write(judged, to_json(_Entry(FORMAT, self._run, plan, assessment)).encode())
+            return assessment
 
+    @contextmanager
+    def reference_runs(self, assignment: Assignment, isolation: Isolation) -> Iterator[KeptRuns]:
+        path = self.folder / f"{digest('reference', running_identity(assignment, isolation))}{_RUNS}"
+        kept = KeptRuns(self._stored(path))
+        yield kept
+        if kept.has_new:
+            self._write(path, kept.stored())
 
-def state_of(folders: Iterable[Path]) -> str:
-    """Changes when a file in them does. A toolchain can be gigabytes, so it goes by sizes and times."""
-    digest = hashlib.sha256()
-    for top in folders:
-        below = (Path(folder, name) for folder, _, names in os.walk(top) for name in names)
-        for path in sorted([top] if top.is_file() else below):
-            with suppress(OSError):  # such as a link to nothing
+    def _stored(self, runs: Path) -> bytes:
+        with suppress(OSError):
+            if self._reuse:
+                return runs.read_bytes()
+        return b""
+
+    def _write(self, path: Path, content: bytes) -> None:
+        write_atomically(path, content)
+        with self._lock:
+            self._size += len(content)
+            if self._size > self._limit:
+                self._size = self._trim(int(self._limit * (1 - _ROOM_MADE)))
+
+    def _trim(self, room: int) -> int:
+        """Keep what fits, and give its size. Runs go before all else, and the longest unused first."""
+        files = []
+        for path in self.folder.glob("[!.]*.*"):  # not drafts, nor the marker
+            with suppress(FileNotFoundError):
                 facts = path.stat()
-                digest.update(
-                    ascii((str(path), facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)).encode()
-                )
-    return digest.hexdigest()
+                files.append((path.suffix == _RUNS, -facts.st_mtime, facts.st_size, path))
+        size = 0
+        for *_, own_size, path in sorted(files):
+            if size + own_size <= room:
+                size += own_size
+            else:
+                path.unlink(missing_ok=True)
+        return size

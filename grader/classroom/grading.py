@@ -14,7 +14,7 @@ from grader.classroom.kept_work import KeptWork
 from grader.classroom.teams import Team
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
-from grader.judge.submission import NO_PROGRAM, grade_submission, our_fault, ungraded
+from grader.judge.submission import NO_PROGRAM, assess_submission, our_fault, ungraded
 from grader.repos.address import redact
 from grader.repos.errors import RepositoryError
 from grader.repos.source import Source
@@ -28,6 +28,7 @@ class TeamGrader:
     cache: Cache
     chooser: CommitChooser
     code: CodeCache
+    identities: tuple[str, str]  # of the machine and of the plan, for the cache
     own_settings: Mapping[str, Any] = field(default_factory=dict)
 
     def grade(self, team: Team) -> list[StudentResult]:
@@ -54,10 +55,11 @@ class TeamGrader:
     def _grade_commit(self, source: Source, candidate: Candidate) -> StudentResult:
         commit = candidate.commit
         tree = cache(partial(source.tree, commit))
-        result = self.cache.get(commit.content_id)
-        if result is None:
-            result = self.pool.call(grade_submission, replace(self.plan, for_staff=True), tree())
-            self.cache.put(commit.content_id, result)
+        result = self.cache.assessment(
+            commit.content_id,
+            *self.identities,
+            lambda runs: self.pool.call(assess_submission, self.plan, tree(), runs),
+        ).marked(self.plan)
         name = posixpath.basename(self.plan.assignment.program)
         lacks_it = result.cause == NO_PROGRAM or posixpath.basename(result.program or name) != name
         if lacks_it and (place := source.elsewhere(name, commit)):

@@ -10,10 +10,10 @@ from typing import Any
 from grader.course.decisions import Decision, Decisions, stamp
 from grader.course.roster import Student
 from grader.course.settings import LIMITS
-from grader.judge.plan import Plan, make_plan
+from grader.judge.plan import KeepRuns, Plan, make_plan
 from grader.results import Results, StudentResult
 
-_ALLOWANCES = (*LIMITS, "budget")
+_ALLOWANCES = (*LIMITS, "budget", "patience")
 PERSONAL = ("python", *_ALLOWANCES, "deadline", "examples", "seed", "match")
 
 _STORED_LIMITS = ("cpu_seconds", "memory_mb", "processes", "disk_mb", "output_mb")
@@ -54,7 +54,7 @@ def about_own_settings(student_id: str, own: Mapping[str, Any]) -> str:
     return f"{student_id} keeps their own {settings}. `{command}` says how to take that back."
 
 
-def plan_with(plan: Plan, own: Mapping[str, Any]) -> Plan:
+def plan_with(plan: Plan, own: Mapping[str, Any], keep_runs: KeepRuns) -> Plan:
     """The same plan, where nothing differs. A student's own limit never leaves them less than the class."""
     values = {key: value for key, value in own.items() if key != "deadline"}
     values |= {key: max(own[key], getattr(plan.settings, key)) for key in _ALLOWANCES if key in own}
@@ -63,4 +63,6 @@ def plan_with(plan: Plan, own: Mapping[str, Any]) -> Plan:
     settings = replace(plan.settings, **values)
     if settings == plan.settings:
         return plan
-    return make_plan(settings, replace(plan.isolation, python=settings.python), kept_in=settings.out)
+    isolation = replace(plan.isolation, python=settings.python)
+    own_plan = make_plan(settings, isolation, settings.out, keep_runs)
+    return replace(own_plan, cores=plan.cores, for_staff=plan.for_staff)

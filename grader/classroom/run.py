@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from grader.classroom.cache import Cache, state_of
+from grader.classroom.cache import Cache
 from grader.classroom.choosing import CommitChooser, when
 from grader.classroom.cluster import ClusterPool
 from grader.classroom.code import CodeCache, starter_code
@@ -35,8 +35,9 @@ from grader.course.overrides import read_overrides
 from grader.course.roster import Roster, Student, read_roster
 from grader.course.settings import FILE_NAME, Settings
 from grader.errors import GraderError, InputError
+from grader.judge.identity import running_identity
 from grader.judge.plan import Plan
-from grader.judge.pool import LocalPool, Pool
+from grader.judge.pool import LocalPool, Pool, share_of_cores
 from grader.judge.submission import ungraded
 from grader.repos.address import parse_address
 from grader.repos.errors import RepositoryError
@@ -47,7 +48,6 @@ from grader.sandbox.scratch import remove_abandoned
 from grader.storage import locked, write_atomically
 from grader.text import one_line
 
-CACHE_FOLDER = ".cache"
 _EARLIER_SETTINGS = "earlier_settings"
 
 
@@ -63,16 +63,15 @@ class RosterRun:
     overrides: Mapping[str, Override] | None
     class_settings: Mapping[str, Any]
     notices: list[str]
-    use_cache: bool
+    cache: Cache
     own_settings: dict[str, dict[str, Any]] = field(
         default_factory=dict
     )  # by the id of a team's first member
     graded: dict[str, StudentResult] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._readable = state_of(self.plan.settings.readable)
-        self.cache = self._prepared(self.plan)
-        self._code = CodeCache(self.plan.settings.out / CACHE_FOLDER)
+        self._identities = self._prepared(self.plan)
+        self._code = CodeCache(self.cache.folder)
         self._starter = starter_code(self.plan.settings, self.plan.assignment)
 
     @property
@@ -95,7 +94,8 @@ class RosterRun:
                 on_result(result)
 
         with closing(open_pool(self.plan)) as pool:
-            usual = TeamGrader(self.plan, pool, self.cache, self.chooser(fetches), self._code)
+            plan = replace(self.plan, cores=share_of_cores, for_staff=True)
+            usual = TeamGrader(plan, pool, self.cache, self.chooser(fetches), self._code, self._identities)
             work = []
             for team in self.chosen:
                 try:
@@ -110,17 +110,17 @@ class RosterRun:
 
     def _grader_for(self, team: Team, usual: TeamGrader) -> TeamGrader:
         own = self.own_settings.get(team.members[0].id, {})
-        plan = plan_with(self.plan, own)
-        if plan is self.plan:
+        plan = plan_with(usual.plan, own, self.cache.reference_runs)
+        if plan is usual.plan:
             return replace(usual, own_settings=own)
-        return replace(usual, plan=plan, cache=self._prepared(plan), own_settings=own)
+        return replace(usual, plan=plan, identities=self._prepared(plan), own_settings=own)
 
-    def _prepared(self, plan: Plan) -> Cache:
-        """Keep the plan's drawn cases, and give its cache."""
+    def _prepared(self, plan: Plan) -> tuple[str, str]:
+        """Keep the plan's drawn cases, and give its identities."""
         out = plan.settings.out
         if plan.draws.cases and not (out / plan.draws.file_name).exists():
             write_atomically(out / plan.draws.file_name, plan.draws.stored(plan.assignment))
-        return Cache(out / CACHE_FOLDER, f"{plan.identity()} {self._readable}", reuse=self.use_cache)
+        return running_identity(plan.assignment, plan.isolation), plan.identity()
 
     def results(self) -> Results:
         """Before any decision. Whole also when the grading was cut short."""
@@ -165,7 +165,7 @@ class RosterRun:
 def open_pool(plan: Plan) -> Pool:
     remove_abandoned()
     scheduler = plan.settings.scheduler
-    return ClusterPool(scheduler, plan) if scheduler else LocalPool(plan.settings.jobs)
+    return ClusterPool(scheduler, plan) if scheduler else LocalPool(plan.settings.cores)
 
 
 def load_roster(settings: Settings, *, trusted_config: bool) -> Roster:
@@ -198,7 +198,7 @@ def local_folders(roster: Roster) -> Iterator[Path]:
 
 @contextmanager
 def open_run(
-    plan: Plan, roster: Roster, only: Collection[str], *, use_cache: bool, given: Collection[str] = ()
+    plan: Plan, roster: Roster, only: Collection[str], cache: Cache, given: Collection[str] = ()
 ) -> Iterator[RosterRun]:
     """Other runs are kept off the output folder until the block ends. Decisions can still be made.
 
@@ -212,13 +212,12 @@ def open_run(
             raise InputError(f"The marks would overwrite {path}. Rename it, or give another --out.")
     if strangers := sorted(set(only) - {student.id for student in roster.students}):
         raise InputError(f"--only {one_line(strangers[0])}: the roster has no such id.")
-    with locked(settings.out / LOCK_FILE, wait=False):
+    with locked(settings.out / LOCK_FILE, wait=False), cache.in_use():
         with open_records(settings.out, plan.assignment.name) as records:
-            run = _prepare(plan, roster, deadline, only, records, use_cache=use_cache)
+            run = _prepare(plan, roster, deadline, only, records, cache)
             _settle_own_settings(run, records, given if only else ())
             records.save_decisions()
         yield run
-        run.cache.finish()
 
 
 def _prepare(
@@ -227,8 +226,7 @@ def _prepare(
     deadline: datetime | None,
     only: Collection[str],
     records: Records,
-    *,
-    use_cache: bool,
+    cache: Cache,
 ) -> RosterRun:
     settings, notices, previous = plan.settings, list(roster.notices), records.results
     notices += filter(None, [plan.notice])
@@ -249,7 +247,7 @@ def _prepare(
     chosen = [team for team in teams if not only or any(each.id in only for each in team.members)]
     usual = class_settings(previous) if only and previous else values_of(plan, deadline)
     return RosterRun(
-        plan, roster, deadline, teams, chosen, previous, snapshot, overrides, usual, notices, use_cache
+        plan, roster, deadline, teams, chosen, previous, snapshot, overrides, usual, notices, cache
     )
 
 

@@ -87,7 +87,7 @@ def command(
         for work in chosen:
             show_heading(work.plan.settings)
             plan = replace(work.plan, ends_at=ends_at, with_fingerprint=json_file is not None)
-            result = grade_submission(plan, work.tree, work.place.chosen)
+            result = grade_submission(plan.on_all_cores(), work.tree, work.place.chosen)
             checked[work.name] = work, replace(result, id=work.place.root.name)
             show_result(checked[work.name][1])
         results = {name: result for name, (_, result) in checked.items()}

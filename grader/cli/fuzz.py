@@ -108,7 +108,7 @@ def _search(search: Search, work: Work, earlier: list[AddedCase], seconds: float
                 f"{counted(search.cases_run, 'case')}, {counted(shown, 'finding')}",
             )
 
-        fuzz(search, plan, work.tree, work.place.chosen, LocalPool(plan.settings.jobs), seconds, report)
+        fuzz(search, plan, work.tree, work.place.chosen, LocalPool(plan.settings.cores), seconds, report)
 
 
 def _write_test(test_file: Path, path: Path, work: Work, search: Search) -> None:

@@ -63,6 +63,12 @@ grading_options = options(
         metavar="SECONDS",
         help="For one run.  [default: 10]",
     ),
+    click.option(
+        "--patience",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Cases with full time if none ends.  [default: 4]",
+    ),
     click.option("--no-sandbox", is_flag=True, help="Run programs unconfined."),
 )
 

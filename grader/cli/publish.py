@@ -10,7 +10,6 @@ from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.cli.graded import graded_assignments
 from grader.cli.options import config_option, load_term, pick_option, roster_options, tell
 from grader.handouts.publishing import Assignment, Courier, Delivery, Parcel, pack
-from grader.judge.pool import usable_cores
 from grader.reports.terminal import progress
 from grader.reports.wording import under_titles
 from grader.repos.feedback_branch import workshop
@@ -43,7 +42,7 @@ def command(only: tuple[str, ...], send: bool, assume_private: bool, **flags: An
                     finished[delivery.parcel] = delivery
                     update(len(finished), _whose(delivery.parcel))
 
-                for_each(parcels, courier.deliver, done, (settings.jobs or usable_cores()) + SPARE_THREADS)
+                for_each(parcels, courier.deliver, done, settings.cores + SPARE_THREADS)
         except KeyboardInterrupt:
             tell("Stopped early. The same command carries on.")
             raise

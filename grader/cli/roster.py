@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from grader.classroom.cache import Cache
 from grader.classroom.own_settings import PERSONAL
 from grader.classroom.run import RosterRun, load_roster, local_folders, open_run
 from grader.cli.isolation import choose_isolation
@@ -34,7 +35,7 @@ from grader.toolchains.self_test import require_all_working
 @click.option("--overrides", type=PATH, metavar="FILE", help="A CSV of id,score,reason.")
 @click.option("--show-reasons/--hide-reasons", default=None, help="Whether students see overrides' reasons.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on a Dask cluster.")
-@click.option("--no-cache", is_flag=True, help="Grade unchanged work again.")
+@click.option("--no-cache", is_flag=True, help="Build and run everything again.")
 @grading_options
 @click.pass_context
 def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **flags: Any) -> int | None:
@@ -57,26 +58,29 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
         raise InputError(f"--only {one_line(strangers[0])}: the roster has no such id.")
     # One folder stands for all the students in it, so that the list stays short in a large class.
     private = sorted({folder.parent for roster in rosters for folder in local_folders(roster)})
-    plans = [_plan(settings, private) for settings in term.chosen]  # a mistake in any stops them all
+    caches = [Cache(settings, reuse=not no_cache) for settings in term.chosen]
+    # A mistake in any stops them all.
+    plans = [_plan(settings, private, cache) for settings, cache in zip(term.chosen, caches, strict=True)]
     given = PERSONAL if flags["config"] else [key for key, value in flags.items() if value is not None]
     fetches: Fetches = {}
     graded: list[StudentResult] = []
-    for plan, roster, known in zip(plans, rosters, ids, strict=True):
+    for plan, cache, roster, known in zip(plans, caches, rosters, ids, strict=True):
         theirs = known.intersection(only)
         if theirs or not only:
             show_heading(plan.settings)
-            with open_run(plan, roster, theirs, use_cache=not no_cache, given=given) as run:
+            with open_run(plan, roster, theirs, cache, given) as run:
                 graded += _grade(run, term, fetches).students
     if term.assignments:
         show_term(read_term(term), term.common.out)
     return int(any(student.score is None for student in graded))
 
 
-def _plan(settings: Settings, private: list[Path]) -> Plan:
+def _plan(settings: Settings, private: list[Path], cache: Cache) -> Plan:
     with naming(settings):
         if settings.deadline:
             parse_deadline(settings.deadline, settings.timezone)
-        plan = make_plan(settings, choose_isolation(settings, *private, required=True), kept_in=settings.out)
+        isolation = choose_isolation(settings, *private, required=True)
+        plan = make_plan(settings, isolation, settings.out, cache.reference_runs)
         require_all_working(plan.assignment, settings.limits, plan.isolation)
         return plan
 

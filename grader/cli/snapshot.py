@@ -10,7 +10,6 @@ from grader.classroom.run import load_roster
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.cli.options import config_option, load_term, roster_options, tell
 from grader.course.roster import Student
-from grader.judge.pool import usable_cores
 from grader.reports.terminal import progress
 from grader.repos.snapshots import take_snapshot
 from grader.storage import locked
@@ -54,7 +53,7 @@ def command(replace: bool, **flags: Any) -> None:
             finished.append(student_id)
             update(len(finished), student_id)
 
-        for_each(roster.students, record, done, (settings.jobs or usable_cores()) + SPARE_THREADS)
+        for_each(roster.students, record, done, settings.cores + SPARE_THREADS)
 
     troubled = [student for student in roster.students if draft.records[student.id].cause]
     recorded = f"{len(roster.students) - len(troubled):,} of {counted(len(roster.students), 'student')}"

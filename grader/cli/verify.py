@@ -51,7 +51,7 @@ def _verify(settings: Settings, mutants: bool, json_file: Path | None) -> int:
     if plan.notice:
         tell(plan.notice)
     claims = []
-    with closing(LocalPool(settings.jobs)) as pool:
+    with closing(LocalPool(settings.cores)) as pool:
         for claim in verify(plan, pool):
             _show(claim)
             claims += [claim] if claim.is_tried else []
@@ -71,7 +71,7 @@ def _test_the_cases(plan: Plan, json_file: Path | None) -> bool:
     """Whether a wrong program can keep full marks."""
     report = Report(0, [], "", "", [])
     if mutants := mutants_of(plan):
-        with closing(LocalPool(plan.settings.jobs)) as pool, progress("Mutants", len(mutants)) as update:
+        with closing(LocalPool(plan.settings.cores)) as pool, progress("Mutants", len(mutants)) as update:
             steps = itertools.count(1)
             report = try_mutants(plan, mutants, pool, lambda: update(next(steps), ""))
     click.echo(printable(mutants_text(report)))

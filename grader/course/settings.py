@@ -1,5 +1,6 @@
 """`grade.toml`, and the flags that win over it."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -57,6 +58,7 @@ class Settings:
     labels: Mapping[str, str] = field(default_factory=dict)
     case: tuple[AddedCase, ...] = ()
     budget: Seconds = 120
+    patience: Positive = 4  # how many cases get their full time from a program that finishes none
     warm: bool = True
     # Where it runs.
     python: Path | None = None
@@ -84,6 +86,7 @@ class Settings:
     rubric: tuple[RubricItem, ...] = ()
     scheduler: str | None = None
     git_timeout: Seconds = 120
+    cache_limit: Positive = 2048  # MB
     # Its place in a course.
     weight: Annotated[float, Meta(ge=0, le=10**9, description="a number from 0 to 1,000,000,000")] = 1
     gradebook_column: str | None = None
@@ -111,6 +114,11 @@ class Settings:
         return [*filter(None, own), *(self.course.class_files if self.course else ())]
 
     @property
+    def cores(self) -> int:
+        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.jobs or usable or 1
+
+    @property
     def limits(self) -> Limits:
         return Limits(
             self.cpu_limit or Limits.cpu_seconds,
@@ -121,7 +129,18 @@ class Settings:
         )
 
 
-MARKING = ("match", "examples", "seed", "misplaced", "ignore_folders", "weights", "labels", "case", "budget")
+MARKING = (
+    "match",
+    "examples",
+    "seed",
+    "misplaced",
+    "ignore_folders",
+    "weights",
+    "labels",
+    "case",
+    "budget",
+    "patience",
+)
 LIMITS = ("cpu_limit", "memory_limit", "process_limit", "disk_limit", "output_limit")
 
 _PATHS = ("assignment", "starter", "python", "roster", "out", "repos", "overrides")

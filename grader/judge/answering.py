@@ -7,18 +7,18 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from grader.api import Assignment, Case, Check, Failure, Tree, Trial
+from grader.api import Assignment, Case, Check, Failure, Trial
 from grader.course.settings import Settings
 from grader.errors import InputError
-from grader.sandbox.facts import USUAL_HASH_SEED, Isolation, Limits
-from grader.sandbox.session import Sandbox
+from grader.sandbox.facts import USUAL_HASH_SEED, Isolation, Limits, Request
+from grader.sandbox.kept import KeptRuns
 from grader.text import counted, one_line
 from grader.toolchains.building import build
 from grader.toolchains.catalogue import language_of
 from grader.toolchains.endings import bad_ending
-from grader.toolchains.equipping import open_for
 from grader.toolchains.finding import find_program
 from grader.toolchains.language import Language
+from grader.toolchains.running import Sandboxes
 from grader.toolchains.self_test import require_working
 
 KIT_FILE = "expected.pickle"
@@ -43,10 +43,12 @@ def _askers(assignment: Assignment, case: Case) -> list[Check]:
 class Reference(ExitStack):
     """It is built, and its sandbox is opened, only when a run is asked for. Use it in a `with`."""
 
-    def __init__(self, assignment: Assignment, settings: Settings, isolation: Isolation) -> None:
+    def __init__(
+        self, assignment: Assignment, settings: Settings, isolation: Isolation, kept: KeptRuns | None = None
+    ) -> None:
         super().__init__()
         self._assignment, self._settings, self._isolation = assignment, settings, isolation
-        self._sandboxes: dict[Limits, Sandbox] = {}
+        self._kept = kept
         self._stopped_at: list[int] = []  # the sizes of the cases on which it hit a limit
 
     @cached_property
@@ -55,14 +57,11 @@ class Reference(ExitStack):
         return bool(self._assignment.reference().files)
 
     def run(self, case: Case, *, warm: bool = False) -> Trial:
-        (language, built), limits = self._built, limits_for(self._settings, case)
-        if limits not in self._sandboxes:
-            self._sandboxes[limits] = self.enter_context(open_for(language, built, limits, self._isolation))
+        (language, sandboxes), limits = self._built, limits_for(self._settings, case)
         warm = warm and language.program.toolchain.is_script and case.hash_seed == USUAL_HASH_SEED
         command = replace(language.command(case), warm=warm)
-        run = language.completed(
-            self._sandboxes[limits].run(command, self._assignment.outputs, case.kept_bytes)
-        )
+        request = Request(command, limits, self._assignment.outputs, case.kept_bytes)
+        run = language.completed(sandboxes.run(request))
         return Trial(case, run, bad_ending(language, case, run, limits, who="the reference"))
 
     def answered(self, case: Case) -> Case | Failure:
@@ -85,17 +84,17 @@ class Reference(ExitStack):
         return replace(case, expected=taken)
 
     @cached_property
-    def _built(self) -> tuple[Language, Tree]:
+    def _built(self) -> tuple[Language, Sandboxes]:
         name, tree = self._assignment.name, self._assignment.reference()
         program = find_program(self._assignment, tree)
         if isinstance(program, Failure):
             raise InputError(f"{name}: the reference holds no program. {program.text}")
         language = language_of(program, tree)
         require_working(language, self._settings.limits, self._isolation)
-        built = build(language, self._isolation)
+        built = build(language, self._isolation, self._kept)
         if isinstance(built, Failure):
             raise InputError(f"{name}: the reference does not build.\n{built.detail or built.text}")
-        return language, built
+        return language, self.enter_context(Sandboxes(language, built, self._isolation, self._kept))
 
 
 def answer_all(reference: Reference, cases: Sequence[Case]) -> tuple[tuple[Case, ...], str]:

@@ -1,4 +1,4 @@
-"""A limit on the whole of one grading, so that a host's own timeout does not lose every point."""
+"""Runs with less than their usual time: after a hang, or under a limit on the whole grading."""
 
 import math
 import time
@@ -13,11 +13,18 @@ OUT_OF_TIME = Failure(
     "out-of-time",
 )
 
-_BRIEFEST_SECONDS = 0.3
+_BRIEF_SHARE, _BRIEFEST_SECONDS = 0.1, 0.3
+
+
+def brief(limits: Limits) -> Limits:
+    seconds = max(limits.cpu_seconds * _BRIEF_SHARE, min(limits.cpu_seconds, _BRIEFEST_SECONDS))
+    return replace(limits, cpu_seconds=seconds)
 
 
 @dataclass
 class Clock:
+    """Ends the grading before a host's own timeout, which would lose every point."""
+
     ends_at: float = math.inf  # as time.time()
     hangs: int = 0
 

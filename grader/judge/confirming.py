@@ -12,6 +12,7 @@ from grader.api import Check, Failure, Trial
 from grader.judge.plan import Plan
 from grader.judge.runner import Runner, open_runner
 from grader.sandbox.facts import LauncherError
+from grader.sandbox.kept import KeptRuns
 from grader.toolchains.language import Language
 from grader.tree import Tree
 
@@ -22,14 +23,16 @@ class _DisagreementError(Exception):
     """A fork and a new interpreter gave different results."""
 
 
-def with_runner(plan: Plan, language: Language, built: Tree, work: Callable[[Runner], T]) -> T:
+def with_runner(
+    plan: Plan, language: Language, built: Tree, work: Callable[[Runner], T], kept: KeptRuns | None = None
+) -> T:
     if plan.settings.warm:
         try:
-            with open_runner(plan, language, built, warm=True) as runner:
+            with open_runner(plan, language, built, kept, warm=True) as runner:
                 return work(runner)
         except (_DisagreementError, LauncherError):
             pass
-    with open_runner(plan, language, built, warm=False) as runner:
+    with open_runner(plan, language, built, kept, warm=False) as runner:
         return work(runner)
 
 

@@ -1,13 +1,11 @@
 """Everything that is the same for the whole class, settled before any student runs."""
 
-import hashlib
 import math
 import pickle
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -15,20 +13,24 @@ import grader
 from grader import marks
 from grader.api import Assignment, Case, Trial
 from grader.assignments.catalogue import find_source, kit_folder
-from grader.assignments.source import SHIPPED, Source
+from grader.assignments.source import Source
 from grader.course.settings import LIMITS, MARKING, AddedCase, Settings
 from grader.errors import InputError
 from grader.judge.answering import Reference, answer_all, limits_for, with_kits_answers
 from grader.judge.draws import Draws, find_draws
 from grader.judge.verdicts import Judge
-from grader.results import mark, to_json
+from grader.results import mark
 from grader.sandbox.arguments import require_passable
 from grader.sandbox.facts import Isolation, Limits
 from grader.sandbox.interpreter import find_interpreter
+from grader.sandbox.kept import KeptRuns
 from grader.sandbox.packages import package_versions
+from grader.storage import digest
 from grader.toolchains.self_test import compiler_versions, languages_used, packages_of, require_packages
 
 MOST_EXAMPLES = 10_000
+
+KeepRuns = Callable[[Assignment, Isolation], AbstractContextManager[KeptRuns | None]]
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Plan:
     notice: str = ""  # for the instructor, about inputs on which the reference fails
     with_fingerprint: bool = True  # loading a lexer takes time, which `grade check` need not spend
     for_staff: bool = False  # results hold excerpts of the runs, hidden ones too
+    cores: Callable[[], int] | None = None  # how many one submission may use just now, if ever more than one
 
     @cached_property
     def assignment(self) -> Assignment:
@@ -52,7 +55,8 @@ class Plan:
 
     @cached_property
     def judge(self) -> Judge:
-        return Judge(self.assignment.checks, self.points)
+        checks = self.assignment.checks
+        return Judge(checks, [check.id for check in checks if check.crashes and self.points[check.id]])
 
     @property
     def hidden_checks(self) -> set[str]:
@@ -66,6 +70,11 @@ class Plan:
 
     def limits(self, case: Case) -> Limits:
         return limits_for(self.settings, case)
+
+    def on_all_cores(self) -> "Plan":
+        """For grading one submission in this process."""
+        cores = self.settings.cores
+        return replace(self, cores=lambda: cores)
 
     def __reduce__(self) -> tuple[object, ...]:
         rest = [getattr(self, field.name) for field in fields(self)[1:]]
@@ -96,16 +105,14 @@ class Plan:
         }
 
     def identity(self) -> str:
-        """Changes with anything, other than the submission, that can change a result."""
-        settings = self.settings
-        parts = [
-            {key: getattr(settings, key) for key in (*MARKING, *LIMITS, "warm")},
-            [self.isolation.backend, self.isolation.user, *map(str, self.isolation.readable)],
-            ascii([case.input for case in self.cases]),
+        """Changes with all that can change an `Assessment`, other than the submission and the machine."""
+        judging = [key for key in (*MARKING, *LIMITS, "warm") if key not in ("weights", "misplaced")]
+        return digest(
+            [getattr(self.settings, key) for key in judging],
+            self.judge.crash_takers,
+            [case.input for case in self.cases],
             self.source.identity(),
-            machine_identity(self.isolation, languages_used(self.assignment)),
-        ]
-        return hashlib.sha256(to_json(parts).encode()).hexdigest()
+        )
 
 
 def _received(source: Source, rest: bytes) -> Plan:
@@ -113,11 +120,21 @@ def _received(source: Source, rest: bytes) -> Plan:
     return Plan(source, *pickle.loads(rest))
 
 
-def make_plan(settings: Settings, isolation: Isolation, kept_in: Path | None = None) -> Plan:
-    """Cases that were drawn before and kept in the folder `kept_in` are used again."""
+def make_plan(
+    settings: Settings,
+    isolation: Isolation,
+    kept_in: Path | None = None,
+    keep_runs: KeepRuns = lambda *_: nullcontext(),
+) -> Plan:
+    """Cases that were drawn before and kept in the folder `kept_in` are used again.
+
+    So are the reference's runs, from `keep_runs`.
+    """
     if settings.examples > MOST_EXAMPLES:
         raise InputError(f"--examples can be at most {MOST_EXAMPLES:,}. For longer searches, use grade fuzz.")
-    source = find_source(settings).prepared(settings, isolation, partial(_run_reference, settings, isolation))
+    source = find_source(settings).prepared(
+        settings, isolation, partial(_run_reference, settings, isolation, None)
+    )
     assignment = source.assignment()
     settings = replace(
         settings,
@@ -127,7 +144,14 @@ def make_plan(settings: Settings, isolation: Isolation, kept_in: Path | None = N
     _require_passable(assignment, assignment.cases, "case")
     isolation = replace(isolation, packages=packages_of(assignment))
     require_packages(settings.limits, isolation)
-    source = source.answered(partial(_run_reference, settings, isolation))
+    with keep_runs(assignment, isolation) as kept:
+        return _answered_plan(source, settings, isolation, kept_in or kit_folder(settings), kept)
+
+
+def _answered_plan(
+    source: Source, settings: Settings, isolation: Isolation, drawn_in: Path, kept: KeptRuns | None
+) -> Plan:
+    source = source.answered(partial(_run_reference, settings, isolation, kept))
     assignment = source.assignment()
     points = marks.weights(assignment, settings)  # the reference may have added checks
     cases = list(assignment.cases)
@@ -137,9 +161,9 @@ def make_plan(settings: Settings, isolation: Isolation, kept_in: Path | None = N
             cases.append(parse_case(assignment, added))
         except ValueError as error:
             raise InputError(f"The settings' case {number}: {error}.") from None
-    draws = find_draws(source, settings.seed, settings.examples, kept_in or kit_folder(settings))
+    draws = find_draws(source, settings.seed, settings.examples, drawn_in)
     _require_passable(assignment, draws.cases, "generated case")
-    with Reference(assignment, settings, isolation) as reference:
+    with Reference(assignment, settings, isolation, kept) as reference:
         usable, notice = answer_all(
             reference, with_kits_answers([*cases, *draws.cases], kit_folder(settings))
         )
@@ -164,23 +188,11 @@ def parse_case(assignment: Assignment, added: AddedCase) -> Case:
 
 
 def _run_reference(
-    settings: Settings, isolation: Isolation, assignment: Assignment, cases: Sequence[Case]
+    settings: Settings,
+    isolation: Isolation,
+    kept: KeptRuns | None,
+    assignment: Assignment,
+    cases: Sequence[Case],
 ) -> list[Trial]:
-    with Reference(assignment, settings, isolation) as reference:
+    with Reference(assignment, settings, isolation, kept) as reference:
         return list(map(reference.run, cases))
-
-
-def machine_identity(isolation: Isolation, languages: Sequence[str]) -> dict[str, str]:
-    """What must be the same on two machines for them to give the same results."""
-    code = hashlib.sha256()
-    for package in (Path(grader.__file__).parent, SHIPPED / "reference"):
-        for path in sorted(package.rglob("*.py")):
-            code.update(path.relative_to(package).as_posix().encode() + path.read_bytes())
-    return {
-        "grader": f"{grader.__version__} ({code.hexdigest()[:16]})",
-        "Python": sys.version.split()[0],
-        "students' Python": find_interpreter(isolation.python).identity(),
-        "set of packages": str(package_versions(isolation.packages, isolation.python)),
-        **{library: version(library) for library in ("hypothesis", "networkx")},
-        **compiler_versions(languages, isolation),
-    }

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from ctypes import c_int
 from multiprocessing.connection import Connection, wait
 from threading import Lock, Thread
 from typing import Any, Protocol, TypeVar
@@ -29,19 +30,36 @@ class Pool(Protocol):
         """Stop, even work under way."""
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_share = c_int(1)  # a worker's is the pool's own, in shared memory
+
+
+def share_of_cores() -> int:
+    """How many cores this worker may use just now. It is more than one while other workers have no work."""
+    return _share.value
 
 
 class LocalPool:
-    def __init__(self, jobs: int | None) -> None:
-        self.size = jobs or usable_cores()
+    def __init__(self, size: int) -> None:
+        self.size = size
         self._lock = Lock()
         self._executor: ProcessPoolExecutor | None = None
         # Workers stop when this pipe closes, which it also does if this process is killed.
         self._workers_end, self._our_end = multiprocessing.Pipe(duplex=False)
+        self._calls, self._share = 0, multiprocessing.RawValue(c_int, 1)
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        self._count_calls(1)
+        try:
+            return self._call(function, *arguments)
+        finally:
+            self._count_calls(-1)
+
+    def _count_calls(self, change: int) -> None:
+        with self._lock:
+            self._calls += change
+            self._share.value = max(1, self.size // max(1, self._calls))
+
+    def _call(self, function: Callable[..., T], *arguments: Any) -> T:
         for _ in range(_ATTEMPTS):
             executor = None
             try:
@@ -70,12 +88,17 @@ class LocalPool:
         if self._executor is None:
             # Not fork: this process has threads, and holds locks that a child must not inherit.
             self._executor = ProcessPoolExecutor(
-                self.size, multiprocessing.get_context("spawn"), _start_worker, (self._workers_end,)
+                self.size,
+                multiprocessing.get_context("spawn"),
+                _start_worker,
+                (self._workers_end, self._share),
             )
         return self._executor
 
 
-def _start_worker(pipe: Connection) -> None:
+def _start_worker(pipe: Connection, share: c_int) -> None:
+    global _share
+    _share = share
     signal.signal(signal.SIGINT, lambda *_: None)  # the parent decides what Ctrl-C means
     Thread(target=_stop_when_closed, args=(pipe,), daemon=True).start()
 

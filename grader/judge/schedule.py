@@ -2,14 +2,19 @@
 
 import math
 import time
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from grader.api import Case, Trial
+from grader.judge.hanging import is_hang, sound_out
 from grader.judge.runner import Runner
 from grader.judge.verdicts import trials_for
 from grader.toolchains.tracebacks import NEVER_STARTED
 
 _HITS_A_SIZE = 2
+
+Kind = tuple[str, ...]  # a case's family, and the checks that apply to it
 
 
 @dataclass
@@ -19,38 +24,82 @@ class Progress:
 
 
 def run_cases(runner: Runner, until: float = math.inf) -> Progress:
-    """The plan's cases, then the checks' repeats. Generated cases are dropped once time.time() > `until`.
+    """The plan's cases, then the checks' repeats. Generated cases are dropped once time.time() > `until`."""
+    schedule = _Schedule(runner, until)
+    # Generated cases follow the fixed ones, so that --examples cannot change which fixed ones run.
+    ordered = sorted(runner.plan.cases, key=lambda case: (case.origin != "fixed", case.bulk))
+    # Hidden cases come last, so that nothing of them can reach the feedback on a visible one.
+    for hidden in (False, True):
+        cases = [case for case in ordered if case.hidden == hidden]
+        with runner.expecting(cases):
+            schedule.run(cases)
+    schedule.progress.trials += _repeats(runner, schedule.progress.trials)
+    return schedule.progress
 
-    Cases are of one kind if they have the same family and checks. Once one has hit a limit, the kind's
-    other fixed cases get a tenth of the time, and count only if they answer. Generated ones are skipped.
+
+class _Schedule:
+    """Once a case has hit a limit, the other fixed cases of its kind get a tenth of the time, and count only
+    if they answer. Generated ones are skipped.
     """
-    plan, progress = runner.plan, Progress()
-    checks = plan.assignment.checks
-    hung: dict[object, list[int]] = {}  # for each kind, the sizes of the cases that hit a limit
-    never_started = set()
-    # Hidden cases come last, so that nothing of them can reach the feedback on a visible one. Generated
-    # ones follow the fixed ones, so that --examples cannot change which fixed ones run.
-    for case in sorted(plan.cases, key=lambda case: (case.hidden, case.origin != "fixed", case.bulk)):
-        kind = (case.family, *(check.id for check in checks if check.applies(case)))
-        sizes, is_generated = hung.setdefault(kind, []), case.origin == "generated"
-        is_late = bool(sizes) and case.bulk >= min(sizes)
-        if kind in never_started or sizes.count(case.bulk) >= _HITS_A_SIZE or (is_late and is_generated):
-            continue
-        is_hurried = runner.clock.allowed(plan.limits(case)) != plan.limits(case)
-        if is_generated and (runner.seconds > plan.settings.budget or time.time() > until or is_hurried):
-            progress.dropped.append(case)
-            continue
-        trial = runner.run(case, briefly=is_late)
+
+    def __init__(self, runner: Runner, until: float) -> None:
+        self.progress = Progress()
+        self._runner, self._until = runner, until
+        self._hung: defaultdict[Kind, list[int]] = defaultdict(list)  # the sizes that hit a limit
+        self._never_started: set[Kind] = set()
+        self._only_hangs = True
+
+    def run(self, cases: Sequence[Case]) -> None:
+        runner, trials = self._runner, self.progress.trials
+        kinds = list(map(self._kind, cases))
+        made: dict[int, Trial] = {}  # out of turn, by place
+        for place, (case, kind) in enumerate(zip(cases, kinds, strict=True)):
+            sizes = self._hung[kind]
+            is_late = bool(sizes) and case.bulk >= min(sizes)
+            if self._is_skipped(case, kind, is_late):
+                continue
+            if case.origin == "generated" and self._is_short_of_time(case):
+                self.progress.dropped.append(case)
+                continue
+            trial = made.get(place) or runner.run(case, briefly=is_late)
+            self._note(trial, kind, is_late)
+            if place == 0 and self._only_hangs:
+                made = sound_out(runner, trial, self._first_of_each_new_kind(cases, kinds))
+            while case.driver and (rest := runner.plan.assignment.resume(trials)):
+                trials.append(runner.run(rest))
+
+    def _kind(self, case: Case) -> Kind:
+        return case.family, *(
+            check.id for check in self._runner.plan.assignment.checks if check.applies(case)
+        )
+
+    def _is_skipped(self, case: Case, kind: Kind, is_late: bool) -> bool:
+        if kind in self._never_started or self._hung[kind].count(case.bulk) >= _HITS_A_SIZE:
+            return True
+        is_hopeless = self._only_hangs and self._runner.brief_seconds > self._runner.plan.settings.budget
+        return is_late and (case.origin == "generated" or is_hopeless)
+
+    def _is_short_of_time(self, case: Case) -> bool:
+        runner, limits = self._runner, self._runner.plan.limits(case)
+        is_hurried = runner.clock.allowed(limits) != limits
+        return runner.seconds > runner.plan.settings.budget or time.time() > self._until or is_hurried
+
+    def _note(self, trial: Trial, kind: Kind, is_late: bool) -> None:
         if trial.run.limit and not (is_late and trial.answered):
-            sizes.append(case.bulk)
+            self._hung[kind].append(trial.case.bulk)
         if trial.answered or not (is_late and trial.run.limit):
-            progress.trials.append(trial)
+            self.progress.trials.append(trial)
         if trial.crash and trial.crash.variety == NEVER_STARTED:
-            never_started.add(kind)
-        while case.driver and (rest := plan.assignment.resume(progress.trials)):
-            progress.trials.append(runner.run(rest))
-    progress.trials += _repeats(runner, progress.trials)
-    return progress
+            self._never_started.add(kind)
+        self._only_hangs &= is_hang(trial)
+
+    def _first_of_each_new_kind(self, cases: Sequence[Case], kinds: Sequence[Kind]) -> dict[int, Case]:
+        """By place, the fixed cases that are yet to get their full time. A driver has a rule of its own."""
+        firsts: dict[Kind, int] = {}
+        for place, (case, kind) in enumerate(zip(cases, kinds, strict=True)):
+            if case.origin == "fixed" and not case.driver and not self._hung[kind]:
+                firsts.setdefault(kind, place)
+        return {place: cases[place] for place in firsts.values()}
 
 
 def _repeats(runner: Runner, trials: list[Trial]) -> list[Trial]:

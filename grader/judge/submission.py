@@ -3,13 +3,14 @@
 import math
 import time
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
-from grader import marks
-from grader.api import Check, Failure, Pass, Skip, Trial
+from grader.api import Check, Failure, Pass, Program, Skip, Trial
 from grader.errors import GraderError, InputError
 from grader.interface.checks import BUILDS, LOCATION, REFERENCE
+from grader.judge.assessment import Assessment
 from grader.judge.confirming import confirm_failure, confirm_passes, with_runner
 from grader.judge.excerpts import with_excerpts
 from grader.judge.explaining import command_line, explain_all
@@ -20,6 +21,7 @@ from grader.judge.schedule import Progress, run_cases
 from grader.judge.shrinking import shrink
 from grader.judge.verdicts import Verdict, share_of, with_near_miss
 from grader.results import Figure, StudentResult, StudentStatus
+from grader.sandbox.kept import KeptRuns
 from grader.text import counted, one_line
 from grader.toolchains.building import build
 from grader.toolchains.catalogue import language_of
@@ -48,6 +50,9 @@ class Judged:
     progress: Progress = field(default_factory=Progress)
 
 
+Work = Callable[[Runner], Judged]
+
+
 def run_and_judge(runner: Runner, until: float = math.inf) -> Judged:
     progress = run_cases(runner, until)
     confirm_passes(runner, progress.trials)
@@ -61,7 +66,7 @@ def settle(runner: Runner, check: Check, failure: Failure, judged: Judged) -> Fa
     return with_near_miss(runner.plan.assignment, check, failure)
 
 
-def _run_judge_and_settle(runner: Runner) -> Judged:
+def _run_judge_and_settle(kept: KeptRuns | None, runner: Runner) -> Judged:
     judged = run_and_judge(runner)
     settled = {
         check.id: settle(runner, check, failure, judged)
@@ -70,21 +75,28 @@ def _run_judge_and_settle(runner: Runner) -> Judged:
     }
     plan = runner.plan
     if plan.ends_at - time.time() > _SECONDS_TO_LOCATE:
-        settled |= located(runner.language, settled, plan.limits, plan.isolation)
+        settled |= located(runner.language, settled, plan.limits, plan.isolation, kept)
     return replace(judged, verdicts={**judged.verdicts, **settled})
 
 
 def grade_submission(
-    plan: Plan,
-    tree: Tree,
-    chosen: str | None = None,
-    work: Callable[[Runner], Judged] = _run_judge_and_settle,
+    plan: Plan, tree: Tree, chosen: str | None = None, work: Work | None = None
 ) -> StudentResult:
     """Never raises: a fault of ours is a result with no score. `chosen` is a file that the user named."""
     try:
-        return _grade(plan, tree, chosen, work)
+        return _assess(plan, tree, chosen, work, None).marked(plan)
     except Exception as error:
         return our_fault(plan, error)
+
+
+def assess_submission(plan: Plan, tree: Tree, stored_runs: bytes) -> tuple[Assessment, bytes]:
+    """Makes only the runs that are not among the stored ones. If it made any, it gives them all, to store."""
+    kept = KeptRuns(stored_runs)
+    try:
+        assessment = _assess(plan, tree, None, None, kept)
+    except Exception as error:
+        assessment = Assessment(our_fault(plan, error))
+    return assessment, kept.stored() if kept.has_new else b""
 
 
 def ungraded(plan: Plan, status: StudentStatus, cause: str, message: str) -> StudentResult:
@@ -112,42 +124,42 @@ def our_fault(plan: Plan, error: BaseException) -> StudentResult:
     return ungraded(plan, "grader-error", "internal", message)
 
 
-def _grade(plan: Plan, tree: Tree, chosen: str | None, work: Callable[[Runner], Judged]) -> StudentResult:
+def _assess(
+    plan: Plan, tree: Tree, chosen: str | None, work: Work | None, kept: KeptRuns | None
+) -> Assessment:
     program = find_program(plan.assignment, tree, chosen, ignore_folders=plan.settings.ignore_folders)
     if isinstance(program, Failure):
         if program.needs_review:
-            return ungraded(plan, "needs-review", program.cause, program.text)
+            return Assessment(ungraded(plan, "needs-review", program.cause, program.text))
         none = ungraded(plan, "no-submission", NO_PROGRAM, f"No program was found. {program.text}")
-        return _out_of_reach(plan, tree, anywhere=True) or none
+        return Assessment(_out_of_reach(plan, tree, anywhere=True) or none)
     if program.misplaced and (blocked := _out_of_reach(plan, tree, anywhere=False)):
-        return blocked
+        return Assessment(blocked)
     language = language_of(program, tree)
     require_working(language, plan.settings.limits, plan.isolation)
-    built = build(language, plan.isolation)
+    built = build(language, plan.isolation, kept)
     if isinstance(built, Failure):
         unbuilt = {
             check.id: Skip("This is judged once the program builds.") for check in plan.assignment.checks
         }
         judged = Judged({**unbuilt, LOCATION: program.misplaced or Pass(), BUILDS: built})
     else:
-        judged = with_runner(plan, language, built, work)
-    shares = {check: share_of(judged.verdicts[check]) for check in plan.points}
-    basic = {check.id for check in plan.assignment.checks if check.basic}
-    result = marks.marked(_described(plan, language, judged), shares, plan.points, basic)
+        judged = with_runner(plan, language, built, work or partial(_run_judge_and_settle, kept), kept)
+    shares = {check.id: share_of(judged.verdicts[check.id]) for check in plan.assignment.checks}
+    result = _described(plan, language, judged)
     result = with_excerpts(result, plan, language, judged.verdicts, judged.progress.trials)
-    if program.misplaced and plan.settings.misplaced == "zero":
-        result = marks.as_misplaced(result)
-    if program.rivals and result.score != result.max_score:
+    return Assessment(result, shares, bool(program.misplaced), tuple(_doubts(program, tree)))
+
+
+def _doubts(program: Program, tree: Tree) -> Iterator[str]:
+    if program.rivals:
         others = ", ".join(map(one_line, program.rivals))
-        remark = f"{one_line(program.path)} was graded, as the longest. There is also {others}. Hand in one."
-        result = replace(result, review=(*result.review, remark), notes=(*result.notes, remark))
-    if tree.left_out and result.score != result.max_score:
+        yield f"{one_line(program.path)} was graded, as the longest. There is also {others}. Hand in one."
+    if tree.left_out:
         omissions = " ".join(
             f"{one_line(path)} {_LEFT_OUT[why]}." for path, why in sorted(tree.left_out.items())[:_LISTED]
         )
-        remark = f"Some files were left out, which may be why a check failed. {omissions}"
-        return replace(result, review=(*result.review, remark), notes=(*result.notes, remark))
-    return result
+        yield f"Some files were left out, which may be why a check failed. {omissions}"
 
 
 def _out_of_reach(plan: Plan, tree: Tree, *, anywhere: bool) -> StudentResult | None:
@@ -178,10 +190,6 @@ def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:
         if isinstance(failure := verdicts[check.id], Failure) and failure.needs_review:
             message = check.message  # which says nothing of a hidden case
             return replace(result, status="needs-review", cause=failure.cause, message=message)
-    if waiting := [
-        check for check in verdicts if share_of(verdicts[check]) == "unjudged" and plan.points.get(check)
-    ]:
-        return replace(result, cause="unjudged", message=f"The grader could not judge {', '.join(waiting)}.")
     return result
 
 

@@ -1,7 +1,7 @@
 """From runs to one verdict for each check. Nothing here runs a program."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -67,7 +67,7 @@ def trials_for(check: Check, trials: Sequence[Trial]) -> list[Trial]:
 @dataclass(frozen=True)
 class Judge:
     checks: Sequence[Check]
-    points: Mapping[str, float]
+    crash_takers: Collection[str]  # the checks with `crashes` that carry points
 
     def verdicts(self, trials: Sequence[Trial], settled: Mapping[str, Verdict]) -> dict[str, Verdict]:
         """`settled` has the verdicts of `location` and `builds`."""
@@ -117,7 +117,7 @@ class Judge:
 
     def _takes_crashes(self, case: Case) -> bool:
         """Whether a check such as `runs` fails for a crash on this case, in place of all the others."""
-        return any(check.crashes and self.points[check.id] and check.applies(case) for check in self.checks)
+        return any(check.id in self.crash_takers and check.applies(case) for check in self.checks)
 
 
 def _one_by_one(check: Check, trials: Sequence[Trial]) -> list[Judgement]:

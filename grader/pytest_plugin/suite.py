@@ -36,7 +36,7 @@ class Submission:
 
     @cached_property
     def result(self) -> StudentResult:
-        return grade_submission(self._work.plan, self._work.tree, self._work.place.chosen)
+        return grade_submission(self._work.plan.on_all_cores(), self._work.tree, self._work.place.chosen)
 
     def packed(self) -> str:
         return to_json([self.assignment, self.check_ids, self.result])

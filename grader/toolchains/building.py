@@ -12,15 +12,17 @@ from functools import partial
 from grader.errors import MachineError
 from grader.interface.assignment import Program
 from grader.interface.checks import Failure
-from grader.sandbox.facts import MEGABYTE, Command, Isolation, Limits, Run
+from grader.sandbox.facts import MEGABYTE, Command, Isolation, Limits, Request, Run
+from grader.sandbox.kept import KeptRuns
 from grader.sandbox.session import search_path
 from grader.toolchains.build_log import BuildLog
 from grader.toolchains.catalogue import COMPILERS, providers
 from grader.toolchains.endings import over_limit
-from grader.toolchains.equipping import equipped, open_for
+from grader.toolchains.equipping import equipped
 from grader.toolchains.installations import find_installation
 from grader.toolchains.language import Language
 from grader.toolchains.make import with_sources_renewed
+from grader.toolchains.running import Sandboxes
 from grader.tree import Tree
 
 BUILD_LIMITS = Limits(cpu_seconds=120, memory_mb=2048, processes=128, disk_mb=256)
@@ -31,7 +33,7 @@ _PLACEHOLDER = ".grader-keeps-this-folder"  # a tree has no empty folders
 _MOST_ATTEMPTS = 8
 
 
-def build(language: Language, isolation: Isolation) -> Tree | Failure:
+def build(language: Language, isolation: Isolation, kept: KeptRuns | None = None) -> Tree | Failure:
     """The submission's tree, with what was built added to it."""
     require_tools(language, isolation)
     if not language.build_command():
@@ -41,7 +43,7 @@ def build(language: Language, isolation: Isolation) -> Tree | Failure:
     sources = replace(tree, files={path: tree.files[path] for path in tree.files if path not in stale})
     for _ in range(_MOST_ATTEMPTS):
         argv = with_sources_renewed(language.build_command(), program, sources)
-        run = _run(language, isolation, sources, argv)
+        run = _run(language, isolation, kept, sources, argv)
         log = BuildLog.of(run)
         failure = _failure(language, isolation, run, log)
         # A folder for products is often on the student's disk alone: git keeps no empty ones.
@@ -56,7 +58,7 @@ def build(language: Language, isolation: Isolation) -> Tree | Failure:
     built = _with_products(sources, program, run)
     if run.files:
         return built
-    run_tool = partial(_run, language, isolation, built)
+    run_tool = partial(_run, language, isolation, kept, built)
     return replace(language, tree=built).made_nothing(run_tool, partial(_require, isolation)) or built
 
 
@@ -82,10 +84,12 @@ def _is_product(path: str, content: bytes) -> bool:
     )
 
 
-def _run(language: Language, isolation: Isolation, tree: Tree, argv: tuple[str, ...]) -> Run:
-    with open_for(language, tree, BUILD_LIMITS, isolation) as sandbox:
-        command = Command(argv, python=False, folder=language.program.folder)
-        return sandbox.run(command, keep=BUILD_LIMITS.disk_mb * MEGABYTE)
+def _run(
+    language: Language, isolation: Isolation, kept: KeptRuns | None, tree: Tree, argv: tuple[str, ...]
+) -> Run:
+    command = Command(argv, python=False, folder=language.program.folder)
+    with Sandboxes(language, tree, isolation, kept) as sandboxes:
+        return sandboxes.run(Request(command, BUILD_LIMITS, keep=BUILD_LIMITS.disk_mb * MEGABYTE))
 
 
 def _failure(language: Language, isolation: Isolation, run: Run, log: BuildLog) -> Failure | None:

@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from grader.interface.case import Case
 from grader.interface.checks import Failure
-from grader.sandbox.facts import Isolation, Limits
+from grader.sandbox.facts import Isolation, Limits, Request
+from grader.sandbox.kept import KeptRuns
 from grader.toolchains.building import build
-from grader.toolchains.equipping import open_for
 from grader.toolchains.language import Language
+from grader.toolchains.running import Sandboxes
 
 _MOST_RUNS = 20
 
@@ -21,16 +22,17 @@ def located(
     failures: Mapping[str, Failure],
     limits: Callable[[Case], Limits],
     isolation: Isolation,
+    kept: KeptRuns | None = None,
 ) -> dict[str, Failure]:
     """Those of the failures whose line was found."""
     cases = {key: case for key, failure in failures.items() if (case := _case_to_try(failure))}
     checked = language.with_checks()
-    if not cases or checked is None or isinstance(built := build(checked, isolation), Failure):
+    if not cases or checked is None or isinstance(built := build(checked, isolation, kept), Failure):
         return {}
     found = {}
     for key, case in list(cases.items())[:_MOST_RUNS]:
-        with open_for(checked, built, limits(case), isolation) as sandbox:
-            run = sandbox.run(checked.command(checked.program.adapt(case)))
+        with Sandboxes(checked, built, isolation, kept) as sandboxes:
+            run = sandboxes.run(Request(checked.command(checked.program.adapt(case)), limits(case)))
         if run.limit:
             break  # the checks make it too slow or too large
         better = checked.explain(run, "Your program", "") if run.exit_code else None

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from grader.errors import MachineError
+from grader.judge.identity import running_identity
 from grader.sandbox.facts import Packages
 from grader.sandbox.packages import CACHE_VARIABLE, package_folders
 from tests.assignments.folder.folders import HEAD, case, graded, plan_for, write_assignment
@@ -42,15 +43,19 @@ def cache(tmp_path, monkeypatch):
         yield Path(folder, "cache")
 
 
+def identity_of(plan):
+    return running_identity(plan.assignment, plan.isolation)
+
+
 def test_installed_once_and_part_of_a_results_identity(tmp_path, cache):
     folder = write_assignment(tmp_path / "double", TOML, {"solution.py": USES_IT})
     plan = plan_for(folder)
-    identity = plan.identity()
+    identity = identity_of(plan)
     assert (graded(plan, USES_IT).score, plan.record()["packages"]) == (1, {"tinyfactor": "1.0"})
     offer_package(tmp_path / "index", version="2.0")
-    assert plan_for(folder).identity() == identity
+    assert identity_of(plan_for(folder)) == identity
     shutil.rmtree(cache)
-    assert plan_for(folder).identity() != identity
+    assert identity_of(plan_for(folder)) != identity
 
 
 def test_after_a_kill_two_runs_at_once_share_one_whole_folder(cache):

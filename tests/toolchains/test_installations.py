@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from grader.course.settings import Settings
+from grader.judge.identity import running_identity
 from grader.judge.plan import make_plan
 from grader.sandbox.backends import CONFINING
 from grader.sandbox.facts import Limits
@@ -143,7 +144,7 @@ def test_another_version_of_the_compiler_regrades(tmp_path, monkeypatch):
     plan, identities = make_plan(Settings(assignment=write_files(tmp_path, ASSIGNMENT)), confined()), set()
     for number, version in enumerate(("1.80.0", "1.80.0", "1.81.0")):
         monkeypatch.setenv("PATH", first_on_path(install(tmp_path / str(number), version)))
-        identities.add(plan.identity())
+        identities.add(running_identity(plan.assignment, plan.isolation))
     assert (len(identities), plan.record()["versions"]["rust"]) == (2, "1.81.0")
 
 

@@ -38,7 +38,9 @@ def judged(tmp_path, package, wrong):
         for case in assignment.cases
     ]
     points = {check.id: check.points for check in assignment.checks[1:]}
-    return points, Judge(assignment.checks[1:], points).verdicts(trials, {})
+    return points, Judge(assignment.checks[1:], [check for check in points if points[check]]).verdicts(
+        trials, {}
+    )
 
 
 @pytest.mark.parametrize(
