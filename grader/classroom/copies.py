@@ -1,19 +1,16 @@
 """Pointing out programs that are like one another, or the same as a sample or the reference."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.api import Assignment, Program
+from grader.classroom.code import CodeCache, lexed, starter_code
 from grader.classroom.similarity import Comparison
-from grader.judge.beginning import starter_tree
-from grader.judge.fingerprint import fingerprint
 from grader.judge.plan import Plan
 from grader.judge.verifying import Sample, find_samples
 from grader.repos.folder import read_folder
 from grader.results import StudentResult
-from grader.toolchains.finding import find_program
 from grader.tree import Tree
 
 # The reasons hold no score, so that one which staff have seen stays the same when the class changes.
@@ -23,26 +20,72 @@ _MOST_NAMED = 12
 _FEWEST_RUNS = 60  # with less of their own, two can write the same without having met
 
 
-def with_copies_noted(
-    students: Sequence[StudentResult], plan: Plan, roster_folder: Path, comparison: Comparison
-) -> list[StudentResult]:
-    starter = _fingerprint(plan.assignment, starter_tree(plan.settings))
-    begun = [each for each in students if each.fingerprint not in (None, starter)]
-    short = {id for id, size in comparison.sizes().items() if size < _FEWEST_RUNS}
-    substantial = [each for each in begun if each.id not in short]
-    reasons = defaultdict(list)
-    for id, reason in (
-        *_the_same(substantial, comparison),
-        *_as_published(substantial if starter else begun, plan, roster_folder),
-        *_alike(students, comparison),
-    ):
-        reasons[id].append(reason)
+@dataclass(frozen=True)
+class Copies:
+    plan: Plan
+    roster_folder: Path
+    authors: Mapping[str, str]
+    starter: Tree
+    cache: CodeCache
 
-    def noted(student: StudentResult) -> StudentResult:
-        others = [reason for reason in student.review if not reason.startswith((_SAME, _ALIKE))]
-        return replace(student, review=(*others, *reasons[student.id]))
+    def noted(self, students: Sequence[StudentResult]) -> list[StudentResult]:
+        """The class is compared again only if someone's work has changed."""
+        published = self._as_published(students)
+        work = [(each.id, each.content_id, each.program, each.fingerprint) for each in students]
+        at_hand = [id for id, _ in self.cache.programs(students)]
+        key = work, at_hand, self.authors, self.starter.digest(), published
+        reasons = self.cache.remembered(key, dict[str, list[str]], lambda: self._reasons(students, published))
 
-    return list(map(noted, students))
+        def noted(student: StudentResult) -> StudentResult:
+            others = [reason for reason in student.review if not reason.startswith((_SAME, _ALIKE))]
+            return replace(student, review=(*others, *reasons.get(student.id, ())))
+
+        return list(map(noted, students))
+
+    def _reasons(
+        self, students: Sequence[StudentResult], published: Mapping[str, str]
+    ) -> dict[str, list[str]]:
+        assignment = self.plan.assignment
+        given = starter_code(self.starter, assignment)
+        comparison = Comparison(self.cache.programs(students), self.authors, given)
+        starter = lexed(self.starter, assignment).fingerprint
+        begun = [each for each in students if each.fingerprint not in (None, starter)]
+        short = {id for id, size in comparison.sizes().items() if size < _FEWEST_RUNS}
+        substantial = [each for each in begun if each.id not in short]
+        copied = [each.id for each in (substantial if starter else begun) if each.id in published]
+        reasons = defaultdict(list)
+        for id, reason in (
+            *_the_same(substantial, comparison),
+            *((id, f"{_SAME}as {published[id]}.") for id in copied),
+            *_alike(students, comparison),
+        ):
+            reasons[id].append(reason)
+        return reasons
+
+    def _as_published(self, students: Sequence[StudentResult]) -> dict[str, str]:
+        """By id, the reference or the sample that has their fingerprint."""
+        if not any(each.fingerprint for each in students):
+            return {}
+        assignment, source = self.plan.assignment, self.plan.source
+        trees = {"the reference": assignment.reference()}
+        trees |= {
+            f"the sample {each.name}": read_folder(each.folder) for each in find_samples(source.samples)
+        }
+        trees |= {f"the sample {each.name}": each.tree for each in source.filed()}
+        fingerprints = self.cache.remembered(
+            (assignment.program, [tree.digest() for tree in trees.values()]),
+            list[str],
+            lambda: [lexed(tree, assignment).fingerprint or "" for tree in trees.values()],
+        )
+        found = {}
+        for student in students:
+            names = [
+                name for name, its in zip(trees, fingerprints, strict=True) if its == student.fingerprint
+            ]
+            folder = self.roster_folder / student.repo
+            if names and not (f"the sample {Sample(folder).name}" in names and folder.is_dir()):
+                found[student.id] = names[0]
+        return found
 
 
 def _the_same(students: Sequence[StudentResult], comparison: Comparison) -> Iterator[tuple[str, str]]:
@@ -52,25 +95,6 @@ def _the_same(students: Sequence[StudentResult], comparison: Comparison) -> Iter
     for group in groups.values():
         if len({comparison.authors[id] for id in group}) > 1:
             yield from ((id, f"{_SAME}was handed in by {_named(group)}.") for id in group)
-
-
-def _as_published(
-    students: Sequence[StudentResult], plan: Plan, roster_folder: Path
-) -> Iterator[tuple[str, str]]:
-    if not students:
-        return
-    assignment = plan.assignment
-    published: dict[str | None, list[str]] = defaultdict(list)
-    published[_fingerprint(assignment, assignment.reference())].append("the reference")
-    for sample in find_samples(plan.source.samples):
-        published[_fingerprint(assignment, read_folder(sample.folder))].append(f"the sample {sample.name}")
-    for filed in plan.source.filed():
-        published[_fingerprint(assignment, filed.tree)].append(f"the sample {filed.name}")
-    for student in students:
-        sources, folder = published[student.fingerprint], roster_folder / student.repo
-        is_the_sample = f"the sample {Sample(folder).name}" in sources and folder.is_dir()
-        if sources and not is_the_sample:
-            yield student.id, f"{_SAME}as {sources[0]}."
 
 
 def _alike(students: Sequence[StudentResult], comparison: Comparison) -> Iterator[tuple[str, str]]:
@@ -90,8 +114,3 @@ def _alike(students: Sequence[StudentResult], comparison: Comparison) -> Iterato
 def _named(ids: Sequence[str]) -> str:
     more = f" and {len(ids) - _MOST_NAMED:,} more" if len(ids) > _MOST_NAMED else ""
     return ", ".join(ids[:_MOST_NAMED]) + more
-
-
-def _fingerprint(assignment: Assignment, tree: Tree) -> str | None:
-    program = find_program(assignment, tree)
-    return fingerprint(tree, program) if isinstance(program, Program) else None

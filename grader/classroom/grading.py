@@ -9,7 +9,7 @@ from typing import Any
 from grader import marks
 from grader.classroom.cache import Cache
 from grader.classroom.choosing import Candidate, CommitChooser
-from grader.classroom.code import CodeCache, code_in
+from grader.classroom.code import CodeCache
 from grader.classroom.kept_work import KeptWork
 from grader.classroom.teams import Team
 from grader.judge.plan import Plan
@@ -71,8 +71,7 @@ class TeamGrader:
                 result = replace(result, notes=(*result.notes, found))
         result = replace(result, commit=commit.id, content_id=commit.content_id)
         result = KeptWork(self.code.folder).keep(result, tree)
-        if result.program and not self.code.has(result):
-            self.code.put(result, code_in(tree(), self.plan.assignment))
+        result = self.code.keep(result, tree, self.plan.assignment)
         result = replace(result, notes=(*filter(None, [candidate.note]), *result.notes))
         return marks.with_late_penalty(result, candidate.share_lost)
 

@@ -12,8 +12,8 @@ from typing import Any
 from grader.classroom.cache import Cache
 from grader.classroom.choosing import CommitChooser, when
 from grader.classroom.cluster import ClusterPool
-from grader.classroom.code import CodeCache, starter_code
-from grader.classroom.copies import with_copies_noted
+from grader.classroom.code import CodeCache
+from grader.classroom.copies import Copies
 from grader.classroom.grading import TeamGrader
 from grader.classroom.merging import OWN_SETTINGS, merge
 from grader.classroom.overriding import check_overrides
@@ -27,7 +27,6 @@ from grader.classroom.own_settings import (
     values_of,
 )
 from grader.classroom.records import LOCK_FILE, SNAPSHOT_FOLDER, Records, open_records
-from grader.classroom.similarity import Comparison
 from grader.classroom.teams import Team, authors, form_teams, with_teams_noted
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.course.deadlines import is_later, parse_deadline
@@ -35,6 +34,7 @@ from grader.course.overrides import read_overrides
 from grader.course.roster import Roster, Student, read_roster
 from grader.course.settings import FILE_NAME, Settings
 from grader.errors import GraderError, InputError
+from grader.judge.beginning import starter_tree
 from grader.judge.identity import running_identity
 from grader.judge.plan import Plan
 from grader.judge.pool import LocalPool, Pool, share_of_cores
@@ -72,7 +72,7 @@ class RosterRun:
     def __post_init__(self) -> None:
         self._identities = self._prepared(self.plan)
         self._code = CodeCache(self.cache.folder)
-        self._starter = starter_code(self.plan.settings, self.plan.assignment)
+        self._starter = starter_tree(self.plan.settings)
 
     @property
     def students(self) -> list[Student]:
@@ -94,7 +94,7 @@ class RosterRun:
                 on_result(result)
 
         with closing(open_pool(self.plan)) as pool:
-            plan = replace(self.plan, cores=share_of_cores, for_staff=True)
+            plan = replace(self.plan, cores=share_of_cores, for_staff=True, with_fingerprint=False)
             usual = TeamGrader(plan, pool, self.cache, self.chooser(fetches), self._code, self._identities)
             work = []
             for team in self.chosen:
@@ -126,8 +126,8 @@ class RosterRun:
         """Before any decision. Whole also when the grading was cut short."""
         students, former = merge(self.plan, self.roster.students, self.graded, self.previous)
         students = with_teams_noted(students, self.teams)
-        comparison = Comparison(self._code.programs(students), authors(self.teams), self._starter)
-        students = with_copies_noted(students, self.plan, self.roster.folder, comparison)
+        copies = Copies(self.plan, self.roster.folder, authors(self.teams), self._starter, self._code)
+        students = copies.noted(students)
         fresh = {each.id for each in self.graded.values() if each.earned is not None}
         kept = [each.id for each in students + former if each.id not in fresh and each.auto_score is not None]
         return Results(

@@ -4,14 +4,19 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise
 from typing import Self
 
-from grader.judge.lexing import SourceFile
+from grader.judge.lexing import SourceFile, Token
 
-RUN_LENGTH = 5  # tokens
+RUN_LENGTH = 4  # tokens
 _PASSAGE_LENGTH = 20  # for marking lines: most of any long program's short runs are somewhere in another
-_LEAST_WEIGHT = 0.02  # of a run that everyone has
+# Of a run that most have. With less, what tells a class's many copies from the rest would count for nothing.
+_LEAST_WEIGHT = 0.1
+
+# These can be added or changed without understanding the program.
+_IMPORTS = ("import", "from", "package", "use", "using", "#")
+_MODIFIERS = ("public", "protected", "private", "static", "final", "pub")
 
 # The search for one program's nearest others costs no more in a large class than in a small one.
 _MOST_LOOKED_AT, _NEAREST = 2000, 20
@@ -29,8 +34,9 @@ class CodeFile:
 
     @classmethod
     def of(cls, file: SourceFile) -> Self:
-        words = tuple("" if token.is_name else token.text for token in file.tokens)
-        return cls(file.path, file.text, words, tuple(token.line for token in file.tokens))
+        tokens = list(_telling(file.tokens))
+        words = tuple("" if token.is_name else token.text for token in tokens)
+        return cls(file.path, file.text, words, tuple(token.line for token in tokens))
 
     def runs(self, length: int = RUN_LENGTH) -> Iterator[int]:
         """A number for the run that starts at each word. It holds within this process only."""
@@ -50,6 +56,18 @@ class CodeFile:
 
 
 Code = Sequence[CodeFile]
+
+
+def _telling(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Without imports and modifiers."""
+    starts_a_statement, import_line = True, 0
+    for token, following in pairwise([*tokens, *tokens[-1:]]):
+        if starts_a_statement and token.text in _IMPORTS and not token.is_name:
+            import_line = token.line if token.text != "#" or following.text == "include" else 0
+        if token.line != import_line and (token.is_name or token.text not in _MODIFIERS):
+            yield token
+        if starts_a_statement := token.text == ";" or following.line != token.line:
+            import_line = 0
 
 
 @dataclass(frozen=True)
@@ -75,7 +93,7 @@ class Comparison:
             for run in runs:
                 self._holders[run].setdefault(authors[id], id)
         self._class_size = len({authors[id] for id, runs in self._runs.items() if runs})
-        self._weights = {run: max(_LEAST_WEIGHT, 1 - self._spread(run) ** 2) for run in self._holders}
+        self._weights = {run: self._rarity(len(holders)) for run, holders in self._holders.items()}
         self._totals = {id: self._weight(runs) for id, runs in self._runs.items()}
 
     def sizes(self) -> dict[str, int]:
@@ -110,6 +128,12 @@ class Comparison:
             and sum(map(self._is_rare, self.shared(pair.a, pair.b))) >= _FEWEST_RARE_RUNS
         ]
 
+    def _rarity(self, holders: int) -> float:
+        """Inverse document frequency, scaled so that a run which only a pair has counts 1."""
+        if holders <= 2:
+            return 1
+        return max(_LEAST_WEIGHT, 1 - math.log(holders / 2, self._class_size / 2))
+
     def _spread(self, run: int) -> float:
         """The share of the class that has the run, besides a pair."""
         return max(0, len(self._holders[run]) - 2) / max(1, self._class_size - 2)
@@ -125,8 +149,9 @@ class Comparison:
         return sorted(scored, key=lambda pair: (-pair.score, pair.a, pair.b))
 
     def _score(self, a: str, b: str) -> float:
-        both = self._totals[a] + self._totals[b]
-        return round(2 * self._weight(self.shared(a, b)) / both, 4) if both else 0.0
+        """By the geometric mean of their sizes, so that padding one of them lowers the score less."""
+        size = math.sqrt(self._totals[a] * self._totals[b])
+        return round(self._weight(self.shared(a, b)) / size, 4) if size else 0.0
 
     def _near_pairs(self) -> list[Pair]:
         return self._ranked({(min(a, b), max(a, b)) for a in self._runs for b in self._nearest(a)})

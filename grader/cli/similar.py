@@ -6,18 +6,20 @@ from typing import Any
 import click
 
 from grader.assignments.catalogue import find_source
+from grader.classroom.cache import FOLDER as CACHE_FOLDER
 from grader.classroom.choosing import CommitChooser
-from grader.classroom.code import fetch_code, starter_code
-from grader.classroom.records import SNAPSHOT_FOLDER, require_assignment
+from grader.classroom.code import CodeCache, class_code, starter_code
+from grader.classroom.records import RESULTS_FILE, SNAPSHOT_FOLDER, require_assignment
 from grader.classroom.run import load_roster
 from grader.classroom.similarity import Comparison
 from grader.classroom.teams import authors, form_teams
 from grader.cli.options import config_option, json_option, load_settings, roster_options, tell
 from grader.course.deadlines import parse_deadline
+from grader.judge.beginning import starter_tree
 from grader.reports.pages import similar_page
 from grader.reports.similar import PAGE, side_by_side
 from grader.repos.snapshots import read_snapshot
-from grader.results import to_json
+from grader.results import read_results, to_json
 from grader.storage import write_atomically
 from grader.text import counted, one_line, printable
 
@@ -38,10 +40,12 @@ def command(top: int, json_file: Path | None, **flags: Any) -> None:
     roster = load_roster(settings, trusted_config=flags["config"] is not None)
     assignment, teams = find_source(settings).assignment(), form_teams(roster)
     require_assignment(settings.out, assignment.name)
-    starter = starter_code(settings, assignment)
+    starter = starter_code(starter_tree(settings), assignment)
     deadline = parse_deadline(settings.deadline, settings.timezone) if settings.deadline else None
     chooser = CommitChooser(settings, roster.folder, read_snapshot(settings.out / SNAPSHOT_FOLDER), deadline)
-    programs, missing = fetch_code(assignment, teams, chooser)
+    results, cache = settings.out / RESULTS_FILE, CodeCache(settings.out / CACHE_FOLDER)
+    graded = read_results(results).students if results.exists() else ()
+    programs, missing = class_code(assignment, teams, chooser, graded, cache)
     for notice in roster.notices:
         tell(notice)
     for student, why in missing.items():

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 from grader.api import Program
-from grader.judge.lexing import Token, read_program
+from grader.judge.lexing import SourceFile, Token, read_program
 from grader.tree import Tree
 
 # Two stubs are alike without anyone having copied.
@@ -12,7 +12,11 @@ _FEWEST_TOKENS, _FEWEST_DIFFERENT = 60, 10
 
 
 def fingerprint(tree: Tree, program: Program) -> str | None:
-    tokens = [token for file in read_program(tree, program) for token in file.tokens]
+    return fingerprint_of(read_program(tree, program))
+
+
+def fingerprint_of(files: Sequence[SourceFile]) -> str | None:
+    tokens = [token for file in files for token in file.tokens]
     chosen = _chosen_names(tokens)
     words = [f"#{chosen[each.text]}" if each.text in chosen else each.text for each in tokens]
     if len(words) < _FEWEST_TOKENS or len(set(words)) < _FEWEST_DIFFERENT:

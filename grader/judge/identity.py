@@ -36,7 +36,7 @@ def running_identity(assignment: Assignment, isolation: Isolation) -> str:
 def machine_identity(isolation: Isolation, languages: Sequence[str]) -> dict[str, str]:
     """What must be the same on two machines for them to give the same results."""
     return {
-        "grader": f"{grader.__version__} ({_own_code()})",
+        "grader": f"{grader.__version__} ({own_code()})",
         "Python": sys.version.split()[0],
         "students' Python": find_interpreter(isolation.python).identity(),
         "set of packages": str(package_versions(isolation.packages, isolation.python)),
@@ -46,7 +46,7 @@ def machine_identity(isolation: Isolation, languages: Sequence[str]) -> dict[str
 
 
 @cache
-def _own_code() -> str:
+def own_code() -> str:
     code = hashlib.sha256()
     for package in (Path(grader.__file__).parent, SHIPPED / "reference"):
         for path in sorted(package.rglob("*.py")):

@@ -4,12 +4,16 @@ import posixpath
 import re
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache, lru_cache
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pygments.token import Comment, Name, Number, String
 
 from grader.api import Program
+from grader.errors import InputError
+from grader.text.decoding import decode
 from grader.toolchains.catalogue import ENDINGS, language_by_ending
 from grader.toolchains.language import C_HEADERS
 from grader.tree import Tree
@@ -18,6 +22,7 @@ LARGEST_SOURCE = 200_000  # bytes, in all of a program's files
 _MOST_CPU_SECONDS = 5  # for a file. A lexer takes quadratic time on some text that is no program
 _C_FAMILY = (*ENDINGS["c"], *ENDINGS["cpp"], *C_HEADERS)
 _WORD = re.compile(r"\w+|\S")
+_LINE_END = re.compile(r"\r\n?")
 _IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t].*", re.MULTILINE)
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
 
@@ -38,7 +43,7 @@ class Token(NamedTuple):
 class SourceFile(NamedTuple):
     path: str
     text: str
-    tokens: list[Token]
+    tokens: tuple[Token, ...]
 
 
 def read_program(tree: Tree, program: Program) -> list[SourceFile]:
@@ -76,15 +81,25 @@ def _with_own_modules(tree: Tree, program: Program) -> list[str]:
     return paths
 
 
+@lru_cache(maxsize=32)  # many in a class may have the starter's files
 def read_file(path: str, content: bytes, language: str) -> SourceFile:
-    text = b"\n".join(content.splitlines()).decode("utf-8-sig", errors="replace") + "\n"
+    text = _LINE_END.sub("\n", _decoded(content)).removesuffix("\n") + "\n"
     try:
         found = list(_lexed(text, language))
     except TimeoutError:
         found = []
     if language == "python":
         found = list(_with_blocks(_statements(found)))
-    return SourceFile(path, text, [token for token in found if token.kind != "newline"])
+    return SourceFile(path, text, tuple(token for token in found if token.kind != "newline"))
+
+
+def _decoded(content: bytes) -> str:
+    """A copy that was saved in another encoding is still a copy."""
+    text = content.decode("utf-8-sig", errors="replace")
+    if "\ufffd" in text or "\0" in text:
+        with suppress(InputError):
+            return decode(content, "").content
+    return text
 
 
 def _lexed(text: str, language: str) -> Iterator[Token]:
@@ -121,6 +136,15 @@ def _pieces(text: str, language: str) -> Iterator[tuple[str, str]]:
 def _classified(text: str, language: str) -> Iterator[tuple[str, str]]:
     from pygments.lexers import get_lexer_by_name  # `grade check` seldom needs it
 
+    lexer, give_up = get_lexer_by_name(language, stripnl=False), time.thread_time() + _MOST_CPU_SECONDS
+    for number, (token_type, piece) in enumerate(lexer.get_tokens(text)):
+        if number % 16 == 0 and time.thread_time() > give_up:  # asking takes longer than lexing a token
+            raise TimeoutError
+        yield _class_of(token_type, language), piece
+
+
+@cache
+def _class_of(token_type: Any, language: str) -> str:
     kinds = {
         Comment.PreprocFile: "string",
         Comment.Preproc: "name",  # such as a #define, which is code
@@ -131,11 +155,7 @@ def _classified(text: str, language: str) -> Iterator[tuple[str, str]]:
         Name.Builtin: "builtin",
         Name: "name",
     }
-    lexer, give_up = get_lexer_by_name(language, stripnl=False), time.thread_time() + _MOST_CPU_SECONDS
-    for token_type, piece in lexer.get_tokens(text):
-        if time.thread_time() > give_up:
-            raise TimeoutError
-        yield next((kinds[each] for each in reversed(token_type.split()) if each in kinds), "other"), piece
+    return next((kinds[each] for each in reversed(token_type.split()) if each in kinds), "other")
 
 
 def _statements(tokens: Iterable[Token]) -> Iterator[list[Token]]:

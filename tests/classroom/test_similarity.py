@@ -3,13 +3,20 @@
 import html
 import json
 import re
+import runpy
+import shutil
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from grader.classroom import copies
 from grader.classroom.similarity import CodeFile, Comparison
 from grader.cli import similar
 from grader.errors import InputError
+from grader.judge import lexing
 from grader.judge.lexing import read_file
+from tests.classroom.support import PROGRAMS
 from tests.git_support import write_files
 
 ORIGINAL = """\
@@ -131,7 +138,9 @@ def test_the_starter_and_teammates_are_left_out():
 
 def test_what_the_whole_class_has_counts_for_little():
     sources = {id: ORIGINAL + own for id, own in INDEPENDENT.items()}
-    assert compare(sources).ranking(1)[0].score < 0.2
+    best = compare(sources).ranking(1)[0]
+    alone = compare({id: sources[id] for id in (best.a, best.b)}).ranking(1)[0]
+    assert best.score < alone.score / 2
 
 
 def test_only_whole_passages_are_marked_and_none_of_the_starter():
@@ -141,6 +150,44 @@ def test_only_whole_passages_are_marked_and_none_of_the_starter():
 
     assert marked(INDEPENDENT["counter"]) == set()
     assert marked(ORIGINAL, starter=f"{HEAD}\n{READ}\n{TALLY}") == {21, 22, 23}
+
+
+def test_all_of_the_disguises_at_once_stand_out():
+    copy = DISGUISES["guard"].replace("s(path):", "s(path: str) -> list[str]:").replace("word", "term")
+    head, read, tally, main = copy.replace("= {}\n", "= {}\n    pass\n").split("\n\n")
+    comparison = compare(
+        {"a": ORIGINAL, "b": "\n".join(["import os", head, tally, read, main])} | INDEPENDENT
+    )
+    assert ids(comparison.standing_out()) == [("a", "b")]
+
+
+@pytest.mark.parametrize(
+    ("language", "added", "kept"),
+    [
+        ("python", "from os import path; import re\n", "x = yield from use"),
+        ("java", "package a; import java.util.*; public static final ", "int from = 1;"),
+        ("cpp", '#include <set>\n#include "a.h"\nusing namespace std; static ', "int use;\n#define N 5"),
+        ("rust", "use std::io;\npub ", "fn from() {}"),
+        ("javascript", 'import fs from "fs";\n', "use(1);"),
+    ],
+)
+def test_imports_and_modifiers_are_left_out_but_not_what_follows_them(language, added, kept):
+    file = CodeFile.of(read_file("a", (added + kept).encode(), language))
+    assert len(file.words) == len(read_file("a", kept.encode(), language).tokens)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-8-sig", "cp1253"])
+def test_the_encoding_does_not_count(encoding):
+    source = ORIGINAL + 'print("Αυτές είναι οι δέκα πιο συχνές λέξεις του κειμένου")\n'
+    saved = source.replace("\n", "\r\n").encode(encoding)
+    assert read_file("a.py", saved, "python") == read_file("a.py", source.encode(), "python")
+
+
+def test_a_class_that_is_mostly_copies_is_ranked_as_well_as_by_plain_5_grams():
+    benchmark = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/disguises.py"))
+    habit = "Some places always changed, some never"
+    ours, plain = (sum(benchmark["areas"](benchmark[each], habit, 1)) for each in ("ours", "plain_5_grams"))
+    assert ours >= plain
 
 
 def test_literals_count():
@@ -164,14 +211,14 @@ def test_a_roster_run_tells_staff_alone_of_a_pair_that_stands_out(small_class):
     starter = INDEPENDENT["counter"] + INDEPENDENT["groups"]
     write_files(small_class.folder, {"starter/double.py": starter})
     small_class.settings('starter = "starter"')
-    copies = {"s01": ORIGINAL, "s02": DISGUISES["dead-line"]}
+    copied = {"s01": ORIGINAL, "s02": DISGUISES["dead-line"]}
     idle = {"s03": starter, "s04": starter}
-    hand_in(small_class, copies | idle | {"s05": INDEPENDENT["loops"], "s06": SHORT.format("print(4)")})
+    hand_in(small_class, copied | idle | {"s05": INDEPENDENT["loops"], "s06": SHORT.format("print(4)")})
     reason = "Far more alike than is usual in this class: s01, s02. `grade similar` shows them side by side."
     for only in ([], ["--only", "s03"]):
         small_class.grade(*only)
         listed = {id: each.review for id, each in small_class.students.items() if each.review}
-        assert listed == dict.fromkeys(copies, (reason,))
+        assert listed == dict.fromkeys(copied, (reason,))
     assert "s02" not in small_class.feedback("s01")
 
 
@@ -195,7 +242,40 @@ def test_the_command_runs_nothing_and_its_page_shows_code_as_text(small_class):
     assert "<script" not in page
     assert markup in html.unescape(side)
     marked = re.findall("<mark>(.*)</mark>", side)
-    assert list(map(html.unescape, marked)) == list(filter(None, copy.splitlines()[3:]))
+    assert list(map(html.unescape, marked)) == list(filter(None, copy.splitlines()[4:]))
+
+
+def test_a_run_lexes_each_file_once_and_a_rerun_compares_nothing(small_class, monkeypatch):
+    hand_in(small_class, {"s01": ORIGINAL, "s02": DISGUISES["names"]})
+    reader = Mock(wraps=lexing.read_file)
+    monkeypatch.setattr(lexing, "read_file", reader)
+    small_class.grade()
+    first = small_class.students
+    monkeypatch.setattr(copies, "Comparison", None)
+    small_class.grade()
+    assert reader.call_count == 2
+    assert small_class.students == first
+    assert first["s01"].review == (
+        "The same program, apart from comments and names, was handed in by s01, s02.",
+    )
+
+
+def test_the_commit_that_was_graded_is_compared(small_class):
+    def shown():
+        small_class._run(similar.command)
+        return re.findall(r"# (\w+ \w+ work)", (small_class.out / "similar.html").read_text("utf-8"))
+
+    small_class.settings('deadline = "2026-03-01 12:00"', "[late]", "share_per_day = 0.1", "max_days = 3")
+    small_class.roster("s01", "s02")
+    for id, early, late in (("s01", 10, 10), ("s02", 0, 10)):
+        small_class.push(id, f"{PROGRAMS[early]} # {id} early work", date="2026-02-28T12:00:00Z")
+        small_class.push(id, f"{PROGRAMS[late]} # {id} late work", date="2026-03-02T10:00:00Z")
+    assert shown() == ["s01 early work", "s02 early work"]
+    small_class.grade()
+    small_class.push("s02", "print() # s02 later work", date="2026-03-02T11:00:00Z")
+    assert shown() == ["s01 early work", "s02 late work"]
+    shutil.rmtree(small_class.out / ".cache")
+    assert shown() == ["s01 early work", "s02 late work"]
 
 
 def test_a_missing_starter_is_named(small_class):
