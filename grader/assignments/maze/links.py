@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import cast
 
 Cell = tuple[int, int]
 Link = tuple[Cell, Cell]
@@ -39,6 +40,8 @@ def format_link(link: Link) -> str:
 def read_maze(data: bytes) -> MazeFile:
     """Every link that can be made out, also from lines that are not in the required form."""
     lines = data.rstrip().split(b"\n", MAX_LINES)[:MAX_LINES] if data.strip() else []
+    if max(map(len, lines), default=0) < _LONGEST_READABLE and all(required := list(map(_required, lines))):
+        return MazeFile(cast("list[Link]", required), range(1, len(lines) + 1), [])
     links, line_numbers, bad_lines = [], [], []
     for number, line in enumerate(lines, 1):
         link = _required(line) if len(line) < _LONGEST_READABLE else _required.__wrapped__(line)

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.api import Failure, Judgement, Pass, Trial
-from grader.assignments.maze.links import Cell
+from grader.assignments.maze.search import Search, search_along
 from grader.assignments.maze.survey import Survey
 
-_WAYS = {(-1, 0): "left", (1, 0): "right", (0, -1): "up", (0, 1): "down"}
+_WAYS = ("left", "right", "up", "down")
 _NUMBERS = {2: "two", 3: "three", 4: "four"}
 
 _FEWEST_CHOICES = 200
@@ -60,11 +60,13 @@ def random_order(trials: Sequence[Trial]) -> Judgement:
 
 def rarest_way(mazes: Iterable[Survey]) -> Habit | None:
     """Among the depth-first mazes. None if they hold too few choices to tell."""
-    taken: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    choices: Counter[tuple[int, str]] = Counter()
     for maze in mazes:
         if maze.is_tree and maze.crossing is None and maze.reached == maze.n**2:
-            for open_ways, way in _choices(maze):
-                taken[open_ways][way] += 1
+            choices.update(_choices(maze.search or search_along(maze.n, maze.start, maze.links)))
+    taken: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    for (bits, way), count in choices.items():
+        taken[tuple(each for place, each in enumerate(_WAYS) if bits >> place & 1)][way] = count
     habits = (
         Habit(open_ways, way, counts[way], counts.total())
         for open_ways, counts in taken.items()
@@ -74,23 +76,14 @@ def rarest_way(mazes: Iterable[Survey]) -> Habit | None:
     return min(habits, key=lambda habit: habit.share, default=None)
 
 
-def _choices(maze: Survey) -> Iterator[tuple[tuple[str, ...], str]]:
-    linked: dict[Cell, set[Cell]] = defaultdict(set)
-    for one, other in maze.links:
-        linked[one].add(other)
-        linked[other].add(one)
-    # Number the cells so that each subtree has consecutive numbers, and find where each ends.
-    number: dict[Cell, int] = {}
-    steps, waiting = [], [(maze.start, maze.start)]
-    while waiting:
-        parent, cell = waiting.pop()
-        number[cell] = len(number)
-        steps.append((parent, cell))
-        waiting += [(cell, other) for other in linked[cell] if other not in number]
-    last = dict(number)
-    for parent, cell in reversed(steps[1:]):
-        last[parent] = max(last[parent], last[cell])
-        x, y = parent
-        beside = {way: number.get((x + dx, y + dy), -1) for (dx, dy), way in _WAYS.items()}
-        open_ways = tuple(way for way, other in beside.items() if number[cell] <= other <= last[cell])
-        yield open_ways, _WAYS[cell[0] - x, cell[1] - y]
+def _choices(search: Search) -> Iterator[tuple[int, str]]:
+    """The open ways of each move, a bit for each of `_WAYS`, and the way taken."""
+    stride = search.numbering.stride
+    ways = dict(zip((-stride, stride, -1, 1), _WAYS, strict=True))
+    # Seen from the end, a cell's later neighbours lie under this child, unless a later child had them.
+    later, had = search.numbering.grid(0), search.numbering.grid(0)
+    for cell, child in reversed(search.moves):
+        later[child] = 1
+        beside = later[cell - stride] + 2 * later[cell + stride] + 4 * later[cell - 1] + 8 * later[cell + 1]
+        yield beside - had[cell], ways[child - cell]
+        had[cell] = beside

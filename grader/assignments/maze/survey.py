@@ -1,16 +1,16 @@
 """The tree properties of a list of links on an n by n grid, stated in networkx.
 
-Most right programs write each link as they follow it, and one quick pass accepts those without loading
-networkx. It never rejects: every maze that loses a point has been judged by `by_networkx`.
+A quick pass accepts right mazes without loading networkx. It never rejects: every maze that loses a point
+has been judged by `by_networkx`.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import product
 from typing import TYPE_CHECKING
 
 from grader.assignments.maze.links import Cell, Link
+from grader.assignments.maze.search import Search, find_search
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -27,6 +27,7 @@ class Survey:
     is_tree: bool  # the reached cells hang together by single steps, with no cycle
     # In such a tree, side-by-side cells of which neither is the other's ancestor: it is not depth first.
     crossing: Link | None
+    search: Search | None = field(default=None, compare=False)  # if the quick pass accepted it
 
     def inside(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.n and 0 <= cell[1] < self.n
@@ -50,8 +51,8 @@ class Survey:
 
 
 def survey(n: int, start: Cell, links: Sequence[Link]) -> Survey:
-    if is_a_search_in_order(n, start, links):
-        return Survey(n, start, links, [], [], n * n, is_tree=True, crossing=None)
+    if search := find_search(n, start, links):
+        return Survey(n, start, links, [], [], n * n, is_tree=True, crossing=None, search=search)
     return by_networkx(n, start, links)
 
 
@@ -101,25 +102,3 @@ def _grid(n: int) -> "nx.Graph[Cell]":
 
     grid: nx.Graph[Cell] = nx.grid_2d_graph(n, n)
     return grid
-
-
-def is_a_search_in_order(n: int, start: Cell, links: Sequence[Link]) -> bool:
-    if len(links) != n * n - 1:
-        return False
-    beside = _neighbours(n)
-    unreached, path = set(beside) - {start}, [start]
-    for parent, child in links:
-        while path[-1] != parent:
-            if not unreached.isdisjoint(beside.get(path.pop(), ())) or not path:
-                return False
-        if child not in unreached or child not in beside.get(parent, ()):
-            return False
-        unreached.remove(child)
-        path.append(child)
-    return True
-
-
-@lru_cache(maxsize=32)
-def _neighbours(n: int) -> dict[Cell, frozenset[Cell]]:
-    cells = product(range(n), repeat=2)
-    return {(x, y): frozenset([(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]) for x, y in cells}

@@ -12,7 +12,7 @@ from grader.assignments.maze import checks, strategies
 from grader.assignments.maze.arguments import Arguments
 from grader.assignments.maze.links import read_maze
 from grader.assignments.maze.output import Output
-from grader.assignments.maze.survey import by_networkx, is_a_search_in_order, survey
+from grader.assignments.maze.survey import by_networkx, survey
 from reference.make_maze import as_text, make_maze, shuffler
 
 JUDGES = {
@@ -94,12 +94,17 @@ def test_a_maze_damaged_in_one_way(maze):
     assert ours(*maze) == by_definition(*maze)
 
 
-@given(damaged_mazes())
-def test_the_quick_pass_accepts_only_what_networkx_does(maze):
-    arguments, damaged = maze
-    assert is_a_search_in_order(arguments.n, arguments.start, right_maze(arguments))
-    for links in (damaged, right_maze(arguments)):
-        assert survey(arguments.n, arguments.start, links) == by_networkx(arguments.n, arguments.start, links)
+@given(damaged_mazes(), st.integers())
+def test_the_quick_pass_accepts_exactly_the_mazes_that_networkx_finds_right(maze, seed):
+    (arguments, damaged), chance = maze, random.Random(seed)
+    n, start = arguments.n, arguments.start
+    for written in (damaged, right_maze(arguments)):
+        jumbled = [tuple(chance.sample(link, 2)) for link in chance.sample(written, len(written))]
+        for links in (written, jumbled):
+            quick, slow = survey(n, start, links), by_networkx(n, start, links)
+            assert quick == slow
+            is_whole = slow.reached == n * n == len(links) + 1
+            assert bool(quick.search) == (is_whole and slow.is_tree and not slow.crossing)
 
 
 def test_depth_first_trees_are_exactly_those_that_a_search_can_make():

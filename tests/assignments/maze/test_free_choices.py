@@ -3,6 +3,7 @@
 import random
 from itertools import product
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -53,6 +54,13 @@ def test_every_combination_is_recognised(orders, call, among, from_end, seed_typ
     )
     assert choices.startswith("the seed as text" if seed_type is str else "the seed as an integer")
     assert call in choices
+
+
+@pytest.mark.parametrize("ending", [b"", b"\n\n", b" \n"])
+def test_a_file_that_ends_otherwise_than_the_references_is_not_equivalent(ending):
+    usual = students_output(SMALL[0], dict.fromkeys(product((-1, 0, 1), repeat=2), STEPS))
+    assert infer_choices([usual])
+    assert infer_choices([Output.of(usual.arguments, usual.name, usual.content[:-1] + ending)]) is None
 
 
 def test_choices_that_change_between_cases_are_not_equivalent():

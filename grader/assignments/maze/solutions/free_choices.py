@@ -9,18 +9,20 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import permutations, product
+from itertools import compress, permutations, product
 
-from grader.assignments.maze.links import Cell
 from grader.assignments.maze.output import Output
-from reference.make_maze import as_text
+from grader.assignments.maze.search import Search
+from grader.assignments.maze.survey import Survey
 
-Step = tuple[int, int]
+Step = str
 Order = tuple[Step, ...]
 Part = tuple[int, int]  # for x and y: -1 on the first line, 1 on the last, 0 between
 
-_STEP_NAMES = {(0, 1): "(x, y+1)", (-1, 0): "(x-1, y)", (0, -1): "(x, y-1)", (1, 0): "(x+1, y)"}
-_STEPS: Order = tuple(_STEP_NAMES)
+_CHANGES = {"(x, y+1)": (0, 1), "(x-1, y)": (-1, 0), "(x, y-1)": (0, -1), "(x+1, y)": (1, 0)}
+_STEPS: Order = tuple(_CHANGES)
+_ORDERS: list[Order] = list(permutations(_STEPS))
+_OPEN_STEPS = {near: tuple(compress(_STEPS, near)) for near in product((0, 1), repeat=4)}
 _PARTS = {
     (0, 0): "inside",
     (0, -1): "top border",
@@ -62,114 +64,116 @@ _METHODS = [
 ]
 
 
-@dataclass(frozen=True)
-class Moment:
-    """The search stands in a cell, and takes one step from it."""
-
-    part: Part
-    open_on_entry: Order | None  # set only on first entering the cell
-    open_now: Order
-    step: Step | None  # None when it entered a dead end
-    cell: Cell
+# The search stands in a cell of some part, perhaps for the first time, and has these steps open. Then it
+# takes one, or none if it has entered a dead end.
+Moment = tuple[int, Part, bool, Order, Step | None]
 
 
 def infer_choices(outputs: Sequence[Output]) -> str | None:
     """The choices in words, or None if no one set of them explains every output."""
-    survivors = {method: _all_orders(method) for method in _METHODS}
+    survivors = {method: dict.fromkeys(_PARTS, frozenset(_ORDERS)) for method in _METHODS}
     for output in outputs:
-        moments = _replay(output)
-        if moments is None:
+        search = output.survey.search
+        if search is None or not search.as_written or not _is_laid_out_as_the_references(output):
             return None
-        seed = output.arguments.seed
+        moments, seed = _replay(output.survey, search), output.arguments.seed
         survivors = {
             method: orders for method, orders in survivors.items() if _narrow(method, orders, seed, moments)
         }
         if not survivors:
             return None
     method, orders = next(iter(survivors.items()))
-    return f"{method}; {_describe(orders)}"
+    return f"{method}; {_describe(method, orders)}"
 
 
-def _replay(output: Output) -> list[Moment] | None:
-    """None unless the file is a whole depth-first walk, written as the reference writes one."""
-    maze = output.survey
-    whole = len(maze.links) == maze.n**2 - 1 and maze.reached == maze.n**2 and not maze.strays
-    if not whole or output.content.replace(b"\r\n", b"\n") != as_text(list(maze.links)).encode():
-        return None
-    unvisited = set(product(range(maze.n), repeat=2)) - {maze.start}
-    links, path, entering, moments = iter(maze.links), [maze.start], True, []
-    while path:
-        x, y = cell = path[-1]
-        steps = tuple([step for step in _STEPS if (x + step[0], y + step[1]) in unvisited])
-        taken = None
-        if steps:
-            parent, child = next(links)
-            if parent != cell or child not in unvisited:
-                return None
-            taken = child[0] - x, child[1] - y
-            unvisited.remove(child)
-            path.append(child)
-        else:
-            path.pop()
-        if entering or steps:
-            part = (x == maze.n - 1) - (x == 0), (y == maze.n - 1) - (y == 0)
-            moments.append(Moment(part, steps if entering else None, steps, taken, cell))
-        entering = bool(steps)
+def _is_laid_out_as_the_references(output: Output) -> bool:
+    """The required form also allows spaces after a link, and more or fewer line ends after the last."""
+    content, lines = output.content.replace(b"\r\n", b"\n"), len(output.file.links)
+    return not output.file.bad_lines and content.count(b")\n") == lines and content.endswith(b")\n")
+
+
+def _replay(maze: Survey, search: Search) -> list[Moment]:
+    numbering, last = search.numbering, maze.n - 1
+    stride, unvisited = numbering.stride, numbering.grid(maze.n)
+    steps = dict(zip((1, -stride, -1, stride), _STEPS, strict=True))
+    sides = [(line == last) - (line == 0) for line in range(maze.n)]
+    moments: list[Moment] = []
+
+    def stand(cell: int, entering: bool, step: Step | None) -> None:
+        near = unvisited[cell + 1], unvisited[cell - stride], unvisited[cell - 1], unvisited[cell + stride]
+        part = sides[cell // stride - 1], sides[cell % stride]
+        moments.append((cell, part, entering, _OPEN_STEPS[near], step))
+
+    entered = numbering.number(maze.start)
+    unvisited[entered] = 0
+    for cell, child in search.moves:
+        if cell != entered:
+            stand(entered, True, None)
+        stand(cell, cell == entered, steps[child - cell])
+        entered, unvisited[child] = child, 0
+    stand(entered, True, None)
     return moments
 
 
-def _narrow(method: Method, orders: dict[Part, list[Order]], seed: str, moments: list[Moment]) -> bool:
+def _narrow(method: Method, orders: dict[Part, frozenset[Order]], seed: str, moments: list[Moment]) -> bool:
     """Strike out the orders that this walk rules out, and say whether each part has one left."""
     generator = random.Random(int(seed) if method.integer_seed else seed)
-    shuffled: dict[Cell, tuple[Order, Sequence[int]]] = {}
-    for moment in moments:
+    shuffled: dict[int, tuple[Order, tuple[int, ...]]] = {}
+    for cell, part, entering, open_now, step in moments:
         if method.call == "choice":
-            if moment.step:
-                shuffled[moment.cell] = moment.open_now, [generator.choice(range(len(moment.open_now)))]
-        elif moment.open_on_entry is not None:
-            listed = moment.open_on_entry if method.among == "unvisited" else orders[moment.part][0]
-            shuffled[moment.cell] = listed, _positions(method, generator, len(listed))
-        if len(moment.open_now) > 1:
-            left = orders[moment.part]
-            left[:] = [order for order in left if _leads_here(order, *shuffled[moment.cell], moment)]
-            if not left:
+            if step:
+                shuffled[cell] = open_now, (generator.choice(range(len(open_now))),)
+        elif entering:
+            listed = open_now if method.among == "unvisited" else _listed(method.among, part)
+            shuffled[cell] = listed, _positions(method, generator, len(listed))
+        if len(open_now) > 1:
+            orders[part] &= _leading_to(step, *shuffled[cell], open_now)
+            if not orders[part]:
                 return False
     return True
 
 
-def _positions(method: Method, generator: random.Random, length: int) -> list[int]:
+def _positions(method: Method, generator: random.Random, length: int) -> tuple[int, ...]:
     positions = list(range(length))
     if method.call == "sample":
         positions = generator.sample(positions, length)
     else:
         generator.shuffle(positions)
-    return positions[::-1] if method.from_end else positions
-
-
-def _leads_here(order: Order, listed: Order, positions: Sequence[int], moment: Moment) -> bool:
-    in_order = [step for step in order if step in listed]
-    return moment.step == next(in_order[place] for place in positions if in_order[place] in moment.open_now)
-
-
-def _all_orders(method: Method) -> dict[Part, list[Order]]:
-    return {
-        part: list(permutations(_STEPS if method.among == "all four" else _in_bounds(part)))
-        for part in _PARTS
-    }
+    return tuple(positions[::-1] if method.from_end else positions)
 
 
 @cache
-def _in_bounds(part: Part, order: Order = _STEPS) -> Order:
-    return tuple(step for step in order if step not in ((part[0], 0), (0, part[1])))
+def _leading_to(step: Step, listed: Order, positions: tuple[int, ...], open_now: Order) -> frozenset[Order]:
+    """The orders under which `step` is the first that is open, when `listed` is taken in these positions."""
+    return frozenset(
+        order
+        for order, in_order in _arrangements(listed)
+        if step == next(in_order[place] for place in positions if in_order[place] in open_now)
+    )
 
 
-def _describe(orders: dict[Part, list[Order]]) -> str:
+@cache
+def _arrangements(listed: Order) -> list[tuple[Order, Order]]:
+    """Each order of all four steps, with how it arranges these."""
+    return [(order, tuple(step for step in order if step in listed)) for order in _ORDERS]
+
+
+@cache
+def _listed(among: str, part: Part) -> Order:
+    beyond = () if among == "all four" else ((part[0], 0), (0, part[1]))
+    return tuple(step for step, change in _CHANGES.items() if change not in beyond)
+
+
+def _describe(method: Method, orders: dict[Part, frozenset[Order]]) -> str:
     def exceptions(usual: Order) -> list[Part]:
-        return [part for part in _PARTS if {usual, _in_bounds(part, usual)}.isdisjoint(orders[part])]
+        return [part for part in _PARTS if usual not in orders[part]]
 
-    def named(order: Order) -> str:
-        return ", ".join(_STEP_NAMES[step] for step in order)
+    def first(part: Part) -> Order:
+        listed = _listed(method.among, part)
+        fitting = {in_order for order, in_order in _arrangements(listed) if order in orders[part]}
+        return next(each for each in permutations(listed) if each in fitting)
 
-    usual = min(orders[0, 0], key=lambda order: len(exceptions(order)))
-    others = "".join(f"; {_PARTS[part]}: {named(orders[part][0])}" for part in exceptions(usual))
-    return f"neighbours in the order {named(usual)}{others}"
+    fitting = (order for order in _ORDERS if order in orders[0, 0])
+    usual = min(fitting, key=lambda order: len(exceptions(order)))
+    others = "".join(f"; {_PARTS[part]}: {', '.join(first(part))}" for part in exceptions(usual))
+    return f"neighbours in the order {', '.join(usual)}{others}"

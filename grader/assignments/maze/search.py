@@ -1,0 +1,110 @@
+"""The quick pass that accepts a right maze: finding a depth-first search that would have made its links.
+
+A class's mazes have millions of links, so here a cell is a number, and a list says which are unreached.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+
+from grader.assignments.maze.links import Cell, Link
+
+Move = tuple[int, int]  # from one numbered cell to another beside it
+
+_USUAL_SIDE = 30  # grids up to this size share one numbering
+
+
+class Numbering:
+    """A cell's neighbours are 1 away in y and `stride` away in x. Around the grid are numbers of no cell."""
+
+    def __init__(self, side: int) -> None:
+        self.stride = side + 1
+        numbers = {cell: self.number(cell) for cell in product(range(side), range(side))}
+        self.moves: dict[Link, Move] = {
+            ((x, y), other): (number, numbers[other])
+            for (x, y), number in numbers.items()
+            for other in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))
+            if other in numbers
+        }
+
+    def number(self, cell: Cell) -> int:
+        return (cell[0] + 1) * self.stride + cell[1]
+
+    def grid(self, n: int) -> list[int]:
+        """For each number, 1 if it is a cell of the n by n grid, and otherwise 0."""
+        column = [1] * n + [0] * (self.stride - n)
+        return [0] * self.stride + column * n + [0] * self.stride * (self.stride - n)
+
+
+@dataclass(frozen=True)
+class Search:
+    """Moves in an order in which a search from the start can make them."""
+
+    numbering: Numbering
+    moves: Sequence[Move]
+    as_written: bool = False  # the links are in this order, and this way round
+
+
+def find_search(n: int, start: Cell, links: Sequence[Link]) -> Search | None:
+    """None unless the links are a depth-first tree over the whole grid, and nothing more."""
+    if len(links) != n * n - 1 or not 0 <= min(start) <= max(start) < n:
+        return None
+    numbering = _numbering(max(n, _USUAL_SIDE))
+    try:
+        moves = list(map(numbering.moves.__getitem__, links))
+    except KeyError:
+        return None
+    if _is_depth_first(n, start, numbering, moves):
+        return Search(numbering, moves, as_written=True)
+    moves = _in_order(n, start, numbering, moves)
+    is_whole = len(moves) == len(links)
+    return Search(numbering, moves) if is_whole and _is_depth_first(n, start, numbering, moves) else None
+
+
+def search_along(n: int, start: Cell, links: Sequence[Link]) -> Search:
+    """A walk of whichever links join side-by-side cells of the grid."""
+    numbering = _numbering(max(n, _USUAL_SIDE))
+    return Search(numbering, _in_order(n, start, numbering, filter(None, map(numbering.moves.get, links))))
+
+
+_numbering = lru_cache(maxsize=2)(Numbering)
+
+
+def _is_depth_first(n: int, start: Cell, numbering: Numbering, moves: Sequence[Move]) -> bool:
+    """Whether each move enters a new cell, and the walk turns back only where it has no way on."""
+    unreached, stride, here = numbering.grid(n), numbering.stride, numbering.number(start)
+    unreached[here] = 0
+    path: list[int] = []
+    for parent, child in moves:
+        while here != parent:
+            if unreached[here - 1] or unreached[here + 1] or unreached[here - stride]:
+                return False
+            if unreached[here + stride] or not path:
+                return False
+            here = path.pop()
+        if not unreached[child]:
+            return False
+        unreached[child] = 0
+        path.append(here)
+        here = child
+    return True
+
+
+def _in_order(n: int, start: Cell, numbering: Numbering, moves: Iterable[Move]) -> list[Move]:
+    """A tree's moves from the start, branch by branch. It is depth first in every such order, or in none."""
+    unreached, first = numbering.grid(n), numbering.number(start)
+    linked: list[tuple[int, ...]] = [()] * len(unreached)
+    for one, other in set(moves):
+        linked[one] += (other,)
+        linked[other] += (one,)
+    unreached[first] = 0
+    ordered, waiting = [], [(first, first)]
+    while waiting:
+        ordered.append(move := waiting.pop())
+        here = move[1]
+        for other in linked[here]:
+            if unreached[other]:
+                unreached[other] = 0
+                waiting.append((here, other))
+    return ordered[1:]
