@@ -8,7 +8,7 @@ from grader.api import Check, Failure, Run, Trial
 from grader.interface.checks import STDOUT, RightOutput
 from grader.judge.explaining import command_line
 from grader.judge.plan import Plan
-from grader.judge.verdicts import Verdict
+from grader.judge.verdicts import Verdict, share_of
 from grader.results import CheckResult, Excerpt, RunExcerpt, StudentResult, to_json
 from grader.text import counted, one_line
 from grader.text.differences import shared_length
@@ -32,13 +32,14 @@ def with_excerpts(
         return result
     checks, room = {check.id: check for check in plan.assignment.checks}, _ROOM
     runs: dict[str, RunExcerpt] = {}
-    for each in sorted(result.checks, key=lambda each: not each.unjudged):
+    waiting = {check for check, verdict in verdicts.items() if share_of(verdict) == "unjudged"}
+    for each in sorted(result.checks, key=lambda each: each.id not in waiting):
         check, verdict = checks[each.id], verdicts[each.id]
         if room > 0 and (trial := _trial_behind(each, check, verdict, trials)):
             run = _run_excerpt(language, trial, check.right_outputs(trial.case))
             if trial.case.hidden and isinstance(verdict, Failure):
                 run = replace(run, account=_ends(f"{verdict.text}\n{verdict.detail}".strip()))
-            if run not in runs.values() or not each.unjudged:
+            if run not in runs.values() or each.id not in waiting:
                 runs[each.id], room = run, room - len(to_json(run))
     visible = (trial for trial in trials if not trial.case.hidden and not trial.case.driver)
     first = None if runs else next(visible, None)
@@ -56,7 +57,8 @@ def _trial_behind(
         return None
     if isinstance(verdict, Failure) and verdict.trial:
         return verdict.trial
-    return next((each for each in trials if check.applies(each.case)), None) if result.unjudged else None
+    its_trials = (each for each in trials if check.applies(each.case))
+    return next(its_trials, None) if share_of(verdict) == "unjudged" else None
 
 
 def _run_excerpt(language: Language, trial: Trial, right: Sequence[RightOutput]) -> RunExcerpt:

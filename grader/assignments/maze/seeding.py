@@ -22,13 +22,16 @@ _ORDINARY_REPEATS = 4
 
 def repeats(trials: Sequence[Trial]) -> list[Case]:
     """A spread of cases again as they were, and two under other hash seeds."""
-    written = [trial.case for trial in with_mazes(trials)]
+    cases = [trial.case for trial in with_mazes(trials)]
+    # A case that the settings add is run twice, and leaves the choice of the others as it was.
+    added = [case for case in cases if case.origin == "fixed" and not case.name]
+    written = [case for case in cases if case not in added] or added
     # `if seed:` leaves the generator unseeded for 0, so that case is always among them.
     first = ([case for case in written if case.name == SEED_ZERO] or written)[:1]
     spread = written[:: len(written) // _ORDINARY_REPEATS + 1][1:]
     return [
         *(case.again(hash_seed) for hash_seed, case in enumerate([*first, *written[-1:]], 1)),
-        *(case.again() for case in [*first, *spread]),
+        *(case.again() for case in [*first, *spread, *added]),
     ]
 
 
