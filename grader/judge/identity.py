@@ -20,6 +20,8 @@ from grader.sandbox.session import search_path
 from grader.storage import digest
 from grader.toolchains.self_test import compiler_versions, languages_used
 
+_LIBRARY_INDEX = Path("/etc/ld.so.cache")  # written anew when a system library is installed or upgraded
+
 
 def running_identity(assignment: Assignment, isolation: Isolation) -> str:
     """On this machine. The files, the command and the limits are in each run's own key."""
@@ -29,7 +31,7 @@ def running_identity(assignment: Assignment, isolation: Isolation) -> str:
     return digest(
         machine_identity(isolation, languages_used(assignment)),
         (isolation.backend, isolation.user, isolation.python, isolation.readable),
-        _state_of([*isolation.readable, *filter(Path.is_absolute, tools)]),
+        _state_of([_LIBRARY_INDEX, *isolation.readable, *filter(Path.is_absolute, tools)]),
     )
 
 
