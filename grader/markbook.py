@@ -1,68 +1,138 @@
 """One output folder's marks: record, undo and list decisions, and keep the reports up to date.
 
-Nothing here runs a student's code. Each call takes the folder's lock and reads the files afresh, so any
-number of threads and processes, and a grading run, can write at once.
+Nothing here runs a student's code. Each change takes the folder's lock, and reads the files again if another
+has written them. So any number of threads and processes, and a grading run, can write at once.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+import threading
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from grader.classroom.deciding import decided, require_valid
+from grader.classroom.deciding import Sight, decided, require_valid
 from grader.classroom.merging import NOT_YET
 from grader.classroom.overriding import take_overrides
-from grader.classroom.records import RESULTS_FILE, Records, open_records
+from grader.classroom.records import (
+    RESULTS_FILE,
+    open_records,
+    read_records,
+    records_lock,
+    save_decisions,
+    state_of_records,
+)
 from grader.classroom.run import RosterRun
 from grader.course.decisions import Change, Decision, Decisions, now, stamp, work_of
 from grader.errors import InputError
-from grader.reports.output_folder import write_reports
+from grader.reports.output_folder import update_reports, write_reports
 from grader.results import Results, RubricItem, StudentResult
 from grader.text import one_line
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """The records at one moment. A later decision makes new `Marks`, and leaves these as they are."""
+
+    results: Results  # as the decisions make them
+    decisions: Decisions
+    loaded: Results  # the same object until the files are read again
+
+    @cached_property
+    def everyone(self) -> dict[str, StudentResult]:
+        return _by_id(self.results)
+
+    def named(self, ids: Collection[str]) -> list[StudentResult]:
+        if strangers := [each for each in ids if each not in self.everyone]:
+            raise InputError(f"There is no student {one_line(strangers[0])} in the results.")
+        return [self.everyone[each] for each in dict.fromkeys(ids)]
+
+    def with_teammates(self, ids: Collection[str]) -> list[StudentResult]:
+        teammates = [id for each in self.named(ids) for id in each.teammates if id in self.everyone]
+        return self.named([*ids, *teammates])
+
+    def concerned(self, decision: Decision, ids: Collection[str]) -> list[StudentResult]:
+        """A decision about the work also goes to the students' teammates."""
+        return self.with_teammates(ids) if decision.is_for_the_team else self.named(ids)
+
+
 class Markbook:
-    out: Path
-    rubric: tuple[RubricItem, ...] = ()  # if there is none, that of the last run
+    def __init__(self, out: Path, rubric: tuple[RubricItem, ...] = (), *, reports_wait: bool = False) -> None:
+        """A `rubric` takes the place of the last run's, until there is another run.
+
+        With `reports_wait`, a change writes only `decisions.json`, and `catch_up` writes the rest.
+        """
+        self.out, self._rubric, self._reports_wait = out, rubric, reports_wait
+        self._turn = threading.Lock()
+        self._marks: Marks | None = None
+        self._files: object = None  # their state when we last read or wrote them
+        self._reported: Results | None = None  # what `results.json` holds
 
     def read(self) -> tuple[Results, Decisions]:
         """The results as the decisions make them, and every decision and change of mark so far."""
-        with self._open() as (records, results):
-            return results, records.decisions
+        marks = self.marks()
+        return marks.results, marks.decisions
+
+    def marks(self) -> Marks:
+        """While another thread is writing, this gives the marks from before, and does not wait."""
+        if self._marks and (self._turn.locked() or self._files == state_of_records(self.out)):
+            return self._marks
+        with self._open() as marks:
+            return marks
 
     def record(
-        self, students: Collection[str], decisions: Sequence[Decision], by: str | None = None
+        self,
+        students: Collection[str],
+        decisions: Sequence[Decision],
+        by: str | None = None,
+        sight: Sight | None = None,
     ) -> list[int]:
-        """Make each decision for each student, and give their numbers. If one is refused, nothing changes.
-
-        A decision about the work also goes to the students' teammates.
-        """
-        with self._open() as (records, results):
-            everyone, made, numbers = _by_id(results), stamp(by), []
-            named, team = _named(everyone, students), _with_teammates(everyone, students)
+        """Make each decision for each student, and give their numbers. If one is refused, nothing changes."""
+        with self._open() as marks:
+            log, standing, made, numbers = marks.decisions.copy(), marks.decisions.standing(), stamp(by), []
             for decision in decisions:
-                concerned = team if decision.is_for_the_team else named
+                concerned = marks.concerned(decision, students)
                 for student in concerned:
                     require_valid(decision, student)
-                numbers.append(records.decisions.add(decision, concerned, made))
-            self._save(records, results, f"decision {', '.join(map(str, numbers))}")
+                    if sight:
+                        sight.require_latest(decision, standing[student.id])
+                numbers.append(log.add(decision, map(sight.of, concerned) if sight else concerned, made))
+            self._save(marks, log, students, f"decision {', '.join(map(str, numbers))}")
             return numbers
 
     def undo(
         self, numbers: Collection[int], students: Collection[str] | None = None, by: str | None = None
     ) -> list[Decision]:
         """Take decisions back, for `students` or for all who have them. What they replaced counts again."""
-        return self._undo(lambda decision: decision.number in numbers, students, by, numbers)
+        with self._open() as marks:
+            in_force = {each.number for each in _in_force(marks, students)}
+            if missing := set(numbers) - in_force:
+                raise InputError(f"There is no decision {min(missing)} to undo. Nothing was changed.")
+            return self._undo(marks, lambda decision: decision.number in numbers, students, by)
+
+    def withdraw(self, student: str, decision: Decision, by: str | None, sight: Sight) -> list[Decision]:
+        """Take back all that was decided on the subject of `decision`."""
+        with self._open() as marks:
+            sight.require_latest(decision, marks.decisions.standing()[student])
+            return self._undo(marks, lambda each: each.subject == decision.subject, [student], by)
 
     def clear(self, students: Collection[str], by: str | None = None) -> list[Decision]:
         """Take back every decision about these students, their own settings too."""
-        return self._undo(lambda decision: True, students, by, ())
+        with self._open() as marks:
+            return self._undo(marks, lambda decision: True, students, by)
+
+    def catch_up(self) -> bool:
+        """Write the reports that lack a decision. False if none does."""
+        with self._open() as marks:
+            return self._report(marks)
 
     def refresh(self) -> Results:
         """Write every report again from the two records."""
-        with self._open() as (records, results):
-            return self._save(records, results, "reports made again", every_page=True)
+        with self._open() as marks:
+            save_decisions(marks.decisions, self.out)
+            write_reports(marks.results, self.out)
+            self._files, self._reported = state_of_records(self.out), marks.results
+            return marks.results
 
     def save_run(self, run: RosterRun) -> Results:
         """Add the decisions, also those made during the run, to its results."""
@@ -73,77 +143,103 @@ class Markbook:
             students = {id: replace(each, review=read.get(id, ())) for id, each in _by_id(results).items()}
             roster = {each.id for each in results.students}
             take_overrides(records.decisions, run.overrides, students, roster, run.plan.settings.show_reasons)
-            return self._save(records, results, "graded again", every_page=True)
+            results = decided(results, records.decisions)
+            _note_changes(records.decisions, _by_id(records.results), results, "graded again")
+            records.save_decisions()
+            write_reports(results, self.out)
+            return results
 
     @contextmanager
-    def _open(self) -> Iterator[tuple[Records, Results]]:
+    def _open(self) -> Iterator[Marks]:
         if not (self.out / RESULTS_FILE).exists():
             raise InputError(f"There is no {self.out / RESULTS_FILE}. Grade the class first, or give --out.")
-        with open_records(self.out) as records:
-            assert records.results
-            results = replace(records.results, rubric=self.rubric or records.results.rubric)
-            yield records, decided(results, records.decisions)
+        with self._turn, records_lock(self.out):
+            if self._marks is None or self._files != state_of_records(self.out):
+                self._marks = self._load()
+            yield self._marks
+
+    def _load(self) -> Marks:
+        files, records = state_of_records(self.out), read_records(self.out)
+        assert records.results
+        rubric = records.results.rubric if self._marks else self._rubric or records.results.rubric
+        results = decided(replace(records.results, rubric=rubric), records.decisions)
+        # Such as from a new rubric. These are stored with the next change, or with the reports.
+        _note_changes(records.decisions, _by_id(records.results), results, "reports made again")
+        self._files, self._reported = files, records.results
+        return Marks(results, records.decisions, results)
 
     def _undo(
         self,
+        marks: Marks,
         is_meant: Callable[[Decision], bool],
         students: Collection[str] | None,
         by: str | None,
-        required: Collection[int],
     ) -> list[Decision]:
-        with self._open() as (records, results):
-            everyone = _by_id(results)
-            team = {each.id for each in _with_teammates(everyone, students or ())}
-            theirs = [
-                each
-                for each in records.decisions.decisions
-                if is_meant(each) and not each.undone and (students is None or each.student in students)
-            ]
-            if missing := set(required) - {each.number for each in theirs}:
-                raise InputError(f"There is no decision {min(missing)} to undo. Nothing was changed.")
-            meant = {(each.number, each.student) for each in theirs}
-            meant |= {(each.number, member) for each in theirs if each.is_for_the_team for member in team}
-            undone = records.decisions.undo(lambda each: (each.number, each.student) in meant, stamp(by))
-            numbers = dict.fromkeys(str(each.number) for each in undone)
-            self._save(records, results, f"decision {', '.join(numbers)} undone")
-            return undone
+        team = [each.id for each in marks.with_teammates(students or ())]
+        theirs = [each for each in _in_force(marks, students) if is_meant(each)]
+        meant = {(each.number, each.student) for each in theirs}
+        meant |= {(each.number, member) for each in theirs if each.is_for_the_team for member in team}
+        log = marks.decisions.copy()
+        undone = log.undo(lambda each: (each.number, each.student) in meant, stamp(by))
+        numbers = dict.fromkeys(str(each.number) for each in undone)
+        concerned = {each.student for each in undone} & marks.everyone.keys()
+        self._save(marks, log, concerned, f"decision {', '.join(numbers)} undone")
+        return undone
 
-    def _save(self, records: Records, results: Results, why: str, *, every_page: bool = False) -> Results:
-        """The decisions go first: if anything fails after that, `refresh` makes the rest."""
-        results, stored = decided(results, records.decisions), _by_id(records.results)
-        records.decisions.history += _changes(records.decisions, stored, results, why)
-        records.save_decisions()
-        unchanged = {id for id, each in _by_id(results).items() if not every_page and each == stored.get(id)}
-        write_reports(results, self.out, unchanged)
-        return results
+    def _save(self, marks: Marks, log: Decisions, students: Collection[str], why: str) -> None:
+        """The decisions go first: if anything fails after that, `catch_up` makes the rest."""
+        concerned = {each.id for each in marks.with_teammates(students)}
+        anew = decided(_only(marks.results, concerned), log)
+        _note_changes(log, marks.everyone, anew, why)
+        save_decisions(log, self.out)
+        self._marks = Marks(_with(marks.results, _by_id(anew)), log, marks.loaded)
+        self._files = state_of_records(self.out)
+        if not self._reports_wait:
+            self._report(self._marks)
+
+    def _report(self, marks: Marks) -> bool:
+        if marks.results == self._reported:
+            return False
+        save_decisions(marks.decisions, self.out)
+        reported = _by_id(self._reported)
+        unchanged = {id for id, each in marks.everyone.items() if each == reported.get(id)}
+        update_reports(marks.results, self.out, unchanged)
+        self._files, self._reported = state_of_records(self.out), marks.results
+        return True
 
 
-def _changes(
-    decisions: Decisions, stored: dict[str, StudentResult], results: Results, why: str
-) -> list[Change]:
+def _note_changes(log: Decisions, stored: Mapping[str, StudentResult], results: Results, why: str) -> None:
     """A first mark is no change. The history knows the last mark even if `results.json` was lost."""
     before = {id: each.score for id, each in stored.items() if each.cause != NOT_YET or each.override}
-    before |= {change.student: change.after for change in decisions.history}
-    changes = []
+    before |= {change.student: change.after for change in log.history}
     for student in _by_id(results).values():
         if before.get(student.id, student.score) != student.score:
             old = stored.get(student.id)
             moved = old and work_of(old) and work_of(student) and work_of(old) != work_of(student)
             cause = f"{why}, on other work" if moved else why
-            changes.append(Change(student.id, before[student.id], student.score, now(), cause))
-    return changes
+            log.history.append(Change(student.id, before[student.id], student.score, now(), cause))
+
+
+def _in_force(marks: Marks, students: Collection[str] | None) -> Iterator[Decision]:
+    decisions = marks.decisions.decisions
+    return (each for each in decisions if not each.undone and (students is None or each.student in students))
 
 
 def _by_id(results: Results | None) -> dict[str, StudentResult]:
     return {each.id: each for each in results.students + results.former_students} if results else {}
 
 
-def _named(everyone: dict[str, StudentResult], ids: Collection[str]) -> list[StudentResult]:
-    if strangers := [each for each in ids if each not in everyone]:
-        raise InputError(f"There is no student {one_line(strangers[0])} in the results.")
-    return [everyone[each] for each in dict.fromkeys(ids)]
+def _only(results: Results, ids: Collection[str]) -> Results:
+    return replace(
+        results,
+        students=tuple(each for each in results.students if each.id in ids),
+        former_students=tuple(each for each in results.former_students if each.id in ids),
+    )
 
 
-def _with_teammates(everyone: dict[str, StudentResult], ids: Collection[str]) -> list[StudentResult]:
-    teammates = [id for each in _named(everyone, ids) for id in each.teammates if id in everyone]
-    return _named(everyone, [*ids, *teammates])
+def _with(results: Results, anew: Mapping[str, StudentResult]) -> Results:
+    return replace(
+        results,
+        students=tuple(anew.get(each.id, each) for each in results.students),
+        former_students=tuple(anew.get(each.id, each) for each in results.former_students),
+    )

@@ -1,13 +1,13 @@
 """A course's marks across its assignments. All of it is made again from each one's `results.json`."""
 
 from grader import marks
-from grader.classroom.records import RESULTS_FILE, SNAPSHOT_FOLDER
+from grader.classroom.records import RESULTS_FILE, SNAPSHOT_FOLDER, read_marks
 from grader.course.decisions import FILE_NAME as DECISIONS_FILE
 from grader.course.term import PAGE, SPREADSHEET, Term
 from grader.errors import InputError
+from grader.reports.output_folder import desk_command
 from grader.reports.pages import term_page
 from grader.reports.term import Column, Row, TermMarks, term_csv
-from grader.results import read_results
 from grader.storage import locked, write_atomically
 
 _LOCK = ".term.lock"
@@ -18,8 +18,7 @@ def read_term(term: Term) -> TermMarks:
     shares, columns = marks.term_shares(weights), []
     names: dict[str, str] = {}
     for name, settings in term.assignments.items():
-        path = settings.out / RESULTS_FILE
-        students = read_results(path).students if path.exists() else ()
+        students = read_marks(settings.out).students if (settings.out / RESULTS_FILE).exists() else ()
         columns.append(Column(name, shares[name], settings.deadline, {each.id: each for each in students}))
         names |= {each.id: each.name for each in students if each.name or each.id not in names}
     rows = []
@@ -38,7 +37,7 @@ def write_term(term: Term) -> None:
     with locked(out / _LOCK, wait=True):
         term_marks = read_term(term)
         write_atomically(out / SPREADSHEET, term_csv(term_marks))
-        write_atomically(out / PAGE, term_page(term_marks))
+        write_atomically(out / PAGE, term_page(term_marks, desk_command(out)))
 
 
 def require_course_folder(term: Term) -> None:

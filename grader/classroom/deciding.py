@@ -1,7 +1,7 @@
 """What decisions do to a class's results: the marks, the comments, and what still needs a look."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from grader import marks
 from grader.course.decisions import Decision, Decisions, work_of
@@ -11,6 +11,36 @@ from grader.results import Results, RubricItem, StudentResult
 from grader.text import one_line
 
 LONGEST_TEXT = 20_000
+
+
+class OvertakenError(InputError):
+    """Someone else decided the same thing first."""
+
+
+@dataclass(frozen=True)
+class Sight:
+    """What a person had before them as they decided. The records may have moved on since."""
+
+    latest: int  # the number of the last decision that had been made
+    works: Mapping[str, str]  # by id, as `work_of` gives it
+    reasons: Collection[str] = ()  # for review. "Seen" and a score answer no others
+
+    def of(self, student: StudentResult) -> StudentResult:
+        seen = replace(student, review=tuple(each for each in student.review if each in self.reasons))
+        work = self.works.get(student.id)
+        if work is None or work == (work_of(student) or ""):
+            return seen
+        return StudentResult(student.id, commit=work, status="graded" if work else "unreachable")
+
+    def require_latest(self, meant: Decision, standing: Sequence[Decision]) -> None:
+        for other in standing:
+            if other.subject == meant.subject and other.number > self.latest:
+                by = f" by {other.made.by}" if other.made else ""
+                words = f' ("{one_line(other.text)}")' if other.text else ""
+                raise OvertakenError(
+                    f"{one_line(other.student)}: the {describe(other)}{words} was decided{by} since this "
+                    "page was shown. Nothing was changed."
+                )
 
 
 def decided(results: Results, decisions: Decisions) -> Results:

@@ -1,10 +1,11 @@
 """An output folder's two records, `results.json` and `decisions.json`, read and changed under one lock."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from grader.classroom.deciding import decided
 from grader.course.decisions import FILE_NAME, Decision, Decisions, read_decisions
 from grader.errors import InputError
 from grader.repos.snapshots import read_snapshot
@@ -23,26 +24,48 @@ class Records:
     decisions: Decisions
 
     def save_decisions(self) -> None:
-        if self.decisions.decisions or self.decisions.history:
-            write_atomically(self.out / FILE_NAME, self.decisions.to_json())
+        save_decisions(self.decisions, self.out)
+
+
+def save_decisions(decisions: Decisions, out: Path) -> None:
+    if decisions.decisions or decisions.history:
+        write_atomically(out / FILE_NAME, decisions.to_json())
 
 
 @contextmanager
 def open_records(out: Path, assignment: str | None = None) -> Iterator[Records]:
     """Waits for other writers. Given an assignment, it refuses the folder of another."""
-    with locked(out / _RECORDS_LOCK, wait=True):
-        results = read_results(out / RESULTS_FILE) if (out / RESULTS_FILE).exists() else None
-        if (out / FILE_NAME).exists():
-            decisions = read_decisions(out / FILE_NAME)
-        elif results:
-            decisions = _from_results(results, out)
-        else:
-            decisions = Decisions(assignment or "")
+    with records_lock(out):
+        records = read_records(out, assignment)
         if assignment:
             snapshot = read_snapshot(out / SNAPSHOT_FOLDER)
-            for found in (results, decisions, snapshot):
+            for found in (records.results, records.decisions, snapshot):
                 _require(out, found.assignment if found else None, assignment)
-        yield Records(out, results, decisions)
+        yield records
+
+
+def records_lock(out: Path) -> AbstractContextManager[None]:
+    return locked(out / _RECORDS_LOCK, wait=True)
+
+
+def read_records(out: Path, assignment: str | None = None) -> Records:
+    """The caller holds the lock."""
+    results = read_results(out / RESULTS_FILE) if (out / RESULTS_FILE).exists() else None
+    if (out / FILE_NAME).exists():
+        return Records(out, results, read_decisions(out / FILE_NAME))
+    return Records(out, results, _from_results(results, out) if results else Decisions(assignment or ""))
+
+
+def state_of_records(out: Path) -> list[object]:
+    """Changes whenever either file is written."""
+    found = (path.stat() for path in (out / RESULTS_FILE, out / FILE_NAME) if path.exists())
+    return [(each.st_ino, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for each in found]
+
+
+def read_marks(out: Path) -> Results:
+    """With every decision, also those that a desk has saved and not yet put into `results.json`."""
+    results = read_results(out / RESULTS_FILE)
+    return decided(results, read_decisions(out / FILE_NAME)) if (out / FILE_NAME).exists() else results
 
 
 def _from_results(results: Results, out: Path) -> Decisions:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from grader.classroom.records import RESULTS_FILE
+from grader.classroom.records import RESULTS_FILE, read_marks
 from grader.cli.options import tell
 from grader.course.settings import Settings
 from grader.course.term import Term
 from grader.errors import InputError
-from grader.results import Results, read_results
+from grader.results import Results
 from grader.text import counted
 
 
@@ -28,7 +28,7 @@ def graded_assignments(term: Term) -> list[Graded]:
         if not path.exists():
             tell(f"{settings.name} is left out: it has not been graded.")
             continue
-        results = read_results(path)
+        results = read_marks(settings.out)
         name = settings.name or results.assignment
         if early := sum(student.provisional for student in results.students):
             tell(f"Warning: {name} was graded before its deadline for {counted(early, 'student')}.")

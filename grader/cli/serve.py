@@ -1,12 +1,8 @@
 """`grade serve`: a page where a student drops a maze file and gets its picture."""
 
-import os
-import socket
-from importlib.util import find_spec
-
 import click
 
-from grader.errors import MachineError
+from grader.cli.listening import listen
 
 
 @click.command("serve")
@@ -23,22 +19,10 @@ def command(port: int, host: str) -> None:
 
     It runs nothing that is uploaded, and stores nothing.
     """
-    if not (find_spec("flask") and find_spec("waitress")):
-        raise MachineError('The upload page needs the "serve" extra. Add it with: pip install flask waitress')
     from grader.assignments.maze.upload.app import serve
 
-    with _listen(host, port) as listener:
+    with listen(host, port, "--port or --host") as listener:
         address = f"[{host}]" if ":" in host else host
         click.echo(f"The page is at http://{address}:{listener.getsockname()[1]}/ until you press Ctrl-C.")
         serve(listener)
     raise click.Abort  # waitress returns only after Ctrl-C, which it swallows
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
-        raise MachineError(
-            f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host."
-        ) from error

@@ -35,6 +35,8 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, fo
     text: str = ""  # a comment, a note, or the reason for a score
     file: str | None = None  # with `line`, the code that a comment is about
     line: int | None = None
+    rewords: int | None = None  # the number of the comment or note whose place it takes
+    group: str = ""  # of the desk, if it was made for all who fail in one way
     value: int | float | str | None = None  # a setting's
     private: bool = False  # the student does not see the score's reason
     from_overrides: bool = False  # a later overrides file that lacks it takes it back
@@ -46,6 +48,12 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, fo
     def __post_init__(self) -> None:
         if self.points is None and self.kind in ("rubric", "check", "adjust", "score"):
             raise ValueError(f"a decision of the kind {self.kind} needs points")
+
+    @property
+    def subject(self) -> tuple[Kind, str | int]:
+        """Of a student's decisions on one subject, the latest counts. Each new comment is a new subject."""
+        adds_up = self.kind in ("comment", "note", "seen")
+        return self.kind, self.rewords or self.number if adds_up else self.key
 
     @property
     def is_for_the_team(self) -> bool:
@@ -69,9 +77,16 @@ class Decisions:
     decisions: list[Decision] = field(default_factory=list)
     history: list[Change] = field(default_factory=list)
 
+    @property
+    def latest(self) -> int:
+        return max((each.number for each in self.decisions), default=0)
+
+    def copy(self) -> "Decisions":
+        return Decisions(self.assignment, [*self.decisions], [*self.history])
+
     def add(self, decision: Decision, students: Iterable[StudentResult], made: Stamp | None) -> int:
         """Gives its number. `students` are the results that the person was looking at."""
-        number = max((each.number for each in self.decisions), default=0) + 1
+        number = self.latest + 1
         for student in students:
             reasons = student.review if decision.kind in ("seen", "score") else ()
             facts = {"student": student.id, "commit": work_of(student), "reasons": reasons}
@@ -95,12 +110,8 @@ class Decisions:
                 )
 
     def standing(self) -> defaultdict[str, list[Decision]]:
-        """Those that count, by student. Comments, notes and "seen" add up; of the rest, the latest counts."""
-        latest: dict[object, Decision] = {}
-        for each in self.decisions:
-            if not each.undone:
-                adds_up = each.kind in ("comment", "note", "seen")
-                latest[each.student, each.kind, each.number if adds_up else each.key] = each
+        """Those that count, by student."""
+        latest = {(each.student, each.subject): each for each in self.decisions if not each.undone}
         by_student = defaultdict(list)
         for each in latest.values():
             by_student[each.student].append(each)

@@ -24,7 +24,7 @@ PIPELINES = {"github": ".github/workflows/grade.yml", "gitlab": ".gitlab-ci.yml"
 
 _ENTRANCES = ("grader.__main__", "grader.api", "grader.pytest_plugin")
 _COMMANDS = ("grader.cli.check", "grader.cli.fuzz", "grader.cli.draw")
-_FOR_ROSTERS_ONLY = ("jinja2", "openpyxl", "tzdata")
+_FOR_ROSTERS_ONLY = ("flask", "jinja2", "openpyxl", "tzdata", "waitress")
 _PRIVATE = ("seed", "case")
 _SHARED = (*(key for key in MARKING if key not in _PRIVATE), *LIMITS, "warm")
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from grader.results import Results, StudentResult
 
@@ -25,19 +26,22 @@ class Classmates:
             for name in _names(student):
                 self._owners[name.lower()].add(student.id)
 
+    @cached_property
+    def _anyone(self) -> re.Pattern[str]:
+        longest_first = sorted(self._owners, key=len, reverse=True)
+        return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", re.IGNORECASE)
+
     def hidden_from(self, result: StudentResult, readers: Collection[str] = ()) -> StudentResult:
         """`result` without the names of anyone but its student, their teammates and `readers`."""
         if not (result.comments or result.override):
             return result
         known = {result.id, *result.teammates, *readers}
-        longest_first = sorted(self._owners, key=len, reverse=True)
-        anyone = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", re.IGNORECASE)
 
         def masked(found: re.Match[str]) -> str:
             return found[0] if self._owners.get(found[0].lower(), set()) & known else _IN_PLACE_OF_A_NAME
 
         def hide(text: str) -> str:
-            return anyone.sub(masked, text) if longest_first else text
+            return self._anyone.sub(masked, text) if self._owners else text
 
         override = result.override and replace(result.override, reason=hide(result.override.reason))
         return replace(result, override=override, comments=tuple(map(hide, result.comments)))

@@ -9,14 +9,11 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from click.testing import CliRunner
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from grader.assignments.maze.pictures.drawing import draw
 from grader.assignments.maze.upload.app import create_app
-from grader.cli.serve import command
-from grader.errors import MachineError
 from tests.browser import PHONE, chromium, fits_the_screen, watched_page
 from tests.support import ROOT, grade
 
@@ -182,9 +179,3 @@ def test_ctrl_c_ends_it_with_130():
         assert connection.getresponse().status == 200
         server.send_signal(signal.SIGINT)
         assert server.wait(60) == 130
-
-
-def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "waitress", None)
-    with pytest.raises(MachineError, match='"serve" extra'):
-        CliRunner().invoke(command, catch_exceptions=False)

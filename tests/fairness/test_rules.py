@@ -11,10 +11,10 @@ from grader.judge.submission import grade_submission
 from grader.judge.verifying import verdict
 from grader.reports import overview
 from grader.reports.github import annotations, step_summary
+from grader.reports.grades_csv import grades_csv
 from grader.reports.gradescope import gradescope_json
 from grader.reports.junit import junit_xml
 from grader.reports.lines import feedback_text
-from grader.reports.output_folder import grades_csv
 from grader.reports.pages import index_page, student_page
 from grader.repos.folder import read_folder
 from grader.results import Results

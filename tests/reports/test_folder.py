@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from grader.errors import MachineError
-from grader.reports.output_folder import grades_csv, write_reports
+from grader.reports.grades_csv import grades_csv
+from grader.reports.output_folder import write_reports
 from grader.results import Results, read_results
 from tests.reports import samples
 
