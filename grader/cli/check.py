@@ -86,7 +86,8 @@ def command(
         chosen, waiting = _choose(path, term, if_begun)
         for work in chosen:
             show_heading(work.plan.settings)
-            plan = replace(work.plan, ends_at=ends_at, with_fingerprint=json_file is not None)
+            is_saved = json_file is not None
+            plan = replace(work.plan, ends_at=ends_at, with_fingerprint=is_saved, with_picture=is_saved)
             result = grade_submission(plan.on_all_cores(), work.tree, work.place.chosen)
             checked[work.name] = work, replace(result, id=work.place.root.name)
             show_result(checked[work.name][1])

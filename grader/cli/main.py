@@ -1,5 +1,6 @@
 """The `grade` command: finds the subcommand, and turns errors into exit statuses."""
 
+import gc
 import io
 import os
 import sys
@@ -41,7 +42,13 @@ class Commands(click.Group):
 def _load(name: str) -> click.Command | None:
     """None for a command that the student kit leaves out."""
     module = f"grader.cli.{name}"
-    return import_module(module).command if find_spec(module) else None
+    # What is imported lives to the end, so searching it for garbage only slows the start and the exit.
+    gc.disable()
+    try:
+        return import_module(module).command if find_spec(module) else None
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _grade() -> click.Command:

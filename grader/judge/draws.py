@@ -4,7 +4,6 @@ import hashlib
 import pickle
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
@@ -12,8 +11,11 @@ import msgspec
 
 from grader.api import Assignment, Case
 from grader.assignments.drawing import FIXED_SEED, draw
-from grader.assignments.source import Source
+from grader.assignments.source import SHIPPED, Source
 from grader.errors import InputError
+
+# Holds the maze's cases for the default settings, which take longer to draw than to run.
+USUAL_DRAWS = SHIPPED / "grader" / "assignments"
 
 
 class StoredCase(msgspec.Struct, omit_defaults=True):
@@ -45,14 +47,25 @@ class Draws:
 
 
 def find_draws(source: Source, seed: int, count: int, kept_in: Path) -> Draws:
-    assignment = source.assignment()
-    digest = hashlib.sha256(source.strategy_identity().encode()).hexdigest()[:12]
-    name = f"drawn/seed-{seed}-examples-{count}-{digest}.json"
-    if (kept_in / name).exists():
-        return Draws(name, *_read(assignment, kept_in / name))
+    assignment, name = source.assignment(), _file_name(source, seed, count)
+    for path in (kept_in / name, USUAL_DRAWS / name):
+        if path.exists():
+            return Draws(name, *_read(assignment, path))
+    return draw_anew(source, seed, count)
+
+
+def draw_anew(source: Source, seed: int, count: int) -> Draws:
+    from importlib.metadata import version  # slow to import
+
+    assignment, name = source.assignment(), _file_name(source, seed, count)
     listed = {case.input for case in assignment.cases}
     fixed = [case for case in draw(source, FIXED_SEED, assignment.fixed_draws) if case.input not in listed]
     return Draws(name, version("hypothesis"), (*fixed, *generate(source, seed, count)))
+
+
+def _file_name(source: Source, seed: int, count: int) -> str:
+    digest = hashlib.sha256(source.strategy_identity().encode()).hexdigest()[:12]
+    return f"drawn/seed-{seed}-examples-{count}-{digest}.json"
 
 
 def generate(source: Source, seed: int, count: int) -> tuple[Case, ...]:

@@ -46,6 +46,7 @@ class Plan:
     ends_at: float = math.inf  # the time.time() by which grading must end
     notice: str = ""  # for the instructor, about inputs on which the reference fails
     with_fingerprint: bool = True  # loading a lexer takes time, which `grade check` need not spend
+    with_picture: bool = True  # of the first case's output, which only pages show
     for_staff: bool = False  # results hold excerpts of the runs, hidden ones too
     cores: Callable[[], int] | None = None  # how many one submission may use just now, if ever more than one
 

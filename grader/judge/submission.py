@@ -184,7 +184,7 @@ def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:
         program=language.program.path,
         fingerprint=fingerprint(language.tree, language.program) if plan.with_fingerprint else None,
         checks=explain_all(assignment, language, verdicts),
-        figure=_first_picture(plan, progress.trials),
+        figure=_first_picture(plan, progress.trials) if plan.with_picture else None,
     )
     for check in result.checks:
         if isinstance(failure := verdicts[check.id], Failure) and failure.needs_review:

@@ -1,6 +1,5 @@
 """The Python packages that programs may import, installed once on each machine and then kept."""
 
-import compileall
 import hashlib
 import os
 import shutil
@@ -10,7 +9,6 @@ import sysconfig
 import tempfile
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from importlib.metadata import distribution, distributions
 from pathlib import Path
 
 from grader.errors import MachineError
@@ -39,7 +37,10 @@ def package_folders(packages: Packages, python: Path | None = None) -> list[Path
 
 
 def package_versions(packages: Packages, python: Path | None) -> dict[str, str]:
-    last_wins = reversed(package_folders(packages, python))
+    if not (last_wins := package_folders(packages, python)[::-1]):
+        return {}
+    from importlib.metadata import distributions  # slow to import
+
     found = {each.name: each.version for folder in last_wins for each in distributions(path=[str(folder)])}
     return dict(sorted(found.items()))
 
@@ -129,7 +130,9 @@ def _pip_install(requirements: tuple[str, ...], interpreter: Interpreter, target
 @cache
 def _with_dependencies(names: tuple[str, ...]) -> dict[str, str]:
     """The versions of these installed distributions, and of all that they need."""
-    from packaging.requirements import Requirement  # slow to import
+    from importlib.metadata import distribution  # slow to import
+
+    from packaging.requirements import Requirement
 
     found: dict[str, str] = {}
     waiting = list(names)
@@ -143,6 +146,9 @@ def _with_dependencies(names: tuple[str, ...]) -> dict[str, str]:
 
 
 def _copy(names: Iterable[str], target: Path) -> None:
+    import compileall
+    from importlib.metadata import distribution
+
     for name in names:
         files = distribution(name).files
         if not files:

@@ -37,6 +37,17 @@ def test_from_wherever_the_student_stands(tmp_path, folder, path):
     assert set(work.rglob("*")) == before
 
 
+def test_a_passing_check_imports_nothing_that_is_slow_and_not_needed():
+    checked = grade("check", RIGHT, cwd=RIGHT, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in checked.stderr.splitlines()}
+    assert (checked.returncode, "grader.judge.submission" in imported) == (0, True)
+    assert not imported & {
+        *("chardet", "flask", "hypothesis", "jinja2", "networkx", "openpyxl", "packaging", "PIL", "pytest"),
+        *("reportlab", "yaml", "importlib.metadata", "multiprocessing", "pygments.lexers", "rich.progress"),
+        *("grader.classroom", "grader.handouts", "grader.repos.git", "grader.assignments.maze.pictures"),
+    }
+
+
 def test_a_failure_in_the_terminal_json_and_junit(tmp_path):
     done = check(WRONG, "--json", "out.json", "--junit", "out.xml", cwd=tmp_path)
     student = student_in(tmp_path / "out.json")

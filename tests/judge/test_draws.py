@@ -5,8 +5,10 @@ import re
 
 import pytest
 
+from grader.assignments.catalogue import find_source
+from grader.course.settings import Settings
 from grader.errors import InputError
-from grader.judge.draws import find_draws
+from grader.judge.draws import USUAL_DRAWS, draw_anew, find_draws
 from tests.assignments.folder.folders import HEAD, MODULE, plan_for, write_assignment
 from tests.git_support import write_files
 from tests.maze_support import make_class, students, varied
@@ -26,6 +28,20 @@ def test_a_rerun_uses_the_cases_that_are_kept_with_the_results(tmp_path):
     grade("--roster", "roster.csv", "--examples", 2, cwd=tmp_path)
     assert students(out)["s0"]["score"] == 78
     assert json.loads((out / "results.json").read_bytes())["settings"]["versions"]["hypothesis"] == "6.0.0"
+
+
+def test_the_maze_cases_that_come_with_the_grader_are_those_that_its_strategy_draws(tmp_path):
+    source = find_source(usual := Settings())
+    shipped = find_draws(source, usual.seed, usual.examples, tmp_path)
+    assert b"pickled" not in (USUAL_DRAWS / shipped.file_name).read_bytes()
+    drawn = draw_anew(source, usual.seed, usual.examples)
+    write_files(tmp_path, {drawn.file_name: drawn.stored(source.assignment())})
+    advice = f"The strategy has changed. Copy {tmp_path / 'drawn'} into {USUAL_DRAWS}."
+    if drawn.hypothesis == shipped.hypothesis:
+        assert shipped == drawn, advice
+    # Another version draws other values, but the sizes still take turns.
+    sizes = ([case.size for case in each.cases if not case.family] for each in (shipped, drawn))
+    assert next(sizes) == next(sizes), advice
 
 
 def test_a_modules_own_data_is_kept_too(tmp_path):
