@@ -3,6 +3,7 @@
 import posixpath
 import re
 import time
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -83,7 +84,7 @@ def _with_own_modules(tree: Tree, program: Program) -> list[str]:
 
 @lru_cache(maxsize=32)  # many in a class may have the starter's files
 def read_file(path: str, content: bytes, language: str) -> SourceFile:
-    text = _LINE_END.sub("\n", _decoded(content)).removesuffix("\n") + "\n"
+    text = _LINE_END.sub("\n", unicodedata.normalize("NFC", _decoded(content))).removesuffix("\n") + "\n"
     try:
         found = list(_lexed(text, language))
     except TimeoutError:

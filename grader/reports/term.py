@@ -79,6 +79,11 @@ class TermMarks:
         return [row.total for row in self.rows if row.total is not None]
 
     @property
+    def doubtful(self) -> int:
+        """Totals that hold a mark, often a 0, which a person may yet change."""
+        return sum(row.total is not None and row.needs_a_look for row in self.rows)
+
+    @property
     def median(self) -> float | None:
         return statistics.median(self.totals) if self.totals else None
 
@@ -113,6 +118,8 @@ def show_term(term: TermMarks, out: Path) -> None:
 
 def _lines(term: TermMarks, out: Path, width: int) -> Iterator[Line]:
     text = f"The term: {len(term.totals):,} of {counted(len(term.rows), 'total')} are known."
+    if term.doubtful:
+        text += f" Of those, {counted(term.doubtful, 'holds', 'hold')} a mark that needs a look."
     if term.median is not None:
         text += f" Median {wording.out_of(term.median, marks.TERM_MAXIMUM)}."
     yield []

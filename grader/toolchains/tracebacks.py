@@ -4,10 +4,13 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
+from grader.sandbox.facts import CUT_MARK
 from grader.text import one_line
 
 _HEADER = "Traceback (most recent call last):"
 _FRAME = re.compile(r'  File "(?P<file>.*)", line (?P<line>\d{1,9})(?:, in .*)?')
+# The middle of a long traceback is not kept, which leaves half a frame on each side of the cut.
+_TORN = re.compile(rf"\n  File .*(?:\n(?!  File ).*){{,4}}{re.escape(CUT_MARK.decode())}.*")
 _ERROR = re.compile(r"(?P<name>[A-Za-z_][\w.]*)(?:: .*)?")
 _NOT_THEIRS = re.compile(r"[/<]|[A-Za-z]:\\")  # the sandbox has made the student's own paths relative
 _ADDRESS = re.compile(r"0x[0-9a-f]{8,}")
@@ -51,7 +54,7 @@ def steady(text: str) -> str:
 
 def read_traceback(stderr: str) -> Traceback | None:
     _, header, last = steady(stderr).rpartition(_HEADER)
-    lines = last.splitlines()
+    lines = _TORN.sub("\n", last).splitlines()
     places = [(place, found) for place, line in enumerate(lines) if (found := _FRAME.fullmatch(line))]
     after = lines[places[-1][0] :] if places else [line for line in lines if line.startswith("SyntaxError")]
     error = next(filter(None, map(_ERROR.fullmatch, after)), None)

@@ -6,6 +6,7 @@ import re
 import runpy
 import shutil
 from pathlib import Path
+from unicodedata import normalize
 from unittest.mock import Mock
 
 import pytest
@@ -179,6 +180,7 @@ def test_imports_and_modifiers_are_left_out_but_not_what_follows_them(language, 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-8-sig", "cp1253"])
 def test_the_encoding_does_not_count(encoding):
     source = ORIGINAL + 'print("Αυτές είναι οι δέκα πιο συχνές λέξεις του κειμένου")\n'
+    assert read_file("a.py", normalize("NFD", source).encode(), "python").text == source
     saved = source.replace("\n", "\r\n").encode(encoding)
     assert read_file("a.py", saved, "python") == read_file("a.py", source.encode(), "python")
 

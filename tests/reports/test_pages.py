@@ -5,6 +5,8 @@ import pytest
 from pypdf import PdfReader
 
 from grader.reports.output_folder import write_reports
+from grader.reports.pages import term_page
+from grader.reports.term import Column, Row, TermMarks, show_term
 from grader.results import CheckResult, Override, RubricResult
 from tests.browser import PHONE, chromium, fits_the_screen, watched_page
 from tests.reports import samples
@@ -151,6 +153,19 @@ def test_a_wrong_place_is_listed_as_failed_only_if_it_costs_points(visit):
     page = visit(results=with_students(free, replace(free, id="s04", cause="misplaced", score=0)))
     assert words(page, "td.remarks") == ["", "location"]
     assert words(page, "#totals li")[0] == "location 1 of 2"
+
+
+def test_a_total_that_holds_a_flagged_zero_says_so(visit, tmp_path, capsys):
+    students = {each.id: each for each in (replace(samples.FAILING, score=0), samples.PERFECT)}
+    rows = [Row(id, each.name, {"hw1": each}, each.score, False) for id, each in students.items()]
+    term = TermMarks((Column("hw1", 100, None, students),), tuple(rows))
+    show_term(term, tmp_path)
+    assert "Of those, 1 holds a mark that needs a look." in " ".join(capsys.readouterr().out.split())
+    (tmp_path / "term.html").write_text(term_page(term), "utf-8")
+    page = visit("term.html")
+    assert words(page, "td.total") == ["look 0", "100"]
+    page.set_viewport_size(PHONE)
+    assert fits_the_screen(page)
 
 
 def test_on_a_phone_the_cause_comes_first_and_no_line_is_clipped(visit):

@@ -3,7 +3,8 @@
 import pytest
 
 from grader.sandbox.backends import CONFINING
-from grader.sandbox.facts import Limits
+from grader.sandbox.facts import CUT_MARK, Limits
+from grader.toolchains.tracebacks import read_traceback
 from tests.assignments.folder.folders import graded, plan_for, write_assignment
 from tests.toolchains.support import confined, outcome
 
@@ -174,3 +175,11 @@ def test_java_as_students_lay_it_out():
 )
 def test_commands_outrank_the_language_and_the_language_outranks_the_ending(files, toolchain):
     assert outcome(files, **toolchain) == ""
+
+
+def test_a_traceback_that_was_cut_shows_no_half_of_a_line():
+    frames = '\n  File "a.py", line 2, in f\n    g(n)\n    ^^^^\n  File "a.py", line 5, in g\n    f(n)' * 2
+    head, tail = f"Traceback (most recent call last):{frames}", f"{frames}\nRecursionError: too deep"
+    whole = read_traceback(head + tail).text
+    for cut in range(len(frames) // 2):
+        assert read_traceback(head + frames[:cut] + CUT_MARK.decode() + frames[-cut:] + tail).text == whole
