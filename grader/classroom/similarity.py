@@ -105,7 +105,7 @@ class Comparison:
 
     def ranking(self, top: int) -> list[Pair]:
         """The `top` pairs, most alike first. With 0, every pair."""
-        if top and len(near := self._near_pairs()) >= top:
+        if top and len(near := self.near_pairs()) >= top:
             return near[:top]
         everyone = combinations(sorted(self._runs), 2)
         ranked = self._ranked((a, b) for a, b in everyone if self.authors[a] != self.authors[b])
@@ -115,7 +115,7 @@ class Comparison:
         """The pairs that are far more alike than is usual here, in code that few others have."""
         if self._class_size < _SMALLEST_CLASS:
             return []
-        pairs = self._near_pairs()
+        pairs = self.near_pairs()
         nearest = {self.authors[id]: 0.0 for id, runs in self._runs.items() if runs}
         for pair in reversed(pairs):
             nearest[self.authors[pair.a]] = nearest[self.authors[pair.b]] = pair.score
@@ -145,15 +145,15 @@ class Comparison:
         return math.fsum(map(self._weights.__getitem__, runs))
 
     def _ranked(self, pairs: Iterable[tuple[str, str]]) -> list[Pair]:
-        scored = (Pair(a, b, self._score(a, b)) for a, b in pairs)
+        scored = (Pair(a, b, self.score(a, b)) for a, b in pairs)
         return sorted(scored, key=lambda pair: (-pair.score, pair.a, pair.b))
 
-    def _score(self, a: str, b: str) -> float:
+    def score(self, a: str, b: str) -> float:
         """By the geometric mean of their sizes, so that padding one of them lowers the score less."""
         size = math.sqrt(self._totals[a] * self._totals[b])
         return round(self._weight(self.shared(a, b)) / size, 4) if size else 0.0
 
-    def _near_pairs(self) -> list[Pair]:
+    def near_pairs(self) -> list[Pair]:
         return self._ranked({(min(a, b), max(a, b)) for a in self._runs for b in self._nearest(a)})
 
     def _nearest(self, id: str) -> list[str]:

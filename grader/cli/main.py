@@ -22,6 +22,7 @@ _COMMANDS = (
     "snapshot",
     "similar",
     "mark",
+    "review",
     "export",
     "publish",
     "init",

@@ -92,7 +92,7 @@ def _group(key: object) -> str:
     return hashlib.sha256(ascii(key).encode()).hexdigest()[:8]
 
 
-def _visible(value: object) -> object:
+def visible(value: object) -> object:
     """Applied to all that a template prints: escaping alone lets direction overrides through."""
     return printable(value) if type(value) is str else value
 
@@ -102,7 +102,7 @@ def _asset(name: str) -> Markup:
     return Markup((files("grader.reports") / "templates" / name).read_text(encoding="utf-8"))
 
 
-def _image(figure: Figure) -> Markup:
+def image_source(figure: Figure) -> Markup:
     """An SVG that is the source of an `img` can neither run script nor fetch anything."""
     encoded = base64.b64encode(figure.svg.encode(errors="replace")).decode()
     return Markup(f"data:image/svg+xml;base64,{encoded}")
@@ -130,12 +130,12 @@ def _setting(value: object) -> str:
 _TEMPLATES = Environment(
     loader=PackageLoader("grader.reports"),
     autoescape=True,
-    finalize=_visible,
+    finalize=visible,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
 )
 _TEMPLATES.globals |= {"wording": wording, "outline": outline, "counted": counted, "asset": _asset}
-_TEMPLATES.filters |= {"points": wording.points, "image": _image, "page": _page, "setting": _setting}
+_TEMPLATES.filters |= {"points": wording.points, "image": image_source, "page": _page, "setting": _setting}
 _TEMPLATES.filters["group"] = _group
