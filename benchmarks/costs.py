@@ -1,5 +1,6 @@
 """What a command costs, with all the processes that it starts."""
 
+import compileall
 import json
 import os
 import resource
@@ -23,6 +24,11 @@ class Cost:
     clock: float
     cpu: float
     megabytes: float
+
+
+def compile_grader() -> None:
+    """As pip does when it installs. In a checkout, each sandbox would compile its launcher again."""
+    compileall.compile_dir(Path(__file__).resolve().parent.parent / "grader", quiet=1)
 
 
 def measure(command: Sequence[str | Path], folder: Path) -> Cost:

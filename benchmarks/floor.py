@@ -18,6 +18,8 @@ def forking(program):
     sys.path[0] = ""
     for name in {"argparse", "pathlib", "random"}.intersection(code.co_names):
         __import__(name)
+    if "argparse" in code.co_names:  # its first parser loads more modules, which each fork would do again
+        sys.modules["argparse"].ArgumentParser()
     gc.freeze()
 
     def start(args, stdin):

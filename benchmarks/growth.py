@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from costs import grade_class, require_full_marks
+from costs import compile_grader, grade_class, require_full_marks
 from sample_class import make_class
 
 FACTOR = 10
@@ -19,6 +19,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=100)
     students = parser.parse_args().students
+    compile_grader()
     with tempfile.TemporaryDirectory() as scratch:
         small, large = Path(scratch, "small"), Path(scratch, "large")
         make_class(small, students)

@@ -24,7 +24,7 @@ from functools import cached_property
 from pathlib import Path
 from statistics import median
 
-from costs import GRADE, Cost, grade_class, graded, measure, require_full_marks
+from costs import GRADE, Cost, compile_grader, grade_class, graded, measure, require_full_marks
 from rivals import Example, Rivals, clean_python, install_check50
 from sample_class import COMPILED, COMPILED_PROGRAM, MAZE_PROGRAM, SAMPLES, make_class, make_compiled_class
 
@@ -187,6 +187,7 @@ def main() -> None:
         parser.error(f"there is no part {min(unknown)}")
     print(f"{args.students} students, {CORES} cores, Python {sys.version.split()[0]}")
     print(f"{'':48}{'clock s':>9}{'CPU s':>9}{'peak MB':>9}")
+    compile_grader()
     ratios = {}
     with tempfile.TemporaryDirectory() as scratch:
         benchmark = Benchmark(Path(scratch), args.students, args.mixed, args.check50)
