@@ -36,7 +36,12 @@ class Marks:
 
     results: Results  # as the decisions make them
     decisions: Decisions
-    loaded: Results  # the same object until the files are read again
+    origin: "Marks | None" = None
+
+    @property
+    def as_read(self) -> "Marks":
+        """The same object until the files are read again. What the grader found is the same as here."""
+        return self.origin or self
 
     @cached_property
     def everyone(self) -> dict[str, StudentResult]:
@@ -166,7 +171,7 @@ class Markbook:
         # Such as from a new rubric. These are stored with the next change, or with the reports.
         _note_changes(records.decisions, _by_id(records.results), results, "reports made again")
         self._files, self._reported = files, records.results
-        return Marks(results, records.decisions, results)
+        return Marks(results, records.decisions)
 
     def _undo(
         self,
@@ -192,7 +197,7 @@ class Markbook:
         anew = decided(_only(marks.results, concerned), log)
         _note_changes(log, marks.everyone, anew, why)
         save_decisions(log, self.out)
-        self._marks = Marks(_with(marks.results, _by_id(anew)), log, marks.loaded)
+        self._marks = Marks(_with(marks.results, _by_id(anew)), log, marks.as_read)
         self._files = state_of_records(self.out)
         if not self._reports_wait:
             self._report(self._marks)

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader import marks
-from grader.course.decisions import Decision, Decisions, work_of
+from grader.course.decisions import Decision, Decisions, Kind, work_of
 from grader.course.quoting import listed
+from grader.course.values import parse_adjustment, parse_points
 from grader.errors import InputError
-from grader.results import Results, RubricItem, StudentResult
+from grader.results import Results, RubricItem, StudentResult, mark
 from grader.text import one_line
 
 LONGEST_TEXT = 20_000
@@ -129,6 +130,11 @@ def describe(decision: Decision) -> str:
             return f"comment on {decision.file}, line {decision.line}"
         case kind:
             return kind
+
+
+def read_points(kind: Kind, typed: str) -> float:
+    """Raises ValueError with the cause."""
+    return mark((parse_adjustment if kind == "adjust" else parse_points)(typed.strip()))
 
 
 def require_valid(decision: Decision, student: StudentResult) -> None:

@@ -27,6 +27,10 @@ class KeptFile:
     content: bytes = b""  # perhaps only the beginning
     absent: str = ""  # why there is no content: binary, link, no-room, or why the tree lacks it
 
+    @property
+    def is_whole(self) -> bool:
+        return not self.absent and len(self.content) == self.size
+
 
 @dataclass(frozen=True)
 class _Files:

@@ -8,15 +8,14 @@ from typing import Any
 import click
 
 from grader.assignments.catalogue import find_source
-from grader.classroom.deciding import describe
+from grader.classroom.deciding import describe, read_points
 from grader.classroom.records import require_assignment
 from grader.cli.options import PATH, config_option, load_term
 from grader.course.decisions import Decision, Decisions, Kind
-from grader.course.values import parse_points
 from grader.errors import InputError
 from grader.markbook import Markbook
 from grader.reports import wording
-from grader.results import StudentResult, mark
+from grader.results import StudentResult
 from grader.termbook import write_term
 from grader.text import one_line
 
@@ -79,8 +78,7 @@ def _decisions(
     yield from _by_key("rubric", rubric)
     yield from _by_key("check", check)
     if adjust is not None:
-        size = _points("adjust", re.sub("^[+−-]", "", adjust.strip()))
-        yield Decision(kind="adjust", points=-size if adjust.strip().startswith(("-", "−")) else size)
+        yield Decision(kind="adjust", points=_points("adjust", adjust))
     if score is not None:
         yield Decision(kind="score", points=_points("score", score))
     place = re.fullmatch(r"(.+):([0-9]{1,9})", at or "")
@@ -107,11 +105,11 @@ def _by_key(kind: Kind, pairs: tuple[str, ...]) -> Iterator[Decision]:
         yield Decision(kind=kind, key=key, points=_points(kind, points))
 
 
-def _points(option: str, text: str) -> float:
+def _points(kind: Kind, text: str) -> float:
     try:
-        return mark(parse_points(text.strip()))
+        return read_points(kind, text)
     except ValueError as error:
-        raise InputError(f"--{option}: {error}") from None
+        raise InputError(f"--{kind}: {error}") from None
 
 
 def _account(student: StudentResult, log: Decisions) -> Iterator[str]:

@@ -94,6 +94,12 @@ def _position(word: str, names: tuple[str, ...]) -> int | None:
     return next((n for n, name in enumerate(names, 1) if len(word) >= 3 and name.startswith(word)), None)
 
 
+def parse_adjustment(text: str) -> float:
+    """Points to add, or with a minus to take away."""
+    size = parse_points(re.sub("^[+−-]", "", text).strip())
+    return -size if text.startswith(("-", "−")) else size
+
+
 def parse_points(text: str, *, may_be_thousands: bool = True) -> float:
     """With a decimal point or a decimal comma. A sign is refused: "+5" may mean five more."""
     if may_be_thousands and _THOUSANDS_OR_DECIMALS.fullmatch(text):

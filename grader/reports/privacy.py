@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from grader.results import Results, StudentResult
 
@@ -33,18 +33,17 @@ class Classmates:
 
     def hidden_from(self, result: StudentResult, readers: Collection[str] = ()) -> StudentResult:
         """`result` without the names of anyone but its student, their teammates and `readers`."""
-        if not (result.comments or result.override):
-            return result
+        hide = partial(self.hidden, result=result, readers=readers)
+        override = result.override and replace(result.override, reason=hide(result.override.reason))
+        return replace(result, override=override, comments=tuple(map(hide, result.comments)))
+
+    def hidden(self, text: str, result: StudentResult, readers: Collection[str] = ()) -> str:
         known = {result.id, *result.teammates, *readers}
 
         def masked(found: re.Match[str]) -> str:
             return found[0] if self._owners.get(found[0].lower(), set()) & known else _IN_PLACE_OF_A_NAME
 
-        def hide(text: str) -> str:
-            return self._anyone.sub(masked, text) if self._owners else text
-
-        override = result.override and replace(result.override, reason=hide(result.override.reason))
-        return replace(result, override=override, comments=tuple(map(hide, result.comments)))
+        return self._anyone.sub(masked, text) if self._owners else text
 
 
 def _names(student: StudentResult) -> list[str]:

@@ -1,0 +1,88 @@
+"""`grade review`: the desk, in a browser."""
+
+import os
+import secrets
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+import click
+
+from grader.assignments.catalogue import find_source
+from grader.classroom.records import RESULTS_FILE, require_assignment
+from grader.cli.listening import listen
+from grader.cli.options import PATH, config_option, load_term
+from grader.course.term import Term
+from grader.desk.desk import Desk
+from grader.errors import InputError
+from grader.text import counted
+
+
+@click.command("review")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free one]")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--by", metavar="NAME", help="Who decides.  [default: your login]")
+@click.option("--out", type=PATH, metavar="DIR", help="The folder of the marks.  [default: grades]")
+@click.option("--assignment", metavar="NAME|FOLDER", help="One assignment.  [default: the whole course]")
+@config_option
+def command(port: int, no_browser: bool, by: str | None, **flags: Any) -> None:
+    """Read the work that needs a person, and mark it, in a browser.
+
+    The desk listens on this machine alone, and runs no student's code.
+    """
+    from grader.desk.app import serve  # `grade --help` has no need of Flask
+
+    desk = _open_desk(_term(flags), by)
+    waiting, token = len(desk.queue().waiting), secrets.token_urlsafe(24)
+    for stop in (signal.SIGTERM, signal.SIGHUP):  # so that these leave the reports up to date too
+        signal.signal(stop, signal.default_int_handler)
+    with listen("127.0.0.1", port, "--port") as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}"
+        try:
+            desk.report_soon()
+            click.echo(f"The desk is at {address}")
+            click.echo(f"{counted(waiting, 'submission')} in the queue. Ctrl-C closes the desk.")
+            with _browser(None if no_browser else address, desk.term.common.out):
+                serve(desk, token, listener)
+        finally:
+            desk.report()
+    raise click.Abort  # waitress returns only after Ctrl-C, which it swallows
+
+
+def _term(flags: dict[str, Any]) -> Term:
+    """In a course, --out may also be one assignment's folder, as its class report says."""
+    term, out = load_term(flags), flags["out"]
+    if out and out.name in term.assignments and (out / RESULTS_FILE).exists():
+        return load_term(flags | {"out": out.parent, "assignment": out.name})
+    return term
+
+
+def _open_desk(term: Term, by: str | None) -> Desk:
+    desk = Desk(term, by)
+    graded = [book.settings for book in desk.books.values() if book.is_graded]
+    if not graded:
+        raise InputError(
+            f"There is no {term.chosen[0].out / RESULTS_FILE}. Grade the class first, or give --out."
+        )
+    for settings in graded:
+        if settings.assignment:
+            require_assignment(settings.out, find_source(settings).assignment().name)
+    return desk
+
+
+@contextmanager
+def _browser(address: str | None, folder: Path) -> Iterator[None]:
+    """By way of a private file: other users can read a command line, and so would have the token."""
+    has_a_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if not (address and has_a_screen and sys.stdout.isatty()):
+        yield
+        return
+    with NamedTemporaryFile("w", prefix="desk-", suffix=".html", dir=folder) as page:
+        page.write(f'<!doctype html><meta http-equiv="refresh" content="0; url={address}">')
+        page.flush()
+        click.launch(page.name)
+        yield

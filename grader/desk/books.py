@@ -1,0 +1,118 @@
+"""An assignment at the desk, indexed once for each change, so that no page has to go through the class."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from grader.classroom.cache import FOLDER as CACHE_FOLDER
+from grader.classroom.kept_work import KeptWork
+from grader.classroom.records import RESULTS_FILE
+from grader.course.decisions import Decision
+from grader.course.settings import Settings
+from grader.desk.groups import Group, Groups
+from grader.desk.pairs import Pairs
+from grader.markbook import Markbook, Marks
+from grader.reports.privacy import Classmates
+from grader.results import StudentResult
+from grader.text import file_stem
+
+
+class Book:
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.key = settings, file_stem(settings.name or "class")
+        self.markbook = Markbook(settings.out, settings.rubric, reports_wait=True)
+        self.work = KeptWork(settings.out / CACHE_FOLDER)
+        self._findings = lru_cache(1)(
+            lambda marks: Findings(self, marks.results.students, Classmates(marks.results))
+        )
+        self._sheet = lru_cache(1)(lambda marks: Sheet(self, marks, self._findings(marks.as_read)))
+
+    @property
+    def is_graded(self) -> bool:
+        return (self.settings.out / RESULTS_FILE).exists()
+
+    def sheet(self) -> "Sheet":
+        return self._sheet(self.markbook.marks())
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """What no decision changes."""
+
+    book: Book
+    students: Sequence[StudentResult]
+    classmates: Classmates
+
+    @cached_property
+    def ids(self) -> dict[str, str]:
+        """By the name that a student has in an address."""
+        return {file_stem(each.id): each.id for each in self.students}
+
+    @cached_property
+    def groups(self) -> Groups:
+        return Groups(self.students)
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return Pairs(self.book.settings, self.book.work, self.students)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The decisions that were made for a group in one go."""
+
+    group: str
+    decisions: Sequence[Decision]  # one for each number
+    students: int
+
+
+class Sheet:
+    """A book at one moment."""
+
+    def __init__(self, book: Book, marks: Marks, findings: Findings) -> None:
+        self.book, self.marks, self.findings = book, marks, findings
+        self.name = book.settings.name or marks.results.assignment
+        self.latest = marks.decisions.latest
+        self.standing = dict(marks.decisions.standing())
+        self.batches = _batches(marks.decisions.decisions)
+        groups = findings.groups.by_key.values()
+        self.waiting = {group: sum(map(group.waits, self.members(group.members))) for group in groups}
+        self.open = {group: len(self.undecided(group, group.members)) for group in groups}
+
+    def student(self, key: str) -> StudentResult | None:
+        return self.marks.everyone.get(self.findings.ids.get(key, ""))
+
+    def decisions_on(self, student: StudentResult) -> Sequence[Decision]:
+        return self.standing.get(student.id, ())
+
+    def members(self, students: Sequence[StudentResult]) -> list[StudentResult]:
+        """A group's students, with the decisions so far."""
+        return [self.marks.everyone[each.id] for each in students]
+
+    def undecided(self, group: Group, members: Sequence[StudentResult]) -> list[str]:
+        """The ids of those for whom nobody has decided this. A group's decision passes over the rest."""
+        subjects = ("check", group.check), ("score", "")
+        return [
+            member.id
+            for member in members
+            if not any(
+                each.group == group.key or each.subject in subjects for each in self.decisions_on(member)
+            )
+        ]
+
+
+def _batches(decisions: Sequence[Decision]) -> list[Batch]:
+    """The latest first."""
+    together = defaultdict(list)
+    for each in decisions:
+        if each.group and not each.undone:
+            together[each.group, each.made].append(each)
+    return [
+        Batch(
+            batch[0].group,
+            [*{each.number: each for each in batch}.values()],
+            len({each.student for each in batch}),
+        )
+        for batch in reversed(together.values())
+    ]

@@ -1,0 +1,85 @@
+"""What the grader found in a student's work, laid out for a person to judge."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import zip_longest
+
+from grader import marks
+from grader.classroom.kept_work import KeptWork
+from grader.interface.checks import STDOUT
+from grader.reports import outline
+from grader.results import CheckResult, Excerpt, RunExcerpt, StudentResult
+from grader.text import printable
+from grader.text.differences import INVISIBLE, shared_length
+
+
+@dataclass(frozen=True)
+class Evidence:
+    check: CheckResult  # before any decision
+    also: Sequence[str]  # other checks that fail or wait for the same reason
+    run: RunExcerpt | None
+    detail: str
+    command: str | None  # where no run was kept
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    before: str
+    differing: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Row:
+    expected: Line | None
+    actual: Line | None
+    differs: bool
+
+
+def evidence(student: StudentResult, work: KeptWork) -> list[Evidence]:
+    """What waits for a person, then the faults, the costliest first. Nothing is shown twice."""
+    found = marks.without_decisions(student)
+    waiting: dict[tuple[str, str], list[CheckResult]] = {}
+    for check in found.checks:
+        if check.unjudged:
+            waiting.setdefault((check.message, check.detail), []).append(check)
+    told = [(first, [each.id for each in rest]) for first, *rest in waiting.values()]
+    told.sort(key=lambda each: not each[0].cause)
+    told += [(each.check, list(each.also)) for each in outline.explanations(found) if not each.check.unjudged]
+    shown: list[Evidence] = []
+    for check, also in told:
+        run = work.run_of(check)
+        is_new = all(run != each.run for each in shown)
+        shown.append(Evidence(check, also, run if is_new else None, _detail(check, run), check.command))
+    return shown
+
+
+def _detail(check: CheckResult, run: RunExcerpt | None) -> str:
+    """Without the input files that it ends with, which the run shows."""
+    names = [each.name for each in run.inputs if each.name != STDOUT] if run else []
+    return f"\n\n{check.detail}".rsplit(f"\n\n{names[0]}:\n", 1)[0][2:] if names else check.detail
+
+
+def beside(output: Excerpt) -> Iterator[Row]:
+    """Equal lines are put level, so that one added line shows as one."""
+    sides = [text.split("\n") if text else [] for text in (output.expected, output.text)]
+    if all(not lines or not lines[-1] for lines in sides):
+        sides = [lines[:-1] for lines in sides]
+
+    def line(side: int, place: int | None, other: int | None) -> Line | None:
+        if place is None:
+            return None
+        text, rival = sides[side][place], "" if other is None else sides[1 - side][other]
+        start = shared_length(text, rival)
+        end = len(text) - shared_length(text[start:][::-1], rival[start:][::-1])
+        return Line(output.first_line + place, text[:start], _spelt_out(text[start:end]), text[end:])
+
+    for change, *ends in SequenceMatcher(None, sides[0], sides[1], autojunk=False).get_opcodes():
+        for left, right in zip_longest(range(*ends[:2]), range(*ends[2:])):
+            yield Row(line(0, left, right), line(1, right, left), change != "equal")
+
+
+def _spelt_out(text: str) -> str:
+    return printable(INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], text))

@@ -1,0 +1,90 @@
+"""Students who fail in the same way, or wait for the same reason, and can be decided at once."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from grader import marks
+from grader.course.decisions import work_of
+from grader.course.quoting import listed
+from grader.desk.tags import tag
+from grader.reports import overview
+from grader.results import CheckResult, StudentResult
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    key: str
+    title: str
+    check: str | None  # the one that shows the fault
+    members: Sequence[StudentResult]  # as the grader left them, so that a decision dissolves no group
+    checks: Sequence[CheckResult]  # those in which every member is short of full points
+    reasons: Sequence[str]  # for review, that every member has
+    edition: str  # changes with the members and their work
+
+    def waits(self, student: StudentResult) -> bool:
+        """Whether a member, with the decisions so far, still waits for something that the group shares."""
+        waiting = {check.id for check in student.checks if check.unjudged}
+        return any(each.id in waiting for each in self.checks) or any(
+            each in student.review for each in self.reasons
+        )
+
+
+class Groups:
+    def __init__(self, students: Sequence[StudentResult]) -> None:
+        self.by_key: dict[str, Group] = {}
+        self._by_student = defaultdict(list)
+        for group in _find([marks.without_decisions(each) for each in students]):
+            self.by_key[group.key] = group
+            for member in group.members:
+                self._by_student[member.id].append(group)
+
+    def of(self, student: StudentResult) -> Sequence[Group]:
+        return self._by_student.get(student.id, ())
+
+
+def _find(students: Sequence[StudentResult]) -> Iterator[Group]:
+    by_check = [
+        *(
+            _group(each.key, each.example.id, each.example, each.students)
+            for each in overview.mistakes(students)
+        ),
+        *_waiting(students),
+    ]
+    covered = {(reason, len(group.members)) for group in by_check for reason in group.reasons}
+    by_reason = (
+        _group(reason, reason, None, members)
+        for reason, members in overview.reasons_to_look(students).items()
+        if (reason, len(members)) not in covered
+    )
+    return (
+        group for group in (*by_check, *by_reason) if len(group.members) > 1 + len(group.members[0].teammates)
+    )
+
+
+def _waiting(students: Sequence[StudentResult]) -> Iterator[Group]:
+    alike = defaultdict(list)
+    for student in students:
+        if waiting := tuple((check.id, check.cause) for check in student.checks if check.unjudged):
+            alike[waiting].append(student)
+    for key, members in alike.items():
+        checks = [check for check in members[0].checks if check.unjudged]
+        telling = next((check for check in checks if check.cause), checks[0])
+        yield _group(key, f"Waiting on {listed(check.id for check in checks)}", telling, members)
+
+
+def _group(key: object, title: str, check: CheckResult | None, members: Sequence[StudentResult]) -> Group:
+    short = set.intersection(*(set(_short_checks(member)) for member in members))
+    return Group(
+        key=tag(key),
+        title=f"{title}: {check.cause}" if check and check.cause else title,
+        check=check.id if check else None,
+        members=members,
+        checks=[each for id, each in _short_checks(members[0]).items() if id in short],
+        reasons=[each for each in members[0].review if all(each in member.review for member in members)],
+        edition=tag([(member.id, work_of(member)) for member in members]),
+    )
+
+
+def _short_checks(student: StudentResult) -> Mapping[str, CheckResult]:
+    return {check.id: check for check in student.checks if check.points < check.max_points}

@@ -1,0 +1,59 @@
+"""Similar programs, from the code that the last run kept."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.assignments.catalogue import find_source
+from grader.classroom.code import CodeCache, lexed, starter_code
+from grader.classroom.kept_work import KeptWork
+from grader.classroom.similarity import Comparison, Pair
+from grader.course.settings import Settings
+from grader.desk.highlighting import highlighted
+from grader.judge.beginning import starter_tree
+from grader.results import StudentResult
+from grader.tree import Tree
+
+
+@dataclass(frozen=True)
+class ComparedFile:
+    path: str
+    lines: Sequence[str]
+    shared: set[int]
+
+
+class Pairs:
+    def __init__(self, settings: Settings, work: KeptWork, students: Sequence[StudentResult]) -> None:
+        assignment = find_source(settings).assignment()
+        self.programs = dict(CodeCache(work.folder).programs(students))
+        for student in students:
+            # Another version of the grader keeps its tokens under other keys.
+            if student.program and student.id not in self.programs:
+                files = (work.files(str(student.content_id)) or {}).items()
+                whole = {path: file.content for path, file in files if file.is_whole}
+                if code := lexed(Tree(whole), assignment).code:
+                    self.programs[student.id] = code
+        authors = {each.id: f"team {each.team.casefold()}" if each.team else each.repo for each in students}
+        starter = starter_code(starter_tree(settings), assignment)
+        self._comparison = Comparison(self.programs.items(), authors, starter)
+        self.ranked = self._comparison.near_pairs()
+        self.standing_out = set(self._comparison.standing_out())
+        self._by_student = defaultdict(list)
+        for pair in self.ranked:
+            self._by_student[pair.a].append(pair)
+            self._by_student[pair.b].append(pair)
+
+    def of(self, student: StudentResult) -> Sequence[Pair]:
+        return self._by_student.get(student.id, ())
+
+    def pair(self, a: str, b: str) -> Pair:
+        return Pair(min(a, b), max(a, b), self._comparison.score(a, b))
+
+    def side(self, id: str, other: str) -> list[ComparedFile]:
+        shared = self._comparison.shared(id, other)
+        return [
+            ComparedFile(
+                file.path, highlighted(file.path, file.text), file.lines_shared(self.programs[other], shared)
+            )
+            for file in self.programs[id]
+        ]
