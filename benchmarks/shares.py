@@ -1,6 +1,6 @@
 """Where the CPU time of a default run goes, on a class of right mazes.
 
-    python benchmarks/shares.py [--students 40]
+    python benchmarks/shares.py [--students 40] [OPTION OF grade]...
 
 It runs `grade` in this process, one student at a time, with a clock around each step. A step's time includes
 the processes that it waits for, and leaves out the steps inside it.
@@ -81,7 +81,7 @@ class Clocks:
         return process_time() + children.ru_utime + children.ru_stime
 
 
-def grade_here(clocks: Clocks) -> None:
+def grade_here(clocks: Clocks, options: list[str]) -> None:
     pool = SimpleNamespace(size=1, call=lambda function, *arguments: function(*arguments), close=lambda: None)
     with ExitStack() as stack:
         stack.enter_context(patch("grader.classroom.run.open_pool", lambda plan: pool))
@@ -90,7 +90,7 @@ def grade_here(clocks: Clocks) -> None:
             stack.enter_context(patch(name, clocks.around(resolve_name(name), step)))
         name = "grader.sandbox.session.Sandbox.run"
         stack.enter_context(patch(name, clocks.around_runs(resolve_name(name))))
-        stack.enter_context(patch.object(sys, "argv", ["grade", "--roster", "roster.csv"]))
+        stack.enter_context(patch.object(sys, "argv", ["grade", "--roster", "roster.csv", *options]))
         with redirect_stdout(io.StringIO()), suppress(SystemExit):
             resolve_name("grader.cli.main.main")()
     clocks.read()
@@ -99,16 +99,16 @@ def grade_here(clocks: Clocks) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--students", type=int, default=40)
-    students = parser.parse_args().students
+    args, options = parser.parse_known_args()
     compile_grader()
     with tempfile.TemporaryDirectory() as scratch:
-        make_class(Path(scratch), students)
+        make_class(Path(scratch), args.students)
         os.chdir(scratch)
-        grade_here(clocks := Clocks())
+        grade_here(clocks := Clocks(), options)
         require_full_marks(Path("grades"))
     print(f"{'':50}{'share':>7}{'ms a student':>14}")
     for step, seconds in [*clocks.seconds.most_common(), ("All", clocks.seconds.total())]:
-        print(f"{step:50}{seconds / clocks.seconds.total():7.1%}{1000 * seconds / students:14.0f}")
+        print(f"{step:50}{seconds / clocks.seconds.total():7.1%}{1000 * seconds / args.students:14.0f}")
 
 
 if __name__ == "__main__":

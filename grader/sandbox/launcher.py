@@ -157,7 +157,7 @@ class Launcher:
         raise self._died()
 
     def _send(self, command: Command, streams: list[int]) -> None:
-        folder = os.path.join(self._workspace.repository, command.folder)
+        folder = self._workspace.inside + command.folder
         words = [word.encode(errors="surrogateescape") for word in command.argv]
         request = marshal.dumps((words, folder, command.hash_seed, command.warm and command.python), 4)
         try:

@@ -46,20 +46,21 @@ class Sandbox:
             raise MachineError(f"The disk that holds {tempfile.gettempdir()} is full.")
         changes = self.workspace.take_changes(command.folder, wanted, keep)
         # Paths are given from the repository's root, so that messages are the same in every run.
-        errors = stderr.value().replace(os.fsencode(self.workspace.repository) + os.sep.encode(), b"")
+        errors = stderr.value().replace(os.fsencode(self.workspace.inside), b"")
         passed: dict[Limit, bool] = {
             "disk-limit": changes.size >= self.limits.disk_mb * MEGABYTE,
             "output-limit": stdout.total + stderr.total > self.limits.output_mb * MEGABYTE,
             "memory-limit": ending.exit_code != 0 and errors.rstrip().endswith(_OUT_OF_MEMORY),
         }
-        return replace(
-            ending,
+        return Run(
+            exit_code=ending.exit_code,
             stdout=stdout.value(),
             stderr=errors,
             files=changes.files,
             limit=ending.limit or next((limit for limit in passed if passed[limit]), None),
             executable=frozenset(changes.executable),
             not_files=tuple(changes.not_files),
+            seconds=ending.seconds,
         )
 
 

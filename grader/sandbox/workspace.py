@@ -13,8 +13,9 @@ from grader.tree import Tree
 
 _BLOCK = 4096  # the least that an entry counts for, so that empty files are not free
 _LONG_AGO = 1_000_000_000 * 10**9  # given to files, so that any write changes their time
+_VANISHING = suppress(FileNotFoundError, NotADirectoryError)  # a running program can remove a folder
 
-Stamp = tuple[int, ...]
+Stamp = tuple[int, ...]  # the mode comes first
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Workspace:
     def __init__(self, root: Path, tree: Tree, owner: tuple[int, int] | None) -> None:
         self.root = root
         self.repository = root / "repository"
+        self.inside = os.path.join(self.repository, "")  # how the paths in the repository begin
         self.temporary = root / "tmp"
         self._tree = tree
         self.owner = owner
@@ -66,12 +68,13 @@ class Workspace:
         except OSError:
             self._start_again()
             return Changes(size=2**62)
-        start = os.path.join(self.repository, folder)
-        changes = Changes(sum(max(facts.st_size, _BLOCK) for facts in found.values()) - self._given_size)
+        stamps = {path: _stamp(facts) for path, facts in found.items()}
+        changes = Changes(sum([max(facts.st_size, _BLOCK) for facts in found.values()]) - self._given_size)
+        start = os.path.join(self.inside, folder, "")
         written = {
-            _relative(path, start): (path, facts)
-            for path, facts in found.items()
-            if self._given.get(path) != _stamp(facts) and path.startswith(f"{self.repository}{os.sep}")
+            _relative(path, start): (path, found[path])
+            for path, _ in stamps.items() - self._given.items()
+            if path.startswith(self.inside)
         }
         # Small files first, so that a long log does not use up the room for an answer under another name.
         for name in sorted(written, key=lambda name: (name not in wanted, written[name][1].st_size, name)):
@@ -84,19 +87,21 @@ class Workspace:
             if facts.st_mode & stat.S_IXUSR:
                 changes.executable.add(name)
         changes.not_files.sort()
-        self._restore(found)
+        self._restore(stamps)
         return changes
 
     def _scan(self) -> Iterator[tuple[str, os.stat_result]]:
         waiting = [str(self.root)]
         while waiting:
-            with suppress(FileNotFoundError, NotADirectoryError), os.scandir(waiting.pop()) as entries:
+            with _VANISHING, os.scandir(waiting.pop()) as entries:
                 for entry in entries:
-                    with suppress(FileNotFoundError):
+                    try:
                         facts = entry.stat(follow_symlinks=False)
-                        yield entry.path, facts
-                        if stat.S_ISDIR(facts.st_mode):
-                            waiting.append(entry.path)
+                    except FileNotFoundError:
+                        continue
+                    yield entry.path, facts
+                    if stat.S_ISDIR(facts.st_mode):
+                        waiting.append(entry.path)
 
     def _scan_all(self) -> dict[str, os.stat_result]:
         try:
@@ -105,14 +110,13 @@ class Workspace:
             open_up(self.root)
             return dict(self._scan())
 
-    def _restore(self, found: Mapping[str, os.stat_result]) -> None:
-        untouched = all(path in found and _stamp(found[path]) == was for path, was in self._original.items())
-        if not untouched:
+    def _restore(self, found: Mapping[str, Stamp]) -> None:
+        if not self._original.items() <= found.items():
             self._start_again()
             return
         for path in sorted(found.keys() - self._original.keys(), reverse=True):
             try:
-                (os.rmdir if stat.S_ISDIR(found[path].st_mode) else os.unlink)(path)
+                (os.rmdir if stat.S_ISDIR(found[path][0]) else os.unlink)(path)
             except PermissionError:
                 self._start_again()
                 return
@@ -176,7 +180,8 @@ def _stamp(facts: os.stat_result) -> Stamp:
 
 
 def _relative(path: str, start: str) -> str:
-    return os.path.relpath(path, start).replace(os.sep, "/")
+    below = path.removeprefix(start) if path.startswith(start) else os.path.relpath(path, start)
+    return below.replace(os.sep, "/")
 
 
 def _read(path: str, facts: os.stat_result, keep: int) -> bytes:

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.api import Case
-from grader.assignments.maze.links import Cell
+from grader.assignments.maze.links import LARGEST_N, Cell
 
-LARGEST_N = 30
 USUAL_OUTPUT = "maze.txt"
 # More than one name, so that a program with the name written into it is noticed.
 OUTPUTS = (USUAL_OUTPUT, "maze_10x10.txt", "links.out")

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import cast
+from functools import cache, lru_cache
+from itertools import product
 
 Cell = tuple[int, int]
 Link = tuple[Cell, Cell]
 
+LARGEST_N = 30
 EXAMPLE_LINE = "(5, 2), (6, 2)"
 # Far more than the 899 lines of the largest maze; it bounds the work that one flooded file can cause.
 MAX_LINES = 50_000
@@ -39,11 +41,13 @@ def format_link(link: Link) -> str:
 
 def read_maze(data: bytes) -> MazeFile:
     """Every link that can be made out, also from lines that are not in the required form."""
-    lines = data.rstrip().split(b"\n", MAX_LINES)[:MAX_LINES] if data.strip() else []
-    if max(map(len, lines), default=0) < _LONGEST_READABLE and all(required := list(map(_required, lines))):
-        return MazeFile(cast("list[Link]", required), range(1, len(lines) + 1), [])
+    with suppress(KeyError):
+        usual = list(
+            map(_usual_lines().__getitem__, _lines(data.replace(b"\r\n", b"\n") if b"\r" in data else data))
+        )
+        return MazeFile(usual, range(1, len(usual) + 1), [])
     links, line_numbers, bad_lines = [], [], []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(_lines(data), 1):
         link = _required(line) if len(line) < _LONGEST_READABLE else _required.__wrapped__(line)
         if link is None:
             link = _made_out(line)
@@ -55,7 +59,30 @@ def read_maze(data: bytes) -> MazeFile:
     return MazeFile(links, line_numbers, bad_lines)
 
 
-@lru_cache(maxsize=8192)  # all right mazes together have only 3,480 different lines
+@lru_cache(maxsize=2)
+def possible_links(n: int) -> list[Link]:
+    """Both ways round. Tables that share these objects take less of the processor's cache."""
+    cells = {cell: cell for cell in product(range(n), range(n))}
+    return [
+        (cell, cells[other])
+        for cell, (x, y) in cells.items()
+        for other in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))
+        if other in cells
+    ]
+
+
+@cache
+def _usual_lines() -> dict[bytes, Link]:
+    """All right mazes together have only 3,480 different lines."""
+    return {b"(%d, %d), (%d, %d)" % (*link[0], *link[1]): link for link in possible_links(LARGEST_N)}
+
+
+def _lines(data: bytes) -> list[bytes]:
+    text = data.rstrip()
+    return text.split(b"\n", MAX_LINES)[:MAX_LINES] if text else []
+
+
+@lru_cache(maxsize=8192)
 def _required(line: bytes) -> Link | None:
     found = _REQUIRED.fullmatch(line.rstrip(b" \t\r"))
     return None if found is None else ((int(found[1]), int(found[2])), (int(found[3]), int(found[4])))

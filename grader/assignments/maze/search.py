@@ -8,11 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
-from grader.assignments.maze.links import Cell, Link
+from grader.assignments.maze.links import LARGEST_N, Cell, Link, possible_links
 
 Move = tuple[int, int]  # from one numbered cell to another beside it
-
-_USUAL_SIDE = 30  # grids up to this size share one numbering
 
 
 class Numbering:
@@ -21,12 +19,7 @@ class Numbering:
     def __init__(self, side: int) -> None:
         self.stride = side + 1
         numbers = {cell: self.number(cell) for cell in product(range(side), range(side))}
-        self.moves: dict[Link, Move] = {
-            ((x, y), other): (number, numbers[other])
-            for (x, y), number in numbers.items()
-            for other in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))
-            if other in numbers
-        }
+        self.moves = {link: (numbers[link[0]], numbers[link[1]]) for link in possible_links(side)}
 
     def number(self, cell: Cell) -> int:
         return (cell[0] + 1) * self.stride + cell[1]
@@ -50,7 +43,7 @@ def find_search(n: int, start: Cell, links: Sequence[Link]) -> Search | None:
     """None unless the links are a depth-first tree over the whole grid, and nothing more."""
     if len(links) != n * n - 1 or not 0 <= min(start) <= max(start) < n:
         return None
-    numbering = _numbering(max(n, _USUAL_SIDE))
+    numbering = _numbering(max(n, LARGEST_N))
     try:
         moves = list(map(numbering.moves.__getitem__, links))
     except KeyError:
@@ -64,11 +57,11 @@ def find_search(n: int, start: Cell, links: Sequence[Link]) -> Search | None:
 
 def search_along(n: int, start: Cell, links: Sequence[Link]) -> Search:
     """A walk of whichever links join side-by-side cells of the grid."""
-    numbering = _numbering(max(n, _USUAL_SIDE))
+    numbering = _numbering(max(n, LARGEST_N))
     return Search(numbering, _in_order(n, start, numbering, filter(None, map(numbering.moves.get, links))))
 
 
-_numbering = lru_cache(maxsize=2)(Numbering)
+_numbering = lru_cache(maxsize=2)(Numbering)  # all the assignment's grids share one
 
 
 def _is_depth_first(n: int, start: Cell, numbering: Numbering, moves: Sequence[Move]) -> bool:

@@ -5,8 +5,8 @@ from string import ascii_letters, digits
 from hypothesis import strategies as st
 
 from grader.api import Case
-from grader.assignments.maze.arguments import LARGEST_N, Arguments
-from grader.assignments.maze.links import Cell
+from grader.assignments.maze.arguments import Arguments
+from grader.assignments.maze.links import LARGEST_N, Cell
 
 _LETTERS = ascii_letters + "αβγδεζηθικλμνξοπρστυφχψωάέήίόύώΑΓΔΘΛΞΠΣΦΩ"
 
