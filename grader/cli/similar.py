@@ -11,7 +11,7 @@ from grader.classroom.choosing import CommitChooser
 from grader.classroom.code import CodeCache, class_code, starter_code
 from grader.classroom.records import RESULTS_FILE, SNAPSHOT_FOLDER, require_assignment
 from grader.classroom.run import load_roster
-from grader.classroom.similarity import Comparison
+from grader.classroom.similarity import Comparison, Pair
 from grader.classroom.teams import authors, form_teams
 from grader.cli.options import config_option, json_option, load_settings, roster_options, tell
 from grader.course.deadlines import parse_deadline
@@ -55,7 +55,7 @@ def command(top: int, json_file: Path | None, **flags: Any) -> None:
     pairs = comparison.ranking(top)
     if json_file:
         write_atomically(json_file, to_json({"pairs": pairs}, indent=1) + "\n")
-    shown = side_by_side(pairs[:_MOST_SHOWN], comparison, programs, roster)
+    shown = side_by_side(_worth_showing(pairs, comparison), comparison, programs, roster)
     write_atomically(settings.out / PAGE, similar_page(settings.name or assignment.name, shown))
 
     click.echo(f"Compared {counted(len(programs), 'program')}. No mark has changed.")
@@ -64,3 +64,14 @@ def command(top: int, json_file: Path | None, **flags: Any) -> None:
         remark = "  (stands out)" if pair in standing_out else ""
         click.echo(f"  {pair.score:.2f}  {one_line(pair.a)}  {one_line(pair.b)}{remark}")
     click.echo(printable(f"{counted(len(shown), 'pair')} side by side, for staff: {settings.out / PAGE}"))
+
+
+def _worth_showing(pairs: list[Pair], comparison: Comparison) -> list[Pair]:
+    """One group of copies can fill the top. The class report sends staff here for the others too."""
+    shown = pairs[:_MOST_SHOWN]
+    seen = {id for pair in shown for id in (pair.a, pair.b)}
+    for pair in comparison.standing_out():
+        if not {pair.a, pair.b} <= seen:
+            shown.append(pair)
+            seen |= {pair.a, pair.b}
+    return shown

@@ -280,6 +280,15 @@ def test_the_commit_that_was_graded_is_compared(small_class):
     assert shown() == ["s01 early work", "s02 late work"]
 
 
+def test_the_page_shows_whoever_stands_out_below_the_top(small_class):
+    twins = dict.fromkeys(("s03", "s04"), INDEPENDENT["groups"])
+    others = {id: INDEPENDENT[id] for id in ("counter", "loops")}
+    hand_in(small_class, {"s01": ORIGINAL, "s02": DISGUISES["guard"]} | twins | others)
+    assert "s01" not in small_class._run(similar.command, "--top", 1)
+    page = (small_class.out / "similar.html").read_text("utf-8")
+    assert re.findall(r"The code of (\w+)", page) == ["s03", "s04", "s01", "s02"]
+
+
 def test_a_missing_starter_is_named(small_class):
     small_class.settings('starter = "nowhere"')
     hand_in(small_class, {"s01": ORIGINAL})
