@@ -20,6 +20,10 @@ _MOST_NAMED = 12
 _FEWEST_RUNS = 60  # with less of their own, two can write the same without having met
 
 
+def is_about_copying(reason: str) -> bool:
+    return reason.startswith((_SAME, _ALIKE))
+
+
 @dataclass(frozen=True)
 class Copies:
     plan: Plan
@@ -37,7 +41,7 @@ class Copies:
         reasons = self.cache.remembered(key, dict[str, list[str]], lambda: self._reasons(students, published))
 
         def noted(student: StudentResult) -> StudentResult:
-            others = [reason for reason in student.review if not reason.startswith((_SAME, _ALIKE))]
+            others = [reason for reason in student.review if not is_about_copying(reason)]
             return replace(student, review=(*others, *reasons.get(student.id, ())))
 
         return list(map(noted, students))

@@ -4,7 +4,6 @@ It lies in the cache, apart from `results.json`, which quotes nothing of a hidde
 """
 
 import codecs
-import hashlib
 import posixpath
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -13,11 +12,11 @@ from pathlib import Path
 from grader.errors import InputError
 from grader.judge.lexing import language_of_file
 from grader.results import FORMAT, CheckResult, RunExcerpt, StudentResult, read_json, to_json
-from grader.storage import write_atomically
+from grader.storage import digest, write_atomically
 from grader.tree import Tree
 
 LONGEST_FILE = 200_000  # bytes. Of a longer file, the beginning is kept
-_LONGEST_OTHER_FILE = 20_000  # for what is not source code, such as data
+_LONGEST_OTHER_FILE = 20_000  # for what is neither source code nor Markdown, such as data
 _ROOM = 2_000_000
 
 
@@ -72,12 +71,12 @@ class KeptWork:
         if not (check.run and check.run.hidden):
             return check
         entry = to_json(_Run(FORMAT, check.run))
-        key = _digest(entry)
+        key = digest(entry)
         write_atomically(self._path(key, "hidden"), entry)
         return replace(check, run=None, hidden_run=key)
 
     def _path(self, key: str, kind: str) -> Path:
-        return self.folder / f"{_digest(key)}.{kind}"
+        return self.folder / f"{digest(key)}.{kind}"
 
 
 def readable_files(tree: Tree, program: str | None) -> dict[str, KeptFile]:
@@ -91,7 +90,8 @@ def readable_files(tree: Tree, program: str | None) -> dict[str, KeptFile]:
     files, room = {}, _ROOM
     for path in sorted(tree.files, key=rank):
         whole = tree.files[path]
-        content = whole[: LONGEST_FILE if path == program or language_of_file(path) else _LONGEST_OTHER_FILE]
+        is_written = path == program or language_of_file(path) or path.lower().endswith(".md")
+        content = whole[: LONGEST_FILE if is_written else _LONGEST_OTHER_FILE]
         if b"\0" in content and not content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             files[path] = KeptFile(len(whole), absent="binary")
         elif len(content) > room:
@@ -100,7 +100,3 @@ def readable_files(tree: Tree, program: str | None) -> dict[str, KeptFile]:
             files[path], room = KeptFile(len(whole), content), room - len(content)
     files |= {path: KeptFile(absent="link") for path in tree.links}
     return files | {path: KeptFile(absent=why) for path, why in tree.left_out.items()}
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()

@@ -56,6 +56,11 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, fo
         return self.kind, self.rewords or self.number if adds_up else self.key
 
     @property
+    def content(self) -> object:
+        """Equal for two that say the same."""
+        return self.kind, self.key, self.points, self.text, self.file, self.line, self.value
+
+    @property
     def is_for_the_team(self) -> bool:
         """It is about the work, which teammates share, and not about one person."""
         return self.kind in ("rubric", "check", "seen", "setting") or self.file is not None

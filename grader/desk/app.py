@@ -12,6 +12,7 @@ from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
 from grader import marks
+from grader.classroom.copies import is_about_copying
 from grader.classroom.deciding import describe
 from grader.course.decisions import work_of
 from grader.desk.desk import Desk
@@ -38,34 +39,7 @@ def serve(desk: Desk, token: str, listener: socket) -> None:
 def create_app(desk: Desk, token: str) -> Flask:
     app = Flask(__name__)
     app.config.update(DESK=desk, MAX_CONTENT_LENGTH=_LARGEST_REQUEST)
-    app.jinja_options = {
-        "finalize": visible,
-        "undefined": StrictUndefined,
-        "trim_blocks": True,
-        "lstrip_blocks": True,
-    }
-    app.jinja_env.globals |= {
-        "wording": wording,
-        "outline": outline,
-        "counted": counted,
-        "field_name": field_name,
-    }
-    app.jinja_env.filters |= {
-        "points": wording.points,
-        "image": image_source,
-        "key": file_stem,
-        "tag": tag,
-        "work": work_of,
-        "describe": describe,
-        "reasons": reasons,
-        "urgency": urgency_of,
-        "beside": beside,
-    }
-    app.jinja_env.filters |= {
-        "as_graded": marks.without_decisions,
-        "is_zero_for_its_place": marks.is_zero_for_its_place,
-    }
-    app.jinja_env.tests["short"] = lambda check: check.points < check.max_points
+    _set_up_templates(app)
     guard(app, token)
     app.register_blueprint(views)
 
@@ -82,3 +56,35 @@ def create_app(desk: Desk, token: str) -> Flask:
         return render_template("error.html", refusal=str(error)), HTTPStatus.INTERNAL_SERVER_ERROR
 
     return app
+
+
+def _set_up_templates(app: Flask) -> None:
+    """Flask escapes all that a template prints. `visible` also spells out direction overrides."""
+    app.jinja_options = {
+        "finalize": visible,
+        "undefined": StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
+    templates = app.jinja_env
+    templates.globals |= {
+        "wording": wording,
+        "outline": outline,
+        "counted": counted,
+        "field_name": field_name,
+    }
+    templates.filters |= {
+        "points": wording.points,
+        "image": image_source,
+        "key": file_stem,
+        "tag": tag,
+        "work": work_of,
+        "describe": describe,
+        "reasons": reasons,
+        "urgency": urgency_of,
+        "beside": beside,
+        "as_graded": marks.without_decisions,
+        "is_zero_for_its_place": marks.is_zero_for_its_place,
+    }
+    templates.tests["short"] = lambda check: check.points < check.max_points
+    templates.tests["about_copying"] = is_about_copying

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from grader.classroom.cache import FOLDER as CACHE_FOLDER
 from grader.classroom.kept_work import KeptWork
 from grader.classroom.records import RESULTS_FILE
-from grader.course.decisions import Decision
+from grader.course.decisions import Decision, work_of
 from grader.course.settings import Settings
 from grader.desk.groups import Group, Groups
 from grader.desk.pairs import Pairs
@@ -75,6 +75,10 @@ class Sheet:
         self.name = book.settings.name or marks.results.assignment
         self.latest = marks.decisions.latest
         self.standing = dict(marks.decisions.standing())
+        self._undone = defaultdict(list)
+        for each in marks.decisions.decisions:
+            if each.undone:
+                self._undone[each.student].append(each)
         self.batches = _batches(marks.decisions.decisions)
         groups = findings.groups.by_key.values()
         self.waiting = {group: sum(map(group.waits, self.members(group.members))) for group in groups}
@@ -85,6 +89,17 @@ class Sheet:
 
     def decisions_on(self, student: StudentResult) -> Sequence[Decision]:
         return self.standing.get(student.id, ())
+
+    def restorable(self, student: StudentResult) -> list[Decision]:
+        """The last few points and words on this work that were taken back, and have not been given again."""
+        standing = {each.content for each in self.decisions_on(student)}
+        latest = {
+            each.subject: each
+            for each in self._undone.get(student.id, ())
+            if each.kind not in ("seen", "setting") and each.commit == work_of(student)
+        }
+        gone = {each.content: each for each in latest.values() if each.content not in standing}
+        return sorted(gone.values(), key=lambda each: (each.undone and each.undone.at, each.number))[::-1][:3]
 
     def members(self, students: Sequence[StudentResult]) -> list[StudentResult]:
         """A group's students, with the decisions so far."""

@@ -42,7 +42,7 @@ def shown_files(
     standing: Sequence[Decision],
     asked: Collection[str],
 ) -> list[ShownFile]:
-    """Open are the program and the sources beside it, what is commented on, and the keys in `asked`."""
+    """Open are the program, the sources and README beside it, what is commented on, and the keys `asked`."""
     comments: dict[str, dict[int, list[Decision]]] = defaultdict(lambda: defaultdict(list))
     for each in standing:
         if each.file and each.line and each.commit == work_of(student):  # or the line may be another now
@@ -51,7 +51,7 @@ def shown_files(
     for check in student.checks:
         if check.file and isinstance(check.line, int):
             faults[check.file].setdefault(check.line, check.id)
-    wanted = {*_sources(student.program, files), *comments, *faults}
+    wanted = {*_sources(student.program, files), *_readme(student.program, files), *comments, *faults}
     shown = []
     for path, file in files.items():
         is_open = not file.absent and (path in wanted or tag(path) in asked)
@@ -75,6 +75,11 @@ def _sources(program: str | None, files: Mapping[str, KeptFile]) -> list[str]:
             paths.append(path)
             room -= file.size
     return paths
+
+
+def _readme(program: str | None, files: Mapping[str, KeptFile]) -> list[str]:
+    stem = posixpath.join(posixpath.dirname(program or ""), "readme").lower()
+    return [path for path in files if posixpath.splitext(path)[0].lower() == stem][:1]
 
 
 def _text(file: KeptFile) -> str:

@@ -55,6 +55,8 @@ def save_for_student(sheet: Sheet, student: StudentResult, form: Form, by: str |
         return Saved(book.record([student.id], [Decision(kind="seen")], by, sight), notice=notice)
     if "share" in form:
         return Saved(book.record([student.id], _all_that_waits(student, form), by, sight), notice=notice)
+    if "restore" in form:
+        return Saved(book.record([student.id], [_restored(sheet, student, form)], by, sight), notice=notice)
     blank, typed = _subject(sheet, student, form), _text(form, "value")
     if not typed:
         if blank.rewords or blank.points is not None:
@@ -73,6 +75,13 @@ def _all_that_waits(student: StudentResult, form: Form) -> list[Decision]:
         raise OvertakenError("No points wait any more. Nothing was changed.")
     is_full = form["share"] == "all"
     return [Decision(kind="check", key=each.id, points=each.max_points * is_full) for each in waiting]
+
+
+def _restored(sheet: Sheet, student: StudentResult, form: Form) -> Decision:
+    for each in sheet.restorable(student):
+        if each.number == _number(form, "restore"):
+            return replace(each, number=0, undone=None, rewords=None, group="", from_overrides=False)
+    raise InputError(_OUT_OF_DATE)
 
 
 def _subject(sheet: Sheet, student: StudentResult, form: Form) -> Decision:
@@ -107,12 +116,8 @@ def _filled(blank: Decision, typed: str) -> Decision:
 
 def _already_made(new: Decision, standing: Sequence[Decision], sight: Sight, work: str) -> Decision | None:
     """A request that is sent twice decides once. A total is given again to answer new reasons."""
-
-    def content(each: Decision) -> object:
-        return each.kind, each.key, each.points, each.text, each.file, each.line
-
     for each in standing:
-        is_same = content(each) == content(new) and (each.commit or "") == work
+        is_same = each.content == new.content and (each.commit or "") == work
         if is_same and (not new.rewords or each.subject == new.subject):
             return None if new.kind == "score" and sight.reasons else each
     return None

@@ -51,19 +51,20 @@ def urgency_of(student: StudentResult) -> Urgency:
     return Urgency.NEEDS_A_LOOK if student.review else Urgency.RUBRIC
 
 
-def reasons(student: StudentResult) -> Iterator[str]:
+def reasons(student: StudentResult, *, with_rubric: bool = True) -> Iterator[str]:
     """All that keeps them in the queue."""
     checks = [check for check in student.checks if check.unjudged]
     items = [item.title or item.id for item in student.rubric if item.points is None]
     if student.score is None and checks:
         points = wording.points(sum(check.unjudged for check in checks))
         cause = next((check.message for check in checks if check.cause), checks[0].message)
-        yield f"The grader could not judge {listed(check.id for check in checks)} ({points} points). {cause}"
+        which = f"{len(checks)} checks" if checks[3:] else listed(check.id for check in checks)
+        yield f"The grader could not judge {which}, worth {points}, and told the student: {cause}"
     elif student.score is None and student.cause != "rubric":
         regrade = f"grade --only {shlex.quote(student.id)}"
         yield f"{wording.why(student)} Give a total, or mend that and run `{regrade}`."
     yield from dict.fromkeys(student.review)
-    if student.score is None and student.earned is not None and items:
+    if with_rubric and student.score is None and student.earned is not None and items:
         yield f"Left to mark: {'; '.join(items)}."
 
 

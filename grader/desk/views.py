@@ -125,6 +125,16 @@ def similar(book: str) -> ResponseReturnValue:
     return _render("similar.html", sheet=sheet, student=student, pairs=pairs, page=_page(ranked))
 
 
+@views.get("/in/<book>/students/<key>/closest")
+def closest(book: str, key: str) -> ResponseReturnValue:
+    sheet = _sheet(book)
+    student = _student(sheet, key)
+    for pair in sheet.findings.pairs.of(student):
+        other = pair.b if pair.a == student.id else pair.a
+        return redirect(url_for(".pair", book=book, a=key, b=file_stem(other)))
+    return redirect(url_for(".similar", book=book, student=key))
+
+
 @views.get("/in/<book>/similar/<a>/<b>")
 def pair(book: str, a: str, b: str) -> ResponseReturnValue:
     sheet = _sheet(book)

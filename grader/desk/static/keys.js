@@ -14,7 +14,7 @@ function enter(field) {
 function walk(step) {
   const rows = [...document.querySelectorAll("[data-row]")];
   const here = document.activeElement.closest("[data-row]");
-  const next = here && isOnScreen(here) ? rows[rows.indexOf(here) + step] : (rows.find(isOnScreen) ?? rows[0]);
+  const next = here && isOnScreen(here) ? rows.at(Math.min(Math.max(rows.indexOf(here) + step, 0), rows.length - 1)) : (rows.find(isOnScreen) ?? rows[0]);
   next?.focus({ preventScroll: true });
   next?.scrollIntoView({ block: "nearest" });
   if (next?.matches("li") && !here && next === rows[0]) next.closest("[data-file]").scrollIntoView();
@@ -44,38 +44,57 @@ function press(element) {
 const ACTIONS = {
   j: () => walk(1),
   k: () => walk(-1),
+  J: () => walk(10),
+  K: () => walk(-10),
   "]": () => changeFile(1),
   "[": () => changeFile(-1),
   d: () => enter(all("[data-waits]")[0] ?? all(".points")[0]),
   p: () => history.back(),
 };
 
-function finish(field) {
-  const { form } = field;
-  if (!form.matches("[data-saves]")) return form.requestSubmit();
-  if (field.value.trim() || field.defaultValue) form.requestSubmit();
-  const later = (each) => field.compareDocumentPosition(each) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const next = field.matches(".points") && all("[data-waits]").find((each) => later(each) && !each.value);
+const isAfter = (field) => (other) => field.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING;
+
+function saveField(field) {
+  if (field.value.trim() || field.defaultValue) field.form.requestSubmit();
+  const next = field.matches(".points") && all("[data-waits]").filter(isAfter(field)).find((each) => !each.value);
   if (next) enter(next);
   else leave(field);
 }
 
-document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
-  if (event.defaultPrevented || event.isComposing) return;
-  const hasModifier = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-  // No letter can be part of a number, so a field of points lets them through as keys.
-  const isTyping = target.matches("textarea, [type=search]") || (target.matches(".points") && !/^[a-z?[\]]$/.test(key));
+// Each handler says whether it has used the key. A group's form is sent only by Ctrl+Enter or its button.
+function onEnter(target, hasModifier) {
+  const groupForm = document.getElementById("apply");
+  if (groupForm && hasModifier) {
+    groupForm.requestSubmit();
+    target.blur();
+  } else if (groupForm && target.matches("input")) enter(all(".points, textarea").find(isAfter(target)));
+  else if (target.matches(".points") || (hasModifier && target.matches("textarea"))) saveField(target);
+  else return false;
+  return true;
+}
+
+function onEscape(target) {
+  if (!target.matches("input, textarea")) return false;
+  leave(target);
+  return true;
+}
+
+function onShortcut({ key, target, repeat }) {
+  // No letter can be part of a number, so a field of points lets them through.
+  if (target.matches("textarea, [type=search]")) return false;
+  if (target.matches(".points") && !/^[a-zA-Z?[\]]$/.test(key)) return false;
   const marked = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
-  if (key === "Escape" && target.matches("input, textarea")) leave(target);
-  else if (key === "Enter" && hasModifier && !target.form?.matches("[data-saves]") && document.forms.apply) document.forms.apply.requestSubmit();
-  else if (key === "Enter" && target.matches(".points") && !target.form.matches("[data-saves]")) enter(all("#apply .points, #apply textarea").find((each, place, fields) => fields[place - 1] === target));
-  else if (key === "Enter" && (target.matches(".points") || (hasModifier && target.matches("textarea")))) finish(target);
-  else if (isTyping || hasModifier) return;
-  else if (marked) {
-    if (target.matches(".points")) target.blur();
-    if (!event.repeat) press(marked);
-  } else if (Object.hasOwn(ACTIONS, key)) ACTIONS[key]();
-  else return;
-  event.preventDefault();
+  if (!marked && !Object.hasOwn(ACTIONS, key)) return false;
+  if (target.matches(".points")) target.blur();
+  if (!marked) ACTIONS[key]();
+  else if (!repeat) press(marked);
+  return true;
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.defaultPrevented || event.isComposing) return;
+  const { key, target } = event;
+  const hasModifier = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+  const isUsed = key === "Enter" ? onEnter(target, hasModifier) : key === "Escape" ? onEscape(target) : !hasModifier && onShortcut(event);
+  if (isUsed) event.preventDefault();
 });
