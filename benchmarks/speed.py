@@ -28,14 +28,19 @@ from costs import GRADE, Cost, compile_grader, grade_class, graded, measure, req
 from rivals import Example, Rivals, clean_python, install_check50
 from sample_class import COMPILED, COMPILED_PROGRAM, MAZE_PROGRAM, SAMPLES, make_class, make_compiled_class
 
+from grader.api import Case
 from grader.assignments.maze.cases import COMPARED
 from grader.assignments.maze.solutions import reference_output
 from grader.course.settings import Settings
 from grader.judge.plan import make_plan
+from grader.judge.runner import Runner
+from grader.judge.submission import Judged, grade_submission, run_and_judge
+from grader.repos.folder import read_folder
 from grader.sandbox.facts import Isolation
 
 PARTS = ("floor", "check50", "changes", "crowded", "single", "compiled")
 CORES = Settings().cores
+RIGHT_MAZE = SAMPLES / "right" / "recursive"
 CHECK50_CASES = 20
 SINGLE_ROUNDS = 9
 WEIGHT, CASE = "weights.depth-first = 30\n", '[[case]]\nargs = [17, 3, 4, "271828"]\n'
@@ -45,6 +50,19 @@ BUILD = f"gcc -std=gnu17 -g1 -pthread -O2 {COMPILED_PROGRAM.name} -o a.out -lm" 
 def row(name: str, cost: Cost) -> Cost:
     print(f"{name:48}{cost.clock:9.1f}{cost.cpu:9.1f}{cost.megabytes:9.0f}", flush=True)
     return cost
+
+
+def maze_runs() -> list[Case]:
+    """The case of each run that the default suite makes of a right maze. A few are run twice."""
+    cases = []
+
+    def note(runner: Runner) -> Judged:
+        judged = run_and_judge(runner)
+        cases.extend(trial.case for trial in judged.progress.trials)
+        return judged
+
+    grade_submission(make_plan(Settings(), Isolation("none")), read_folder(RIGHT_MAZE), work=note)
+    return cases
 
 
 class Benchmark:
@@ -77,9 +95,9 @@ class Benchmark:
         return cost
 
     def floor(self) -> dict[str, float]:
-        cases = make_plan(Settings(), Isolation("none")).cases
+        cases = maze_runs()
         floor = self._rivals.floor(self._python, cases, CORES, all_right=not self._mixed)
-        row(f"the floor, {len(cases)} cases", floor)
+        row(f"the floor, {len(cases)} runs", floor)
         return {"CPU, grade over the floor (at most 1.5)": self._first.cpu / floor.cpu}
 
     def check50(self) -> dict[str, float]:
@@ -118,7 +136,7 @@ class Benchmark:
         return {"Students whose verdicts change with four jobs a core": sum(a != b for a, b in pairs)}
 
     def single(self) -> dict[str, float]:
-        student = Path(shutil.copytree(SAMPLES / "right" / "recursive", self._scratch / "student"))
+        student = Path(shutil.copytree(RIGHT_MAZE, self._scratch / "student"))
         commands = {
             "check50": [self._check50, "--dev", self._rivals.checks, "-o", "json"],
             "grade check": [*GRADE, "check"],

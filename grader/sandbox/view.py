@@ -94,7 +94,7 @@ def _link_chain(path: Path) -> Iterator[Path]:
 
 
 def _inside(path: Path, folders: list[Path]) -> bool:
-    return any(path.is_relative_to(folder) for folder in folders)
+    return any(path.parts[: len(folder.parts)] == folder.parts for folder in folders)
 
 
 def _outermost(paths: list[Path]) -> list[Path]:
