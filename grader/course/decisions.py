@@ -36,6 +36,7 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, fo
     file: str | None = None  # with `line`, the code that a comment is about
     line: int | None = None
     rewords: int | None = None  # the number of the comment or note whose place it takes
+    team: bool = False  # a comment that teammates get too
     group: str = ""  # of the desk, if it was made for all who fail in one way
     value: int | float | str | None = None  # a setting's
     private: bool = False  # the student does not see the score's reason
@@ -58,12 +59,12 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, fo
     @property
     def content(self) -> object:
         """Equal for two that say the same."""
-        return self.kind, self.key, self.points, self.text, self.file, self.line, self.value
+        return self.kind, self.key, self.points, self.text, self.file, self.line, self.value, self.team
 
     @property
     def is_for_the_team(self) -> bool:
         """It is about the work, which teammates share, and not about one person."""
-        return self.kind in ("rubric", "check", "seen", "setting") or self.file is not None
+        return self.kind in ("rubric", "check", "seen", "setting") or self.file is not None or self.team
 
 
 class Change(msgspec.Struct, frozen=True):

@@ -107,7 +107,7 @@ class Sheet:
 
     def undecided(self, group: Group, members: Sequence[StudentResult]) -> list[str]:
         """The ids of those for whom nobody has decided this. A group's decision passes over the rest."""
-        subjects = ("check", group.check), ("score", "")
+        subjects = {("score", ""), *(("check", check.id) for check in group.checks)}
         return [
             member.id
             for member in members

@@ -95,10 +95,12 @@ def _subject(sheet: Sheet, student: StudentResult, form: Form) -> Decision:
         meant = student.id, kind, _number(form, "rewords")
         for each in sheet.marks.decisions.decisions:
             if (each.student, each.kind, each.number) == meant:
-                return Decision(kind=kind, file=each.file, line=each.line, rewords=each.number)
+                return Decision(
+                    kind=kind, file=each.file, line=each.line, team=each.team, rewords=each.number
+                )
         raise InputError(_OUT_OF_DATE)
     if "file" not in form:
-        return Decision(kind=kind)
+        return Decision(kind=kind, team=kind == "comment" and "team" in form)
     for path in sheet.book.work.files(str(student.content_id)) or ():
         if tag(path) == form["file"]:
             return Decision(kind="comment", file=path, line=_number(form, "line"))

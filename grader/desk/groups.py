@@ -44,22 +44,26 @@ class Groups:
 
 
 def _find(students: Sequence[StudentResult]) -> Iterator[Group]:
-    by_check = [
-        *(
-            _group(each.key, each.example.id, each.example, each.students)
-            for each in overview.mistakes(students)
-        ),
-        *_waiting(students),
-    ]
+    by_check = [*_waiting(students), *_failing(students)]
     covered = {(reason, len(group.members)) for group in by_check for reason in group.reasons}
     by_reason = (
         _group(reason, reason, None, members)
         for reason, members in overview.reasons_to_look(students).items()
         if (reason, len(members)) not in covered
     )
-    return (
-        group for group in (*by_check, *by_reason) if len(group.members) > 1 + len(group.members[0].teammates)
-    )
+    for group in (*by_check, *by_reason):
+        if len(group.members) > 1 + len(group.members[0].teammates):
+            yield group
+
+
+def _failing(students: Sequence[StudentResult]) -> Iterator[Group]:
+    """One fault can fail many checks. Mistakes that the very same students make are one group."""
+    together = defaultdict(list)
+    for mistake in overview.mistakes(students):
+        together[tuple(each.id for each in mistake.students)].append(mistake)
+    for mistakes in together.values():
+        first = min(mistakes, key=lambda each: not each.example.command)  # a hidden case has none
+        yield _group(first.key, _named([each.example for each in mistakes]), first.example, first.students)
 
 
 def _waiting(students: Sequence[StudentResult]) -> Iterator[Group]:
@@ -70,7 +74,7 @@ def _waiting(students: Sequence[StudentResult]) -> Iterator[Group]:
     for key, members in alike.items():
         checks = [check for check in members[0].checks if check.unjudged]
         telling = next((check for check in checks if check.cause), checks[0])
-        yield _group(key, f"Waiting on {listed(check.id for check in checks)}", telling, members)
+        yield _group(key, f"Waiting on {_named(checks)}", telling, members)
 
 
 def _group(key: object, title: str, check: CheckResult | None, members: Sequence[StudentResult]) -> Group:
@@ -88,3 +92,7 @@ def _group(key: object, title: str, check: CheckResult | None, members: Sequence
 
 def _short_checks(student: StudentResult) -> Mapping[str, CheckResult]:
     return {check.id: check for check in student.checks if check.points < check.max_points}
+
+
+def _named(checks: Sequence[CheckResult]) -> str:
+    return f"{checks[0].id} and {len(checks) - 1} more" if checks[3:] else listed(each.id for each in checks)

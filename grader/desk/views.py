@@ -178,7 +178,8 @@ def _desk() -> Desk:
 
 
 def _queue() -> Queue:
-    return _desk().queue(request.args.get("only"))
+    only = request.args.get("only")
+    return _desk().queue(_sheet(only).book.key if only else None)
 
 
 def _page(items: Sequence[T]) -> Page[T]:

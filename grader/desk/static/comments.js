@@ -11,7 +11,7 @@ function openComment(line) {
   for (const [name, value] of [["file", line.closest("[data-file]").dataset.file], ["line", number]]) {
     form.querySelector("span").append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
   }
-  for (const each of form.querySelectorAll("[data-own]")) each.remove();
+  for (const each of form.querySelectorAll("[data-own], .audience > *")) each.remove();
   const box = form.querySelector("textarea");
   Object.assign(box, { value: "", ariaInvalid: null, ariaLabel: `Comment on line ${number}`, placeholder: `Comment on line ${number}` });
   delete box.dataset.key;

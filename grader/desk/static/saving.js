@@ -2,6 +2,7 @@
 // thrown away: a form that holds unsaved text is left alone, with the values that say what it was typed over.
 
 const status = document.getElementById("status");
+const notices = document.getElementById("notices");
 const refused = new WeakMap(); // what a form held when it was refused. Only Enter sends that again
 let sending = Promise.resolve();
 let underWay = 0;
@@ -42,16 +43,15 @@ function update(old, fresh, untouchable) {
   if (!(old instanceof Element)) return void (old.nodeValue = fresh.nodeValue);
   if (old.matches("[data-own]")) return;
   updateAttributes(old, fresh);
-  const idOf = (node) => node.getAttribute?.("id") ?? null;
-  const isAlike = (a, b) => a.nodeName === b.nodeName && idOf(a) === idOf(b);
+  const ids = new Set([...fresh.children].map((child) => child.id));
+  const isAlike = (a, b) => a.nodeName === b.nodeName && a.id === b.id;
+  const isGone = (node) => node.id && !ids.has(node.id);
   const leftOver = new Set(old.childNodes);
   let previous = null;
   for (const child of [...fresh.childNodes]) {
     let twin = previous ? previous.nextSibling : old.firstChild;
     // Only an element with an id is looked for further on, or white space would match past a removed one.
-    while (twin && !isAlike(twin, child) && (idOf(child) || (idOf(twin) && !fresh.querySelector(`#${CSS.escape(idOf(twin))}`)))) {
-      twin = twin.nextSibling;
-    }
+    while (twin && !isAlike(twin, child) && (child.id || isGone(twin))) twin = twin.nextSibling;
     if (twin && isAlike(twin, child)) {
       leftOver.delete(twin);
       update(twin, child, untouchable);
@@ -72,13 +72,15 @@ function show(page, form, isSettled) {
   const draft = document.activeElement.closest("form[data-draft]"); // an empty box that has just been opened
   if (draft && draft !== form) others.add(draft);
   if (page.body.dataset.savedForm) form.id = page.body.dataset.savedForm;
-  if (!isSettled && !page.getElementById(form.getAttribute("id"))) others.add(form);
-  const typed = isSettled ? [] : fieldsOf(form).map((field) => [field, field.value]);
+  if (!isSettled && !page.getElementById(form.id)) others.add(form);
+  const typed = isSettled ? [] : fieldsOf(form).map((field) => field.value);
   update(document.body, page.body, others);
   for (const each of document.querySelectorAll("form[method=post]")) {
     if (!others.has(each) && (each !== form || isSettled) && (each === form || isUnsaved(each))) each.reset();
   }
-  for (const [field, value] of typed) if (field.value !== value) field.value = value;
+  fieldsOf(document.getElementById(form.id) ?? form).forEach((field, place) => {
+    if (place < typed.length && field.value !== typed[place]) field.value = typed[place];
+  });
 }
 
 async function send(form, button, isAsked) {
@@ -100,7 +102,8 @@ async function send(form, button, isAsked) {
   }
   if (problem) refused.set(form, sent);
   else refused.delete(form);
-  showProblem(form.isConnected ? form : document.getElementById("notices"), problem);
+  showProblem(notices, "");
+  showProblem(form.isConnected ? form : notices, problem);
   const failed = Boolean(problem) || unsaved().some((each) => refused.has(each));
   tell(failed ? "Not saved" : "Saved", failed);
 }
@@ -115,6 +118,8 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   enqueue(event.target, event.submitter, true);
 });
+
+document.addEventListener("input", () => status.matches(".failed") || underWay || tell(""));
 
 document.addEventListener("focusout", ({ target }) => {
   if (target.form?.matches("[data-saves]")) enqueue(target.form, null, false);

@@ -1,0 +1,94 @@
+"""Code and output, as the desk lays them out."""
+
+import html
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.classroom.kept_work import LONGEST_FILE, readable_files
+from grader.desk.evidence import beside
+from grader.desk.files import shown_files
+from grader.desk.highlighting import highlighted
+from grader.results import Excerpt, StudentResult
+from grader.text import printable
+from tests.support import tree
+
+SOURCE = "# Καλημέρα, κόσμε. Αυτό είναι ένα σχόλιο.\n\nprint('<b>')\n"
+PIECES = [
+    "\n",
+    "\r\n",
+    "\r",
+    "\f",
+    "\t",
+    " ",
+    '"',
+    "'''",
+    "/*",
+    "*/",
+    "#",
+    "<b>",
+    "&",
+    "x",
+    "\\",
+    "\ufeff",
+    "\u2028",
+]
+
+
+def plain(line):
+    return html.unescape(re.sub("</?span[^>]*>", "", line))
+
+
+def shown(files):
+    kept = readable_files(tree(files), "hw1/p.py")
+    return {file.path: file for file in shown_files(StudentResult(program="hw1/p.py"), kept, (), ())}
+
+
+@given(
+    st.lists(st.sampled_from(PIECES)).map("".join),
+    st.sampled_from(["p.py", "p.c", "P.java", "Makefile", "x"]),
+)
+def test_highlighting_keeps_each_line_as_it_is(text, path):
+    lines = highlighted(path, text)
+    assert list(map(plain, lines)) == [printable(line.decode()) for line in text.encode().splitlines()]
+    assert not any("<b>" in line for line in lines)
+
+
+def test_code_is_highlighted_and_is_whole_if_the_lexer_takes_too_long(monkeypatch):
+    assert highlighted("a.py", "if x: pass")[0].startswith('<span class="keyword">if</span>')
+    monkeypatch.setattr("grader.desk.highlighting._MOST_CPU_SECONDS", -1)
+    assert highlighted("b.py", "if x:\n    pass") == ("if x:", "    pass")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(SOURCE.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1253")),
+        *(SOURCE.replace("\n", ending).encode() for ending in ("\r\n", "\r")),
+        SOURCE.rstrip().encode(),
+    ],
+)
+def test_a_source_reads_the_same_however_it_was_saved(content):
+    assert list(map(plain, shown({"hw1/p.py": content})["hw1/p.py"].lines)) == SOURCE.splitlines()
+
+
+def test_only_this_assignments_sources_and_readme_are_open():
+    names = ("hw1/p.py", "hw1/lib/q.py", "hw1/README.md", "hw1/data.txt", "hw2/p.py", "hw1/.venv/r.py")
+    files = shown(dict.fromkeys(names, "x") | {"hw1/a.out": b"\0"})
+    assert [path for path, file in files.items() if file.lines] == list(names[:3])
+    assert files["hw1/a.out"].absent == "not text"
+
+
+def test_a_long_file_is_cut_at_a_line_and_says_so():
+    line = "# " + "λ" * 500
+    file = shown({"hw1/p.py": f"{line}\n" * (LONGEST_FILE // 1000 + 5)})["hw1/p.py"]
+    assert (file.is_cut, set(map(plain, file.lines))) == (True, {line})
+
+
+def test_an_added_line_and_an_invisible_character_are_all_that_is_marked():
+    rows = beside(Excerpt("-", "debug\na\nb\u200bc\nd\n", "a\nbc\nd\n", first_line=10))
+    assert [
+        (row.expected and row.expected.number, row.actual.number, row.actual.differing) for row in rows
+    ] == [(None, 10, "debug"), (10, 11, ""), (11, 12, "\\u200b"), (12, 13, "")]
