@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import groupby
+from threading import Lock
 from typing import Any, Literal, NamedTuple
 
 from pygments.token import Comment, Name, Number, String
@@ -26,6 +27,7 @@ _WORD = re.compile(r"\w+|\S")
 _LINE_END = re.compile(r"\r\n?")
 _IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t].*", re.MULTILINE)
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
+_making_lexer = Lock()  # the first of a language compiles its patterns, which every thread would do at once
 
 Kind = Literal["name", "builtin", "string", "newline", "other"]
 
@@ -137,7 +139,9 @@ def _pieces(text: str, language: str) -> Iterator[tuple[str, str]]:
 def _classified(text: str, language: str) -> Iterator[tuple[str, str]]:
     from pygments.lexers import get_lexer_by_name  # `grade check` seldom needs it
 
-    lexer, give_up = get_lexer_by_name(language, stripnl=False), time.thread_time() + _MOST_CPU_SECONDS
+    with _making_lexer:
+        lexer = get_lexer_by_name(language, stripnl=False)
+    give_up = time.thread_time() + _MOST_CPU_SECONDS
     for number, (token_type, piece) in enumerate(lexer.get_tokens(text)):
         if number % 16 == 0 and time.thread_time() > give_up:  # asking takes longer than lexing a token
             raise TimeoutError
