@@ -5,7 +5,7 @@ import os
 import signal
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from ctypes import c_int
 from multiprocessing.connection import Connection, wait
@@ -67,6 +67,8 @@ class LocalPool:
                     executor = self._running()
                     future: Future[T] = executor.submit(_work, function, *arguments)
                 return future.result()
+            except CancelledError:  # by `close`, before a worker had taken it
+                raise KeyboardInterrupt from None
             except BrokenProcessPool:
                 # One killed worker, say for lack of memory, breaks the whole executor. Start another.
                 with self._lock:

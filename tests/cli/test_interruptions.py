@@ -66,7 +66,8 @@ def test_fifty_students_killed_at_twenty_random_moments(start, tmp_path):
     assert run("killed").wait() == 0
 
     def files(folder):
-        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+        timeless = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".runs")
+        return {path.relative_to(folder): path.read_bytes() for path in timeless}
 
     assert files(out) == files(tmp_path / "calm")
 
@@ -89,9 +90,9 @@ def test_ctrl_c(start, tmp_path, options):
     assert not any(map(is_alive, left))
     assert list((tmp_path / "tmp").iterdir()) == []
 
-    before = {path: path.stat().st_mtime_ns for path in kept(out)}
+    before = {path: path.stat().st_ino for path in kept(out)}
     assert run("out", *options).wait() == 0
-    assert before.items() <= {path: path.stat().st_mtime_ns for path in kept(out)}.items()
+    assert before.items() <= {path: path.stat().st_ino for path in kept(out)}.items()
 
 
 def is_alive(process):

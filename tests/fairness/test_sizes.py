@@ -1,5 +1,6 @@
 """Better work never earns less, and nearly equal work earns nearly the same."""
 
+from contextlib import nullcontext
 from functools import cache
 from itertools import pairwise
 
@@ -22,10 +23,13 @@ CRASH = Failure("It crashed.", cause="crash")
 class RightOnSomeSizes:
     """Stands in for the runner, with the reference's output. The last tests hold it to real programs."""
 
-    seconds, clock = 0, Clock()
+    seconds, brief_seconds, clock = 0, 0, Clock()
 
     def __init__(self, plan, sizes, crashes):
         self.plan, self.sizes, self.crashes = plan, sizes, crashes
+
+    def expecting(self, cases):
+        return nullcontext()
 
     def run(self, case, briefly):
         if case.size not in self.sizes:

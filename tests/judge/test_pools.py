@@ -35,7 +35,7 @@ def test_closing_stops_work_that_is_under_way_or_waiting(tmp_path):
     with ThreadPoolExecutor() as threads:
         with closing(LocalPool(1)) as pool:
             worker = pool.call(os.getpid)
-            calls = [threads.submit(pool.call, exec, endless, {}) for _ in range(2)]
+            calls = [threads.submit(pool.call, exec, endless, {}) for _ in range(5)]
             while not started.exists():
                 time.sleep(0.01)
         assert all(isinstance(call.exception(), KeyboardInterrupt) for call in calls)
