@@ -14,7 +14,7 @@ from grader.assignments.drawing import FIXED_SEED, draw
 from grader.assignments.source import SHIPPED, Source
 from grader.errors import InputError
 
-# Holds the maze's cases for the default settings, which take longer to draw than to run.
+# Holds the default assignment's cases for the default settings, which take longer to draw than to run.
 USUAL_DRAWS = SHIPPED / "grader" / "assignments"
 
 
