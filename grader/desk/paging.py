@@ -6,8 +6,6 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-_SIZE = 40
-
 
 @dataclass(frozen=True)
 class Page(Generic[T]):
@@ -16,8 +14,8 @@ class Page(Generic[T]):
     last: int
 
 
-def page_of(items: Sequence[T], number: int) -> Page[T]:
+def page_of(items: Sequence[T], number: int, size: int) -> Page[T]:
     """The nearest page that there is, since a list shrinks as it is worked through."""
-    last = max(1, -(-len(items) // _SIZE))
+    last = max(1, -(-len(items) // size))
     number = min(max(number, 1), last)
-    return Page(items[(number - 1) * _SIZE : number * _SIZE], number, last)
+    return Page(items[(number - 1) * size : number * size], number, last)

@@ -24,7 +24,7 @@ from grader.text import file_stem
 
 T = TypeVar("T")
 
-_MOST_SUGGESTED = 8
+_QUEUE_ROWS, _ROWS, _MOST_SUGGESTED = 50, 20, 8
 # The student's page brings its own policy, which allows its style sheet and no script.
 _PREVIEW_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
 
@@ -43,7 +43,7 @@ def queue() -> ResponseReturnValue:
     entries = {"done": queue.done, "everyone": queue.everyone}.get(show, queue.waiting)
     for word in words:
         entries = [each for each in entries if word in each.words]
-    return _render("queue.html", show=show, page=_page(entries), course=_desk().queue())
+    return _render("queue.html", show=show, page=_page(entries, _QUEUE_ROWS), course=_desk().queue())
 
 
 @views.get("/next")
@@ -182,8 +182,8 @@ def _queue() -> Queue:
     return _desk().queue(_sheet(only).book.key if only else None)
 
 
-def _page(items: Sequence[T]) -> Page[T]:
-    return page_of(items, request.args.get("page", 1, int))
+def _page(items: Sequence[T], size: int | None = None) -> Page[T]:
+    return page_of(items, request.args.get("page", 1, int), size or _ROWS)
 
 
 def _sheet(key: str) -> Sheet:

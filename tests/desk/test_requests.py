@@ -176,7 +176,7 @@ def test_a_page_from_before_a_regrade_decides_about_the_work_that_it_showed(desk
 
 
 def test_a_groups_decision_reaches_other_pages_passes_over_the_decided_and_is_undone(desk, monkeypatch):
-    monkeypatch.setattr("grader.desk.paging._SIZE", 1)
+    monkeypatch.setattr("grader.desk.views._ROWS", 1)
     group = group_of(desk, "s2")
     desk.decide("s3", field=SMALL, value="3")
     page = desk.get(group)

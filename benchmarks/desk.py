@@ -1,0 +1,140 @@
+"""How the cost of the review desk's pages, and of saving, grows when the class is ten times as large.
+
+python benchmarks/desk.py [--students 100]
+"""
+
+import argparse
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from statistics import median
+
+from costs import grade_class
+from sample_class import make_class
+
+from grader.course.decisions import Decision, Decisions, stamp, work_of
+from grader.course.settings import Settings
+from grader.course.term import Term
+from grader.desk.app import create_app
+from grader.desk.desk import Desk
+from grader.desk.forms import field_name
+from grader.markbook import Markbook
+from grader.results import RubricItem, read_results
+
+FACTOR, MOST_GROWTH = 10, 2
+PAGE_ROUNDS, WRITING_ROUNDS = 41, 5
+
+
+def prepare(graded: Path, out: Path, copies: int) -> None:
+    """Each student `copies` times over, with a rubric. Every other one has its points and two comments."""
+    results = read_results(graded / "results.json")
+    students = [
+        replace(each, id=f"{each.id}-{copy}", name=f"Sample {each.id}-{copy}", repo=f"{each.repo}-{copy}")
+        for copy in range(copies)
+        for each in results.students
+    ]
+    log = Decisions(results.assignment)
+    for student in students[1::2]:
+        log.add(Decision(kind="rubric", key="style", points=7), [student], stamp())
+        log.add(Decision(kind="comment", text=f"Written for {student.id} alone."), [student], stamp())
+        log.add(Decision(kind="comment", text="Name it.", file=student.program, line=1), [student], stamp())
+    shutil.copytree(graded / ".cache", out / ".cache")
+    results = replace(results, students=tuple(students), rubric=(RubricItem("style", 10),))
+    (out / "results.json").write_text(results.to_json(), "utf-8")
+    (out / "decisions.json").write_text(log.to_json(), "utf-8")
+    Markbook(out).refresh()
+
+
+class Marker:
+    def __init__(self, out: Path) -> None:
+        self.out, self.desk = out, Desk(Term(Settings(out=out)), "sample")
+        self.desk.report_soon = lambda: None  # the reports are timed by themselves
+        self.client = create_app(self.desk, "token").test_client()
+        self.group = self.desk.queue().groups[0][1]
+        self.student, self.points = self.desk.queue().everyone[2].student, count()
+        self.screen = f"/in/class/students/{self.student.id}"
+
+    def ask(self, path: str, form: dict | None = None, **query: str) -> None:
+        method, query = "POST" if form else "GET", query | {"token": "token"}
+        reply = self.client.open(path, method=method, data=form, query_string=query)
+        if reply.status_code != 200:
+            sys.exit(f"{path} gave {reply.status}")
+
+    def save(self) -> None:
+        seen = {"latest": self.desk.sheets()[0].latest, "work": work_of(self.student)}
+        self.ask(
+            self.screen, seen | {"field": field_name("rubric", "style"), "value": next(self.points) % 10}
+        )
+
+    def be_overtaken(self) -> None:
+        Markbook(self.out).record([self.student.id], [Decision(kind="note", text="From elsewhere.")])
+
+
+Step = Callable[[Marker], object]
+
+
+def nothing(marker: Marker) -> None:
+    pass
+
+
+# What is timed, and what comes before it.
+PAGES: dict[str, tuple[Step, Step]] = {
+    "The queue": (lambda marker: marker.ask("/"), nothing),
+    "The queue, searched": (lambda marker: marker.ask("/", q="sample"), nothing),
+    "A student": (lambda marker: marker.ask(marker.screen), nothing),
+    "A student, just after a save": (lambda marker: marker.ask(marker.screen), Marker.save),
+    "The groups": (lambda marker: marker.ask("/groups"), nothing),
+    "A group": (lambda marker: marker.ask(f"/in/class/groups/{marker.group.key}"), nothing),
+    "Similar pairs": (lambda marker: marker.ask("/in/class/similar"), nothing),
+}
+WRITING: dict[str, tuple[Step, Step]] = {
+    "Saving a field": (Marker.save, nothing),
+    "The reports after that": (lambda marker: marker.desk.report(), Marker.save),
+    "The first page after `grade mark` or a run": (lambda marker: marker.ask("/"), Marker.be_overtaken),
+    "Similar pairs, the first time": (
+        lambda marker: marker.ask("/in/class/similar"),
+        lambda marker: (marker.be_overtaken(), marker.ask("/")),
+    ),
+}
+
+
+def compare(markers: list[Marker], name: str, step: Step, before: Step, rounds: int) -> float:
+    """The two classes take turns, since a shared machine's speed drifts."""
+    times: list[list[float]] = [[] for _ in markers]
+    for _ in range(rounds):
+        for marker, taken in zip(markers, times, strict=True):
+            before(marker)
+            started = time.process_time()
+            step(marker)
+            taken.append(1000 * (time.process_time() - started))
+    small, large = map(median, times)
+    print(f"| {name} | {small:.1f} | {large:.1f} | {large / small:.2f} |")
+    return large / small
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=100)
+    students = parser.parse_args().students
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        make_class(folder, students, mixed=True)
+        grade_class(folder, "graded", "--examples", "0")
+        for copies in (1, FACTOR):
+            prepare(folder / "graded", folder / f"times-{copies}", copies)
+        markers = [Marker(folder / f"times-{copies}") for copies in (1, FACTOR)]
+        print(f"| CPU ms | {students} students | {FACTOR * students} students | Growth |")
+        growth = max(compare(markers, name, *steps, PAGE_ROUNDS) for name, steps in PAGES.items())
+        for name, steps in WRITING.items():
+            compare(markers, name, *steps, WRITING_ROUNDS)
+    print(f"Growth of a page (at most {MOST_GROWTH}): {growth:.2f}")
+    sys.exit(growth > MOST_GROWTH)
+
+
+if __name__ == "__main__":
+    main()
