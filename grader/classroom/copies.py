@@ -16,6 +16,7 @@ from grader.tree import Tree
 # The reasons hold no score, so that one which staff have seen stays the same when the class changes.
 _SAME = "The same program, apart from comments and names, "
 _ALIKE = "Far more alike than is usual in this class: "
+WHERE_TO_COMPARE = " `grade similar` shows them side by side."
 _MOST_NAMED = 12
 _FEWEST_RUNS = 60  # with less of their own, two can write the same without having met
 
@@ -111,7 +112,7 @@ def _alike(students: Sequence[StudentResult], comparison: Comparison) -> Iterato
     graph: networkx.Graph[str] = networkx.Graph([(pair.a, pair.b) for pair in pairs])
     for group in networkx.connected_components(graph):
         if len({fingerprints[id] for id in group}) > 1:  # or they are listed as the same
-            reason = f"{_ALIKE}{_named(sorted(group))}. `grade similar` shows them side by side."
+            reason = f"{_ALIKE}{_named(sorted(group))}.{WHERE_TO_COMPARE}"
             yield from ((id, reason) for id in group)
 
 

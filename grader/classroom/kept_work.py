@@ -92,7 +92,8 @@ def readable_files(tree: Tree, program: str | None) -> dict[str, KeptFile]:
         whole = tree.files[path]
         is_written = path == program or language_of_file(path) or path.lower().endswith(".md")
         content = whole[: LONGEST_FILE if is_written else _LONGEST_OTHER_FILE]
-        if b"\0" in content and not content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        is_text = language_of_file(path) or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        if b"\0" in content and not is_text:
             files[path] = KeptFile(len(whole), absent="binary")
         elif len(content) > room:
             files[path] = KeptFile(len(whole), absent="no-room")

@@ -57,9 +57,13 @@ def evidence(student: StudentResult, work: KeptWork) -> list[Evidence]:
 
 
 def _detail(check: CheckResult, run: RunExcerpt | None) -> str:
-    """Without the input files that it ends with, which the run shows."""
-    names = [each.name for each in run.inputs if each.name != STDOUT] if run else []
-    return f"\n\n{check.detail}".rsplit(f"\n\n{names[0]}:\n", 1)[0][2:] if names else check.detail
+    """Without what the run shows: the input files that it ends with, or a traceback."""
+    if run is None:
+        return check.detail
+    detail = f"\n\n{check.detail}"
+    if files := [each.name for each in run.inputs if each.name != STDOUT]:
+        detail = detail.rsplit(f"\n\n{files[0]}:\n", 1)[0]
+    return "" if detail.strip() in run.errors else detail[2:]
 
 
 def beside(output: Excerpt) -> Iterator[Row]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader import marks
+from grader.classroom.copies import WHERE_TO_COMPARE
 from grader.course.decisions import work_of
 from grader.course.quoting import listed
 from grader.desk.tags import tag
@@ -47,7 +48,7 @@ def _find(students: Sequence[StudentResult]) -> Iterator[Group]:
     by_check = [*_waiting(students), *_failing(students)]
     covered = {(reason, len(group.members)) for group in by_check for reason in group.reasons}
     by_reason = (
-        _group(reason, reason, None, members)
+        _group(reason, reason.removesuffix(WHERE_TO_COMPARE), None, members)
         for reason, members in overview.reasons_to_look(students).items()
         if (reason, len(members)) not in covered
     )

@@ -2,6 +2,8 @@
 
 import html
 import re
+import shutil
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -11,9 +13,12 @@ from grader.classroom.kept_work import LONGEST_FILE, readable_files
 from grader.desk.evidence import beside
 from grader.desk.files import shown_files
 from grader.desk.highlighting import highlighted
+from grader.reports.output_folder import write_reports
 from grader.results import Excerpt, StudentResult
 from grader.text import printable
-from tests.support import tree
+from tests.desk.course import OpenDesk
+from tests.reports.samples import HOSTILE_CLASS, has_control_characters
+from tests.support import ROOT, tree
 
 SOURCE = "# Καλημέρα, κόσμε. Αυτό είναι ένα σχόλιο.\n\nprint('<b>')\n"
 PIECES = [
@@ -81,6 +86,10 @@ def test_only_this_assignments_sources_and_readme_are_open():
     assert files["hw1/a.out"].absent == "not text"
 
 
+def test_a_zero_byte_does_not_hide_a_source_from_the_marker():
+    assert list(map(plain, shown({"hw1/q.c": "int x; // \0\n"})["hw1/q.c"].lines)) == ["int x; // \\x00"]
+
+
 def test_a_long_file_is_cut_at_a_line_and_says_so():
     line = "# " + "λ" * 500
     file = shown({"hw1/p.py": f"{line}\n" * (LONGEST_FILE // 1000 + 5)})["hw1/p.py"]
@@ -92,3 +101,22 @@ def test_an_added_line_and_an_invisible_character_are_all_that_is_marked():
     assert [
         (row.expected and row.expected.number, row.actual.number, row.actual.differing) for row in rows
     ] == [(None, 10, "debug"), (10, 11, ""), (11, 12, "\\u200b"), (12, 13, "")]
+
+
+@pytest.mark.parametrize("source", ["hostile", "release"])
+def test_results_that_this_grader_did_not_make_can_be_marked(tmp_path, monkeypatch, source):
+    if source == "release":
+        shutil.copytree(ROOT / "tests/release_files", tmp_path, dirs_exist_ok=True)
+    else:
+        students = tuple(replace(each, commit=None) for each in HOSTILE_CLASS.students)
+        write_reports(replace(HOSTILE_CLASS, students=students), tmp_path / "grades")
+    monkeypatch.chdir(tmp_path)
+    desk = OpenDesk(tmp_path)
+    ids = [each.student.id for each in desk.desk.queue().everyone]
+    replies = [desk.decide(id, book="class", field="score", value="1") for id in ids]
+    for reply in (*replies, desk.get("/", show="everyone"), desk.get("/groups")):
+        assert reply.status_code == 200
+        assert "<script>" not in reply.text
+        assert not has_control_characters(reply.text)
+    desk.desk.report()
+    assert set(desk.scores("grades.csv").values()) == {"1"}
