@@ -9,7 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.assignments.catalogue import find_source
+from grader.assignments.maze.api import faults
+from grader.assignments.maze.arguments import Arguments
 from grader.classroom.kept_work import LONGEST_FILE, readable_files
+from grader.course.settings import Settings
 from grader.desk.evidence import beside
 from grader.desk.files import shown_files
 from grader.desk.highlighting import highlighted
@@ -120,3 +124,9 @@ def test_results_that_this_grader_did_not_make_can_be_marked(tmp_path, monkeypat
         assert not has_control_characters(reply.text)
     desk.desk.report()
     assert set(desk.scores("grades.csv").values()) == {"1"}
+
+
+def test_a_wrong_maze_is_shown_beside_a_right_one():
+    checks = {check.id: check for check in find_source(Settings()).assignment().checks}
+    (shown,) = checks["connected"].right_outputs(Arguments(3, 1, 1, "7").case())
+    assert (shown.name, faults(shown.content, 3, (1, 1))) == ("maze.txt", {})

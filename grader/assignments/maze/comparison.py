@@ -1,10 +1,13 @@
 """Comparing bytes with the reference: `identical`, `equivalent` or `different`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from grader.api import Case, Failure, Judgement, Options, Pass, RightOutput, Skip, Trial
 from grader.assignments.maze.output import digest
 from grader.text.differences import first_difference
+
+_LARGEST_EXAMPLE = 30
 
 _EXACT_HINT = (
     "This course asks for the reference's own choices: the order of the neighbours, how they are shuffled, "
@@ -31,6 +34,12 @@ def right_outputs(case: Case) -> list[RightOutput]:
     from grader.assignments.maze.solutions import reference_output
 
     return [RightOutput(case.data.output, reference_output(case.data))]
+
+
+def one_right_maze(case: Case) -> list[RightOutput]:
+    """Right mazes differ, so this is not compared line by line. A large one would tell a reader nothing."""
+    outputs = right_outputs(case) if case.data.n <= _LARGEST_EXAMPLE else []
+    return [replace(each, heading="One right maze") for each in outputs]
 
 
 def _by_digest(trials: list[Trial], digests: Mapping[str, str]) -> Failure | None:
