@@ -16,7 +16,7 @@ from grader.classroom.copies import is_about_copying
 from grader.classroom.deciding import describe
 from grader.course.decisions import work_of
 from grader.desk.desk import Desk
-from grader.desk.evidence import beside
+from grader.desk.evidence import beside, skipped, uncoloured
 from grader.desk.forms import field_name
 from grader.desk.guard import guard
 from grader.desk.queue import reasons, urgency_of
@@ -83,6 +83,8 @@ def _set_up_templates(app: Flask) -> None:
         "reasons": reasons,
         "urgency": urgency_of,
         "beside": beside,
+        "uncoloured": uncoloured,
+        "skipped": skipped,
         "as_graded": marks.without_decisions,
         "is_zero_for_its_place": marks.is_zero_for_its_place,
     }

@@ -11,7 +11,7 @@ from grader.interface.checks import STDOUT
 from grader.reports import outline
 from grader.results import CheckResult, Excerpt, RunExcerpt, StudentResult
 from grader.text import printable
-from grader.text.differences import INVISIBLE, shared_length
+from grader.text.differences import COLOUR, INVISIBLE, shared_length
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,14 @@ def evidence(student: StudentResult, work: KeptWork) -> list[Evidence]:
     return shown
 
 
+def skipped(student: StudentResult, shown: Sequence[Evidence]) -> dict[str, list[str]]:
+    """By their reason, the skipped checks that carry points and that nothing in `shown` explains."""
+    found = marks.without_decisions(student)
+    scored, told = {check.id for check in found.checks if check.max_points}, {each.check.id for each in shown}
+    reasons = outline.skipped(found).items()
+    return {reason: ids for reason, ids in reasons if scored.intersection(ids) and told.isdisjoint(ids)}
+
+
 def _detail(check: CheckResult, run: RunExcerpt | None) -> str:
     """Without what the run shows: the input files that it ends with, or a traceback."""
     if run is None:
@@ -83,6 +91,11 @@ def beside(output: Excerpt) -> Iterator[Row]:
     for change, *ends in SequenceMatcher(None, sides[0], sides[1], autojunk=False).get_opcodes():
         for left, right in zip_longest(range(*ends[:2]), range(*ends[2:])):
             yield Row(line(0, left, right), line(1, right, left), change != "equal")
+
+
+def uncoloured(text: str) -> str:
+    """For output that is only read. Beside an expected one, a colour code is a difference."""
+    return COLOUR.sub("", text)
 
 
 def _spelt_out(text: str) -> str:

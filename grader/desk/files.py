@@ -53,7 +53,8 @@ def shown_files(
             faults[check.file].setdefault(check.line, check.id)
     wanted = {*_sources(student.program, files), *_readme(student.program, files), *comments, *faults}
     shown = []
-    for path, file in files.items():
+    # Code comes first. The program may be a Makefile, which is often the course's own.
+    for path, file in sorted(files.items(), key=lambda each: not language_of_file(each[0])):
         is_open = not file.absent and (path in wanted or tag(path) in asked)
         lines = highlighted(path, _text(file)) if is_open else None
         count = len(lines or ())

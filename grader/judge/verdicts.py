@@ -77,7 +77,7 @@ class Judge:
             if check.id not in known:
                 known[check.id] = self._own_verdict(check, trials)
                 for needed in check.needs:
-                    known[check.id] = _held_to(known[check.id], needed, verdict(needed))
+                    known[check.id] = _held_to(known[check.id], self._name(needed), verdict(needed))
             return known[check.id]
 
         verdicts = {check.id: verdict(check) for check in self.checks}
@@ -97,6 +97,10 @@ class Judge:
             return [failure for failure in self.failures(check, [trial]) if failure.trial]
         except InputError:
             return []
+
+    def _name(self, check: Check) -> str:
+        """A check that is only needed has no row in the feedback, so its id would tell nobody anything."""
+        return check.id if any(each.id == check.id for each in self.checks) else f'"{check.title}"'
 
     def _own_verdict(self, check: Check, trials: Sequence[Trial]) -> Verdict:
         judgements = self._judgements(check, trials)
@@ -150,14 +154,14 @@ def _distinct(judgements: Sequence[Judgement]) -> list[Failure]:
     return sorted(failures, key=lambda failure: failure.needs_review)  # certain failures come first
 
 
-def _held_to(verdict: Verdict, needed: Check, its_verdict: Verdict) -> Verdict:
+def _held_to(verdict: Verdict, needed: str, its_verdict: Verdict) -> Verdict:
     """A failure stands. Any other verdict earns no larger share than the needed check did."""
     if isinstance(verdict, Failure):
         return verdict
     if isinstance(its_verdict, Failure):
         if its_verdict.needs_review:
-            return Unjudged(f"This depends on {needed.id}, which waits for a person.")
-        return Skip(f"This is judged once {needed.id} passes.")
+            return Unjudged(f"This depends on {needed}, which waits for a person.")
+        return Skip(f"This is judged once {needed} passes.")
     if isinstance(its_verdict, Skip):
         return verdict if its_verdict == SKIP and isinstance(verdict, Skip) else its_verdict
     if isinstance(verdict, Pass) and its_verdict.share < verdict.share:
@@ -171,7 +175,7 @@ def _why_skipped(trials: Sequence[Trial], is_faulty: bool) -> Skip:
         if any(trial.answered for trial in trials):
             return Skip("This is judged once the checks that failed are put right.")
         return Skip("This is judged once your program finishes without an error.")
-    return Unjudged("No run gave anything for this check to look at, so it waits for a person.")
+    return Unjudged("No run gave anything for this check to look at.")
 
 
 def _is_fault(judgement: Judgement) -> bool:

@@ -7,6 +7,7 @@ from rich.cells import cell_len, set_cell_size
 
 from grader.reports import outline, overview, wording
 from grader.reports.lines import Line, prose
+from grader.reports.output_folder import desk_command
 from grader.reports.terminal import prose_width, show
 from grader.results import Results, StudentResult
 from grader.text import counted, one_line
@@ -25,7 +26,7 @@ def show_summary(results: Results, previous: Results | None, out: Path) -> None:
         _no_score(students, width),
         _to_review(students, width),
         _changes(students, previous, width),
-        _files(out),
+        _files(students, out),
     ]
     spaced = [line for section in map(list, sections) if section for line in [[], *section]]
     show(spaced[1:])
@@ -35,7 +36,7 @@ def _table(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
     if not students:
         return
     rows = [("Id", "Name", "Mark", "Failed")] + [
-        (one_line(each.id, 32), one_line(each.name, 24), wording.score_of(each), _trouble(each))
+        (one_line(each.id, 32), one_line(each.name, 24), _mark(each), _trouble(each))
         for each in students[:_MOST_ROWS]
     ]
     ids, names, marks = (max(cell_len(row[column]) for row in rows) for column in range(3))
@@ -50,8 +51,15 @@ def _table(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
         yield [(f"and {len(students) - _MOST_ROWS:,} more, in grades.csv", "dim")]
 
 
+def _mark(student: StudentResult) -> str:
+    if student.score is None and student.earned is not None and student.unjudged:
+        return f"{wording.points(student.earned)} so far"
+    return wording.score_of(student)
+
+
 def _trouble(student: StudentResult) -> str:
-    status = "" if student.status == "graded" else f"({wording.status_of(student).lower()})"
+    is_usual = student.status == "graded" or student.cause == "rubric"
+    status = "" if is_usual else f"({wording.status_of(student).lower()})"
     return f"{status} {outline.in_brief(student)}".strip()
 
 
@@ -129,6 +137,8 @@ def _list(heading: str, entries: Sequence[tuple[StudentResult, str]], width: int
         yield from prose(text, width, (f"  {student_id:<{id_width}}  ", "bold"))
 
 
-def _files(out: Path) -> Iterator[Line]:
+def _files(students: Sequence[StudentResult], out: Path) -> Iterator[Line]:
     for label, name in (("Report", "index.html"), ("Marks", "grades.csv"), ("Feedback", "feedback")):
         yield [(f"{label:<10}", "bold"), (one_line(str(out / name), 4096), "cyan")]
+    if any(map(overview.needs_a_look, students)):
+        yield [(f"{'Next':<10}", "bold"), (one_line(desk_command(out), 4096), "cyan")]

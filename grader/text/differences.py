@@ -11,6 +11,7 @@ INVISIBLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u180b-\u180f\u200b-\u200f\u2028-\u202e"
     r"\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff]"
 )
+COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 _SIDES = ("expected", "yours")
 _SHOWN_BEFORE, _SHOWN_WIDTH = 30, 80

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from grader.interface.checks import Failure
 from grader.sandbox.facts import Run
 from grader.text import one_line
+from grader.text.differences import COLOUR
 from grader.toolchains.crashes import Place, Sources
 
 COMPILER = re.compile(r"(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-\d+)?")
@@ -19,7 +20,6 @@ _ERROR = re.compile(
 _PLACE = re.compile(r"^(?: *--> |In file included from | +from )?(?P<file>[^:]+):(?P<line>\d{1,9})[:,]")
 _REASON = re.compile(r"error(?:\[E\d+\])?: (.+)|((?:undefined reference to|multiple definition of) [^;]+)")
 _ECHOED_OPTIONS = "Picked up JAVA_TOOL_OPTIONS"
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _TEMPORARY = re.compile(r"\S*/cc\w{6}\.o")
 _NOT_FOUND = re.compile(r"(?:^|[ /])([\w+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$")
 _NO_BACK_END = re.compile(r"cannot execute .(cc1\w*)")
@@ -49,7 +49,7 @@ class BuildLog:
     @classmethod
     def of(cls, run: Run) -> "BuildLog":
         # Errors come last, where they are shown if nothing is recognised. `2>&1` puts them among the rest.
-        text = _COLOUR.sub("", (run.stdout + b"\n" + run.stderr).decode(errors="replace"))
+        text = COLOUR.sub("", (run.stdout + b"\n" + run.stderr).decode(errors="replace"))
         lines = (line[:1000] for line in text.splitlines() if line.strip())
         kept = (line for line in lines if not line.startswith(_ECHOED_OPTIONS))
         return cls(tuple(_TEMPORARY.sub("(object file)", line) for line in kept))

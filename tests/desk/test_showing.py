@@ -14,11 +14,11 @@ from grader.assignments.maze.api import faults
 from grader.assignments.maze.arguments import Arguments
 from grader.classroom.kept_work import LONGEST_FILE, readable_files
 from grader.course.settings import Settings
-from grader.desk.evidence import beside
+from grader.desk.evidence import beside, skipped
 from grader.desk.files import shown_files
 from grader.desk.highlighting import highlighted
 from grader.reports.output_folder import write_reports
-from grader.results import Excerpt, StudentResult
+from grader.results import CheckResult, Excerpt, StudentResult
 from grader.text import printable
 from tests.desk.course import OpenDesk
 from tests.reports.samples import HOSTILE_CLASS, has_control_characters
@@ -88,6 +88,27 @@ def test_only_this_assignments_sources_and_readme_are_open():
     files = shown(dict.fromkeys(names, "x") | {"hw1/a.out": b"\0"})
     assert [path for path, file in files.items() if file.lines] == list(names[:3])
     assert files["hw1/a.out"].absent == "not text"
+
+
+def test_code_comes_before_a_makefile():
+    assert list(shown({"Makefile": "x", "src/main.c": "x"})) == ["src/main.c", "Makefile"]
+
+
+def test_only_skipped_checks_that_carry_points_are_mentioned():
+    checks = tuple(
+        CheckResult(id=id, title="", status="skip", points=0, max_points=most, message=f"Why {id}")
+        for id, most in (("label", 0), ("law", 5))
+    )
+    assert skipped(StudentResult(checks=checks), []) == {"Why law": ["law"]}
+
+
+@pytest.mark.parametrize(
+    ("expected", "told"), [(None, "Their output, without its colour codes red"), ("red", "\\x1b[31m")]
+)
+def test_colour_codes_are_shown_only_as_a_difference(desk, expected, told):
+    template = desk.app.jinja_env.get_template("evidence.html")
+    page = template.module.output(Excerpt("-", "\x1b[31mred", expected))
+    assert told in " ".join(plain(re.sub("</?(h4|pre)[^>]*>", " ", page)).split())
 
 
 def test_a_zero_byte_does_not_hide_a_source_from_the_marker():

@@ -67,7 +67,16 @@ def test_the_summary_says_who_needs_attention_and_what_changed(capsys):
     assert "Needs a look (1)\n  s01\n    The same program as s02.\n" in shown
     assert "last run (2)\n  s01  80 -> 10\n  s03  0 -> no mark\n" in shown
     assert str(Path("out/index.html")) in shown
+    assert shown.endswith("grade review --out out\n")
     assert "sandbox" not in shown
+
+
+def test_the_summary_gives_the_points_so_far_while_a_rubric_waits(capsys):
+    waits = replace(samples.FAILING, status="needs-review", cause="rubric", score=None, earned=10, unjudged=5)
+    show_summary(replace(samples.CLASS, students=(waits,)), None, Path("out"))
+    assert "s01  Sample One  10 so far  words, lines\n" in capsys.readouterr().out
+    show_summary(replace(samples.CLASS, students=(samples.PERFECT,)), None, Path("out"))
+    assert "grade review" not in capsys.readouterr().out
 
 
 def test_the_summary_of_a_rerun_says_that_nothing_changed(capsys):

@@ -8,7 +8,7 @@ from grader.api import Case, Failure
 from grader.assignments.comparing.comparison import Comparison
 from grader.assignments.comparing.leniency import NUMBER, PROMPTS
 from grader.assignments.comparing.prompts import without
-from grader.text.differences import INVISIBLE, excerpt
+from grader.text.differences import COLOUR, INVISIBLE, excerpt
 
 # For staff. They quote nothing, since the case may be hidden.
 PROMPT = "The output is right but for a prompt."
@@ -19,7 +19,6 @@ _ONLY_GIVEN_PROMPTS = "A prompt is output too. Print just those that the assignm
 _NO_DEBUGGING = "Remove debugging output, or send it to standard error."
 _RETYPE = "Such characters come with pasted text, or with colours. Type the text anew, and print it plainly."
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u205f]")
 _LIKELY_PROMPT = r"(?:[^\W\d][^\n:?>]{0,80}[:?>]|>+) ?"
 _DEBUGGING_WORD = re.compile(r"\b(?:debug\w*|dbg|here|test(?:ing)?|trace)\b", re.IGNORECASE)
@@ -83,7 +82,7 @@ def _with_prompts_aside(
 
 def _as_seen(text: str) -> str:
     """Without what a reader of the output would not notice."""
-    text = unicodedata.normalize("NFC", INVISIBLE.sub("", _ODD_SPACE.sub(" ", _COLOUR.sub("", text))))
+    text = unicodedata.normalize("NFC", INVISIBLE.sub("", _ODD_SPACE.sub(" ", COLOUR.sub("", text))))
     if " \n" in text or "\t\n" in text:
         text = "\n".join(map(str.rstrip, text.split("\n")))
     return text.rstrip() + "\n"

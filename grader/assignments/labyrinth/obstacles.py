@@ -59,6 +59,8 @@ def _never_ends(trials: Sequence[Trial]) -> Failure | None:
     if was_asleep(stopped[0].run):
         return long_wait(stopped[0])
     message = "No game was finished, and some hit a limit. Your program may be waiting for more input."
+    if any(trial.run.exit_code < 0 and not trial.run.limit for trial in trials):
+        message = "No game was finished: some crashed, and some hit a limit."
     return _question(stopped[0], "no-game-ended", message, USAGE)
 
 

@@ -163,3 +163,13 @@ def test_fuzzing_finds_no_fault_in_a_walk_of_ones_own(tmp_path):
     (tmp_path / "main.py").write_text(sample("right/unseeded-python")["main.py"])
     done = grade("fuzz", "--assignment", "labyrinth", "--examples", 0, "--time", 1, cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_program_that_crashes_or_hangs_is_not_said_to_wait_for_input():
+    program = "import os\nwhile '9' in open('dataset/input.data').read(): pass\nos.abort()\n"
+    the_plan = plan(cpu_limit=0.3)
+    with_nines = {"9" in case.data.text: case for case in the_plan.cases}
+    result = grade_submission(replace(the_plan, cases=[*with_nines.values()]), tree({"main.py": program}))
+    messages = {check.id: check.message for check in result.checks}
+    assert messages["runs"] == "No game was finished: some crashed, and some hit a limit."
+    assert messages["items"] == 'This depends on "The grader can play it", which waits for a person.'
