@@ -52,9 +52,15 @@ def _table(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
 
 
 def _mark(student: StudentResult) -> str:
-    if student.score is None and student.earned is not None and student.unjudged:
+    return _bare_mark(student) if student.score is None else wording.score_of(student)
+
+
+def _bare_mark(student: StudentResult) -> str:
+    if student.score is not None:
+        return wording.points(student.score)
+    if student.earned is not None and student.unjudged:
         return f"{wording.points(student.earned)} so far"
-    return wording.score_of(student)
+    return "no mark"
 
 
 def _trouble(student: StudentResult) -> str:
@@ -112,19 +118,15 @@ def _to_review(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
 def _changes(students: Sequence[StudentResult], previous: Results | None, width: int) -> Iterator[Line]:
     if previous is None:
         return
-    before = {student.id: student.score for student in previous.former_students + previous.students}
+    before = {student.id: _bare_mark(student) for student in previous.former_students + previous.students}
     moves = [
-        (student, f"{_bare_score(before[student.id])} -> {_bare_score(student.score)}")
+        (student, f"{before[student.id]} -> {_bare_mark(student)}")
         for student in students
-        if student.id in before and before[student.id] != student.score
+        if student.id in before and before[student.id] != _bare_mark(student)
     ]
     if not moves:
         yield [("No marks changed since the last run.", "")]
     yield from _list("Marks changed since the last run", moves, width)
-
-
-def _bare_score(score: float | None) -> str:
-    return "no mark" if score is None else wording.points(score)
 
 
 def _list(heading: str, entries: Sequence[tuple[StudentResult, str]], width: int) -> Iterator[Line]:

@@ -73,8 +73,11 @@ def test_the_summary_says_who_needs_attention_and_what_changed(capsys):
 
 def test_the_summary_gives_the_points_so_far_while_a_rubric_waits(capsys):
     waits = replace(samples.FAILING, status="needs-review", cause="rubric", score=None, earned=10, unjudged=5)
-    show_summary(replace(samples.CLASS, students=(waits,)), None, Path("out"))
-    assert "s01  Sample One  10 so far  words, lines\n" in capsys.readouterr().out
+    before = replace(samples.CLASS, students=(replace(waits, earned=30),))
+    show_summary(replace(samples.CLASS, students=(waits,)), before, Path("out"))
+    shown = capsys.readouterr().out
+    assert "s01  Sample One  10 so far  words, lines\n" in shown
+    assert "last run (1)\n  s01  30 so far -> 10 so far\n" in shown
     show_summary(replace(samples.CLASS, students=(samples.PERFECT,)), None, Path("out"))
     assert "grade review" not in capsys.readouterr().out
 
