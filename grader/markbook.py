@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from grader.classroom.deciding import Sight, decided, require_valid
+from grader.classroom.deciding import Sight, decided, require_valid, scale_of
 from grader.classroom.merging import NOT_YET
 from grader.classroom.overriding import take_overrides
 from grader.classroom.records import (
@@ -101,7 +101,9 @@ class Markbook:
                     require_valid(decision, student)
                     if sight:
                         sight.require_latest(decision, standing[student.id])
-                numbers.append(log.add(decision, map(sight.of, concerned) if sight else concerned, made))
+                seen = map(sight.of, concerned) if sight else concerned
+                out_of = {each.id: scale_of(decision, each) for each in concerned}
+                numbers.append(log.add(decision, seen, made, out_of))
             self._save(marks, log, students, f"decision {', '.join(map(str, numbers))}")
             return numbers
 

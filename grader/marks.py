@@ -198,7 +198,9 @@ def _with_checks_decided(result: StudentResult, decided: Mapping[str, float]) ->
 
 def _decided(check: CheckResult, points: float) -> CheckResult:
     status: CheckStatus = "pass" if points >= check.max_points else "fail"
-    message = check.message if check.status == "fail" or check.unjudged else ""
+    # Any other message is about a pass or a skip, which no longer stands.
+    is_news = check.status == "fail" or (check.unjudged and check.cause)
+    message = check.message if is_news else ""
     return replace(check, status=status, points=points, unjudged=0, decided=True, message=message)
 
 

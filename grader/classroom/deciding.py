@@ -104,6 +104,10 @@ def _doubts(
         ):
             then = f"on {decision.commit[:7]}" if decision.commit else "before any work was reached"
             yield f"The work has changed since the {describe(decision)}, decided {then}. It still counts."
+        most = scale_of(decision, student)
+        if most is not None and decision.out_of not in (None, most) and (decision.points or 0) <= most:
+            scales = f"out of {decision.out_of}, and the maximum is now {most}"
+            yield f"The {describe(decision)} was given {scales}. It still counts as it is."
     if others := [each.id for each in teammates if each.earned != student.earned]:
         yield f"The same work earns other points for {listed(others)}. Give the team's points again."
 
@@ -113,6 +117,11 @@ def _too_high(student: StudentResult, standing: Sequence[Decision]) -> Iterator[
         most = None if decision.points is None else marks.most_for(decision, student)
         if most is not None and abs(decision.points or 0) > most:
             yield f"The {describe(decision)} is above the maximum, which is now {most}. Decide it again."
+
+
+def scale_of(decision: Decision, student: StudentResult) -> float | None:
+    """What its points are out of. An adjustment is out of nothing."""
+    return marks.most_for(decision, student) if decision.kind in ("rubric", "check", "score") else None
 
 
 def describe(decision: Decision) -> str:

@@ -32,6 +32,7 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, fo
     kind: Kind
     key: str = ""  # the rubric's item, the check or the setting
     points: Points | None = None
+    out_of: Points | None = None  # the maximum when the points were given
     text: str = ""  # a comment, a note, or the reason for a score
     file: str | None = None  # with `line`, the code that a comment is about
     line: int | None = None
@@ -90,13 +91,20 @@ class Decisions:
     def copy(self) -> "Decisions":
         return Decisions(self.assignment, [*self.decisions], [*self.history])
 
-    def add(self, decision: Decision, students: Iterable[StudentResult], made: Stamp | None) -> int:
+    def add(
+        self,
+        decision: Decision,
+        students: Iterable[StudentResult],
+        made: Stamp | None,
+        out_of: Mapping[str, float | None] | None = None,
+    ) -> int:
         """Gives its number. `students` are the results that the person was looking at."""
         number = self.latest + 1
         for student in students:
             reasons = student.review if decision.kind in ("seen", "score") else ()
             facts = {"student": student.id, "commit": work_of(student), "reasons": reasons}
-            self.decisions.append(replace(decision, number=number, made=made, **facts))
+            most = out_of[student.id] if out_of else None
+            self.decisions.append(replace(decision, number=number, made=made, out_of=most, **facts))
         return number
 
     def undo(self, is_meant: Callable[[Decision], bool], stamp: Stamp) -> list[Decision]:

@@ -21,6 +21,10 @@ from grader.api import Failure, check
 @check(10)
 def shape(case, run):
     return Failure("odd", "Could not tell.", needs_review=True)
+
+@check(2, needs=shape)
+def size(case, run):
+    return None
 """
 
 
@@ -65,6 +69,21 @@ def test_decisions_add_to_the_mark_and_outlast_a_regrade(graded):
     assert (graded.scores, graded.students["s1"].comments) == ({"s1": None}, ())
 
 
+def test_points_are_listed_once_their_maximum_has_changed(graded):
+    graded.mark("s1", "--check", "large=6", "--rubric", "style=5", "--adjust", "1")
+    graded.settings(RUBRIC.replace("5", "8"), "weights.large = 12")
+    graded.grade()
+    assert graded.scores == {"s1": 16}
+    assert sorted(graded.students["s1"].review) == [
+        "The mark of 5 for style was given out of 5, and the maximum is now 8. It still counts as it is.",
+        "The mark of 6 for large was given out of 6, and the maximum is now 12. It still counts as it is.",
+    ]
+    graded.mark("s1", "--check", "large=12")
+    assert len(graded.students["s1"].review) == 1
+    graded.mark("s1", "--seen")
+    assert (graded.scores, graded.students["s1"].review) == ({"s1": 22}, ())
+
+
 def test_a_refused_value_changes_nothing(graded):
     graded.mark("s1", "--note", "First")
     before = {path: path.read_bytes() for path in graded.out.glob("*.*") if path.is_file()}
@@ -94,8 +113,11 @@ def test_points_for_a_check_settle_it_and_the_late_penalty_applies(small_class):
     small_class.roster("s1")
     small_class.grade()
     before = small_class.students["s1"]
-    assert (before.score, before.unjudged) == (None, 10)
-    small_class.mark("s1", "--check", "shape=5", "--adjust", "-1")
+    assert (before.score, before.unjudged) == (None, 12)
+    assert "This depends on shape" in small_class.feedback("s1")
+    small_class.mark("s1", "--check", "shape=3", "--check", "size=2", "--adjust", "-1")
+    assert "Could not tell." in small_class.feedback("s1")
+    assert "waits for a person" not in small_class.feedback("s1")
     after = small_class.students["s1"]
     assert (after.status, after.unjudged, after.late_penalty, after.score) == ("graded", 0, 1.5, 12.5)
     small_class.mark("s1", "--clear")
