@@ -18,7 +18,7 @@ _SIGNALS_AND_ABSTRACT_SOCKETS = 3
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
 
 _libc = ctypes.CDLL(None, use_errno=True)
-_prctl = _libc.prctl
+_prctl, _current_core = _libc.prctl, _libc.sched_getcpu
 
 
 def _checked(result: int) -> int:
@@ -39,6 +39,20 @@ def adopt_orphans() -> None:
 def set_inspectable(inspectable: bool) -> None:
     """Whether processes of the same user may read this one's memory and descriptors."""
     _prctl(_PR_SET_DUMPABLE, inspectable, 0, 0, 0)
+
+
+def fork_here(cores: set[int]) -> int:
+    """A fork that starts on this core, which we are about to leave idle. Both may then use all `cores`.
+
+    Linux counts our core as busy, and would often queue the child behind another student's program.
+    """
+    try:
+        os.sched_setaffinity(0, [_current_core()])
+    except (OSError, ValueError):  # it is only quicker
+        return os.fork()
+    child = os.fork()
+    os.sched_setaffinity(0, cores)
+    return child
 
 
 def drop_privileges() -> None:

@@ -11,6 +11,7 @@ import sys
 from types import SimpleNamespace
 
 from . import confine, inherited
+from .kernel import fork_here
 from .warm import Script, prepare
 
 _LONGEST_REQUEST = 2**18
@@ -36,7 +37,7 @@ def main() -> None:
 def _serve(control: _socket.socket, cpu_seconds: int) -> Script:
     """Returns only in a child that is to run a warm script."""
     scripts: dict[str, Script | None] = {}
-    inbox = bytearray(_LONGEST_REQUEST)
+    inbox, cores = bytearray(_LONGEST_REQUEST), os.sched_getaffinity(0)
     while True:
         size, attached, _, _ = control.recvmsg_into([inbox], _socket.CMSG_SPACE(3 * _INT))
         if not size:
@@ -51,7 +52,7 @@ def _serve(control: _socket.socket, cpu_seconds: int) -> Script:
             script = scripts[path]
             if script:
                 script.aim(argv)
-        child = os.fork()
+        child = fork_here(cores)
         if child == 0:
             control.close()
             _become_run(streams, folder, cpu_seconds)
