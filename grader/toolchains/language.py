@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import ClassVar
 
 from grader.interface.assignment import Program
@@ -87,7 +88,7 @@ class Language:
 
     def command(self, case: Case) -> Command:
         return Command(
-            argv=(*self.run_command(), *case.args),
+            argv=(*self._start, *case.args),
             python=False,
             folder=self.program.folder,
             stdin=case.stdin.encode(),
@@ -113,6 +114,11 @@ class Language:
         """A path of the tree, as a word of a command that starts in the program's folder."""
         name = posixpath.relpath(f"/{path}", f"/{self.program.folder}")
         return f"./{name}" if name.startswith(("-", "@")) else name
+
+    @cached_property
+    def _start(self) -> tuple[str, ...]:
+        """Working it out can mean reading every source."""
+        return self.run_command()
 
     def _filled(self, command: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(word.replace("{program}", self.program.name) for word in command)
