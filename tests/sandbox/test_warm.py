@@ -1,5 +1,7 @@
 """A fork of the waiting interpreter must be indistinguishable from a fresh one."""
 
+import os
+
 import pytest
 
 from grader.sandbox.facts import Command, Limits
@@ -60,3 +62,9 @@ def test_random_is_unseeded(isolation):
 def test_the_warm_path_really_is_a_fork(isolation):
     files = {"a/main.py": b"import sys; print('_launcher' in sys.modules)"}
     assert [text for _, text, _, _ in outcomes(files, isolation, False, True)] == ["False\n", "True\n"]
+
+
+def test_every_run_may_use_all_the_cores(isolation):
+    files = {"a/main.py": b"import os; print(sorted(os.sched_getaffinity(0)))"}
+    printed = [text for _, text, _, _ in outcomes(files, isolation, False, True, True)]
+    assert printed == [f"{sorted(os.sched_getaffinity(0))}\n"] * 3
