@@ -206,8 +206,11 @@ def read_json(path: Path, schema: type[T], known_format: int, advice: str = "Mov
     """A file that the grader stored. Fields that the schema lacks are passed over."""
     try:
         data = json.loads(path.read_bytes())
-        if data["format"] != known_format:
-            raise InputError(f"{path} has format {data['format']}, which needs a newer grader.")
+        found = data["format"]
+        if isinstance(found, int) and found > known_format:
+            raise InputError(f"{path} has format {found}, which needs a newer grader.")
+        if found != known_format:
+            raise ValueError(f"its format is {found!r}, not the number {known_format}")
         return msgspec.convert(data, schema)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error

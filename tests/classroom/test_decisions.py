@@ -167,6 +167,8 @@ def test_decisions_that_cannot_be_read_stop_the_run(graded):
         good[:-9]: "Mend it",
         good.replace('"points"', '"pionts"'): "Mend it",
         json.dumps({"format": 2}): "newer grader",
+        json.dumps({"format": "1"}): "format is '1'",
+        json.dumps({"format": 0}): "format is 0",
     }.items():
         path.write_text(text)
         with pytest.raises(InputError, match=cause):
