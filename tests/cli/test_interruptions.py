@@ -51,11 +51,14 @@ def await_results(process, out, count):
 
 @pytest.mark.slow
 def test_fifty_students_killed_at_twenty_random_moments(start, tmp_path):
-    run, chance, out = start(50), random.Random(0), tmp_path / "killed"
-    assert run("calm").wait() == 0
+    run, chance, out = start(50), random.Random(0), tmp_path / "out"
+    assert run("out").wait() == 0
+    # The class report names its folder, so both runs use one name.
+    calm = out.rename(tmp_path / "calm")
+    (tmp_path / "out-clones").rename(tmp_path / "calm-clones")
     # Moments are counted in finished students, so that they fall throughout the run on any machine.
     for finished in [0, 0, *sorted(chance.sample(range(1, 50), 16)), 50, 50]:
-        process = run("killed")
+        process = run("out")
         await_results(process, out, finished)
         time.sleep(chance.uniform(0, 0.3 if 0 < finished < 50 else 1))
         with suppress(ProcessLookupError):
@@ -63,13 +66,13 @@ def test_fifty_students_killed_at_twenty_random_moments(start, tmp_path):
         process.wait()
         assert len(kept(out)) >= finished
         assert all(json.loads(path.read_bytes()) for path in (*kept(out), *out.glob("results.json")))
-    assert run("killed").wait() == 0
+    assert run("out").wait() == 0
 
     def files(folder):
         timeless = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".runs")
         return {path.relative_to(folder): path.read_bytes() for path in timeless}
 
-    assert files(out) == files(tmp_path / "calm")
+    assert files(out) == files(calm)
 
 
 @pytest.mark.parametrize("options", [(), ("--no-cache",)])
