@@ -42,7 +42,7 @@ def with_excerpts(
             if run not in runs.values() or each.id not in waiting:
                 runs[each.id], room = run, room - len(to_json(run))
     visible = (trial for trial in trials if not trial.case.hidden and not trial.case.driver)
-    first = None if runs else next(visible, None)
+    first = None if runs else max(visible, key=lambda trial: plan.is_sample(trial.case), default=None)
     return replace(
         result,
         checks=tuple(replace(each, run=runs.get(each.id)) for each in result.checks),

@@ -69,6 +69,10 @@ class Plan:
             if {case.hidden for case in self.cases if check.applies(case)} == {True}
         }
 
+    def is_sample(self, case: Case) -> bool:
+        """Whether its run is the one that pages show as a sample: the first listed, unless that is hidden."""
+        return any(not first.hidden and first.input == case.input for first in self.cases[:1])
+
     def limits(self, case: Case) -> Limits:
         return limits_for(self.settings, case)
 

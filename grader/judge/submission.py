@@ -195,8 +195,7 @@ def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:
 
 def _first_picture(plan: Plan, trials: list[Trial]) -> Figure | None:
     """Shows the output for the first case, right or wrong."""
-    first = [case.input for case in plan.cases[:1] if not case.hidden]
-    shown = next((trial for trial in trials if trial.answered and trial.case.input in first), None)
+    shown = next((trial for trial in trials if trial.answered and plan.is_sample(trial.case)), None)
     return plan.assignment.picture(shown.case, shown.reading, None) if shown else None
 
 

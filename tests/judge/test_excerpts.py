@@ -5,6 +5,7 @@ import pytest
 from grader.classroom.kept_work import KeptWork
 from grader.results import read_results
 from tests.git_support import write_files
+from tests.maze_support import RIGHT, make_class
 from tests.support import grade
 
 ASSIGNMENT = """
@@ -116,3 +117,11 @@ def test_grade_check_makes_no_excerpts(folder):
     text = (folder / "checked.json").read_text("utf-8")
     assert "SECRET" not in text
     assert {check["run"] for check in json.loads(text)["students"][0]["checks"]} == {None}
+
+
+def test_the_sample_run_is_the_one_that_is_pictured(tmp_path):
+    make_class(tmp_path, 1, [RIGHT])
+    grade("--roster", "roster.csv", "--examples", "0", cwd=tmp_path)
+    (student,) = read_results(tmp_path / "grades/results.json").students
+    assert student.run.command.startswith("python make_maze.py 10 5 5 ")
+    assert "(5, 5)" in student.run.outputs[0].text
