@@ -32,6 +32,7 @@ class Failure:
     review: str = ""  # why a person should look, such as a near miss; the mark is still given
     label: str | None = None  # as for `Pass`
     trial: "Trial | None" = field(default=None, compare=False, repr=False)  # set by `Trial.shows`
+    remark: str = ""  # as for `Pass`
 
     @property
     def text(self) -> str:
@@ -51,6 +52,7 @@ class Pass:
     share: float = 1  # of the check's points
     review: str = ""
     label: str | None = None  # from the check `reference`: how near the output is to the reference's
+    remark: str = ""  # for the student's page; unlike `review`, it asks nobody to look
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Skip:
     message: str = ""
     excused: bool = False  # this part was optional, so the mark is scaled over the other checks
     review: str = ""
+    remark: str = ""  # as for `Pass`
 
 
 SKIP: Final = Skip()
@@ -77,6 +80,7 @@ class Trial:
     reading: Any = None  # what the assignment's `read` made of the answer
     judgements: Mapping[str, Judgement] = field(default_factory=dict)  # of the checks on one run, by id
     fresh: bool = True  # false for a run in a fork of the waiting interpreter
+    remark: str = ""  # from the runner, for the student's page; it is not shown for a hidden case
 
     @property
     def failed(self) -> set[str]:
@@ -116,6 +120,7 @@ class Check:
     from_reference: Callable[[Case, Run], Any] | None = None
     sees_hidden: bool = False  # its other trials include hidden ones, which its messages must never quote
     right_outputs: Callable[[Case], Sequence[RightOutput]] = lambda case: ()  # for the review desk
+    key: str = ""  # what decisions follow, if `id` depends on the check's position; empty if `id` lasts
 
     def applies(self, case: Case) -> bool:
         return self.when is None or bool(self.when(case))

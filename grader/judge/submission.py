@@ -19,7 +19,7 @@ from grader.judge.plan import Plan
 from grader.judge.runner import Runner
 from grader.judge.schedule import Progress, run_cases
 from grader.judge.shrinking import shrink
-from grader.judge.verdicts import Verdict, share_of, with_near_miss
+from grader.judge.verdicts import Verdict, remarks, share_of, with_near_miss
 from grader.results import Figure, StudentResult, StudentStatus
 from grader.sandbox.kept import KeptRuns
 from grader.text import counted, one_line
@@ -179,6 +179,7 @@ def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:
     reasons = dict.fromkeys(verdict.review for verdict in verdicts.values() if verdict.review)
     result = StudentResult(
         review=(*reasons, *_about_dropped(plan, language, progress)),
+        notes=remarks(progress.trials, verdicts),
         reference=compared.label if isinstance(compared, Pass | Failure) else None,
         cases_run=len(progress.trials),
         program=language.program.path,

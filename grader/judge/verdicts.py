@@ -34,7 +34,7 @@ def judge_run(assignment: Assignment, case: Case, run: Run, crash: Failure | Non
             expected = [case.expected[check.id]] if check.from_reference and case.expected else []
             judgement = SKIP if is_blocked else check.judge(case, reading, *expected)
             assert not isinstance(judgement, list)
-            judgements[check.id] = judgement
+            judgements[check.id] = _without_remark(judgement) if case.hidden else judgement
         return judgements[check.id]
 
     for check in assignment.checks:
@@ -107,7 +107,9 @@ class Judge:
         if failures := _distinct(judgements):
             return failures[0]
         if passes := [each or Pass() for each in judgements if each is None or isinstance(each, Pass)]:
-            return min(passes, key=lambda each: (each.share, not each.review, not each.message))
+            return min(
+                passes, key=lambda each: (each.share, not each.review, not each.remark, not each.message)
+            )
         return next((each for each in judgements if isinstance(each, Skip) and each != SKIP), SKIP)
 
     def _judgements(self, check: Check, trials: Sequence[Trial]) -> list[Judgement]:
@@ -139,7 +141,14 @@ def _all_at_once(check: Check, trials: Sequence[Trial]) -> list[Judgement]:
         result = check.judge(own, [trial for trial in seen if not check.applies(trial.case)])
     else:
         result = check.judge(own)
-    return [None, *result] if isinstance(result, list) else [result]
+    judgements: list[Judgement] = [None, *result] if isinstance(result, list) else [result]
+    could_quote = not check.sees_hidden and any(trial.case.hidden for trial in own)
+    return list(map(_without_remark, judgements)) if could_quote else judgements
+
+
+def _without_remark(judgement: Judgement) -> Judgement:
+    """For a judgement on a hidden case, which its remark could quote."""
+    return replace(judgement, remark="") if judgement and judgement.remark else judgement
 
 
 def _distinct(judgements: Sequence[Judgement]) -> list[Failure]:
@@ -180,6 +189,17 @@ def _why_skipped(trials: Sequence[Trial], is_faulty: bool) -> Skip:
 
 def _is_fault(judgement: Judgement) -> bool:
     return isinstance(judgement, Failure) and not judgement.needs_review
+
+
+def remarks(trials: Sequence[Trial], verdicts: Mapping[str, Verdict]) -> tuple[str, ...]:
+    """What the student is told beside the checks, each thing once."""
+    of_runs = [trial.remark for trial in trials if not trial.case.hidden]
+    of_checks = [verdict.remark for verdict in verdicts.values() if not is_on_hidden_case(verdict)]
+    return tuple(dict.fromkeys(filter(None, [*of_runs, *of_checks])))
+
+
+def is_on_hidden_case(verdict: Verdict) -> bool:
+    return isinstance(verdict, Failure) and verdict.trial is not None and verdict.trial.case.hidden
 
 
 def share_of(verdict: Verdict) -> Share:
