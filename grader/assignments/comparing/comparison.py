@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from grader.api import Failure
 from grader.assignments.comparing.leniency import CASE, LINE_ORDER, WHITESPACE, Leniency
-from grader.assignments.comparing.lines import by_lines
+from grader.assignments.comparing.lines import by_exact_lines, by_lines, with_plain_ends
 from grader.assignments.comparing.searching import by_containing, by_pattern
 from grader.assignments.comparing.tokens import by_tokens
 
-EXACT, TOKENS, CONTAINS, REGEX = "exact", "tokens", "contains", "regex"
+LINES, EXACT, TOKENS, CONTAINS, REGEX = "lines", "exact", "tokens", "contains", "regex"
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,8 @@ class Way:
 
 
 WAYS = {
-    EXACT: Way(by_lines),
+    LINES: Way(by_lines),
+    EXACT: Way(by_exact_lines),
     TOKENS: Way(by_tokens),
     CONTAINS: Way(by_containing, searches=True),
     REGEX: Way(by_pattern, searches=True),
@@ -36,11 +37,16 @@ _IF_ONLY = {
 
 @dataclass(frozen=True)
 class Comparison(Leniency):
-    compare: str = EXACT
+    compare: str = LINES
 
     @property
     def way(self) -> Way:
         return WAYS[self.compare]
+
+    def same_line(self, wanted: str, got: str) -> bool:
+        if self.compare == LINES:
+            wanted, got = (with_plain_ends(line).removesuffix("\n") for line in (wanted, got))
+        return self.same(wanted, got)
 
     def accepts(self, expected: str, actual: str) -> bool:
         return self.way.difference(expected, actual, self, "") is None

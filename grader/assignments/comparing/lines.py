@@ -16,6 +16,23 @@ _LINES_SHOWN, _MOST_WEIGHED = 3, 1000
 
 
 def by_lines(expected: str, actual: str, leniency: Leniency, subject: str) -> Failure | None:
+    """How lines end does not matter. An answer with a null byte is not text, so there it does."""
+    if expected != actual and "\0" not in expected:
+        expected, actual = with_plain_ends(expected), with_plain_ends(actual)
+    return by_exact_lines(expected, actual, leniency, subject)
+
+
+def with_plain_ends(text: str) -> str:
+    """Each line ends in one line feed with no blank before it, and the last line is not empty."""
+    if "\r" in text:
+        text = "\n".join(line.rstrip("\r \t") for line in text.split("\n")).replace("\r", "\n")
+    if " \n" in text or "\t\n" in text:
+        text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
+    text = text.rstrip(" \t\n")
+    return text and f"{text}\n"
+
+
+def by_exact_lines(expected: str, actual: str, leniency: Leniency, subject: str) -> Failure | None:
     if expected == actual:
         return None
     if LINE_ORDER in leniency.ignore:

@@ -7,6 +7,7 @@ import sys
 
 from grader.api import Failure
 from grader.assignments.comparing.leniency import CASE, NUMBER, WHITESPACE, Leniency
+from grader.assignments.comparing.lines import with_plain_ends
 from grader.text import counted
 from grader.text.differences import excerpt
 
@@ -19,8 +20,14 @@ _SEARCH = "import marshal, re, sys; print(bool(re.search(*marshal.loads(sys.stdi
 
 
 def by_containing(expected: str, actual: str, leniency: Leniency, subject: str) -> Failure | None:
-    wanted, got = leniency.plain(expected), leniency.plain(actual)
-    if _holds_nearly(wanted, got, leniency) if leniency.reads_numbers else _holds(wanted, got):
+    def holds(sought: str, text: str) -> bool:
+        wanted, got = leniency.plain(sought), leniency.plain(text)
+        return _holds_nearly(wanted, got, leniency) if leniency.reads_numbers else _holds(wanted, got)
+
+    # The answer's last line may stop in the middle of one of the output's, so its blanks count.
+    whole_lines, line_break, rest = expected.rpartition("\n")
+    sought = with_plain_ends(f"{whole_lines}{line_break}.").removesuffix(".\n") + rest
+    if holds(expected, actual) or holds(sought, with_plain_ends(actual)):
         return None
     return Failure(f"The expected text is nowhere in {subject}.", detail=_shown("expected", expected, actual))
 

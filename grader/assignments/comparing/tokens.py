@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from grader.api import Failure
 from grader.assignments.comparing.leniency import LINE_ORDER, WHITESPACE, Leniency
-from grader.assignments.comparing.lines import by_lines
+from grader.assignments.comparing.lines import by_exact_lines
 from grader.text.differences import shared_length, side_by_side
 
 _TOKEN = re.compile(r"\S+", re.ASCII)
@@ -16,7 +16,9 @@ def by_tokens(expected: str, actual: str, leniency: Leniency, subject: str) -> F
     if expected == actual:
         return None
     if LINE_ORDER in leniency.ignore:
-        return by_lines(expected, actual, replace(leniency, ignore=(*leniency.ignore, WHITESPACE)), subject)
+        return by_exact_lines(
+            expected, actual, replace(leniency, ignore=(*leniency.ignore, WHITESPACE)), subject
+        )
     shared = shared_length(expected, actual)
     start = max(expected.rfind(gap, 0, shared) for gap in " \n") + 1
     for wanted, got in zip_longest(_TOKEN.finditer(expected, start), _TOKEN.finditer(actual, start)):

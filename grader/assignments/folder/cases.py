@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from grader.assignments.comparing.comparison import EXACT, REGEX, WAYS, Comparison, as_text
+from grader.assignments.comparing.comparison import EXACT, LINES, REGEX, WAYS, Comparison, as_text
 from grader.assignments.comparing.leniency import IGNORABLE
 from grader.assignments.folder.definition import (
     LONGEST_ANSWER,
@@ -64,16 +64,19 @@ def read_generated(top: TopKeys) -> Generated:
 
 
 def _comparison(keys: SharedKeys) -> Comparison:
-    compare = EXACT if keys.compare in (None, STATUS) else str(keys.compare)
+    compare = LINES if keys.compare in (None, STATUS) else str(keys.compare)
     return Comparison(keys.ignore or (), keys.tolerance, keys.relative_tolerance, compare)
 
 
 def files_of(keys: CaseKeys) -> list[str]:
     """The files of the folder that a case names."""
-    answers = keys.answer_file.values() if isinstance(keys.answer_file, dict) else [keys.answer_file]
-    return [
-        posixpath.normpath(name) for name in (*_sources(keys).values(), keys.stdin_file, *answers) if name
-    ]
+    names = (*_sources(keys).values(), keys.stdin_file, *_answer_files(keys))
+    return [posixpath.normpath(name) for name in names if name]
+
+
+def _answer_files(keys: CaseKeys) -> list[str]:
+    given = keys.answer_file or {}
+    return [given] if isinstance(given, str) else list(given.values())
 
 
 def _check_names(
@@ -104,6 +107,8 @@ def _check_comparison(keys: SharedKeys) -> None:
 def _case(keys: CaseKeys, files: Files, verbatim: Collection[str]) -> ListedCase:
     if cause := too_long(keys.args):
         raise mistake("args", f'in "{keys.name}", {cause}')
+    if keys.compare is None and any(posixpath.normpath(name) in verbatim for name in _answer_files(keys)):
+        keys = replace(keys, compare=EXACT)
     case = ListedCase(
         name=keys.name,
         args=keys.args,

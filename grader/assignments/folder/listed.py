@@ -85,7 +85,7 @@ def _check_for(members: list[ListedCase]) -> Check:
 
 def _right_outputs(case: Case) -> list[RightOutput]:
     assert isinstance(case, ListedCase)
-    same, heading = case.comparison.same, _HEADINGS.get(case.comparison.compare, "")
+    same, heading = case.comparison.same_line, _HEADINGS.get(case.comparison.compare, "")
     return [
         RightOutput(name, answer.preferred or answer.content, same, heading)
         for name, answer in case.answers.items()

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from grader.assignments.comparing import searching
 from grader.assignments.comparing.comparison import Comparison
 
-EXACT, SPACES, ORDER = Comparison(), Comparison(("whitespace",)), Comparison(("line-order",))
+LINES, EXACT = Comparison(), Comparison(compare="exact")
+SPACES, ORDER = Comparison(("whitespace",)), Comparison(("line-order",))
 ROUNDED = Comparison(tolerance=0.01)
 CASELESS, RELATIVE = Comparison(("case",)), Comparison(relative_tolerance=0.01)
 TOKENS, CONTAINS, REGEX = (Comparison(compare=way) for way in ("tokens", "contains", "regex"))
@@ -18,6 +19,14 @@ SPELT = Comparison(tolerance=0, compare="tokens")
 @pytest.mark.parametrize(
     ("comparison", "expected", "actual"),
     [
+        *(
+            (LINES, "a\n\nb\n", right)
+            for right in ("a\n\nb", "a \n\t\nb \n \n\n", "a \r\n\r\r\nb\r\n", "a \r\rb")
+        ),
+        (LINES, "1 2 \r\n\n", "1 2"),
+        (ORDER, "a\nb\n", "b \r\na\n\n"),
+        (ROUNDED, "0.30\n", "0.31 "),
+        (CONTAINS, "a \nb\n", "So a\r\nb"),
         (SPACES, "a b\nc\n", "\n a \t b \r\n\r\nc"),
         (ORDER, "a\nb\na\n", "b\na\na"),
         (ROUNDED, "x = 0.30, 5\n", "x = 0.31, 5.0\n"),
@@ -57,7 +66,15 @@ def test_forgiven(comparison, expected, actual):
         (ROUNDED, "1" * 40 + "\n", "1" * 39 + "2\n", "Line 1"),
         (ROUNDED, "1\n", "1e" + "9" * 30 + "\n", "Line 1"),
         (ROUNDED, "It is 5.\n", "It is 5\n", "Line 1"),
-        (CASELESS, "a\n", "A", "must end with a line break"),
+        *(
+            (LINES, "a b\nc\n", wrong, "Line")
+            for wrong in ("\na b\nc", " a b\nc", "a  b\nc", "a b\n\nc", "a b c")
+        ),
+        (LINES, "a\n", "a\xa0\n", "Line 1"),
+        (LINES, "a\n", " \n", "too few lines in it: 0, not 1."),
+        (LINES, "P5\0\n", "P5\0\r", "Line 1"),
+        (CONTAINS, "is ", "island", "nowhere"),
+        (Comparison(("case",), compare="exact"), "a\n", "A", "must end with a line break"),
         (RELATIVE, "1000\n", "1010.1\n", "Line 1"),
         (RELATIVE, "inf\n", "1e308\n", "Line 1"),
         (TOKENS, "a 1", "a\n1.0", "Word 1 on line 2 of it is not as expected."),

@@ -31,7 +31,6 @@ def double(tmp_path_factory):
         ('n = int(input())\nprint("got", n)\nprint(2 * n)', DEBUGGING, 'such as "got 21"'),
         ("n = int(input())\nprint(n)\nprint(2 * n)", DEBUGGING, 'such as "21"'),
         ('n = int(input("n? "))\nprint(2 * n)\nprint([n])', DEBUGGING, 'such as "[21]"'),
-        ('print(2 * int(input()), "")', UNSEEN, "cannot be seen"),
         ('print(2 * int(input()), end="\\u200b\\n")', UNSEEN, "cannot be seen"),
         ('print(f"\\x1b[1m{2 * int(input())}\\x1b[0m")', UNSEEN, "cannot be seen"),
     ],
@@ -57,6 +56,13 @@ def test_a_near_miss_fails_with_its_cause_and_is_listed_once(double, program, re
 def test_a_plain_failure_is_not_listed(double, program):
     result = graded(double, program)
     assert (result.score, result.review) == (0, ())
+
+
+def test_how_lines_end_counts_only_where_the_assignment_says_so(tmp_path):
+    cases = case("usual", 21) + case("exact", 21, 'compare = "exact"') + case("kept", 21, 'answer_file = "a"')
+    plan = plan_for(write_assignment(tmp_path, HEAD + 'verbatim = ["a"]\n' + cases, {"a": "42\n"}))
+    for each in (plan, kit_of(plan, tmp_path)):
+        assert causes(graded(each, 'print(2 * int(input()), end=" ")')).keys() == {"exact", "kept"}
 
 
 def test_a_near_miss_on_a_hidden_case_quotes_nothing(tmp_path):
@@ -105,7 +111,11 @@ def test_files_saved_on_other_systems(tmp_path, encoding, ending):
 
 def test_the_kit_does_not_clean_what_the_reference_wrote(tmp_path):
     solution = 'print(len(open(0, "rb").read()), end="\\r\\n")'
-    plan = plan_for(write_assignment(tmp_path, HEAD + case("a", "1\\r\\n"), {"solution.py": solution}))
+    plan = plan_for(
+        write_assignment(
+            tmp_path, HEAD + case("a", "1\\r\\n", 'compare = "exact"'), {"solution.py": solution}
+        )
+    )
     kit = kit_of(plan, tmp_path)
     assert [graded(kit, program).score for program in (solution, "print(3)")] == [1, 0]
 
