@@ -3,7 +3,6 @@
 It lies in the cache, apart from `results.json`, which quotes nothing of a hidden case.
 """
 
-import codecs
 import posixpath
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ from grader.errors import InputError
 from grader.judge.lexing import language_of_file
 from grader.results import FORMAT, CheckResult, RunExcerpt, StudentResult, read_json, to_json
 from grader.storage import digest, write_atomically
+from grader.text.decoding import encoding_of
 from grader.tree import Tree
 
 LONGEST_FILE = 200_000  # bytes. Of a longer file, the beginning is kept
@@ -92,8 +92,7 @@ def readable_files(tree: Tree, program: str | None) -> dict[str, KeptFile]:
         whole = tree.files[path]
         is_written = path == program or language_of_file(path) or path.lower().endswith(".md")
         content = whole[: LONGEST_FILE if is_written else _LONGEST_OTHER_FILE]
-        is_text = language_of_file(path) or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        if b"\0" in content and not is_text:
+        if b"\0" in content and not language_of_file(path) and not encoding_of(content):
             files[path] = KeptFile(len(whole), absent="binary")
         elif len(content) > room:
             files[path] = KeptFile(len(whole), absent="no-room")

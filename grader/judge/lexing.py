@@ -5,7 +5,6 @@ import re
 import time
 import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import groupby
 from threading import Lock
@@ -14,8 +13,7 @@ from typing import Any, Literal, NamedTuple
 from pygments.token import Comment, Name, Number, String
 
 from grader.api import Program
-from grader.errors import InputError
-from grader.text.decoding import decode
+from grader.text.decoding import readable
 from grader.toolchains.catalogue import ENDINGS, language_by_ending
 from grader.toolchains.language import C_HEADERS
 from grader.tree import Tree
@@ -86,7 +84,7 @@ def _with_own_modules(tree: Tree, program: Program) -> list[str]:
 
 @lru_cache(maxsize=32)  # many in a class may have the starter's files
 def read_file(path: str, content: bytes, language: str) -> SourceFile:
-    text = _LINE_END.sub("\n", unicodedata.normalize("NFC", _decoded(content))).removesuffix("\n") + "\n"
+    text = _LINE_END.sub("\n", unicodedata.normalize("NFC", readable(content))).removesuffix("\n") + "\n"
     try:
         found = list(_lexed(text, language))
     except TimeoutError:
@@ -94,15 +92,6 @@ def read_file(path: str, content: bytes, language: str) -> SourceFile:
     if language == "python":
         found = list(_with_blocks(_statements(found)))
     return SourceFile(path, text, tuple(token for token in found if token.kind != "newline"))
-
-
-def _decoded(content: bytes) -> str:
-    """A copy that was saved in another encoding is still a copy."""
-    text = content.decode("utf-8-sig", errors="replace")
-    if "\ufffd" in text or "\0" in text:
-        with suppress(InputError):
-            return decode(content, "").content
-    return text
 
 
 def _lexed(text: str, language: str) -> Iterator[Token]:

@@ -1,21 +1,16 @@
-"""The bytes of a person's file as text."""
+"""The bytes of a person's file as text. chardet says what the encoding is."""
 
 import codecs
+import re
 from dataclasses import dataclass
 
 from grader.errors import InputError
 
 # What chardet calls plain ASCII, plain UTF-8 and a file with a byte order mark. Any other answer is a guess.
 _CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
-# A short list of names holds too little evidence to choose among all that chardet knows.
-_GUESSES = ("utf-16-le", "utf-16-be", "cp1251", "cp1252", "cp1253", "iso8859-7", "mac-roman")
+# A word in capitals, in one of Windows' code pages. It never ends in the first byte of a UTF-8 character.
+_CAPITALS = re.compile(rb"(?<![A-Za-z\xc0-\xff])[A-Z\xc0-\xde]{3,}+(?![a-z\x80-\xff])")
 _DOS_END_OF_FILE = b"\x1a"
-_BYTE_ORDERS = {
-    ("utf-16", codecs.BOM_UTF16_LE): "utf-16-le",
-    ("utf-16", codecs.BOM_UTF16_BE): "utf-16-be",
-    ("utf-32", codecs.BOM_UTF32_LE): "utf-32-le",
-    ("utf-32", codecs.BOM_UTF32_BE): "utf-32-be",
-}
 
 
 @dataclass(frozen=True)
@@ -27,23 +22,36 @@ class Text:
 
     def encode(self, content: str) -> bytes:
         """Other content, saved the way that this was."""
-        if ordered := _BYTE_ORDERS.get((self.encoding, self.mark)):  # or Python would use this machine's
-            return self.mark + content.encode(ordered)
+        if self.encoding in ("utf-16", "utf-32"):  # Python would use this machine's byte order
+            order = "le" if self.mark.startswith(codecs.BOM_UTF16_LE) else "be"
+            return self.mark + content.encode(f"{self.encoding}-{order}")
         return content.encode(self.encoding)
 
 
-def decode(data: bytes, source: object, instead_of_guess: str | None = None) -> Text:
-    """Raises `InputError`, naming `source`, if the data is not text."""
+def encoding_of(data: bytes) -> str | None:
+    """None if the data is not text."""
     import chardet  # slow to import
 
-    # In lower case, a title such as "BME 101" is not taken for the signature of a BMP picture.
-    detected = chardet.detect(
-        data.removesuffix(_DOS_END_OF_FILE).lower(),
-        include_encodings=_CERTAIN + _GUESSES,
+    # chardet knows languages by their small letters, and many lists of names are all in capitals.
+    sample = _CAPITALS.sub(lambda word: word[0].decode("latin-1").lower().encode("latin-1"), data).lower()
+    era = chardet.EncodingEra
+    return chardet.detect(
+        sample.removesuffix(_DOS_END_OF_FILE),
+        encoding_era=era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC,  # older ones claim some plain ASCII
         max_bytes=len(data) + 1,
         compat_names=False,
         prefer_superset=False,
     )["encoding"]
+
+
+def readable(data: bytes) -> str:
+    """For what a student wrote, which is never refused: a byte that is not text becomes U+FFFD."""
+    return data.decode(encoding_of(data) or "utf-8", errors="replace")
+
+
+def decode(data: bytes, source: object, instead_of_guess: str | None = None) -> Text:
+    """Raises `InputError`, naming `source`, if the data is not text."""
+    detected = encoding_of(data)
     encoding = detected if detected in _CERTAIN else instead_of_guess or detected
     if encoding is None:
         raise InputError(f"{source} is damaged, or is not a text file.")

@@ -15,6 +15,7 @@ from grader.text.decoding import Text, decode
 
 HEADER_WITHIN_ROWS = 50
 
+_MOST_WORDS_SHOWN = 8
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
@@ -83,13 +84,22 @@ def _check_encoding_name(encoding: str) -> None:
 
 def _encoding_notices(path: Path, text: Text, named: str | None) -> list[str]:
     if text.guessed:
-        word = next((word for word in re.findall(r"\w+", text.content) if not word.isascii()), None)
-        example = f", which gives {shown(word)}" if word else ""
-        guess = text.encoding.replace("cp", "windows-").replace("iso", "iso-")
+        words = _words_to_check(text.content)
+        example = f", which gives {', '.join(map(shown, words))}" if words else ""
+        guess = text.encoding.replace("cp125", "windows-125").replace("iso8859", "iso-8859")
         return [f"{path} is not UTF-8. Guessed {guess}{example}. If that is wrong, give --encoding."]
     if named and text.encoding == "utf-8" and not codecs.lookup(named).name.startswith("utf-8"):
         return [f"{path} is UTF-8, so it was not read as {named}."]
     return []
+
+
+def _words_to_check(text: str) -> list[str]:
+    """Code pages share many letters, so each of these words has a letter that those before it lack."""
+    words: list[str] = []
+    for word in dict.fromkeys(re.findall(r"\w+", text)):
+        if len(words) < _MOST_WORDS_SHOWN and any(not c.isascii() and c not in "".join(words) for c in word):
+            words.append(word)
+    return words
 
 
 def _count_lines(text: str) -> int:

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from hypothesis import given
@@ -60,8 +61,37 @@ def test_unicode_needs_no_guess(tmp_path, saved_as):
 def test_a_guess_keeps_names_intact_and_is_owned_up_to(tmp_path, name, saved_as):
     table = read(tmp_path, f"id,name\n1,{name}\n", saved_as)
     assert cells(table) == [["1", name]]
-    assert f"Guessed {saved_as}" in table.notices[0]
+    guess = re.search(r"Guessed ([\w-]+)", table.notices[0])[1]
+    assert name.encode(guess) == name.encode(saved_as)
     assert "--encoding" in table.notices[0]
+
+
+def in_capitals(name):
+    return name.upper().translate(str.maketrans("ΆΈΉΊΌΎΏ", "ΑΕΗΙΟΥΩ"))  # Greek capitals take no accent
+
+
+@pytest.mark.parametrize("style", [str, in_capitals])
+@pytest.mark.parametrize(
+    ("names", "saved_as"),
+    [
+        ("Łukasz Wiśniewski,Małgorzata Żółć,Paweł Dąbrowski,Michał Zieliński", "cp1250"),
+        ("Jiří Dvořák,Tomáš Černý,Kateřina Nováková,Zdeněk Růžička", "cp1250"),
+        ("Γιώργος Παπαδόπουλος,Μαρία Νικολάου,Ελένη Δημητρίου", "cp1253"),
+        ("João Gonçalves,Maria da Conceição,José Araújo,Inês Simões", "cp1252"),
+        ("Ayşe Yılmaz,Çağlar Öztürk,İbrahim Şahin,Gökhan Doğan", "cp1254"),
+        ("Иван Петров,Мария Смирнова,Алексей Кузнецов", "cp1251"),
+        ("山田 太郎,佐藤 花子,鈴木 一郎,高橋 さくら", "cp932"),
+    ],
+)
+def test_a_small_class_keeps_its_names_in_any_code_page(tmp_path, names, saved_as, style):
+    rows = [[f"s{number}", style(name)] for number, name in enumerate(names.split(","))]
+    table = read(tmp_path, "\r\n".join(map(",".join, [["id", "name"], *rows])), saved_as)
+    assert cells(table) == rows
+
+
+def test_the_notice_of_a_guess_shows_each_letter_that_rests_on_it(tmp_path):
+    table = read(tmp_path, "id,name\n1,João Simões\n2,João Gonçalves\n", "cp1252")
+    assert 'which gives "João", "Simões", "Gonçalves".' in table.notices[0]
 
 
 def test_utf8_with_a_line_in_another_encoding_gets_a_notice_or_its_line_named(tmp_path):
