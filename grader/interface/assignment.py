@@ -43,6 +43,7 @@ class Program:
     rivals: tuple[str, ...] = ()  # files that could as well have been the program, in other languages
     laid_over: Mapping[str, bytes] = field(default_factory=dict)  # the assignment's own files, by path
     stack_mb: int = 0  # in place of the usual 8, on Linux
+    doubt: str = ""  # why a person should look if it loses points, such as that it was only a guess
 
     @property
     def folder(self) -> str:
@@ -74,6 +75,8 @@ class Assignment:
     program: str = ""  # where it belongs in a student's repository
     toolchain: Toolchain = Toolchain()
     find: Callable[[Tree, str | None], Program | Failure] | None = None  # for a program with no fixed place
+    suggested: str = ""  # with `find`: a good place for the program, to tell a student who has not begun
+    mentions: str = ""  # with `find`: text that tells its sources from those of a course's other assignments
     reference: Callable[[], Tree] = lambda: Tree({})  # laid out as a student's repository
     cpu_limit: float | None = None  # in seconds; this and the next apply where the settings give none
     memory_limit: int | None = None  # in MB

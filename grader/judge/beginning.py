@@ -1,6 +1,5 @@
 """Which of a course's assignments a student has begun, and which one they are standing in."""
 
-import hashlib
 import json
 import posixpath
 from collections.abc import Mapping
@@ -9,12 +8,14 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from grader.assignments.catalogue import find_source, kit_folder
+from grader.assignments.territories import territory_of
 from grader.course.settings import Settings
 from grader.errors import InputError
 from grader.interface.assignment import Assignment, Program
 from grader.judge.working_tree import WorkingTree, find_working_tree
 from grader.toolchains.catalogue import language_by_ending
 from grader.toolchains.finding import find_program
+from grader.toolchains.surroundings import Surroundings, text_digest
 from grader.tree import Tree
 
 STARTER_FILE = "starter.json"  # a kit holds this in place of the starter's code
@@ -26,7 +27,7 @@ def starter_digests(settings: Settings) -> dict[str, str]:
     if settings.starter is None:
         return json.loads(kept.read_bytes()) if kept.exists() else {}
     files = starter_tree(settings).files
-    return {_digest(content): posixpath.basename(path) for path, content in sorted(files.items())}
+    return {text_digest(content): posixpath.basename(path) for path, content in sorted(files.items())}
 
 
 def starter_tree(settings: Settings) -> Tree:
@@ -40,9 +41,10 @@ def starter_tree(settings: Settings) -> Tree:
     )
 
 
-def _digest(content: bytes) -> str:
-    """The same whatever the line endings, which git may change."""
-    return hashlib.sha256(b"\n".join(content.strip().splitlines())).hexdigest()
+def surroundings_of(settings: Settings) -> Surroundings:
+    if settings.course is None:
+        return Surroundings(starter_digests(settings))
+    return Surroundings(starter_digests(settings), territory_of(settings.name, settings.assignment))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +56,18 @@ class Attempt:
     tree: Tree
 
     @cached_property
+    def surroundings(self) -> Surroundings:
+        return surroundings_of(self.settings)
+
+    @property
+    def place(self) -> str:
+        """Where to put the work."""
+        return self.assignment.suggested or self.assignment.program
+
+    @cached_property
     def program(self) -> Program | None:
-        found = find_program(self.assignment, self.tree, ignore_folders=self.settings.ignore_folders)
+        own = self.surroundings.without_other_work(self.tree)
+        found = find_program(self.assignment, own, ignore_folders=self.settings.ignore_folders)
         return found if isinstance(found, Program) else None
 
     @property
@@ -75,7 +87,7 @@ class Attempt:
         """The work may all be in a source file beside the program."""
         if self.program is None:
             return False
-        starter, folder = starter_digests(self.settings), PurePosixPath(self.program.folder)
+        starter, folder = self.surroundings.starter, PurePosixPath(self.program.folder)
         names = {name for name in starter.values() if language_by_ending(name)}
         beside = [
             path
@@ -83,7 +95,7 @@ class Attempt:
             if posixpath.basename(path) in names and PurePosixPath(path).is_relative_to(folder)
         ]
         contents = map(self.tree.read, [self.program.path, *self.program.rivals, *beside])
-        return any(each is None or (each.strip() and _digest(each) not in starter) for each in contents)
+        return any(each is None or self.surroundings.is_written(each) for each in contents)
 
 
 class Survey:
@@ -105,9 +117,7 @@ class Survey:
 
     def begun(self) -> list[Attempt]:
         return [
-            each
-            for each in self.attempts.values()
-            if each.is_out_of_reach or (self._own(each) and each.differs_from_starter())
+            each for each in self.attempts.values() if each.is_out_of_reach or each.differs_from_starter()
         ]
 
     def pointed_at(self) -> list[Attempt]:
@@ -116,7 +126,7 @@ class Survey:
         if not here.parts:
             return []
         due = [(each, PurePosixPath(each.assignment.program)) for each in attempts]
-        found = [(each, PurePosixPath(program.path)) for each in attempts if (program := self._own(each))]
+        found = [(each, PurePosixPath(program.path)) for each in attempts if (program := each.program)]
         for places in (due, found):
             if named := [each for each, program in places if program.is_relative_to(here)]:
                 return named
@@ -126,9 +136,3 @@ class Survey:
             }:
                 return list(around.values())
         return []
-
-    def _own(self, attempt: Attempt) -> Program | None:
-        """A guess does not count if the file is surely another assignment's."""
-        taken = {each.program.path for each in self.attempts.values() if each.program and each.is_sure}
-        program = attempt.program
-        return program if program and (attempt.is_sure or program.path not in taken) else None

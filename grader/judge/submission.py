@@ -152,6 +152,8 @@ def _assess(
 
 
 def _doubts(program: Program, tree: Tree) -> Iterator[str]:
+    if program.doubt:
+        yield program.doubt
     if program.rivals:
         others = ", ".join(map(one_line, program.rivals))
         yield f"{one_line(program.path)} was graded, as the longest. There is also {others}. Hand in one."

@@ -9,16 +9,9 @@ from grader.interface.assignment import Assignment, Program
 from grader.interface.checks import Failure
 from grader.text import counted, one_line
 from grader.toolchains.catalogue import allowed_languages, language_by_ending, settled, spellings
+from grader.toolchains.names import is_numbered, numbered_apart, telling_words
 from grader.tree import Tree
 
-# Names that could belong to any week's work.
-_VAGUE_WORDS = {
-    "answer", "app", "assignment", "code", "ex", "exercise", "homework", "hw", "index", "lab", "main",
-    "make", "my", "part", "problem", "prog", "program", "project", "run", "script", "solution", "source",
-    "src", "task", "week", "work",
-}  # fmt: skip
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_NUMBERING = re.compile(r"\d+|(?<=[\d_-])[a-h](?![a-z])")  # the 2 of hw2, and the b of part_b
 _SIMILAR = 0.8
 
 
@@ -60,13 +53,13 @@ def _find(assignment: Assignment, tree: Tree, chosen: str | None, ignore_folders
         (path for path in places if language_by_ending(path) == language_by_ending(found)), places[0]
     )
     misplaced = _misplaced(tree, found, expected, others, ignore_folders)
-    if posixpath.basename(found).lower() != posixpath.basename(expected).lower() or _numbered_apart(
-        found, expected
-    ):
-        misplaced = replace(
-            misplaced, review=f"Graded {one_line(found)}, which may not be meant as {expected}."
-        )
-    return Program(found, toolchain, misplaced=misplaced)
+    is_renamed = posixpath.basename(found).lower() != posixpath.basename(expected).lower()
+    doubt = guessed(found, expected) if is_renamed or numbered_apart(found, expected) else ""
+    return Program(found, toolchain, misplaced=misplaced, doubt=doubt)
+
+
+def guessed(found: str, meant: str) -> str:
+    return f"Graded {one_line(found)}, which may not be meant as {meant}."
 
 
 def _right_places(assignment: Assignment) -> list[str]:
@@ -97,20 +90,20 @@ def _rank(path: str, content: bytes, expected: str) -> tuple[object, ...] | None
             return None
     own_stem, words = (
         name.partition(".")[0],
-        _telling_words(posixpath.splitext(posixpath.basename(expected))[0]),
+        telling_words(posixpath.splitext(posixpath.basename(expected))[0]),
     )
-    is_named_so = name == right_name and bool(words or _NUMBERING.search(stem))
-    if _numbered_apart(own_stem, stem) or (_numbered_apart(path, expected) and not is_named_so):
+    is_named_so = name == right_name and bool(words or is_numbered(stem))
+    if numbered_apart(own_stem, stem) or (numbered_apart(path, expected) and not is_named_so):
         return None  # another week's work
     similarity = SequenceMatcher(None, own_stem, stem).ratio()
-    own_words = _telling_words(posixpath.basename(path).partition(".")[0])
-    is_its_folder = bool(_telling_words(right_folder) or _NUMBERING.search(right_folder))
+    own_words = telling_words(posixpath.basename(path).partition(".")[0])
+    is_its_folder = bool(telling_words(right_folder) or is_numbered(right_folder))
     signs = (
         name == right_name,
         similarity >= _SIMILAR,
         is_its_folder and right_folder in (folder, name),
         bool(words and own_words) and (all(word in name for word in words) or own_words <= words),
-        bool(words) and words <= _telling_words(content.decode("latin-1")),
+        bool(words) and words <= telling_words(content.decode("latin-1")),
     )
     if not any(signs):
         return None
@@ -124,16 +117,6 @@ def _rank(path: str, content: bytes, expected: str) -> tuple[object, ...] | None
         -similarity,
         -nearness,
     )
-
-
-def _telling_words(text: str) -> set[str]:
-    return {word.lower() for word in _WORD.findall(text) if len(word) > 1} - _VAGUE_WORDS
-
-
-def _numbered_apart(one: str, other: str) -> bool:
-    """True of hw1 and hw2, but not of hw and hw2, nor of assignment1 and assignment-2015-1."""
-    ours, theirs = ({part.lstrip("0") for part in _NUMBERING.findall(each.lower())} for each in (one, other))
-    return not (ours <= theirs or theirs <= ours)
 
 
 def _misplaced(tree: Tree, found: str, expected: str, others: list[str], ignore_folders: bool) -> Failure:

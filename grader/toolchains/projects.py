@@ -13,6 +13,7 @@ _C_FILES = C_SOURCES + C_HEADERS
 _RUN_TARGET = re.compile(rb"^run\s*:", re.MULTILINE)
 _NOT_A_PROGRAM = ("test_", "conftest.", "__init__.", "setup.")
 _SCRIPTS_CONSIDERED = 20
+_NO_MAKEFILE = "There are C or C++ sources but no Makefile, so they were not tried."
 
 
 def find_project(
@@ -31,8 +32,7 @@ def find_project(
         return above[-1]
     likeliest = _likeliest_scripts(tree, paths, posixpath.basename(writes), named)[:_SCRIPTS_CONSIDERED]
     scripts = [_script(tree, path, data_folder) for path in likeliest]
-    # Sources with no Makefile are work all the same, and make will say what is missing.
-    loose = [Program(path, _MAKE) for path in paths if path.endswith(_C_FILES)][:1]
+    loose = [Program(path, _MAKE, doubt=_NO_MAKEFILE) for path in paths if path.endswith(_C_FILES)][:1]
     candidates = [*makefiles, *scripts, *loose]
     return min(candidates, key=lambda each: not _mentions(tree, each, data_file), default=None)
 

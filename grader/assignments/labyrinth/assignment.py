@@ -1,5 +1,6 @@
 """The labyrinth assignment."""
 
+import posixpath
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -26,6 +27,8 @@ def assignment(options: Options) -> Assignment:
         name="labyrinth",
         program="Makefile",
         find=starting.find,
+        suggested="labyrinth/Makefile or labyrinth/main.py",
+        mentions=posixpath.basename(INPUT),
         reference=_reference,
         cases=fixed,
         strategy=_strategy,

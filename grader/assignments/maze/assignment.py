@@ -56,7 +56,7 @@ def _checks(options: Options) -> list[Check]:
     on_mazes = partial(Check, when=is_ordinary, needs=(real_mazes,), right_outputs=comparison.one_right_maze)
     on_special_input = partial(Check, needs=(real_mazes,), many=True, crashes=True)
     return [
-        Check("location", 8, f"The program belongs at {PROGRAM}", basic=True),
+        Check("location", 8, "The program is in the right place", basic=True),
         endings.runs,
         Check(
             "output-file",
