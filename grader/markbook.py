@@ -149,7 +149,7 @@ class Markbook:
             read = {id: each.review for id, each in _by_id(run.previous).items()}
             students = {id: replace(each, review=read.get(id, ())) for id, each in _by_id(results).items()}
             roster = {each.id for each in results.students}
-            take_overrides(records.decisions, run.overrides, students, roster, run.plan.settings.show_reasons)
+            take_overrides(records.decisions, run.overrides, students, roster, run.plan)
             results = decided(results, records.decisions)
             _note_changes(records.decisions, _by_id(records.results), results, "graded again")
             records.save_decisions()
@@ -199,7 +199,7 @@ class Markbook:
         anew = decided(_only(marks.results, concerned), log)
         _note_changes(log, marks.everyone, anew, why)
         save_decisions(log, self.out)
-        self._marks = Marks(_with(marks.results, _by_id(anew)), log, marks.as_read)
+        self._marks = Marks(_with(marks.results, anew), log, marks.as_read)
         self._files = state_of_records(self.out)
         if not self._reports_wait:
             self._report(self._marks)
@@ -244,9 +244,11 @@ def _only(results: Results, ids: Collection[str]) -> Results:
     )
 
 
-def _with(results: Results, anew: Mapping[str, StudentResult]) -> Results:
+def _with(results: Results, changed: Results) -> Results:
+    anew = _by_id(changed)
     return replace(
         results,
         students=tuple(anew.get(each.id, each) for each in results.students),
         former_students=tuple(anew.get(each.id, each) for each in results.former_students),
+        last_decision=changed.last_decision,
     )

@@ -1,7 +1,7 @@
 """All the arithmetic on marks: weights, totals, late penalties and what people decided."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from typing import Literal
 
@@ -18,7 +18,10 @@ from grader.results import (
     RubricItem,
     RubricResult,
     StudentResult,
+    exact,
+    legible,
     mark,
+    shown,
 )
 
 # How much of a check was earned, from 0 to 1. An excused check earns what the others do on average.
@@ -55,9 +58,15 @@ def weights(assignment: Assignment, settings: Settings) -> dict[str, float]:
 
 
 def with_points(check: CheckResult, points: float, share: Share) -> CheckResult:
+    most = _plain(points)
     if isinstance(share, str):
-        return replace(check, max_points=mark(points), unjudged=mark(points))
-    return replace(check, max_points=mark(points), points=mark(points * share))
+        return replace(check, max_points=most, unjudged=most)
+    return replace(check, max_points=most, points=_plain(points * share))
+
+
+def _plain(points: float) -> float:
+    """A short number loses its noise. A third keeps all its digits, so that three make a whole."""
+    return mark(points) if exact(points) == mark(points) else points
 
 
 def marked(
@@ -67,19 +76,9 @@ def marked(
     telling = {check: share for check, share in shares.items() if check not in basic and points[check]}
     scaled = _mean_share({check: share for check, share in telling.items() if share != "excused"}, points)
     shares = {check: scaled if share == "excused" else share for check, share in shares.items()}
-    earned = mark(sum(points[check] * share for check, share in shares.items() if not isinstance(share, str)))
-    unjudged = mark(sum(points[check] for check, share in shares.items() if share == "unjudged"))
-    score = None if unjudged or result.status != "graded" else earned
-    return replace(
-        result,
-        checks=tuple(with_points(check, points[check.id], shares[check.id]) for check in result.checks),
-        status="needs-review" if score is None else "graded",
-        score=score,
-        auto_score=score,
-        earned=earned,
-        unjudged=unjudged,
-        max_score=maximum(points),
-    )
+    checks = tuple(with_points(check, points[check.id], shares[check.id]) for check in result.checks)
+    is_final = result.status == "graded" and not any(check.unjudged for check in checks)
+    return _by_the_checks(replace(result, checks=checks, status="graded" if is_final else "needs-review"))
 
 
 def _mean_share(shares: Mapping[str, Share], points: Mapping[str, float]) -> Share:
@@ -93,8 +92,8 @@ def _mean_share(shares: Mapping[str, Share], points: Mapping[str, float]) -> Sha
 
 def as_misplaced(result: StudentResult) -> StudentResult:
     note = f"This course gives 0 for a program in the wrong place. Its checks come to {result.earned}."
-    zero = replace(result, score=0, auto_score=0, earned=0, unjudged=0)
-    return replace(zero, status="graded", cause="misplaced", message="", notes=(note,))
+    notes = (note, *result.notes)
+    return _by_the_checks(replace(result, status="graded", cause="misplaced", message="", notes=notes))
 
 
 def is_zero_for_its_place(result: StudentResult) -> bool:
@@ -109,45 +108,78 @@ def maximum(points: Mapping[str, float], rubric: Sequence[RubricItem] = ()) -> f
 
 def with_failures(result: StudentResult, failed: Mapping[str, CheckResult]) -> StudentResult:
     """With checks that were found to fail after the mark was given."""
-    lost = sum(check.points for check in result.checks if check.id in failed)
-    earned = result.earned and mark(result.earned - lost)
-    score = result.score and earned
     checks = tuple(failed.get(check.id, check) for check in result.checks)
-    return replace(result, checks=checks, earned=earned, score=score, auto_score=score)
+    return _by_the_checks(replace(result, checks=checks))
 
 
 def with_late_penalty(result: StudentResult, share_lost: float) -> StudentResult:
-    result = replace(result, late_share=share_lost, late_penalty=mark((result.auto_score or 0) * share_lost))
-    return replace(result, score=after_penalty(result))
+    return _by_the_checks(replace(result, late_share=share_lost))
 
 
-def after_penalty(result: StudentResult) -> float | None:
-    return None if result.auto_score is None else mark(result.auto_score - result.late_penalty)
+@dataclass(frozen=True)
+class Tally:
+    """The checks and the rubric, before any penalty or adjustment. Nothing is rounded."""
+
+    earned: float
+    waiting: float
+    most: float
+
+
+def tally(result: StudentResult) -> Tally:
+    checks, rubric = result.checks, result.rubric
+    counted = () if is_zero_for_its_place(result) else checks
+    most = sum(check.max_points for check in checks) if checks else (result.automatic or result).max_score
+    return Tally(
+        sum(check.points for check in counted) + sum(item.points or 0 for item in rubric),
+        sum(check.unjudged for check in counted) + sum(i.max_points for i in rubric if i.points is None),
+        most + sum(item.max_points for item in rubric),
+    )
 
 
 def bounds(result: StudentResult) -> tuple[float, float] | None:
-    """The least and the most that the mark can be once a person has settled it. None if it is unknown."""
-    if result.score is not None:
-        return result.score, result.score
-    if not result.unjudged or result.earned is None:
+    """The least and the most that the work can earn, as shares of the maximum. None if it is unknown."""
+    if result.earned is None or (result.status == "needs-review" and not result.unjudged):
         return None
-    share_kept = 1 - result.late_share
-    return mark(result.earned * share_kept), mark((result.earned + result.unjudged) * share_kept)
+    points, kept = tally(result), 1 - result.late_share
+    least, most = points.earned * kept, (points.earned + points.waiting) * kept
+    return exact(least / points.most), exact(most / points.most)
+
+
+def _totalled(result: StudentResult) -> StudentResult:
+    """Works the mark out from its parts. This is the one place where it is rounded."""
+    points = tally(result)
+    result = replace(result, max_score=mark(points.most), score=None, share=None, late_penalty=0)
+    if result.earned is None and not result.checks:
+        return result
+    unjudged = shown(points.waiting, points.most)
+    result = replace(result, earned=shown(points.earned, points.most), unjudged=unjudged)
+    if result.status not in ("graded", "no-submission"):
+        return result
+    penalty = points.earned * result.late_share
+    score = max(points.earned - penalty + result.adjustment, 0)
+    return _with_score(replace(result, late_penalty=mark(penalty)), score)
+
+
+def _with_score(result: StudentResult, score: float) -> StudentResult:
+    most = tally(result).most
+    return replace(result, score=shown(score, most), share=1 if exact(score) == exact(most) else score / most)
+
+
+def _by_the_checks(result: StudentResult) -> StudentResult:
+    result = _totalled(result)
+    return replace(result, auto_score=None if result.score is None else result.earned)
 
 
 def without_decisions(result: StudentResult) -> StudentResult:
     """The result before any decision."""
+    if not (result.automatic or result.override):
+        return result
     if automatic := result.automatic:
         original = {check.id: check for check in automatic.checks}
         checks = tuple(original.get(check.id, check) for check in result.checks)
         result = replace(replace(result, **vars(automatic)), checks=checks)
-    # Results that the first release stored lack these two.
-    if result.earned is None:
-        result = replace(result, earned=result.auto_score)
-    if result.late_penalty and result.auto_score and not result.late_share:
-        result = replace(result, late_share=result.late_penalty / result.auto_score)
     result = replace(result, override=None, private_reason="", rubric=(), adjustment=0, comments=())
-    return replace(result, automatic=None, score=after_penalty(result))
+    return _totalled(replace(result, automatic=None))
 
 
 def with_decisions(
@@ -157,7 +189,7 @@ def with_decisions(
     result = without_decisions(result)
     if not decisions and not rubric:
         return result
-    given = {(each.kind, each.key): mark(each.points) for each in decisions if each.points is not None}
+    given = {(each.kind, each.key): each.points for each in decisions if each.points is not None}
     decided = {check.id: given["check", check.id] for check in result.checks if ("check", check.id) in given}
     result = replace(result, automatic=_automatic(result, decided), adjustment=given.get(("adjust", ""), 0))
     result = _with_checks_decided(result, decided)
@@ -166,10 +198,15 @@ def with_decisions(
     )
     result = _totalled(result)
     if total := next((each for each in decisions if each.kind == "score"), None):
-        shown, private = ("", total.text) if total.private else (total.text, "")
-        score = given["score", ""]
-        return replace(result, score=score, override=Override(score, shown), private_reason=private)
+        public, private = ("", total.text) if total.private else (total.text, "")
+        result = _with_score(result, meant(given["score", ""], tally(result).most))
+        return replace(result, override=Override(result.score or 0, public), private_reason=private)
     return result
+
+
+def meant(typed: float, most: float) -> float:
+    """Whoever types a maximum as it is shown, such as 1.67 for five thirds, means all of it."""
+    return most if typed == legible(most) else typed
 
 
 def _automatic(result: StudentResult, decided: Collection[str]) -> Automatic:
@@ -179,21 +216,16 @@ def _automatic(result: StudentResult, decided: Collection[str]) -> Automatic:
 
 
 def _with_checks_decided(result: StudentResult, decided: Mapping[str, float]) -> StudentResult:
-    if not decided or result.earned is None:
+    if not decided:
         return result
     checks = tuple(
-        _decided(check, decided[check.id]) if check.id in decided else check for check in result.checks
+        _decided(check, meant(decided[check.id], check.max_points)) if check.id in decided else check
+        for check in result.checks
     )
-    waiting = any(check.unjudged for check in checks)
-    if is_zero_for_its_place(result):
-        return replace(result, checks=checks)
-    replaced = [check for check in result.checks if check.id in decided]
-    earned = mark(result.earned + sum(decided[check.id] - check.points for check in replaced))
-    unjudged = mark(result.unjudged - sum(check.unjudged for check in replaced)) if waiting else 0
-    if all(check.points == check.max_points for check in checks):
-        earned = result.max_score  # each check's points are rounded, so their sum may be a little off
-    result = replace(result, checks=checks, earned=max(earned, 0), unjudged=unjudged)
-    return result if waiting else replace(result, status="graded", cause=None, message="")
+    result = replace(result, checks=checks)
+    if is_zero_for_its_place(result) or any(check.unjudged for check in checks):
+        return result
+    return replace(result, status="graded", cause=None, message="")
 
 
 def _decided(check: CheckResult, points: float) -> CheckResult:
@@ -208,38 +240,25 @@ def _with_rubric(
     result: StudentResult, rubric: Sequence[RubricItem], given: Mapping[str, float]
 ) -> StudentResult:
     unmarked = 0 if result.status == "no-submission" else None  # no work to mark
-    items = tuple(
-        RubricResult(item.id, item.title, given.get(item.id, unmarked), mark(item.points)) for item in rubric
-    )
-    most = mark(result.max_score + sum(item.max_points for item in items))
-    result = replace(result, rubric=items, max_score=most)
-    if result.earned is None:
-        return result
-    waiting = [item for item in items if item.points is None]
-    earned = mark(result.earned + sum(item.points or 0 for item in items))
-    unjudged = mark(result.unjudged + sum(item.max_points for item in waiting))
-    result = replace(result, earned=earned, unjudged=unjudged)
+
+    def marked_item(item: RubricItem) -> RubricResult:
+        points = _plain(meant(given[item.id], item.points)) if item.id in given else unmarked
+        return RubricResult(item.id, item.title, points, _plain(item.points))
+
+    result = replace(result, rubric=tuple(map(marked_item, rubric)))
+    waiting = [item.id for item in result.rubric if item.points is None]
     if waiting and result.status == "graded":
-        message = f"Staff have yet to mark {', '.join(item.id for item in waiting)}."
+        message = f"Staff have yet to mark {', '.join(waiting)}."
         return replace(result, status="needs-review", cause="rubric", message=message)
     return result
 
 
-def _totalled(result: StudentResult) -> StudentResult:
-    if result.earned is None or result.status not in ("graded", "no-submission"):
-        return replace(result, score=None, late_penalty=0)
-    penalty = mark(result.earned * result.late_share)
-    return replace(
-        result, late_penalty=penalty, score=mark(max(result.earned - penalty + result.adjustment, 0))
-    )
-
-
 def most_for(decision: Decision, result: StudentResult) -> float | None:
-    """The most points that it may give. None if the result has no such check or item."""
+    """The most points that it may give, as they are shown. None if the result has no such check or item."""
     if decision.kind in ("adjust", "score"):
         return result.max_score
     parts = result.checks if decision.kind == "check" else result.rubric
-    return next((part.max_points for part in parts if part.id == decision.key), None)
+    return next((legible(part.max_points) for part in parts if part.id == decision.key), None)
 
 
 def term_shares(weights: Mapping[str, float]) -> dict[str, float]:
@@ -248,12 +267,12 @@ def term_shares(weights: Mapping[str, float]) -> dict[str, float]:
 
 
 def term_total(results: Mapping[str, StudentResult | None], weights: Mapping[str, float]) -> float | None:
-    """None while a mark that counts is open or missing."""
+    """Not rounded. None while a mark that counts is open or missing."""
     total = 0.0
     for name, share in term_shares(weights).items():
         if share:
             result = results[name]
-            if result is None or result.score is None:
+            if result is None or result.share is None:
                 return None
-            total += share * result.score / result.max_score
-    return mark(total)
+            total += share * result.share
+    return total

@@ -24,10 +24,27 @@ else:  # a later grader may store other statuses in the same format
     CheckStatus = StudentStatus = str
 
 
+def exact(points: float) -> float:
+    """Without the noise of binary fractions, so that thirds add up to a whole and a tie is a tie."""
+    cleaned = round(points, 9)
+    return int(cleaned) if cleaned == int(cleaned) else cleaned
+
+
 def mark(points: float) -> float:
     """At most two decimals, and a whole number without them."""
-    rounded = round(points, 2)
-    return int(rounded) if rounded == int(rounded) else rounded
+    return exact(round(exact(points), 2))
+
+
+def legible(points: float) -> float:
+    """As `mark`, but a part too small for that keeps two digits, such as one test's 0.004 of a point."""
+    return mark(points) if abs(points) >= 0.01 or not exact(points) else float(f"{points:.2g}")
+
+
+def shown(points: float, most: float) -> float:
+    """Points out of `most`, to two decimals. Only all of them show as all, and only none as none."""
+    if not 0 < exact(points) < exact(most):
+        return mark(points)
+    return mark(max(min(max(mark(points), 0.01), mark(most) - 0.01), 0))
 
 
 @dataclass(frozen=True)
@@ -69,7 +86,7 @@ class RunExcerpt:
 class CheckResult:
     id: str
     status: CheckStatus
-    points: Points
+    points: Points  # a check's points are not rounded, so that they add up
     max_points: Points
     cause: str | None = None
     message: str = ""  # what happened, or why the check was skipped
@@ -86,6 +103,7 @@ class CheckResult:
     decided: bool = False  # a person gave its points
     run: RunExcerpt | None = None  # the one that shows the failure, or that a person is to judge
     hidden_run: str | None = None  # for a hidden case, the key under which that run is kept apart
+    key: str = ""  # stays the same when `id` depends on the check's position, and that changes
 
 
 @dataclass(frozen=True)
@@ -163,6 +181,7 @@ class StudentResult:
     automatic: Automatic | None = None  # None if there is no decision and no rubric
     provisional: bool = False  # graded before their deadline
     run: RunExcerpt | None = None  # of the first case, if no check has one
+    share: float | None = None  # `score` over `max_score`, before either was rounded
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
@@ -182,6 +201,7 @@ class Results:
     former_students: tuple[StudentResult, ...] = ()  # graded once, and no longer in the roster
     rubric: tuple[RubricItem, ...] = ()
     class_settings: Mapping[str, Any] = field(default_factory=dict)  # what `own_settings` differ from
+    last_decision: int = 0  # the number of the last one that these marks include
 
     def to_json(self) -> str:
         """A line for each student: easy to compare and search, and light on memory for a large class."""

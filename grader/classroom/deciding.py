@@ -8,7 +8,7 @@ from grader.course.decisions import Decision, Decisions, Kind, work_of
 from grader.course.quoting import listed
 from grader.course.values import parse_adjustment, parse_points
 from grader.errors import InputError
-from grader.results import Results, RubricItem, StudentResult, mark
+from grader.results import Results, RubricItem, StudentResult, exact, legible
 from grader.text import one_line
 
 LONGEST_TEXT = 20_000
@@ -63,6 +63,7 @@ def decided(results: Results, decisions: Decisions) -> Results:
         results,
         students=tuple(map(explained, students.values())),
         former_students=tuple(map(explained, former)),
+        last_decision=decisions.latest,
     )
 
 
@@ -105,7 +106,7 @@ def _doubts(
             then = f"on {decision.commit[:7]}" if decision.commit else "before any work was reached"
             yield f"The work has changed since the {describe(decision)}, decided {then}. It still counts."
         most = scale_of(decision, student)
-        if most is not None and decision.out_of not in (None, most) and (decision.points or 0) <= most:
+        if most is not None and decision.out_of not in (None, most) and legible(decision.points or 0) <= most:
             scales = f"out of {decision.out_of}, and the maximum is now {most}"
             yield f"The {describe(decision)} was given {scales}. It still counts as it is."
     if others := [each.id for each in teammates if each.earned != student.earned]:
@@ -115,7 +116,7 @@ def _doubts(
 def _too_high(student: StudentResult, standing: Sequence[Decision]) -> Iterator[str]:
     for decision in standing:
         most = None if decision.points is None else marks.most_for(decision, student)
-        if most is not None and abs(decision.points or 0) > most:
+        if most is not None and abs(legible(decision.points or 0)) > most:
             yield f"The {describe(decision)} is above the maximum, which is now {most}. Decide it again."
 
 
@@ -128,7 +129,7 @@ def describe(decision: Decision) -> str:
     """Without a note's or a comment's words."""
     match decision.kind:
         case "rubric" | "check":
-            return f"mark of {decision.points} for {decision.key}"
+            return f"mark of {legible(decision.points or 0)} for {decision.key}"
         case "adjust":
             return f"adjustment of {decision.points:+}"
         case "score":
@@ -143,7 +144,7 @@ def describe(decision: Decision) -> str:
 
 def read_points(kind: Kind, typed: str) -> float:
     """Raises ValueError with the cause."""
-    return mark((parse_adjustment if kind == "adjust" else parse_points)(typed.strip()))
+    return exact((parse_adjustment if kind == "adjust" else parse_points)(typed.strip()))
 
 
 def require_valid(decision: Decision, student: StudentResult) -> None:
@@ -172,6 +173,6 @@ def _problem(decision: Decision, student: StudentResult) -> str | None:
         advice = f"There are only {listed(part.id for part in parts)}" if parts else "They have none"
         return f'there is no {what} "{one_line(decision.key)}". {advice}'
     least = -most if decision.kind == "adjust" else 0
-    if not least <= decision.points <= most:
+    if not least <= legible(decision.points) <= most:
         return f"the {describe(decision)} is out of range. It must be from {least} to {most}"
     return None

@@ -45,10 +45,11 @@ def take_overrides(
     overrides: Mapping[str, Override] | None,
     students: Mapping[str, StudentResult],
     roster: Collection[str],
-    show_reasons: bool | None,
+    plan: Plan,
 ) -> None:
     """The file speaks for the students in the roster, and never takes back a score from `grade mark`."""
-    private, earlier, now = _are_private(decisions, show_reasons), _from_files(decisions), stamp()
+    private, earlier = _are_private(decisions, plan.settings.show_reasons), _from_files(decisions)
+    most, now = marks.maximum(plan.points, plan.settings.rubric), stamp()
     if overrides is not None:
         scores = {student: override.score for student, override in overrides.items()}
         gone = {
@@ -60,7 +61,7 @@ def take_overrides(
         for student_id, override in overrides.items():
             if student_id in students and (student_id in gone or student_id not in earlier):
                 decision = Decision(kind="score", points=override.score, from_overrides=True)
-                decisions.add(decision, [students[student_id]], now)
+                decisions.add(decision, [students[student_id]], now, {student_id: most})
     reasons = {student: override.reason for student, override in (overrides or {}).items()}
     decisions.reword_overrides(reasons, private=private)
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from grader.classroom.deciding import decided
-from grader.course.decisions import FILE_NAME, Decision, Decisions, read_decisions
+from grader.classroom.upgrade import rests_on_decisions, upgraded, upgraded_decisions
+from grader.course.decisions import FILE_NAME, Decisions, read_decisions
 from grader.errors import InputError
 from grader.repos.snapshots import read_snapshot
 from grader.results import Results, read_results
@@ -49,11 +50,19 @@ def records_lock(out: Path) -> AbstractContextManager[None]:
 
 
 def read_records(out: Path, assignment: str | None = None) -> Records:
-    """The caller holds the lock."""
-    results = read_results(out / RESULTS_FILE) if (out / RESULTS_FILE).exists() else None
-    if (out / FILE_NAME).exists():
-        return Records(out, results, read_decisions(out / FILE_NAME))
-    return Records(out, results, _from_results(results, out) if results else Decisions(assignment or ""))
+    """A caller who will write holds the lock."""
+    results = upgraded(read_results(out / RESULTS_FILE)) if (out / RESULTS_FILE).exists() else None
+    is_kept = (out / FILE_NAME).exists()
+    decisions = read_decisions(out / FILE_NAME) if is_kept else Decisions(assignment or "")
+    if results is None:
+        return Records(out, results, decisions)
+    if decisions.latest < results.last_decision or (not is_kept and rests_on_decisions(results)):
+        fault = f"lacks the decisions after number {decisions.latest}" if is_kept else "is missing"
+        raise InputError(
+            f"{out / FILE_NAME} {fault}, and the marks in {RESULTS_FILE} rest on it. Restore it. "
+            f"To give up those decisions, move {RESULTS_FILE} away."
+        )
+    return Records(out, results, upgraded_decisions(decisions if is_kept else None, results))
 
 
 def state_of_records(out: Path) -> list[object]:
@@ -64,33 +73,11 @@ def state_of_records(out: Path) -> list[object]:
 
 def read_marks(out: Path) -> Results:
     """With every decision, also those that a desk has saved and not yet put into `results.json`."""
-    results = read_results(out / RESULTS_FILE)
-    return decided(results, read_decisions(out / FILE_NAME)) if (out / FILE_NAME).exists() else results
-
-
-def _from_results(results: Results, out: Path) -> Decisions:
-    """The first release kept overrides in `results.json`, and knew no other decision."""
-    decisions = Decisions(results.assignment)
-    for student in results.students + results.former_students:
-        rubric_given = student.status != "no-submission" and any(
-            item.points is not None for item in student.rubric
-        )
-        checks_given = any(check.decided for check in student.checks)
-        if rubric_given or checks_given or student.adjustment or student.comments or student.own_settings:
-            raise InputError(
-                f"{out / FILE_NAME} is missing, and the marks in {RESULTS_FILE} rest on it. Restore it. "
-                f"To give up those decisions, move {RESULTS_FILE} away too."
-            )
-        if student.override:
-            decision = Decision(
-                kind="score",
-                points=student.override.score,
-                text=student.override.reason or student.private_reason,
-                private=bool(student.private_reason),
-                from_overrides=True,
-            )
-            decisions.add(decision, [replace(student, review=())], None)
-    return decisions
+    if not (out / FILE_NAME).exists():
+        return upgraded(read_results(out / RESULTS_FILE))
+    records = read_records(out)
+    assert records.results
+    return decided(records.results, records.decisions)
 
 
 def assignment_in(out: Path) -> str | None:

@@ -9,7 +9,7 @@ from grader.course.ids import check_ids, student_rows
 from grader.course.quoting import rows_named, shown
 from grader.course.tables import Row, Table, read_table
 from grader.course.values import parse_points
-from grader.results import Override, mark
+from grader.results import Override, exact
 
 _ROLES = {"id": headings.IDS, "score": (headings.SCORE,), "reason": (headings.REASON,)}
 
@@ -42,6 +42,6 @@ def _score(table: Table, row: Row, column: int) -> float:
             row, f"{shown(with_next)} could be one score, or a score and a reason. Use a point."
         )
     try:
-        return mark(parse_points(row[column]))
+        return exact(parse_points(row[column]))
     except ValueError as error:
         raise table.error(row, f"the score {error}") from None

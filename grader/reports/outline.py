@@ -7,7 +7,7 @@ from grader.course.quoting import listed
 from grader.interface.checks import LOCATION
 from grader.marks import is_zero_for_its_place
 from grader.reports.wording import outcome, points
-from grader.results import CheckResult, Figure, StudentResult
+from grader.results import CheckResult, Figure, StudentResult, exact
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def _costs(result: StudentResult) -> dict[str, float]:
     for check in result.checks:
         culprit = (check.same_as or check.id) if check.status == "fail" else first
         costs[culprit] += check.max_points - check.points - check.unjudged
-    return costs
+    return defaultdict(float, {culprit: exact(cost) for culprit, cost in costs.items()})
 
 
 def counts_as_failed(check: CheckResult, result: StudentResult) -> bool:

@@ -11,7 +11,7 @@ from grader.reports import overview, wording
 from grader.reports.lines import Line, prose
 from grader.reports.spreadsheets import spreadsheet
 from grader.reports.terminal import prose_width, show
-from grader.results import Results, StudentResult
+from grader.results import Results, StudentResult, shown
 from grader.text import counted, one_line
 
 
@@ -53,8 +53,12 @@ class Row:
     id: str
     name: str
     results: Mapping[str, StudentResult | None]  # by assignment
-    total: float | None
+    exact_total: float | None
     provisional: bool
+
+    @property
+    def total(self) -> float | None:
+        return None if self.exact_total is None else shown(self.exact_total, marks.TERM_MAXIMUM)
 
     @property
     def open(self) -> list[str]:
@@ -97,6 +101,7 @@ class TermMarks:
                 score=row.total,
                 max_score=marks.TERM_MAXIMUM,
                 provisional=row.provisional,
+                share=row.exact_total and row.exact_total / marks.TERM_MAXIMUM,
             )
             for row in self.rows
         )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from grader.interface.checks import LOCATION
-from grader.results import CheckResult, StudentResult, mark
+from grader.results import CheckResult, StudentResult, legible, mark, shown
 from grader.text import counted
 
 _STATUSES = {
@@ -16,10 +16,12 @@ _STATUSES = {
 
 
 def points(value: float) -> str:
-    return str(mark(value))
+    return f"{legible(value):f}".rstrip("0").rstrip(".")
 
 
 def out_of(score: float, maximum: float) -> str:
+    if legible(score) == legible(maximum):
+        score = shown(score, maximum)
     return f"{points(score)} / {points(maximum)}"
 
 
@@ -42,7 +44,7 @@ def so_far(result: StudentResult) -> str:
     """For a mark of which a part waits for a person."""
     if not result.unjudged or result.earned is None:
         return ""
-    lost = points(result.max_score - result.earned - result.unjudged)
+    lost = points(max(mark(result.max_score - result.earned - result.unjudged), 0))
     return f"{points(result.earned)} earned, {lost} lost, {points(result.unjudged)} wait for a person."
 
 

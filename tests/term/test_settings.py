@@ -80,14 +80,14 @@ def test_an_extension_for_no_one_assignment_is_refused_or_remarked_on():
     ("scores", "weights", "total"),
     [
         ((10, 2), (30, 70), 65),
-        ((10, 0), (1, 2), 33.33),
+        ((10, 0), (1, 2), 100 / 3),
         ((10, None), (30, 70), None),
         ((5, None), (30, 0), 50),
     ],
 )
 def test_the_total(scores, weights, total):
     results = {
-        "a": StudentResult(score=scores[0], max_score=10),
-        "b": StudentResult(score=scores[1], max_score=4),
+        "a": StudentResult(share=scores[0] / 10),
+        "b": StudentResult(share=scores[1] and scores[1] / 4),
     }
     assert marks.term_total(results, dict(zip("ab", weights, strict=True))) == total
