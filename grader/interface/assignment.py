@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.interface.case import Case
 from grader.interface.checks import Check, Failure, Trial
+from grader.interface.supplies import Supplies
 from grader.results import Figure
 from grader.sandbox.facts import Run
 from grader.tree import Tree
@@ -81,6 +82,7 @@ class Assignment:
     cpu_limit: float | None = None  # in seconds; this and the next apply where the settings give none
     memory_limit: int | None = None  # in MB
     packages: tuple[str, ...] = ()  # Python packages that programs may import, as pip names them
+    supplies: Supplies = field(default_factory=Supplies)  # its own files, laid over the student's
 
     # The cases.
     cases: Sequence[Case] = ()
@@ -100,3 +102,4 @@ class Assignment:
     # The feedback.
     picture: Callable[[Case, Any, Failure | None], Figure | None] = lambda case, reading, failure: None
     usage: str = ""  # a hint for a program that waits for more input
+    notice: str = ""  # for the instructor, such as about a key that has no effect

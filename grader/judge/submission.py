@@ -23,7 +23,7 @@ from grader.judge.verdicts import Verdict, remarks, share_of, with_near_miss
 from grader.results import Figure, StudentResult, StudentStatus
 from grader.sandbox.kept import KeptRuns
 from grader.text import counted, one_line
-from grader.toolchains.building import build
+from grader.toolchains.case_builds import build_as_usual
 from grader.toolchains.catalogue import language_of
 from grader.toolchains.finding import find_program
 from grader.toolchains.language import Language
@@ -137,7 +137,7 @@ def _assess(
         return Assessment(blocked)
     language = language_of(program, tree)
     require_working(language, plan.settings.limits, plan.isolation)
-    built = build(language, plan.isolation, kept)
+    built = build_as_usual(plan.assignment, language, plan.isolation, kept)
     if isinstance(built, Failure):
         unbuilt = {
             check.id: Skip("This is judged once the program builds.") for check in plan.assignment.checks

@@ -10,6 +10,7 @@ from grader.interface.checks import Failure
 from grader.text import counted, one_line
 from grader.toolchains.catalogue import allowed_languages, language_by_ending, settled, spellings
 from grader.toolchains.names import is_numbered, numbered_apart, telling_words
+from grader.toolchains.overlay import with_files
 from grader.tree import Tree
 
 _SIMILAR = 0.8
@@ -25,6 +26,7 @@ def find_program(
     if isinstance(found, Failure):
         return found
     expected = found.path if assignment.find else assignment.program
+    found = with_files(found, tree, assignment.supplies.for_build)
     return replace(found, toolchain=settled(found.toolchain, expected, found.path))
 
 

@@ -1,0 +1,18 @@
+"""The files that an assignment puts among the student's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Supplies:
+    """Names are paths from the program's folder."""
+
+    files: Mapping[str, bytes] = field(default_factory=dict)  # for the build, and for every run
+    from_cases: Mapping[str, bytes] = field(default_factory=dict)  # code that cases list, for the build
+    per_case: frozenset[str] = frozenset()  # a case with other content under such a name gets its own build
+    are_hidden: bool = False  # `from_cases` come from hidden cases, so no message may quote them
+
+    @property
+    def for_build(self) -> dict[str, bytes]:
+        return {**self.from_cases, **self.files}
