@@ -1,5 +1,6 @@
 """`grade export`: marks and feedback into the gradebook of a learning platform."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -14,15 +15,15 @@ from grader.course.term import Term
 from grader.errors import InputError
 from grader.reports.gradebooks import READERS
 from grader.reports.gradebooks.canvas import assignment_titles
-from grader.reports.gradebooks.filling import fill, summarize, upload
-from grader.reports.gradebooks.moodle import IMPORT_ADVICE
+from grader.reports.gradebooks.filling import Filled, fill, summarize, upload
+from grader.reports.gradebooks.moodle import OTHER_LANGUAGE_ADVICE, ZERO_ADVICE
 from grader.reports.gradebooks.moodle_feedback import feedback_zip
 from grader.storage import write_atomically
 from grader.termbook import read_term
 
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 _WHOLE_DOWNLOAD = (
-    "Warning: this file repeats the whole download, so Canvas would undo any mark that was entered since."
+    "Warning: this file repeats the whole download, so uploading it undoes any mark that was entered since."
     " --only-ours writes our marks alone."
 )
 
@@ -32,7 +33,11 @@ _WHOLE_DOWNLOAD = (
 @click.option("--gradebook", type=_FILE, required=True, help="The CSV file that you downloaded.")
 @click.option("-o", "--output", type=_FILE, required=True, help="The file to write, ready to upload.")
 @click.option("--column", metavar="NAME", help="The column to fill in, where there is a choice.")
-@click.option("--only-ours", is_flag=True, help="For Canvas: write only the identity columns and our marks.")
+@click.option(
+    "--only-ours/--whole-sheet",
+    default=None,
+    help="Write our marks alone, or all of the download.  [default: ours alone, but for Moodle in English]",
+)
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -54,7 +59,7 @@ def command(
     gradebook: Path,
     output: Path,
     column: str | None,
-    only_ours: bool,
+    only_ours: bool | None,
     out: tuple[Path, ...],
     encoding: str | None,
     total: str | None,
@@ -63,7 +68,7 @@ def command(
 ) -> None:
     """Fill in a Canvas or Moodle gradebook with the marks, or zip the feedback for Moodle."""
     term = load_term({"config": config, "out": _one_folder(out), "assignment": assignment})
-    _check_options(system, term, column, only_ours, total)
+    _check_options(system, term, column, total)
     graded = graded_assignments(term)
     read = partial(READERS[system], gradebook, encoding=encoding)
     downloads = []
@@ -77,22 +82,32 @@ def command(
     for source in (gradebook, *(each.settings.out / RESULTS_FILE for each in graded)):
         if output.exists() and output.samefile(source):
             raise InputError(f"-o would overwrite {source}. Name another file.")
+    advice: list[str] = []
     if system == "moodle-feedback":
         content, summary = feedback_zip(*downloads[0], output)
     else:
         columns = [fill(downloaded, results) for downloaded, results in downloads]
+        if only_ours is None:
+            only_ours = not columns[0].gradebook.guards_newer_marks
         content, summary = upload(columns, only_ours=only_ours), summarize(columns, output)
+        advice += _advice(system, columns[0], only_ours)
     write_atomically(output, content)
     click.echo(summary)
-    if system == "moodle":
-        tell(IMPORT_ADVICE)
-    elif system == "canvas" and not only_ours:
-        tell(_WHOLE_DOWNLOAD)
+    for line in advice:
+        tell(line)
 
 
-def _check_options(system: str, term: Term, column: str | None, only_ours: bool, total: str | None) -> None:
-    if only_ours and system != "canvas":
-        raise InputError("--only-ours is for Canvas. A Moodle worksheet holds one assignment already.")
+def _advice(system: str, filled: Filled, only_ours: bool) -> Iterator[str]:
+    is_guarded = filled.gradebook.guards_newer_marks
+    if not (only_ours or is_guarded):
+        yield _WHOLE_DOWNLOAD
+    if system == "moodle" and not is_guarded:
+        yield OTHER_LANGUAGE_ADVICE
+    if system == "moodle" and any(pair.student.score == 0 for pair, _ in filled.marks):
+        yield ZERO_ADVICE
+
+
+def _check_options(system: str, term: Term, column: str | None, total: str | None) -> None:
     if total and not (system == "canvas" and term.assignments):
         raise InputError("--total is for Canvas, and for a course with [assignments] in grade.toml.")
     if system != "canvas":

@@ -47,14 +47,16 @@ def course(tmp_path):
 
 
 def test_export(course):
-    done = grade("export", "canvas", "--gradebook", "canvas.csv", "-o", "upload.csv", cwd=course)
+    done = grade(
+        "export", "canvas", "--gradebook", "canvas.csv", "-o", "upload.csv", "--whole-sheet", cwd=course
+    )
     assert (done.returncode, done.stdout) == (0, SUMMARY)
     assert "undo" in done.stderr
     assert "--only-ours" in done.stderr
     assert (course / "upload.csv").read_bytes().decode() == GRADEBOOK.format("7.25", "10.00")
 
 
-def test_only_ours_from_the_folder_that_the_settings_name(course):
+def test_only_ours_by_default_from_the_folder_that_the_settings_name(course):
     (course / "grades").rename(course / "marks")
     (course / "grade.toml").write_text('out = "marks"')
     (course / "canvas.csv").write_text(
@@ -62,11 +64,35 @@ def test_only_ours_from_the_folder_that_the_settings_name(course):
         "    Points Possible,,,,,5.00,10.00,(read only)\n"
         "One,501,007,A,shy,4.00,,40\nThree,503,009,A,,3.00,1.00,30\n"
     )
-    done = grade("export", "canvas", "--gradebook", "canvas.csv", "-o", "up.csv", "--only-ours", cwd=course)
+    done = grade("export", "canvas", "--gradebook", "canvas.csv", "-o", "up.csv", cwd=course)
     assert (done.returncode, done.stderr) == (0, "")
     assert (course / "up.csv").read_text() == (
         "Student,ID,SIS User ID,Section,Essay (12)\n    Points Possible,,,,10.00\nOne,501,007,A,7.25\n"
     )
+
+
+def test_marks_that_need_a_look_are_named(course):
+    doubtful = replace(STUDENTS[0], review=("Given out of 10.", "It fell."))
+    students = (doubtful, replace(STUDENTS[1], provisional=True), STUDENTS[2])
+    (course / "grades/results.json").write_bytes(Results("essay", "none", {}, students).to_json().encode())
+    said = grade("export", "canvas", "--gradebook", "canvas.csv", "-o", "up.csv", cwd=course).stdout
+    assert "need a look (1):\n  007 (Δείγμα Ένα), 72.5 of 100: Given out of 10. It fell.\n" in said
+    assert "before the deadline (1):\n  two (Sample Two), 100 of 100\n" in said
+
+
+def test_a_moodle_that_cannot_guard_newer_marks_gets_only_ours_and_no_comments(course):
+    heading = "ID,Vollständiger Name,ID-Nummer,Bewertung,Bestwertung,Zuletzt geändert (Bewertung)"
+    (course / "sheet.csv").write_text(
+        f"{heading},Feedback als Kommentar\n"
+        "Teilnehmer/in31,Δείγμα Ένα,007,,10.00,-,\n"
+        'Teilnehmer/in32,Sample Three,009,4.00,10.00,"Montag, 3. Mai 2027, 10:15",Gut\n',
+        encoding="utf-8",
+    )
+    done = grade("export", "moodle", "--gradebook", "sheet.csv", "-o", "up.csv", cwd=course)
+    assert "Allow updating records" in done.stderr
+    assert (course / "up.csv").read_text(
+        "utf-8"
+    ) == f"{heading}\nTeilnehmer/in31,Δείγμα Ένα,007,7.25,10.00,-\n"
 
 
 def test_moodle_feedback(course):
@@ -82,9 +108,10 @@ def test_moodle_feedback(course):
     with ZipFile(course / "up.zip") as archive:
         names = archive.namelist()
         page = archive.read(names[0]).decode()
-    assert names == [f"x_{number}_assignsubmission_file/feedback.html" for number in (31, 33)]
+    assert names == [f"x_{number}_assignsubmission_file_/feedback.html" for number in (31, 33)]
     assert "Δείγμα Ένα" in page
     assert [word for word in ("Sample Two", "SECRET") if word in page] == []
+    assert "need a look (1):\n  007 (Δείγμα Ένα), 72.5 of 100: SECRET" in done.stdout
     assert "009 (Sample Three): no score (unreachable)" in done.stdout
     assert "012 (Sample Six) is row 4, Sample Six (099): by name alone" in done.stdout
     assert "011 (Sample Five), 40 of 100: no row" in done.stdout
@@ -97,7 +124,6 @@ def test_moodle_feedback(course):
         (["canvas", "-o", "grades/results.json"], "would overwrite"),
         (["canvas", "-o", "upload.csv", "--out", "elsewhere"], "Grade the class first"),
         (["canvas", "-o", "upload.csv", "--out", "elsewhere", "--out", "grades"], "elsewhere and grades"),
-        (["moodle", "-o", "upload.csv", "--only-ours"], "is for Canvas"),
         (["moodle", "-o", "upload.csv"], "not a Moodle grading worksheet"),
     ],
 )

@@ -12,14 +12,19 @@ from grader.course.values import parse_points
 from grader.errors import InputError
 from grader.reports.gradebooks.gradebook import Entry, Gradebook
 from grader.reports.gradebooks.matching import Matching, Pair, match
+from grader.reports.gradebooks.open_questions import open_questions, score_of
 from grader.reports.wording import under_titles, who
-from grader.results import Results, StudentResult
+from grader.results import Results, StudentResult, exact
+from grader.results import shown as points_shown
 from grader.text import counted, one_line
+
+_HUNDREDTH = Decimal("0.01")
 
 
 @dataclass(frozen=True)
 class Filled:
     gradebook: Gradebook
+    results: Results
     matching: Matching
     marks: tuple[tuple[Pair, str], ...]
     skipped: tuple[tuple[Pair, str], ...]  # each with the cause
@@ -37,10 +42,10 @@ def fill(gradebook: Gradebook, results: Results) -> Filled:
             skipped.append((pair, pair.entry.locked))
         else:
             marks.append((pair, _scaled(pair.student, gradebook)))
-    return Filled(gradebook, matching, tuple(marks), tuple(skipped))
+    return Filled(gradebook, results, matching, tuple(marks), tuple(skipped))
 
 
-def upload(columns: Sequence[Filled], *, only_ours: bool = False) -> bytes:
+def upload(columns: Sequence[Filled], *, only_ours: bool) -> bytes:
     """The file to upload, from the columns that were filled in one download.
 
     With `only_ours` it has no other assignment, and no student who gets no mark from us.
@@ -56,9 +61,8 @@ def upload(columns: Sequence[Filled], *, only_ours: bool = False) -> bytes:
             cells[pair.entry.row][filled.gradebook.column] = mark
     if not only_ours:
         return with_cells(first.table, cells)
-    return excerpt(
-        first.table, {row: {} for row in first.heading_rows} | cells, {*first.identity_columns, *ours}
-    )
+    headings: dict[Row, dict[int, str]] = {row: {} for row in first.heading_rows}
+    return excerpt(first.table, headings | cells, {*first.needed_columns, *ours})
 
 
 def _scaled(student: StudentResult, gradebook: Gradebook) -> str:
@@ -66,10 +70,12 @@ def _scaled(student: StudentResult, gradebook: Gradebook) -> str:
     score, most = student.score, student.max_score
     if not (isinstance(score, int | float) and most > 0 and 0 <= score <= most + max(student.adjustment, 0)):
         raise InputError(f"The results give {student.id} {score!r} out of {most!r}, which cannot be scaled.")
-    maximum = Decimal(str(gradebook.maximum))
-    points = Decimal(str(score)) * maximum / Decimal(str(most))
-    rounded = min(points.copy_abs().quantize(Decimal("0.01"), ROUND_HALF_UP), maximum)
-    return f"{rounded:f}".replace(".", gradebook.decimal_mark)
+    share = score / most if student.share is None else student.share  # older results hold no share
+    points, maximum = abs(exact(share * gradebook.maximum)), Decimal(str(gradebook.maximum))
+    rounded = Decimal(str(points)).quantize(_HUNDREDTH, ROUND_HALF_UP)
+    if not 0 < rounded < maximum:  # rounding alone must not give all the points, or none
+        rounded = Decimal(str(points_shown(points, gradebook.maximum))).quantize(_HUNDREDTH)
+    return f"{min(rounded, maximum):f}".replace(".", gradebook.decimal_mark)
 
 
 def summarize(columns: Sequence[Filled], output: Path) -> str:
@@ -90,7 +96,7 @@ def _lines(filled: Filled, output: Path) -> Iterator[str]:
     table, column = gradebook.table, gradebook.column
     marks = counted(len(filled.marks), "mark")
     yield f"Wrote {marks} to {output}, under {shown(table.header[column])}, out of {gradebook.maximum:g}."
-    sections = {
+    sections = open_questions(filled.results) | {
         "Marks that replace another": [
             f"{who(pair.student)}: {pair.entry.row[column]} is now {mark}"
             for pair, mark in filled.marks
@@ -118,8 +124,7 @@ def unmatched(matching: Matching) -> list[str]:
 
 
 def _unmatched(student: StudentResult, cause: str) -> str:
-    score = "no score" if student.score is None else f"{student.score} of {student.max_score}"
-    return f"{who(student)}, {score}: {cause}"
+    return f"{who(student)}, {score_of(student)}: {cause}"
 
 
 def _entry(entry: Entry) -> str:

@@ -25,9 +25,10 @@ class Gradebook:
     column: int
     maximum: float
     decimal_mark: str
-    # What an upload needs beside the marks. Blank where the whole download is to go back.
-    heading_rows: tuple[Row, ...] = ()
-    identity_columns: tuple[int, ...] = ()
+    # What an upload needs beside the marks.
+    heading_rows: tuple[Row, ...]
+    needed_columns: tuple[int, ...]
+    guards_newer_marks: bool = False  # the system passes over a row that has changed since the download
 
 
 def read_maximum(table: Table, row: Row, column: int, *, may_be_thousands: bool) -> float:

@@ -31,12 +31,13 @@ _ROLES = {
 _PARTICIPANT = re.compile(r"\D+\d+")
 _ID_OR_BLANK = re.compile(r"(?=.*[0-9A-Za-z])\S+|")
 
+_TIME_OR_NEVER = re.compile(r"-|.*\d[:.h]\d\d.*")
 
-IMPORT_ADVICE = (
-    'If Moodle is not in English, tick "Allow updating records that have been modified more recently", or it'
-    " skips a changed mark. The upload drops the formatting of feedback comments. One version of Moodle skips"
-    " a mark of 0, so check those afterwards."
+OTHER_LANGUAGE_ADVICE = (
+    'This Moodle is not in English. Tick "Allow updating records that have been modified more recently" when'
+    " you upload, or it skips a changed mark."
 )
+ZERO_ADVICE = "One version of Moodle skips a mark of 0, so check those afterwards."
 
 
 def read_moodle(path: Path, *, column: str | None, assignment: str, encoding: str | None) -> Gradebook:
@@ -70,7 +71,28 @@ def read_moodle(path: Path, *, column: str | None, assignment: str, encoding: st
         for row in rows
     )
     decimals = decimal_mark(table, rows[0][maxima], *(row[marks] for row in rows))
-    return Gradebook(table, entries, marks, _shared_maximum(table, rows, maxima), decimals)
+    return Gradebook(
+        table,
+        entries,
+        marks,
+        _shared_maximum(table, rows, maxima),
+        decimals,
+        heading_rows=(table.header,),
+        needed_columns=_all_but_feedback(table, rows, max(serial, marks, maxima)),
+        guards_newer_marks=columns.find("Maximum Grade") is not None,  # Moodle reads only English dates
+    )
+
+
+def _all_but_feedback(table: Table, rows: list[Row], last_known: int) -> tuple[int, ...]:
+    """Feedback comments stand last, after "Last modified (grade)", without which Moodle refuses the file."""
+    width = len(table.header.cells)
+    times = [
+        column
+        for column in range(last_known + 1, width)
+        if heading_key(table.header[column]) == "lastmodifiedgrade"
+        or all(_TIME_OR_NEVER.fullmatch(row[column]) for row in rows)
+    ]
+    return tuple(range(times[-1] + 1 if times else width))
 
 
 def _headed_or(columns: Columns, role: str, usual: int) -> int:

@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from grader.reports.gradebooks.filling import doubts, unmatched
 from grader.reports.gradebooks.gradebook import Gradebook
 from grader.reports.gradebooks.matching import match
+from grader.reports.gradebooks.open_questions import open_questions
 from grader.reports.pages import student_page
 from grader.reports.privacy import Classmates
 from grader.reports.wording import under_titles, who
@@ -25,10 +26,10 @@ def feedback_zip(worksheet: Gradebook, results: Results, output: Path) -> tuple[
         for pair in marked:
             number = re.sub(r"\D", "", pair.entry.serial)
             page = student_page(classmates.hidden_from(pair.student), results.assignment)
-            # Moodle ignores what stands before the first underscore.
-            archive.writestr(f"x_{number}_assignsubmission_file/feedback.html", page)
+            # Moodle ignores what stands before the first underscore. Up to 4.0 it needs the last one.
+            archive.writestr(f"x_{number}_assignsubmission_file_/feedback.html", page)
     still_open = [pair.student for pair in matching.pairs if pair.student.score is None]
-    sections = {
+    sections = open_questions(results) | {
         "Matches to check": doubts(matching),
         "Held back": [f"{who(student)}: no score ({student.status})" for student in still_open],
         "Students not matched to a row": unmatched(matching),

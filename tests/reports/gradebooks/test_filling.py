@@ -1,4 +1,5 @@
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,8 @@ Teilnehmer/in1,"Sample One",one@example.org,"Keine Abgabe",two,{},"10,00",
 Teilnehmer/in2,"Sample Two",two@example.org,"Keine Abgabe",two,{},"10,00",
 """
 
+whole = partial(upload, only_ours=False)
+
 
 def export(folder, system, content, scores, saved_as="utf-8", column=None, assignment="essay"):
     path = write(folder, content, saved_as)
@@ -39,7 +42,7 @@ def export(folder, system, content, scores, saved_as="utf-8", column=None, assig
 @pytest.mark.parametrize(("system", "layout"), [("canvas", CANVAS), ("moodle", MOODLE)])
 def test_only_the_marks_change(tmp_path, system, layout, saved_as):
     filled = export(tmp_path, system, layout.format("", "3"), {"one": 72.25, "two": 0}, saved_as)
-    assert upload([filled]) == layout.format("7.23", "0.00").encode(saved_as)
+    assert whole([filled]) == layout.format("7.23", "0.00").encode(saved_as)
 
 
 @pytest.mark.parametrize(
@@ -54,13 +57,13 @@ def test_only_the_marks_change(tmp_path, system, layout, saved_as):
 )
 def test_nothing_is_wiped(tmp_path, old, score, said):
     filled = export(tmp_path, "canvas", CANVAS.format(old, "9"), {"one": score})
-    assert upload([filled]).decode() == CANVAS.format(old, "9")
+    assert whole([filled]).decode() == CANVAS.format(old, "9")
     assert said in summarize([filled], Path("out.csv"))
 
 
 def test_canvas_with_semicolons_decimal_commas_and_split_names(tmp_path):
     layout = "LastName;FirstName;ID;Section;Work (1)\nPoints Possible;;;;1.000,00\nOne;Sample;501;A;{}\n"
-    assert upload([export(tmp_path, "canvas", layout.format(""), {"501": 72.5})]).decode() == layout.format(
+    assert whole([export(tmp_path, "canvas", layout.format(""), {"501": 72.5})]).decode() == layout.format(
         "725,00"
     )
 
@@ -68,14 +71,14 @@ def test_canvas_with_semicolons_decimal_commas_and_split_names(tmp_path):
 @pytest.mark.parametrize("column", ["Quiz (11)", "quiz"])
 def test_canvas_column_by_name(tmp_path, column):
     filled = export(tmp_path, "canvas", CANVAS.format("", ""), {"one": 50}, column=column)
-    assert upload([filled]).decode() == CANVAS.format("", "").replace("4.50", "2.50")
+    assert whole([filled]).decode() == CANVAS.format("", "").replace("4.50", "2.50")
 
 
 @pytest.mark.parametrize("layout", [GERMAN, GERMAN.replace("Bewertung", "Cijfer")], ids=["known", "unknown"])
 @pytest.mark.parametrize("old", ["", '"5,00"'])
 def test_moodle_in_another_language(tmp_path, old, layout):
     filled = export(tmp_path, "moodle", layout.format(old, old), {"one": 72.5, "two": 100})
-    assert upload([filled]).decode() == layout.format('"7,25"', '"10,00"')
+    assert whole([filled]).decode() == layout.format('"7,25"', '"10,00"')
 
 
 def test_canvas_in_german(tmp_path):
@@ -84,14 +87,14 @@ def test_canvas_in_german(tmp_path):
         "    Points Possible;;;10,00;(schreibgeschützt);(schreibgeschützt)\nOne, Sample;501;A;{};;\n"
     )
     filled = export(tmp_path, "canvas", layout.format(""), {"501": 50})
-    assert upload([filled]).decode() == layout.format("5,00")
+    assert whole([filled]).decode() == layout.format("5,00")
     assert filled.matching.unmatched_entries == []
 
 
 def test_moodle_in_german_with_a_whole_maximum_and_a_lock(tmp_path):
     layout = GERMAN.replace("Kommentar", "Bewertung kann geändert werden").replace('"10,00",', "10,Nein", 1)
     filled = export(tmp_path, "moodle", layout.format("", ""), {"one": 50, "two": 50})
-    assert upload([filled]).decode() == layout.format("", "5.00")
+    assert whole([filled]).decode() == layout.format("", "5.00")
 
 
 def test_several_columns_of_one_download(tmp_path):
@@ -100,18 +103,18 @@ def test_several_columns_of_one_download(tmp_path):
         export(tmp_path, "canvas", download, {"one": 50}, "utf-8-sig", assignment=name)
         for name in ("essay", "quiz")
     )
-    assert upload([essay, quiz]).decode("utf-8-sig") == CANVAS.format("5.00", "").replace("4.50", "2.50")
+    assert whole([essay, quiz]).decode("utf-8-sig") == CANVAS.format("5.00", "").replace("4.50", "2.50")
     assert upload([essay, quiz], only_ours=True).decode() == (
         "\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Essay (12)\r\n"
         '    Points Possible,,,,,5.00,10.00\r\n"Ένα, Δείγμα",501,007,one,"A",2.50,5.00\r\n'
     )
     with pytest.raises(InputError, match="two assignments would both go under"):
-        upload([essay, essay])
+        whole([essay, essay])
 
 
 def test_moodle_with_its_columns_moved(tmp_path):
     layout = "Maximum Grade,Grade,Group,Username,Identifier\n20.000,{},5,one,Participant 1\n"
-    assert upload([export(tmp_path, "moodle", layout.format(""), {"one": 50})]).decode() == layout.format(
+    assert whole([export(tmp_path, "moodle", layout.format(""), {"one": 50})]).decode() == layout.format(
         "10.00"
     )
 
@@ -119,6 +122,17 @@ def test_moodle_with_its_columns_moved(tmp_path):
 def test_rounding_never_passes_the_maximum(tmp_path):
     filled = export(tmp_path, "moodle", MOODLE.format("", "").replace("10.00", "6.667"), {"one": 100})
     assert [mark for _, mark in filled.marks] == ["6.667"]
+
+
+@pytest.mark.parametrize(
+    ("share", "most", "written"),
+    [(2 / 3, "100", "66.67"), (1 / 3, "1000", "333.33"), (0.9999, "10", "9.99"), (0.0001, "10", "0.01")],
+)
+def test_a_mark_is_rounded_once_and_never_to_all_or_nothing(tmp_path, share, most, written):
+    path = write(tmp_path, CANVAS.format("", "").replace("10.00", most))
+    student = StudentResult(id="one", score=round(share, 2), max_score=1, share=share)
+    gradebook = READERS["canvas"](path, column=None, assignment="essay", encoding=None)
+    assert fill(gradebook, Results("essay", "none", students=(student,))).marks[0][1] == written
 
 
 def test_a_locked_grade_is_reported(tmp_path):
@@ -161,7 +175,7 @@ def test_only_a_mark_within_range_is_written(tmp_path, score):
 def test_a_workbook_is_refused(tmp_path):
     rows = [["Student", "ID", "Work (1)"], ["Points Possible", None, 10], ["Sample One", 1]]
     with pytest.raises(InputError, match="Use the CSV as downloaded"):
-        upload([export(tmp_path, "canvas", workbook(tmp_path, rows).read_bytes(), {"1": 5})])
+        whole([export(tmp_path, "canvas", workbook(tmp_path, rows).read_bytes(), {"1": 5})])
 
 
 @given(st.sampled_from([("canvas", CANVAS), ("moodle", MOODLE), ("moodle", GERMAN)]), st.data())
@@ -176,4 +190,4 @@ def test_a_damaged_gradebook_is_filled_in_or_refused(tmp_path_factory, sample, d
     with suppress(InputError):
         filled = export(tmp_path_factory.getbasetemp(), system, damaged, {"one": 50, "two": None})
         summarize([filled], Path("out.csv"))
-        assert filled.marks or upload([filled]) == damaged.encode()
+        assert filled.marks or whole([filled]) == damaged.encode()
