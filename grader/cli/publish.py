@@ -13,6 +13,7 @@ from grader.handouts.publishing import Assignment, Courier, Delivery, Parcel, pa
 from grader.reports.terminal import progress
 from grader.reports.wording import under_titles
 from grader.repos.feedback_branch import workshop
+from grader.repos.remote import FEEDBACK_BRANCHES, short_name
 from grader.text import counted, one_line
 
 
@@ -24,7 +25,7 @@ from grader.text import counted, one_line
 @pick_option
 @config_option
 def command(only: tuple[str, ...], send: bool, assume_private: bool, **flags: Any) -> int:
-    """Put each student's feedback on the branch `feedback` of their repository."""
+    """Put each student's feedback in their repository, on the branch `feedback` or `grade-feedback`."""
     term = load_term(flags)
     settings, trusted = term.common, flags["config"] is not None
     assignments = [
@@ -69,7 +70,7 @@ def _summary(parcels: list[Parcel], finished: dict[Parcel, Delivery], send: bool
         if why
     ]
     sections = {
-        verb: [f"{whose}: {_pages(each.parcel)}" for whose, each in going],
+        verb: [f"{whose}: {_pages(each)}" for whose, each in going],
         "Of those, not checked for being public": [whose for whose, each in going if each.unchecked],
         "Held back": held,
         "Failed": [f"{whose}: {each.why}" for whose, each in deliveries if each.outcome == "failed"],
@@ -80,5 +81,6 @@ def _summary(parcels: list[Parcel], finished: dict[Parcel, Delivery], send: bool
         yield from ["", "Nothing was sent. Add --send to push."]
 
 
-def _pages(parcel: Parcel) -> str:
-    return ", ".join(name for name in parcel.files if name.endswith(".md"))
+def _pages(delivery: Delivery) -> str:
+    pages = ", ".join(name for name in delivery.parcel.files if name.endswith(".md"))
+    return pages if delivery.branch == FEEDBACK_BRANCHES[0] else f"{pages}, on {short_name(delivery.branch)}"

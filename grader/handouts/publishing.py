@@ -16,7 +16,7 @@ from grader.reports.privacy import Classmates, for_team
 from grader.repos.address import Address, parse_address, redact
 from grader.repos.errors import RepositoryError
 from grader.repos.feedback_branch import FeedbackBranch, open_branch, repository_key
-from grader.repos.remote import FEEDBACK
+from grader.repos.remote import short_name
 from grader.results import Results, StudentResult
 from grader.text import file_stem, one_line
 
@@ -44,6 +44,7 @@ class Delivery:
     outcome: Literal["sent", "ready", "unchanged", "held", "failed"]  # "ready" would be sent with --send
     why: str = ""
     unchecked: bool = False  # whether anyone can read the repository is not known
+    branch: str = ""
 
 
 class Assignment:
@@ -139,7 +140,9 @@ class Courier:
                 known_private = self._refuse_if_public(branch, address)
                 if self.send:
                     branch.push()
-                return Delivery(parcel, "sent" if self.send else "ready", unchecked=not known_private)
+                return Delivery(
+                    parcel, "sent" if self.send else "ready", unchecked=not known_private, branch=branch.name
+                )
         except HeldBackError as why:
             return Delivery(parcel, "held", str(why))
         except (RepositoryError, OSError) as error:
@@ -167,5 +170,7 @@ def _refuse_to_change_what_is_graded(
     if not refs.ids:
         raise HeldBackError(f"{address.shown} is empty, so feedback could become its default branch.")
     graded = ["HEAD", (address.browsed or "").partition("/")[0], *(student.ref or "" for student in students)]
-    if any(FEEDBACK in refs.named(ref) for ref in graded):
-        raise HeldBackError("The branch called feedback is the default one, or the one that is graded.")
+    if any(branch.name in refs.named(ref) for ref in graded):
+        raise HeldBackError(
+            f"The branch called {short_name(branch.name)} is the default one, or the one that is graded."
+        )

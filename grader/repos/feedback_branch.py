@@ -1,4 +1,4 @@
-"""Putting files on the `feedback` branch of a student's repository, by one commit on top of what is there."""
+"""Putting files on the grader's own branch of a student's repository, by one commit on top."""
 
 import re
 import shutil
@@ -11,11 +11,12 @@ from grader.repos.address import Address, parse_address
 from grader.repos.errors import RepositoryError
 from grader.repos.exposure import Exposure, exposure
 from grader.repos.git import Git, GitError, make_bare
-from grader.repos.remote import FEEDBACK, Remote
+from grader.repos.remote import FEEDBACK_BRANCHES, Remote, short_name
 from grader.repos.source import find_repository
 from grader.repos.stand_in import make_stand_in
 from grader.storage import locked
 
+# By this message a later run knows the branches that the grader began, so it must stay as it is.
 _MESSAGE = b"Update the feedback\n\n[skip ci]\n"
 _NOBODY = "Grader <grader@example.invalid>"
 
@@ -59,9 +60,10 @@ class FeedbackBranch:
         self._source = self._target = Remote(address, self._git)
         self.refs = self._source.list_refs()
         make_bare(self._git.folder, sha256=self.refs.sha256)
+        self.name = self._choose()
         if storage:
             stand_in = Git(folder / "stand-in.git", timeout)
-            make_stand_in(stand_in, storage, sha256=self.refs.sha256)
+            make_stand_in(stand_in, storage, self.name, sha256=self.refs.sha256)
             self._target = Remote(Address(address.shown, str(stand_in.folder)), self._git)
 
     def exposure(self) -> Exposure:
@@ -69,11 +71,9 @@ class FeedbackBranch:
 
     def commit(self, files: Mapping[str, bytes], replacing: Collection[str]) -> bool:
         """Prepare the commit, and say whether it changes anything. The folders in `replacing` are emptied."""
-        exists = FEEDBACK in self.refs.ids
-        if exists:
-            self._source.fetch_branch(FEEDBACK, "refs/before")
-        script = [f"commit {FEEDBACK}\ncommitter {self._committer()} now\n".encode(), _data(_MESSAGE)]
-        script += [b"from refs/before^0\n"] if exists else []
+        exists = self.name in self.refs.ids
+        script = [f"commit {self.name}\ncommitter {self._committer()} now\n".encode(), _data(_MESSAGE)]
+        script += [f"from {_fetched(self.name)}^0\n".encode()] if exists else []
         script += [f"D {_quoted(folder)}\n".encode() for folder in replacing]
         for name, content in files.items():
             script += [f"M 100644 inline {_quoted(name)}\n".encode(), _data(content)]
@@ -81,15 +81,39 @@ class FeedbackBranch:
             self._git.run("fast-import", "--quiet", "--date-format=now", feed=b"".join(script))
             if not exists:
                 return True
-            before, after = self._git.run(
-                "rev-parse", "refs/before^{tree}", f"{FEEDBACK}^{{tree}}"
-            ).text.split()
+            trees = (f"{each}^{{tree}}" for each in (_fetched(self.name), self.name))
+            before, after = self._git.run("rev-parse", *trees).text.split()
         except GitError as error:
             raise RepositoryError("damaged", f"Cannot make the commit. git said: {error.summary}.") from None
         return before != after
 
     def push(self) -> None:
-        self._target.push(FEEDBACK)
+        self._target.push(self.name)
+
+    def _choose(self) -> str:
+        """A branch that the grader began, or else a name that is free."""
+        for name in FEEDBACK_BRANCHES:
+            if name in self.refs.ids and self._is_ours(name):
+                return name
+        # `feedback/week-1` blocks the name in git, and `Feedback` does on a student's Mac or Windows.
+        taken = {"/".join(name.casefold().split("/")[:3]) for name in self.refs.ids}
+        for name in FEEDBACK_BRANCHES:
+            if name not in taken:
+                return name
+        raise RepositoryError(
+            "refused", "The grader began neither of the branches feedback and grade-feedback. Rename one."
+        )
+
+    def _is_ours(self, name: str) -> bool:
+        """By its first commit, since a student may have added others, or merged their work into it."""
+        self._source.fetch_branch(name, _fetched(name))
+        try:
+            first = self._git.run(
+                "rev-list", "--first-parent", "--max-parents=0", _fetched(name)
+            ).text.strip()
+            return self._git.run("cat-file", "commit", first).data.partition(b"\n\n")[2] == _MESSAGE
+        except GitError as error:
+            raise RepositoryError("damaged", f"Cannot read a branch. git said: {error.summary}.") from None
 
     def _after_rewriting(self, address: Address) -> Address:
         try:
@@ -118,6 +142,10 @@ def _storage_at(path: Path, shown: str, timeout: float) -> Path:
         return Path(Git(repository, timeout).run("rev-parse", "--git-common-dir").text[:-1]).resolve()
     except GitError as error:
         raise RepositoryError("damaged", f"Cannot read {shown}. git said: {error.summary}.") from None
+
+
+def _fetched(branch: str) -> str:
+    return f"refs/before/{short_name(branch)}"
 
 
 def _data(content: bytes) -> bytes:

@@ -35,7 +35,8 @@ BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 
 BRANCHES = "refs/heads/"
 TAGS = "refs/tags/"
-FEEDBACK = "refs/heads/feedback"  # where `grade publish` writes
+# Where `grade publish` writes: to the second if the first is someone else's, such as GitHub Classroom's.
+FEEDBACK_BRANCHES = ("refs/heads/feedback", "refs/heads/grade-feedback")
 
 _LINE = re.compile(r"^([0-9a-f]{40,64})\t(HEAD|refs/(?:heads|tags)/[^\n^]+)(?:\^\{\})?$", re.MULTILINE)
 _HEAD_LINE = re.compile(r"^ref: (refs/heads/.+)\tHEAD$", re.MULTILINE)
@@ -55,14 +56,15 @@ class Refs:
         branches = [name for name in ids if name.startswith(BRANCHES)]
         usual = [name for name in branches if name.removeprefix(BRANCHES) in ("main", "master")]
         # A server's HEAD may name "master" although the student has only ever pushed "main".
-        not_ours = [name for name in branches if name != FEEDBACK]
+        not_ours = [name for name in branches if name not in FEEDBACK_BRANCHES]
         guesses = [group[0] for group in (not_ours, usual, branches) if len(group) == 1]
         candidates = [*_HEAD_LINE.findall(listing), "HEAD", *guesses]
         return cls(ids, next((name for name in candidates if name in ids), None))
 
     @property
     def without_feedback(self) -> "Refs":
-        return Refs({name: each for name, each in self.ids.items() if name != FEEDBACK}, self.default)
+        others = {name: each for name, each in self.ids.items() if name not in FEEDBACK_BRANCHES}
+        return Refs(others, self.default)
 
     @property
     def sha256(self) -> bool:

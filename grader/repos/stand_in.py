@@ -8,10 +8,10 @@ from pathlib import Path
 
 from grader.repos.errors import RepositoryError
 from grader.repos.git import Git, GitError, make_bare
-from grader.repos.remote import FEEDBACK
+from grader.repos.remote import short_name
 
 _SHARED = ("objects", "refs", "packed-refs", "reftable", "shallow", "worktrees")
-_WRITTEN = ("objects", "objects/pack", "refs", "refs/heads", FEEDBACK, "reftable")
+_WRITTEN = ("objects", "objects/pack", "refs", "refs/heads", "reftable")
 _SETTINGS = """\
 [core]
 hooksPath = /dev/null
@@ -28,10 +28,10 @@ unpackLimit = 1
 """
 
 
-def make_stand_in(git: Git, storage: Path, *, sha256: bool) -> None:
-    """It is made in `git.folder`."""
+def make_stand_in(git: Git, storage: Path, branch: str, *, sha256: bool) -> None:
+    """It is made in `git.folder`, for a push to `branch`."""
     folder = git.folder
-    for name in _WRITTEN:
+    for name in (*_WRITTEN, branch):
         if (storage / name).is_symlink():
             raise RepositoryError("refused", f"{storage / name} is a link, which could lead anywhere.")
     folder.mkdir()
@@ -40,7 +40,9 @@ def make_stand_in(git: Git, storage: Path, *, sha256: bool) -> None:
             (folder / name).symlink_to(storage / name)
     make_bare(folder, sha256=sha256, reftable=(storage / "reftable").is_dir(), settings=_SETTINGS)
     try:
-        git.run("symbolic-ref", "--quiet", FEEDBACK)
+        git.run("symbolic-ref", "--quiet", branch)
     except GitError:
         return
-    raise RepositoryError("refused", "The branch called feedback is a link, so a push would move another.")
+    raise RepositoryError(
+        "refused", f"The branch called {short_name(branch)} is a link, so a push would move another."
+    )

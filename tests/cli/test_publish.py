@@ -105,12 +105,36 @@ def test_a_dry_run_a_first_send_and_then_only_what_changed(course):
     assert "Like (a classmate)'s, but better." in page(one)
 
 
+def test_a_branch_that_someone_else_began_is_left_alone(course):
+    repos = {name: course.add(name) for name in ("classroom", "nested", "cased", "both")}
+    git(repos["classroom"], "branch", "feedback", "main")
+    git(repos["nested"], "branch", "feedback/week-1", "main")
+    git(repos["cased"], "branch", "Feedback", "main")
+    for name in ("feedback", "grade-feedback"):
+        git(repos["both"], "branch", name, "main")
+    before = {name: branches(repo) for name, repo in repos.items()}
+    done = course.publish("--send")
+    assert "classroom: maze.md, on grade-feedback" in done.stdout
+    assert "both: The grader began neither" in done.stdout
+    assert branches(repos.pop("both")) == before["both"]
+    for name, repo in repos.items():
+        first = git(repo, "rev-list", "grade-feedback")
+        assert branches(repo) == before[name] | {"grade-feedback": first}
+
+    git(repos["classroom"], "branch", "-D", "feedback")
+    course.add("classroom", score=99)
+    course.publish("--send", "--only", "classroom")
+    assert branches(repos["classroom"]).keys() == {"main", "grade-feedback"}
+    assert "Mark: 99 / 100" in git(repos["classroom"], "show", "grade-feedback:maze.md")
+
+
 def test_who_does_not_get_theirs_and_why(course):
     server = course.server
     repos = {name: course.add(name) for name in ("public", "protected", "closed", "default", "last")}
     server.logins = {"public": None, "closed": ("someone", "else")}
     script(repos["protected"] / ".git/hooks/pre-receive", "echo 'Branch not found in the rules'; exit 1")
-    git(repos["default"], "branch", "--move", "feedback")
+    course.publish("--send", "--only", "default")
+    git(repos["default"], "symbolic-ref", "HEAD", "refs/heads/feedback")
     repos["open"] = course.add("open", like=UNREACHED)
     repos["shared"] = course.add("pair-a", server.url("shared"))
     course.add("pair-b", server.url("shared.git"))
@@ -222,7 +246,7 @@ def test_a_local_repository_runs_nothing_of_its_own(course):
     for setting in ("core.alternateRefsCommand", "core.fsmonitor", "uploadpack.packObjectsHook"):
         git(repo, "config", setting, trap)
     alias, linked = course.add("alias", "forge/alias"), course.add("linked", "forge/linked")
-    git(alias, "symbolic-ref", "refs/heads/feedback", "refs/heads/main")
+    git(alias, "symbolic-ref", "refs/heads/feedback", "refs/heads/unborn")
     (linked / ".git/objects/pack").rmdir()
     (linked / ".git/objects/pack").symlink_to(lender / ".git/objects/pack")
     write_files(course.server.root / "plain", {"work.py": ""})
