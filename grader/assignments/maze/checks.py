@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from grader.api import SKIP, Case, Failure, Judgement
-from grader.assignments.maze.links import EXAMPLE_LINE, Cell, format_link
+from grader.assignments.maze.links import EXAMPLE_LINE, Cell, a_maze, format_link
 from grader.assignments.maze.output import Output
 from grader.assignments.maze.survey import Survey, survey
 from grader.text import counted, one_line
@@ -68,7 +68,7 @@ def edge_count(case: Case, output: Output) -> Judgement:
     needed, found = maze.n**2 - 1, len(maze.links)
     if found == needed:
         return None
-    message = f"A {maze.n} by {maze.n} maze has {needed} links, but yours has {found:,}."
+    message = f"{a_maze(maze.n).capitalize()} has {needed:,} links, but yours has {found:,}."
     if found > needed:
         hint = "Link only to a cell that is still unvisited. Test that just before you move, not earlier."
         return Failure(lambda: message + _about_cycle(maze), hint, "too-many-links")

@@ -96,3 +96,8 @@ def _made_out(line: bytes) -> Link | None:
         return None
     x, y, next_x, next_y = map(int, numbers)
     return (x, y), (next_x, next_y)
+
+
+def a_maze(n: int) -> str:
+    """As in "an 11 by 11 maze". The article goes by how the number is said."""
+    return f"{'an' if n in (11, 18) or str(n).startswith('8') else 'a'} {n} by {n} maze"

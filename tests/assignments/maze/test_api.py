@@ -34,3 +34,8 @@ def test_a_fault_is_said_in_words():
 def test_refuses_what_it_cannot_judge(n, start):
     with pytest.raises(ValueError, match="grid"):
         api.faults("", n, start)
+
+
+def test_a_size_has_the_article_that_is_said():
+    said = [api.faults("", n, (0, 0))["edge-count"].partition(" by")[0] for n in (8, 11, 12, 18, 80, 110)]
+    assert said == ["An 8", "An 11", "A 12", "An 18", "An 80", "A 110"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grader.assignments.maze.links import EXAMPLE_LINE, Cell
+from grader.assignments.maze.links import EXAMPLE_LINE, Cell, a_maze
 from grader.assignments.maze.pictures.drawing import Drawing, draw
 from grader.assignments.maze.pictures.saved import read_saved
 from grader.errors import InputError
@@ -31,7 +31,7 @@ def judged(data: bytes, start: Cell | None, n: int | None) -> tuple[Drawing, str
         )
     drawing = draw(data, start, n)
     n = drawing.scene.n
-    count = f"{counted(links, 'link')}, where a {n} by {n} maze has {n * n - 1:,}."
+    count = f"{counted(links, 'link')}, where {a_maze(n)} has {n * n - 1:,}."
     return replace(drawing, form_faults=[*_faults_in_saving(data), *drawing.form_faults]), count
 
 
