@@ -13,13 +13,13 @@ from grader.interface.checks import BUILDS, LOCATION, REFERENCE
 from grader.judge.assessment import Assessment
 from grader.judge.confirming import confirm_failure, confirm_passes, with_runner
 from grader.judge.excerpts import with_excerpts
-from grader.judge.explaining import command_line, explain_all
+from grader.judge.explaining import explain_all
 from grader.judge.fingerprint import fingerprint
 from grader.judge.plan import Plan
 from grader.judge.runner import Runner
 from grader.judge.schedule import Progress, run_cases
 from grader.judge.shrinking import shrink
-from grader.judge.verdicts import Verdict, remarks, share_of, with_near_miss
+from grader.judge.verdicts import Unjudged, Verdict, remarks, share_of, with_near_miss
 from grader.results import Figure, StudentResult, StudentStatus
 from grader.sandbox.kept import KeptRuns
 from grader.text import counted, one_line
@@ -107,6 +107,7 @@ def ungraded(plan: Plan, status: StudentStatus, cause: str, message: str) -> Stu
         message=message,
         earned=score,
         score=score,
+        share=score,
         auto_score=score,
         max_score=plan.max_score,
     )
@@ -139,9 +140,8 @@ def _assess(
     require_working(language, plan.settings.limits, plan.isolation)
     built = build_as_usual(plan.assignment, language, plan.isolation, kept)
     if isinstance(built, Failure):
-        unbuilt = {
-            check.id: Skip("This is judged once the program builds.") for check in plan.assignment.checks
-        }
+        skip = (Unjudged if built.needs_review else Skip)("This is judged once the program builds.")
+        unbuilt = {check.id: skip for check in plan.assignment.checks}
         judged = Judged({**unbuilt, LOCATION: program.misplaced or Pass(), BUILDS: built})
     else:
         judged = with_runner(plan, language, built, work or partial(_run_judge_and_settle, kept), kept)
@@ -180,8 +180,8 @@ def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:
     compared = verdicts.get(REFERENCE)
     reasons = dict.fromkeys(verdict.review for verdict in verdicts.values() if verdict.review)
     result = StudentResult(
-        review=(*reasons, *_about_dropped(plan, language, progress)),
-        notes=remarks(progress.trials, verdicts),
+        review=tuple(reasons),
+        notes=(*remarks(progress.trials, verdicts), *_about_dropped(progress)),
         reference=compared.label if isinstance(compared, Pass | Failure) else None,
         cases_run=len(progress.trials),
         program=language.program.path,
@@ -202,12 +202,9 @@ def _first_picture(plan: Plan, trials: list[Trial]) -> Figure | None:
     return plan.assignment.picture(shown.case, shown.reading, None) if shown else None
 
 
-def _about_dropped(plan: Plan, language: Language, progress: Progress) -> tuple[str, ...]:
-    if not progress.dropped:
-        return ()
-    listed = "; ".join(one_line(command_line(language, case), 80) for case in progress.dropped[:_LISTED])
-    return (
-        f"Slow: after its budget of {plan.settings.budget:g} s, "
-        f"{counted(len(progress.dropped), 'generated case')} "
-        f"went untried, at no cost in points. The smallest: {listed}.",
-    )
+def _about_dropped(progress: Progress) -> Iterator[str]:
+    if progress.dropped:
+        yield (
+            f"Your program is slow: time ran short with {counted(len(progress.dropped), 'generated case')} "
+            "still untried. That costs no points."
+        )

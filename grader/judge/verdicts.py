@@ -71,12 +71,13 @@ class Judge:
 
     def verdicts(self, trials: Sequence[Trial], settled: Mapping[str, Verdict]) -> dict[str, Verdict]:
         """`settled` has the verdicts of `location` and `builds`."""
-        known = dict(settled)
+        known, waiting = dict(settled), self._waiting(trials)
 
         def verdict(check: Check) -> Verdict:
             if check.id not in known:
-                known[check.id] = self._own_verdict(check, trials)
-                for needed in check.needs:
+                known[check.id] = _unless_waiting(self._own_verdict(check, trials), check, waiting)
+                # A certain loss comes last, so that it stands.
+                for needed in sorted(check.needs, key=lambda each: share_of(verdict(each)) == 0):
                     known[check.id] = _held_to(known[check.id], self._name(needed), verdict(needed))
             return known[check.id]
 
@@ -101,6 +102,18 @@ class Judge:
     def _name(self, check: Check) -> str:
         """A check that is only needed has no row in the feedback, so its id would tell nobody anything."""
         return check.id if any(each.id == check.id for each in self.checks) else f'"{check.title}"'
+
+    def _waiting(self, trials: Sequence[Trial]) -> list[Trial]:
+        """The runs that gave no answer, for a reason that a person is to judge."""
+        unanswered = [trial for trial in trials if trial.crash and not trial.answered]
+        takers = [check for check in self.checks if check.crashes] if unanswered else []
+        asked = [
+            each.trial.case.input
+            for check in takers
+            for each in self._judgements(check, trials)
+            if isinstance(each, Failure) and each.needs_review and each.trial
+        ]
+        return [t for t in unanswered if (t.crash and t.crash.needs_review) or t.case.input in asked]
 
     def _own_verdict(self, check: Check, trials: Sequence[Trial]) -> Verdict:
         judgements = self._judgements(check, trials)
@@ -161,6 +174,17 @@ def _distinct(judgements: Sequence[Judgement]) -> list[Failure]:
             kinds[each.kind, each.needs_review].append(each)
     failures = [min(group, key=smallness) for group in sorted(kinds.values(), key=len, reverse=True)]
     return sorted(failures, key=lambda failure: failure.needs_review)  # certain failures come first
+
+
+def _unless_waiting(verdict: Verdict, check: Check, waiting: Sequence[Trial]) -> Verdict:
+    """A check that falls short with no failure might have earned more from the runs that wait."""
+    share = share_of(verdict)
+    if not waiting or isinstance(verdict, Failure) or isinstance(share, str) or share == 1:
+        return verdict
+    reads_others = check.many and check.judge is not None and parameters_of(check.judge) > 1
+    if any(check.applies(trial.case) for trial in waiting) or (reads_others and isinstance(verdict, Skip)):
+        return Unjudged("This depends on runs that wait for a person.")
+    return verdict
 
 
 def _held_to(verdict: Verdict, needed: str, its_verdict: Verdict) -> Verdict:

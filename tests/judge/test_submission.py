@@ -28,7 +28,8 @@ def test_hanging_on_text_seeds_spares_the_numeric_cases():
 def test_a_slow_right_program_loses_nothing():
     result = graded(varied(before_search="sum(range(300_000))"), examples=20, budget=0.1)
     assert result.score == 100
-    assert "went untried" in result.review[0]
+    assert result.review == ()
+    assert "still untried. That costs no points." in result.notes[0]
 
 
 @pytest.mark.parametrize(

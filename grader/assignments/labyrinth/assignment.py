@@ -39,7 +39,15 @@ def assignment(options: Options) -> Assignment:
         whole=lambda case, run, crash: _is_whole(labels, run, crash),
         checks=[
             Check("builds", 5, "It builds from its sources", basic=True),
-            reporting.runs,
+            Check(
+                "runs",
+                10,
+                "It finishes without an error, inside the limits",
+                partial(reporting.runs, options),
+                basic=True,
+                many=True,
+                crashes=True,
+            ),
             reporting.totals,
             reporting.output_file,
             checks.matrices,
@@ -78,7 +86,7 @@ def _parse(fixed: Sequence[Case], case: Case) -> Case:
         return known[0]
     if obstacle := fairness.obstacle(board):
         raise ValueError(f"{obstacle}, so a right program might never finish")
-    return board.case()
+    return board.case(family=cases.ADDED)
 
 
 def _strategy() -> "SearchStrategy[Case]":

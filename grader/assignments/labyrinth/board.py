@@ -10,6 +10,7 @@ from grader.text import counted, one_line
 
 INPUT, OUTPUT = "dataset/input.data", "dataset/output.data"
 WALL, HAZARD = "#", "*"
+NO_HAZARDS, NO_ITEMS, ONE_MATRIX = ODDITIES = ("no hazards", "no items", "one matrix")
 SMALLEST = 3  # the least size with a cell that is on no border
 
 Position = tuple[int, int]  # row and column, from 0
@@ -82,10 +83,10 @@ class Board:
     def oddity(self) -> str:
         """How it is unlike any board of the course's, if it is. Some programs never end on such a board."""
         if HAZARD not in self.cells:
-            return "no hazards"
+            return NO_HAZARDS
         if not self.items:
-            return "no items"
-        return "one matrix" if self.count == 1 else ""
+            return NO_ITEMS
+        return ONE_MATRIX if self.count == 1 else ""
 
     def is_all(self, cell: str) -> bool:
         return set(self.cells) == {cell}

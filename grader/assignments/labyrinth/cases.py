@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from grader.api import Case
-from grader.assignments.labyrinth.board import HAZARD, Board, Position
+from grader.assignments.labyrinth.board import HAZARD, ODDITIES, Board, Position
 
 COURSE = "course"  # the family of the boards that are like the course's
+ADDED = "added"  # that of an instructor's own boards, which count whatever they are like
 
 
 def _board(start: Position, *matrices: str) -> Board:
@@ -80,3 +81,8 @@ def fixed_cases(*, exact: bool) -> list[Case]:
         *(board.case(name) for name, board in (ORDINARY | FORCING).items()),
         *(board.case(name, family="classic") for name, board in CLASSIC.items() if exact),
     ]
+
+
+def is_odd(case: Case) -> bool:
+    """Whether the course never used such a board, so that a program need not get to the end of it."""
+    return case.family in ODDITIES

@@ -31,6 +31,10 @@ def takes_something(game: Game, habits: Habits) -> Judgement:
         return None
     if game.reported(ITEMS) is None:
         return without_total(ITEMS, game, habits)
+    if not any(habits.reported[ITEMS]) and not game.totals.counts[ITEMS].is_sure:
+        return game.for_a_person(
+            Failure("The number that was taken for the items is always 0.", "", "no-items")
+        )
     return None if game.reported(ITEMS) and ITEMS not in habits.constants else _STANDS_STILL
 
 
@@ -63,7 +67,7 @@ def _wrong_change(before: str, after: str) -> tuple[str, str]:
 def items(game: Game, habits: Habits) -> Judgement:
     """The items reported are in the input, and are those that left the matrices"""
     final = game.final
-    if final and any(final.cells[index][0].isdigit() for index in final.faults):
+    if final and not final.is_from_log and any(final.cells[index][0].isdigit() for index in final.faults):
         return Skip("This is judged once the digits only fall, and stop at 0.")
     judgement = judge_total(ITEMS, game, habits, partial(_wrong_items, game, habits))
     if judgement is None and final and not final.is_from_log:
@@ -181,6 +185,7 @@ def _is_forced(total: str, game: Game, habits: Habits) -> Judgement:
         return None
     message = f"Every cell is a {TERRAIN.get(cell, cell)}, but your program reported {reported} {total}."
     failure = game.failure(f"no-{total}", message, hint)
-    # One that counts them on other boards may have stopped at once here, with nothing on its path.
-    is_counted = max(habits.reported[total]) > 0
-    return game.for_a_person(failure) if is_counted or not game.totals.counts[total].is_sure else failure
+    is_counted, is_sure = max(habits.reported[total]) > 0, game.totals.counts[total].is_sure
+    if total == HAZARDS and is_counted and is_sure:
+        return None  # with no item on his path, the game may be won before it starts
+    return game.for_a_person(failure) if is_counted or not is_sure else failure

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from grader.api import SKIP, Check, Failure, Judgement, Pass, Skip, Trial, check
-from grader.assignments.labyrinth.board import INPUT
-from grader.assignments.labyrinth.cases import COURSE
+from grader.assignments.labyrinth.board import INPUT, ONE_MATRIX, Board
+from grader.assignments.labyrinth.cases import COURSE, is_odd
 from grader.assignments.labyrinth.game import Game
 from grader.assignments.labyrinth.habits import Habits
 from grader.assignments.labyrinth.obstacles import find_obstacle
@@ -15,7 +15,7 @@ from grader.text import one_line
 Law = Callable[[Game, Habits], Judgement]
 
 TOO_FEW = "too few"  # the variety of a total that is lower than the matrices show
-_ONE_MATRIX_SHARE = 0.5
+NEVER_USED = "The course never used such boards, so that costs no points."
 
 
 @check(0, many=True, crashes=True)
@@ -43,23 +43,35 @@ def law(points: float, *, needs: Sequence[Check] = (), basic: bool = False) -> C
 
 def _conclude(made: Sequence[tuple[Trial, Judgement]]) -> Judgement | list[Failure]:
     found = [(trial, each) for trial, each in made if isinstance(each, Failure)]
+    usual = [each for trial, each in made if not _is_on_odd_board(trial, each)]
+    if any(each is None or isinstance(each, Pass) for each in usual):
+        # A fault that the usual boards show may be told on an odd one, which is smaller.
+        kinds = {each.kind for each in usual if isinstance(each, Failure)}
+        if found and not kinds:
+            return _at_no_cost(*found[0])
+        found = [(trial, each) for trial, each in found if each.kind in kinds]
     # The course's boards are played first, but a smaller one makes a better example.
     elsewhere = {each.kind for trial, each in found if trial.case.family != COURSE}
     failures = [t.shows(each) for t, each in found if t.case.family != COURSE or each.kind not in elsewhere]
-    if not failures:
-        return max((each for _, each in made), key=_worth_saying)
-    on_several = [each for trial, each in made if trial.reading.board.count > 1 and not trial.reading.exact]
-    is_right_on_several = any(each is None for each in on_several) and not any(
-        isinstance(each, Failure) for each in on_several
-    )
-    first = failures[0]
-    if not is_right_on_several or first.needs_review or first.trial is None:
-        return failures
+    return failures or max((each for _, each in made), key=_worth_saying)
+
+
+def _is_on_odd_board(trial: Trial, judgement: Judgement) -> bool:
+    """A program need not play an odd board. If it does play one of several matrices, the laws hold there."""
+    game: Game = trial.reading
+    if game.exact or not is_odd(trial.case):
+        return False
+    is_unplayed = isinstance(judgement, Failure) and (judgement.needs_review or bool(game.missing))
+    return game.board.count == 1 or is_unplayed
+
+
+def _at_no_cost(trial: Trial, failure: Failure) -> Pass:
+    board: Board = trial.case.data
+    oddity = ONE_MATRIX if board.count == 1 else board.oddity
     return Pass(
-        f"{first.text} This happened only on boards of one matrix, so it costs half of the points.",
-        f"{first.detail}\n\n{INPUT}:\n{first.trial.reading.board.text}",
-        share=_ONE_MATRIX_SHARE,
-        review="Broke a law only on boards of one matrix, which the course never used.",
+        failure.text,
+        f"{failure.detail}\n\n{INPUT}:\n{board.text}",
+        remark=f"Your program went wrong on some boards with {oddity}. {NEVER_USED}",
     )
 
 
@@ -86,7 +98,10 @@ def judge_total(total: str, game: Game, habits: Habits, fault: Callable[[int], F
     rivalry = f"Your program shows two counts of {total}, and the grader cannot tell which is meant."
     failure = fault(count.value)
     if failure is None or not all(map(fault, count.values)):
-        return Pass(rivalry, game.lines_read, review=rivalry) if count.rival else None
+        if count.rival is None:
+            return None
+        # If both obey the law, it does not matter which is meant.
+        return Pass(rivalry, game.lines_read, review=rivalry * all(map(fault, count.rival.values)))
     if count.rival and not all(map(fault, count.rival.values)):
         return game.for_a_person(Failure(rivalry, "Name each count by what it counts.", "rival-counts"))
     if failure.needs_review:

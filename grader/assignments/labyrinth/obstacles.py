@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from grader.api import Failure, Run, Trial
 from grader.assignments.labyrinth.board import INPUT, WALL
-from grader.assignments.labyrinth.cases import COURSE
+from grader.assignments.labyrinth.cases import COURSE, is_odd
 from grader.assignments.labyrinth.game import UNSURE, Game
 from grader.assignments.labyrinth.starting import USAGE
 from grader.assignments.labyrinth.transcript import plain_text
@@ -18,10 +18,11 @@ _OPENINGS_READ, _OPENING_BYTES, _LINES_SHOWN = 20, 3000, 15
 _FEWEST_WRONG, _MOST = 3, 0.7
 
 
-def find_obstacle(trials: Sequence[Trial]) -> Failure | None:
-    if not any(map(_went_wrong, trials)) and not any(map(_takes_too_much, trials)):
+def find_obstacle(played: Sequence[Trial]) -> Failure | None:
+    trials = [trial for trial in played if not is_odd(trial.case)]
+    if not any(map(_went_wrong, trials)) and not any(map(_takes_too_much, played)):
         return None
-    return _menu(trials) or _own_board(trials) or _never_ends(trials) or _one_size(trials)
+    return _menu(trials) or _own_board(played) or _never_ends(trials) or _one_size(trials)
 
 
 def was_asleep(run: Run) -> bool:
@@ -67,9 +68,7 @@ def _never_ends(trials: Sequence[Trial]) -> Failure | None:
 def _one_size(trials: Sequence[Trial]) -> Failure | None:
     for board in (trial.case.data for trial in trials if trial.case.family == COURSE):
         alike = [t for t in trials if (t.case.data.size, t.case.data.count) == (board.size, board.count)]
-        smaller = [
-            trial for trial in trials if trial.case.data.size < board.size and not trial.case.data.oddity
-        ]
+        smaller = [trial for trial in trials if trial.case.data.size < board.size]
         wrong = [trial for trial in smaller if _went_wrong(trial)]
         if len(wrong) >= max(_FEWEST_WRONG, _MOST * len(smaller)) and not any(map(_went_wrong, alike)):
             message = (

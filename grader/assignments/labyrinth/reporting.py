@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.api import SKIP, Failure, Judgement, Pass, Skip, Trial, check
+from grader.api import SKIP, Failure, Judgement, Options, Pass, Skip, Trial
 from grader.assignments.labyrinth import starting
-from grader.assignments.labyrinth.board import OUTPUT
+from grader.assignments.labyrinth.board import INPUT, OUTPUT
+from grader.assignments.labyrinth.cases import is_odd
 from grader.assignments.labyrinth.game import UNSURE, Game
 from grader.assignments.labyrinth.habits import Habits
-from grader.assignments.labyrinth.judging import law
+from grader.assignments.labyrinth.judging import NEVER_USED, law
 from grader.assignments.labyrinth.obstacles import find_obstacle, long_wait, was_asleep
+from grader.assignments.labyrinth.vocabulary import ITEMS
 from grader.text import one_line
 
 NO_MATRICES = (
@@ -27,24 +29,35 @@ _EXAMPLES = {
 }
 
 
-@check(10, basic=True, many=True, crashes=True)
-def runs(trials: Sequence[Trial]) -> list[Failure]:
-    """It finishes without an error, inside the limits"""
+def runs(options: Options, trials: Sequence[Trial]) -> Judgement | list[Failure]:
     if obstacle := find_obstacle(trials):
         return [obstacle]
+    # The exercise leaves the exit status open, so it does not matter once the totals are out.
+    bad = [t for t in trials if t.crash and not (t.answered and t.crash.variety.startswith("status"))]
+    charged = [trial for trial in bad if options.exact or not is_odd(trial.case)]
+    if bad and not charged:
+        return _ends_badly_on_odd_boards(bad)
     failures = [
-        long_wait(trial)
-        if was_asleep(trial.run)
-        else trial.shows(starting.explain_crash(trial.case, trial.crash))
-        for trial in trials
-        # The exercise leaves the exit status open, so it does not matter once the totals are out.
-        if trial.crash and not (trial.answered and trial.crash.variety.startswith("status"))
+        long_wait(trial) if was_asleep(trial.run) else trial.shows(starting.explain_crash(trial.case, crash))
+        for trial in charged
+        if (crash := trial.crash)
     ]
     if len(trials) == 1 or any(trial.answered for trial in trials):
         return failures
     reason = "No game was finished, so no law was judged. The program may need an input of its own."
     listed = [replace(each, review=reason, variety=UNSURE) for each in failures]
     return failures if any(each.cause == "syntax-error" for each in failures) else listed
+
+
+def _ends_badly_on_odd_boards(trials: Sequence[Trial]) -> Pass:
+    kinds = " or ".join(sorted({trial.case.family for trial in trials}))
+    smallest = min(trials, key=lambda trial: trial.case.bulk)
+    assert smallest.crash
+    return Pass(
+        smallest.crash.text,
+        f"{INPUT}:\n{smallest.case.data.text}",
+        remark=f"Your program did not finish some boards with {kinds}. {NEVER_USED}",
+    )
 
 
 @law(5)
@@ -64,8 +77,10 @@ def totals(game: Game, habits: Habits) -> Judgement:
         return failure
     reason = f"Some games show no total of {' or '.join(game.missing)}."
     if len(game.missing) == 1 and habits.is_ever_complete:  # perhaps "he met no hazard"
-        return Pass(reason, failure.detail, review=reason)
-    return replace(failure, cause="totals-missing", variety="", needs_review=False, review=reason)
+        return Pass(reason, failure.detail)
+    # Most laws rest on the items, so a slip in reading those would cost most of the mark.
+    review = reason if ITEMS in game.missing or len(game.missing) > 1 else ""
+    return replace(failure, cause="totals-missing", variety="", needs_review=False, review=review)
 
 
 @law(5, basic=True)
@@ -85,4 +100,4 @@ def without_matrices(game: Game, habits: Habits) -> Judgement:
         return game.for_a_person(Failure(f"No matrices were found in {OUTPUT}.", hint, "matrices-not-found"))
     if not habits.reported:
         return game.for_a_person(Failure("Neither totals nor matrices were found.", cause="totals-not-found"))
-    return Skip(NO_MATRICES, excused=True, review="No final matrices were found, so less was checked.")
+    return Skip(NO_MATRICES, excused=True)

@@ -1,9 +1,12 @@
+from functools import cache
+
 import pytest
 
 from grader.api import Pass, Program, Run, Tree
 from grader.assignments.labyrinth.board import OUTPUT, Board
+from grader.assignments.labyrinth.cases import ADDED
 from grader.assignments.labyrinth.obstacles import was_asleep
-from grader.judge.verdicts import judge_run
+from grader.judge.verdicts import judge_run, remarks, share_of
 from grader.sandbox.facts import CUT_MARK
 from grader.toolchains.endings import bad_ending
 from grader.toolchains.python import Python
@@ -17,7 +20,7 @@ def causes(board, final, *, outcome="Outcome: won", items=0, hazards=0, unvisite
     printed = f"{outcome}\nSteps: 0\nItems: {items}\nHazards: {hazards}\nCells visited: 0\n"
     printed += f"Cells not visited: {unvisited}\n"
     run = Run(stdout=printed.encode(), files={OUTPUT: final.replace("/", "\n").encode()}, **ending)
-    the_plan, case = plan(), board.case()
+    the_plan, case = plan(), board.case(family=ADDED)
     crash = bad_ending(Python(Program("main.py"), Tree({})), case, run, the_plan.settings.limits)
     trial = judge_run(the_plan.assignment, case, run, crash)
     found = {check.id: the_plan.judge.failures(check, [trial]) for check in the_plan.assignment.checks}
@@ -111,3 +114,63 @@ def test_words_that_end_every_game_are_no_death():
 def test_a_loop_that_prints_for_ever_is_not_taken_for_a_sleep():
     assert was_asleep(Run(stdout=b"Step 1\n", limit="wall-limit"))
     assert not was_asleep(Run(stdout=b"Step 1" + CUT_MARK + b"\nStep 99999\n", limit="wall-limit"))
+
+
+HANG, CRASH = Run(limit="cpu-limit"), Run(exit_code=-11)
+SLEEP, GIVES_UP = Run(stdout=b"Step 1\n", limit="wall-limit"), Run(stdout=b"Nothing to do\n")
+
+
+@cache
+def _plan(match):
+    return plan(match=match)
+
+
+def one_step(board, extra_items=0):
+    """A lawful game, with no final matrices."""
+    items, hazards = min(board.items, board.size) + extra_items, min(board.cells.count("*"), board.size)
+    return Run(stdout=f"Steps: 9\nItems: {items}\nHazards: {hazards}\nUnexplored: 0\n".encode())
+
+
+def played(run_on, match="any"):
+    """On the fixed boards: the checks that lose points, those that wait, the reasons listed, the remarks."""
+    the_plan, language = _plan(match), Python(Program("main.py"), Tree({}))
+    runs = [(case, run_on(case.data) or one_step(case.data)) for case in the_plan.cases]
+    trials = [
+        judge_run(the_plan.assignment, case, run, bad_ending(language, case, run, the_plan.settings.limits))
+        for case, run in runs
+    ]
+    found = the_plan.judge.verdicts(trials, {"builds": Pass()})
+    shares = {check: share_of(each) for check, each in found.items() if the_plan.points[check]}
+    lost = {check for check, share in shares.items() if not isinstance(share, str) and share < 1}
+    waiting = {check for check, share in shares.items() if share == "unjudged"}
+    return lost, waiting, {each.review for each in found.values()} - {""}, remarks(trials, found)
+
+
+@pytest.mark.parametrize("run", [HANG, CRASH, SLEEP, GIVES_UP])
+@pytest.mark.parametrize("oddity", ["one matrix", "no hazards", "no items"])
+def test_trouble_on_boards_that_the_course_never_used_is_a_remark(oddity, run):
+    lost, waiting, listed, (remark,) = played(lambda board: run if board.oddity == oddity else None)
+    assert lost == waiting == listed == set()
+    assert "costs no points" in remark
+
+
+def test_trouble_on_other_boards_still_costs():
+    assert played(lambda board: CRASH if board.count in (1, 5) else None)[:3] == ({"runs"}, set(), set())
+    assert "runs" in played(lambda board: CRASH if board.count == 1 else None, match="exact")[0]
+
+
+def test_a_game_that_is_played_on_several_matrices_obeys_the_laws_though_they_hold_no_items():
+    assert played(lambda board: one_step(board, extra_items=not board.items))[0] == {"items"}
+
+
+@pytest.mark.parametrize(
+    "is_quick", [lambda board: False, lambda board: not board.items, lambda board: board.size == 3]
+)
+def test_a_sleeper_loses_nothing_whichever_games_it_finishes(is_quick):
+    def run_on(board):
+        took_nothing = Run(stdout=b"Steps: 1\nItems: 0\nHazards: 0\nUnexplored: 1\n")
+        return took_nothing if is_quick(board) and len(set(board.cells)) > 1 else SLEEP
+
+    lost, waiting, _, _ = played(run_on)
+    assert not lost
+    assert waiting >= {"runs", "items", "hazards", "unvisited", "takes-items", "meets-hazards"}

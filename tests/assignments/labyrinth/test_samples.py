@@ -20,7 +20,7 @@ def test_a_sample_gets_its_verdict_from_the_fixed_boards_alone(name):
     verdict = name.partition("/")[0]
     result = graded(sample(name), cpu_limit=2 if "never-ends" in name else 10, budget=10)
     if verdict == "right":
-        assert (result.status, result.score) == ("graded", 100)
+        assert (result.status, result.score, result.review) == ("graded", 100, ())
     elif verdict == "needs-review":
         assert (result.status, result.score) == ("needs-review", None)
     else:
@@ -82,10 +82,10 @@ def test_a_program_that_always_crashes_is_listed():
     assert "No game was finished" in result.review[0]
 
 
-def test_only_a_mark_without_matrices_is_listed_and_the_lines_read_are_shown():
-    assert graded(sample("right/report-file")).review == ()
+def test_a_mark_without_matrices_is_not_listed_and_the_lines_read_are_shown():
     result = graded(sample("right/totals-only"))
-    assert result.review == ("No final matrices were found, so less was checked.",)
+    assert result.review == ()
+    assert "No final matrices" in next(c.message for c in result.checks if c.id == "matrices")
     assert "from: Intens consumidos -> " in next(c.detail for c in result.checks if c.id == "totals")
 
 
@@ -94,10 +94,11 @@ def test_constants_earn_no_more_than_standing_still():
     assert graded(constants).score <= graded(sample(COPYCAT)).score == 25
 
 
-def test_a_fault_on_boards_of_one_matrix_alone_costs_half():
+def test_a_fault_on_boards_of_one_matrix_alone_is_a_remark():
     program = sample("right/unseeded-python")["main.py"].replace("{items}", "{items + 99 * (count == 1)}")
     result = graded({"main.py": program})
-    assert (result.score, len(result.review)) == (92.5, 1)
+    assert (result.score, result.review) == (100, ())
+    assert "went wrong on some boards with one matrix" in result.notes[0]
 
 
 def test_exact_matching_still_needs_the_fifth_total():
@@ -168,7 +169,7 @@ def test_fuzzing_finds_no_fault_in_a_walk_of_ones_own(tmp_path):
 def test_a_program_that_crashes_or_hangs_is_not_said_to_wait_for_input():
     program = "import os\nwhile '9' in open('dataset/input.data').read(): pass\nos.abort()\n"
     the_plan = plan(cpu_limit=0.3)
-    with_nines = {"9" in case.data.text: case for case in the_plan.cases}
+    with_nines = {"9" in case.data.text: case for case in the_plan.cases if not case.data.oddity}
     result = grade_submission(replace(the_plan, cases=[*with_nines.values()]), tree({"main.py": program}))
     messages = {check.id: check.message for check in result.checks}
     assert messages["runs"] == "No game was finished: some crashed, and some hit a limit."
