@@ -5,24 +5,35 @@ import resource
 from grader.errors import MachineError
 from grader.sandbox.facts import MEGABYTE, Limits
 from grader.sandbox.inside.confine import OPEN_FILES, SPARE_ADDRESS_SPACE_MB
-from grader.sandbox.inside.inherited import STACK_BYTES
+from grader.text import counted
+
+_USUAL_STACK_MB = 8  # what Linux and macOS give
+
+
+def stack_bytes(limits: Limits, stack_mb: int) -> int:
+    """The value for RLIMIT_STACK."""
+    if stack_mb >= limits.memory_mb:
+        # Usually "unlimited". With a huge number, the C library would reserve as much for each thread.
+        return resource.getrlimit(resource.RLIMIT_STACK)[1]
+    return (stack_mb or _USUAL_STACK_MB) * MEGABYTE
 
 
 def require_room(limits: Limits, stack_mb: int) -> None:
     """Refuse to run programs if one could fail at a limit that is not the assignment's."""
     addresses = (limits.memory_mb + SPARE_ADDRESS_SPACE_MB) * MEGABYTE
+    stack = (min(stack_mb, limits.memory_mb) or _USUAL_STACK_MB) * MEGABYTE
     for kind, name, flag, needed, unit in (
-        (resource.RLIMIT_STACK, "stack", "-s", stack_mb * MEGABYTE or STACK_BYTES, "bytes"),
-        (resource.RLIMIT_AS, "address space", "-v", addresses, "bytes"),
-        (resource.RLIMIT_DATA, "data", "-d", addresses, "bytes"),
-        (resource.RLIMIT_FSIZE, "file size", "-f", limits.disk_mb * MEGABYTE, "bytes"),
-        (resource.RLIMIT_CPU, "CPU time", "-t", int(limits.cpu_seconds) + 2, "seconds"),
-        (resource.RLIMIT_NOFILE, "open files", "-n", OPEN_FILES, "files"),
-        (resource.RLIMIT_NPROC, "processes", "-u", limits.processes, "processes"),
+        (resource.RLIMIT_STACK, "stack", "-s", stack, ("byte",)),
+        (resource.RLIMIT_AS, "address space", "-v", addresses, ("byte",)),
+        (resource.RLIMIT_DATA, "data", "-d", addresses, ("byte",)),
+        (resource.RLIMIT_FSIZE, "file size", "-f", limits.disk_mb * MEGABYTE, ("byte",)),
+        (resource.RLIMIT_CPU, "CPU time", "-t", int(limits.cpu_seconds) + 2, ("second",)),
+        (resource.RLIMIT_NOFILE, "open files", "-n", OPEN_FILES, ("file",)),
+        (resource.RLIMIT_NPROC, "processes", "-u", limits.processes, ("process", "processes")),
     ):
         ceiling = resource.getrlimit(kind)[1]
         if ceiling != resource.RLIM_INFINITY and ceiling < needed:
             raise MachineError(
-                f"This shell's hard limit on {name} (ulimit -H {flag}) is {ceiling:,} {unit}, and programs "
-                f"need {needed:,}. Run the grader from a shell without that limit."
+                f"This shell's hard limit on {name} (ulimit -H {flag}) is {counted(ceiling, *unit)}, "
+                f"and programs need {needed:,}. Run the grader from a shell without that limit."
             )

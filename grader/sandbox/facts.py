@@ -11,6 +11,7 @@ from grader.storage import digest
 
 MEGABYTE = 2**20
 USUAL_HASH_SEED = 0
+RUNTIME_FOLDER = "{runtime}"
 CUT_MARK = b"\n[... cut by the grader ...]\n"
 
 Backend = Literal["bubblewrap", "landlock", "none"]
@@ -45,7 +46,9 @@ class Needs:
     environment: tuple[tuple[str, str], ...] = ()
     reserves_addresses: bool = False  # far more than it ever fills
     reads_own_process: bool = False  # /proc/self/maps, environ, cmdline and stat
-    stack_mb: int = 0  # where the usual stack is too small
+    stack_mb: int = 0  # where the usual stack is too small; the memory limit or more means no other limit
+    # Files to put in a folder that programs can read. In `environment`, RUNTIME_FOLDER stands for its path.
+    files: tuple[tuple[str, str], ...] = ()
 
     def __or__(self, other: "Needs") -> "Needs":
         return Needs(
@@ -55,6 +58,7 @@ class Needs:
             self.reserves_addresses or other.reserves_addresses,
             self.reads_own_process or other.reads_own_process,
             max(self.stack_mb, other.stack_mb),
+            self.files + other.files,
         )
 
 
@@ -86,6 +90,7 @@ class Command:
     files: Mapping[str, bytes] = field(default_factory=dict)  # laid in `folder` for this run alone
     hash_seed: int = USUAL_HASH_SEED
     warm: bool = False  # a fork of the waiting interpreter may stand in for a fresh one
+    line_by_line: bool = False  # each line of `stdin` arrives when the program waits for it, as at a terminal
 
 
 @dataclass(frozen=True)
@@ -115,6 +120,7 @@ class Run:
     not_files: tuple[str, ...] = ()  # new links, pipes and folders, which are never opened
     seconds: float = 0  # on a CPU or asleep; waiting for a CPU is left out
     source: bytes = field(default=b"", repr=False)  # the program's own file, which tells its prompts
+    links: tuple[tuple[str, str], ...] = ()  # the links among `not_files`, and their ends in the tree, if any
 
     @property
     def finished(self) -> bool:

@@ -12,9 +12,9 @@ from grader.errors import InputError
 
 OLDEST = (3, 9)
 _DESCRIBE = """
-import json, site, sys
+import importlib.util, json, site, sys
 print(json.dumps([sys.executable, sys.version, sys.version_info[:2], [sys.prefix, sys.base_prefix],
-                  site.getsitepackages()]))
+                  site.getsitepackages(), bool(importlib.util.find_spec("pip"))]))
 """
 
 
@@ -24,6 +24,7 @@ class Interpreter:
     version: str
     prefixes: tuple[Path, ...]
     packages: tuple[Path, ...]  # none: the standard library alone
+    has_pip: bool = False
 
     def install(self, folder: Path) -> Path:
         """The executable to run. Without packages, it is that of an empty virtual environment in `folder`."""
@@ -44,9 +45,14 @@ class Interpreter:
         return python
 
     @property
+    def release(self) -> str:
+        """Such as 3.9."""
+        return ".".join(self.version.split(".")[:2])
+
+    @property
     def prefers_forkserver(self) -> bool:
         """For `multiprocessing`, as Python does from 3.14 on."""
-        return tuple(map(int, self.version.split(".")[:2])) >= (3, 14)
+        return tuple(map(int, self.release.split("."))) >= (3, 14)
 
     def identity(self) -> str:
         """Changes when the interpreter does, or a package is added, removed or upgraded."""
@@ -61,9 +67,11 @@ def find_interpreter(python: Path | None) -> Interpreter:
         return Interpreter(executable, sys.version, (Path(sys.base_prefix),), ())
     try:
         answer = subprocess.run([python, "-I", "-c", _DESCRIBE], capture_output=True, check=True, timeout=60)
-        executable, version, number, prefixes, packages = json.loads(answer.stdout.splitlines()[-1])
+        executable, version, number, prefixes, packages, has_pip = json.loads(answer.stdout.splitlines()[-1])
     except (OSError, subprocess.SubprocessError, ValueError, IndexError):
         raise InputError(f"--python: {python} is not a Python 3 interpreter that can be run.") from None
     if tuple(number) < OLDEST:
         raise InputError(f"--python: {python} is older than Python {OLDEST[0]}.{OLDEST[1]}.")
-    return Interpreter(Path(executable), version, tuple(map(Path, prefixes)), tuple(map(Path, packages)))
+    return Interpreter(
+        Path(executable), version, tuple(map(Path, prefixes)), tuple(map(Path, packages)), has_pip
+    )

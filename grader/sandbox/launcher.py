@@ -15,13 +15,14 @@ from typing import Any
 
 from grader.errors import MachineError
 from grader.sandbox import seccomp, syscalls
-from grader.sandbox.ceilings import require_room
+from grader.sandbox.ceilings import require_room, stack_bytes
 from grader.sandbox.facts import MEGABYTE, Command, Isolation, LauncherError, Limits, Run
 from grader.sandbox.file_calls import Rules
 from grader.sandbox.gatekeeper import Gatekeeper
 from grader.sandbox.inside import kernel
 from grader.sandbox.meter import TICK, Meter
 from grader.sandbox.streams import Capture, Pipes
+from grader.sandbox.typist import Typist
 from grader.sandbox.view import bubblewrap_command, view_for
 from grader.sandbox.workspace import Workspace
 
@@ -81,7 +82,8 @@ class Launcher:
     def run(self, command: Command, stdout: Capture, stderr: Capture) -> Run:
         assert self._pid is not None
         meter = Meter(self._pid, self._limits, self._workspace)
-        with closing(Pipes(command.stdin, stdout, stderr, self._workspace.owner)) as pipes:
+        typist = Typist(command.stdin, meter) if command.line_by_line else None
+        with closing(Pipes(command.stdin, stdout, stderr, self._workspace.owner, typist)) as pipes:
             self._send(command, pipes.theirs)
             self._watch(meter, pipes)
             status, microseconds, peak_kb, strays = map(int, self._receive().split())
@@ -117,7 +119,7 @@ class Launcher:
         settings: dict[str, Any] = {"backend": backend, "seccomp": None, **vars(limits)}
         needs = self._isolation.needs
         settings["reserves_addresses"] = needs.reserves_addresses
-        settings["stack_mb"] = needs.stack_mb
+        settings["stack_bytes"] = stack_bytes(limits, needs.stack_mb)
         if backend != "none" and syscalls.SUPPORTED:
             is_landlock = backend == "landlock"
             questions = seccomp.questions(
@@ -186,7 +188,7 @@ class Launcher:
         for descriptor in (self._control.fileno(), *pipes.captures, *listener):
             poll.register(descriptor, select.POLLIN)
         while True:
-            # Input that did not fit the pipe is topped up at each turn, so the turns come quickly.
+            # Input that is still to be sent is topped up at each turn, so the turns come quickly.
             for descriptor, event in poll.poll(1 if pipes.feed() else TICK * 1000):
                 if descriptor == self._control.fileno():
                     return
@@ -198,7 +200,7 @@ class Launcher:
                     poll.unregister(descriptor)  # no caller is left, and older kernels would block on it
             printed = sum(capture.total for capture in pipes.captures.values())
             meter.exceed("output-limit", printed > self._limits.output_mb * MEGABYTE)
-            meter.tick()
+            meter.tick(waits_for_us=pipes.awaits_typist)
             if meter.limit:
                 meter.kill()
 

@@ -31,8 +31,8 @@ class Meter:
         self._workspace = workspace
         self._started = self._last_tick = time.monotonic()
         self._cpu_seen: dict[int, float] = {}
-        self._cpu = self._asleep = 0.0
-        self._admitted = 1
+        self.cpu_seconds = self._asleep = 0.0
+        self.admitted = 1  # processes and threads, in all
         self._was_over_memory = False
 
     def exceed(self, limit: Limit, condition: bool) -> None:
@@ -49,11 +49,11 @@ class Meter:
             return []
 
     def admit_process(self) -> bool:
-        self._admitted += 1
-        if self._admitted > self._limits.processes:
-            alive = sum(len(_threads(process.pid)) for process in self.processes())
+        self.admitted += 1
+        if self.admitted > self._limits.processes:
+            alive = sum(len(threads_of(process.pid)) for process in self.processes())
             self.exceed("process-limit", alive >= self._limits.processes)
-            self.exceed("process-limit", self._admitted > _MOST_PROCESSES_EVER)
+            self.exceed("process-limit", self.admitted > _MOST_PROCESSES_EVER)
         return self.limit is None
 
     def owns(self, target: int) -> bool:
@@ -62,7 +62,7 @@ class Meter:
             return True
         for process in self.processes():
             with suppress(ProcessLookupError):
-                if str(target) in _threads(process.pid) or -target == os.getpgid(process.pid):
+                if str(target) in threads_of(process.pid) or -target == os.getpgid(process.pid):
                     return True
         if target != -1:
             os.kill(target, 0)  # "no such process" is the answer that a program expects for a reaped child
@@ -75,13 +75,13 @@ class Meter:
             with suppress(psutil.Error):
                 process.kill()
 
-    def tick(self) -> None:
+    def tick(self, *, waits_for_us: bool = False) -> None:
         now = time.monotonic()
         if now - self._last_tick < TICK:
             return
         processes = self.processes()
         # Count only time asleep or computing, so that a busy or suspended machine costs the student nothing.
-        if not any(_wants_cpu(process.pid) for process in processes):
+        if not waits_for_us and not any(_wants_cpu(process.pid) for process in processes):
             self._asleep += min(now - self._last_tick, 3 * TICK)
         self._last_tick = now
         self._measure(processes)
@@ -89,10 +89,10 @@ class Meter:
             raise MachineError("The machine is too busy: a program got almost no CPU time.")
 
     def ending(self, exit_code: int, cpu_seconds: float = 0, peak_bytes: int = 0) -> Run:
-        self._cpu = max(self._cpu, cpu_seconds)
-        self.exceed("cpu-limit", self._cpu > self._limits.cpu_seconds)
+        self.cpu_seconds = max(self.cpu_seconds, cpu_seconds)
+        self.exceed("cpu-limit", self.cpu_seconds > self._limits.cpu_seconds)
         self.exceed("memory-limit", peak_bytes > self._limits.memory_mb * MEGABYTE)
-        return Run(exit_code, limit=self.limit, seconds=self._cpu + self._asleep)
+        return Run(exit_code, limit=self.limit, seconds=self.cpu_seconds + self._asleep)
 
     def _measure(self, processes: "list[Process]") -> None:
         import psutil
@@ -106,15 +106,15 @@ class Meter:
                 with_reaped += times.user + times.system + times.children_user + times.children_system
                 memory += process.memory_info().rss + _page_tables(process.pid)
                 threads += process.num_threads()
-        self._cpu = max(self._cpu, with_reaped, sum(self._cpu_seen.values()))
+        self.cpu_seconds = max(self.cpu_seconds, with_reaped, sum(self._cpu_seen.values()))
         limits = self._limits
         self.exceed("process-limit", threads > limits.processes)
         self.exceed("memory-limit", self._is_over_memory(processes, memory))
         with acting_as(self._workspace.owner):
             deleted = _deleted_bytes(processes)
         self.exceed("disk-limit", self._workspace.is_over(limits.disk_mb * MEGABYTE - deleted))
-        self.exceed("cpu-limit", self._cpu > limits.cpu_seconds)
-        self.exceed("wall-limit", self._cpu + self._asleep > limits.wall_seconds)
+        self.exceed("cpu-limit", self.cpu_seconds > limits.cpu_seconds)
+        self.exceed("wall-limit", self.cpu_seconds + self._asleep > limits.wall_seconds)
 
     def _is_over_memory(self, processes: "list[Process]", resident: int) -> bool:
         """`resident` counts a page once for each process that shares it."""
@@ -129,7 +129,7 @@ class Meter:
         return was_over and self._was_over_memory
 
 
-def _threads(pid: int) -> list[str]:
+def threads_of(pid: int) -> list[str]:
     try:
         return os.listdir(f"/proc/{pid}/task")
     except OSError:
@@ -149,7 +149,7 @@ def _wants_cpu(pid: int) -> bool:
 
         with suppress(psutil.Error):
             return psutil.MACOS and psutil.Process(pid).status() == psutil.STATUS_RUNNING
-    for thread in _threads(pid):
+    for thread in threads_of(pid):
         with suppress(OSError):
             if Path(f"/proc/{pid}/task/{thread}/stat").read_bytes().rpartition(b") ")[2].startswith(b"R"):
                 return True

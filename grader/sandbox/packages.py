@@ -8,6 +8,7 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
@@ -110,14 +111,11 @@ def _make(library: Path, fill: Callable[[Path], None]) -> None:
 
 
 def _pip_install(requirements: tuple[str, ...], interpreter: Interpreter, target: Path) -> None:
-    # -P keeps a student's pip.py, in the folder where we were started, from being run.
-    pip = [sys.executable, "-P", "-m", "pip"]
-    if interpreter.version != sys.version:
-        pip += ["--python", str(interpreter.executable)]
-    options = ["--quiet", "--no-input", "--disable-pip-version-check", "--root-user-action=ignore"]
-    command = [*pip, "install", *options, "--no-user", "--target", str(target), "--", *requirements]
+    options = ["--quiet", "--no-input", "--disable-pip-version-check", "--no-user", "--target", str(target)]
+    command = [*_pip_for(interpreter), "install", *options, "--", *requirements]
+    environment = {**os.environ, "PIP_ROOT_USER_ACTION": "ignore"}  # an old pip would refuse the option
     try:
-        subprocess.run(command, capture_output=True, check=True, timeout=_PIP_SECONDS)
+        subprocess.run(command, capture_output=True, check=True, timeout=_PIP_SECONDS, env=environment)
     except subprocess.SubprocessError as error:
         said = (getattr(error, "stderr", None) or b"It did not finish.").decode(errors="replace")
         last_words = printable("\n".join(said.strip().splitlines()[-_LINES_SHOWN:]))
@@ -125,6 +123,26 @@ def _pip_install(requirements: tuple[str, ...], interpreter: Interpreter, target
             f"Nobody was graded, because pip could not install {', '.join(requirements)}. "
             f"Check the names, and that pip works here and can reach its index. It said:\n{last_words}"
         ) from None
+
+
+def _pip_for(interpreter: Interpreter) -> list[str]:
+    """-P and -I keep a student's pip.py, in the folder where we were started, from being run."""
+    from importlib.metadata import PackageNotFoundError, metadata  # slow to import
+
+    from packaging.specifiers import SpecifierSet
+
+    ours, theirs = [sys.executable, "-P", "-m", "pip"], str(interpreter.executable)
+    if interpreter.version == sys.version:
+        return ours
+    with suppress(PackageNotFoundError):
+        if interpreter.release in SpecifierSet(metadata("pip")["Requires-Python"]):
+            return [*ours, "--python", theirs]
+    if not interpreter.has_pip:
+        raise MachineError(
+            f"Nobody was graded: the grader has no pip that supports Python {interpreter.release}, and "
+            f"{theirs} has no pip of its own. Install one with `{theirs} -m ensurepip`."
+        )
+    return [theirs, "-I", "-m", "pip"]
 
 
 @cache

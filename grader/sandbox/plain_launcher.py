@@ -5,7 +5,8 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from threading import Thread
 from typing import IO
@@ -16,6 +17,7 @@ from grader.sandbox.streams import Capture
 from grader.sandbox.workspace import Workspace
 
 _NOT_FOUND = 127
+_QUIET_SECONDS, _MOST_PAUSES = 0.05, 40
 
 
 def run_plainly(
@@ -41,9 +43,10 @@ def run_plainly(
         stderr.add(f"{command.argv[0]}: {error.strerror}\n".encode())
         return Run(_NOT_FOUND)
     meter = Meter(process.pid, limits, workspace, with_root=True)
+    pieces = _line_by_line(command.stdin, meter) if command.line_by_line else [command.stdin]
     waiter = Thread(target=process.wait, daemon=True)
     copiers = [
-        Thread(target=_write, args=(process.stdin, command.stdin), daemon=True),
+        Thread(target=_write, args=(process.stdin, pieces), daemon=True),
         Thread(target=_read, args=(process.stdout, stdout), daemon=True),
         Thread(target=_read, args=(process.stderr, stderr), daemon=True),
     ]
@@ -53,7 +56,7 @@ def run_plainly(
         while waiter.is_alive() and not meter.limit:
             waiter.join(TICK)
             meter.exceed("output-limit", stdout.total + stderr.total > limits.output_mb * MEGABYTE)
-            meter.tick()
+            meter.tick(waits_for_us=command.line_by_line and copiers[0].is_alive())
     finally:
         if waiter.is_alive():
             meter.kill()
@@ -65,11 +68,26 @@ def run_plainly(
     return meter.ending(process.wait())
 
 
-def _write(pipe: IO[bytes], data: bytes) -> None:
+def _line_by_line(text: bytes, meter: Meter) -> Iterator[bytes]:
+    """These systems do not tell what a program has read, so each line waits until it stops computing."""
+    import psutil
+
+    for line in io.BytesIO(text):
+        yield line
+        before = None
+        with suppress(psutil.Error):
+            for _ in range(_MOST_PAUSES):
+                if before == (before := [process.cpu_times() for process in meter.processes()]):
+                    break
+                time.sleep(_QUIET_SECONDS)
+
+
+def _write(pipe: IO[bytes], pieces: Iterable[bytes]) -> None:
     with suppress(OSError), pipe:
-        rest = memoryview(data)
-        while rest:
-            rest = rest[pipe.write(rest) :]
+        for piece in pieces:
+            rest = memoryview(piece)
+            while rest:
+                rest = rest[pipe.write(rest) :]
 
 
 def _read(pipe: IO[bytes], capture: Capture) -> None:

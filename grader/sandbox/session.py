@@ -11,7 +11,17 @@ from functools import partial
 from pathlib import Path
 
 from grader.errors import InputError, MachineError
-from grader.sandbox.facts import MEGABYTE, USUAL_HASH_SEED, Command, Isolation, Limit, Limits, Needs, Run
+from grader.sandbox.facts import (
+    MEGABYTE,
+    RUNTIME_FOLDER,
+    USUAL_HASH_SEED,
+    Command,
+    Isolation,
+    Limit,
+    Limits,
+    Needs,
+    Run,
+)
 from grader.sandbox.interpreter import find_interpreter
 from grader.sandbox.packages import package_folders
 from grader.sandbox.plain_launcher import run_plainly
@@ -61,6 +71,7 @@ class Sandbox:
             executable=frozenset(changes.executable),
             not_files=tuple(changes.not_files),
             seconds=ending.seconds,
+            links=tuple(sorted(changes.links.items())),
         )
 
 
@@ -72,7 +83,7 @@ def open_sandbox(tree: Tree, limits: Limits, isolation: Isolation) -> Iterator[S
         runtime.mkdir()
         python = find_interpreter(isolation.python).install(runtime)
         workspace = Workspace(folder / "work", tree, owner)
-        environment = _environment(python, workspace, isolation)
+        environment = _environment(python, workspace, isolation) | _provide(isolation.needs, runtime)
         if sys.platform == "linux":
             from grader.sandbox.launcher import Launcher
 
@@ -112,11 +123,17 @@ def _environment(python: Path, workspace: Workspace, isolation: Isolation) -> di
         "PYTHONDONTWRITEBYTECODE": "1",
         "OMP_NUM_THREADS": "1",  # numerical libraries would start a thread a core, and pass the process limit
         **dict.fromkeys(("HOME", "TMPDIR"), str(workspace.temporary)),
-        **dict(isolation.needs.environment),
     }
     if os.name == "nt":
         environment["SYSTEMROOT"] = os.environ["SYSTEMROOT"]
     return environment
+
+
+def _provide(needs: Needs, runtime: Path) -> dict[str, str]:
+    """Write the files that a language needs, and give its environment variables."""
+    for name, text in needs.files:
+        (runtime / name).write_text(text, encoding="utf-8")
+    return {name: value.replace(RUNTIME_FOLDER, runtime.as_posix()) for name, value in needs.environment}
 
 
 def _avoid_forkserver(folder: Path, environment: dict[str, str]) -> None:

@@ -24,6 +24,7 @@ class Changes:
     files: dict[str, bytes] = field(default_factory=dict)
     executable: set[str] = field(default_factory=set)
     not_files: list[str] = field(default_factory=list)
+    links: dict[str, str] = field(default_factory=dict)
 
 
 class Workspace:
@@ -81,6 +82,8 @@ class Workspace:
             path, facts = written[name]
             if not stat.S_ISREG(facts.st_mode):
                 changes.not_files.append(name)
+                if stat.S_ISLNK(facts.st_mode):
+                    changes.links[name] = self._end_of_link(path, start)
                 continue
             changes.files[name] = _read(path, facts, keep)
             keep = max(0, keep - facts.st_size)
@@ -89,6 +92,14 @@ class Workspace:
         changes.not_files.sort()
         self._restore(stamps)
         return changes
+
+    def _end_of_link(self, link: str, start: str) -> str:
+        """From the starting folder. Empty unless it leads to something in the repository."""
+        with suppress(OSError, RecursionError):  # a loop, or a very long chain
+            end = os.path.realpath(link, strict=True)
+            if end.startswith(os.path.join(os.path.realpath(self.repository), "")):
+                return _relative(end, os.path.join(os.path.realpath(start), ""))
+        return ""
 
     def _scan(self) -> Iterator[tuple[str, os.stat_result]]:
         waiting = [str(self.root)]

@@ -109,19 +109,22 @@ def _failure(language: Language, isolation: Isolation, run: Run, log: BuildLog) 
 
 def _with_products(sources: Tree, program: Program, run: Run) -> Tree:
     made = {_rooted(program, name): content for name, content in run.files.items()}
-    folders = {parent for path in made for parent in _parents(path)}
+    linked = {_rooted(program, name): end and _rooted(program, end) for name, end in run.links}
+    new = made.keys() | linked.keys()
+    folders = {parent for path in new for parent in _parents(path)}
 
     def survives(path: str) -> bool:
         # The build may have replaced a file or a link by a folder, or the other way about.
-        return path not in made and path not in folders and made.keys().isdisjoint(_parents(path))
+        return path not in new and path not in folders and new.isdisjoint(_parents(path))
 
     built = replace(
         sources,
         files={path: content for path, content in sources.files.items() if survives(path)} | made,
-        links={path: target for path, target in sources.links.items() if survives(path)},
+        links={path: end for path, end in sources.links.items() if survives(path)}
+        | {path: end for path, end in linked.items() if end},
         executable=sources.executable | {_rooted(program, name) for name in run.executable},
     )
-    return _with_folders(built, (_rooted(program, name) for name in run.not_files))
+    return _with_folders(built, {_rooted(program, name) for name in run.not_files} - linked.keys())
 
 
 def _with_folders(tree: Tree, folders: Iterable[str]) -> Tree:

@@ -26,8 +26,6 @@ def everything(settings: SimpleNamespace, control: _socket.socket) -> None:
     _lower(resource.RLIMIT_CORE, 0)
     _lower(resource.RLIMIT_NOFILE, OPEN_FILES)
     _lower(resource.RLIMIT_FSIZE, settings.disk_mb * _MEGABYTE)
-    if settings.stack_mb:
-        resource.setrlimit(resource.RLIMIT_STACK, (settings.stack_mb * _MEGABYTE,) * 2)
     if not settings.reserves_addresses:
         _lower(resource.RLIMIT_AS, (settings.memory_mb + SPARE_ADDRESS_SPACE_MB) * _MEGABYTE)
     if settings.backend != "none":

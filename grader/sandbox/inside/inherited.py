@@ -7,16 +7,14 @@ import os
 import resource
 import sys
 
-STACK_BYTES = 8 * 2**20  # what Linux and macOS usually give
-
 _UMASK = 0o022
 _NOT_ALWAYS_SET = ("AS", "CPU", "DATA", "MEMLOCK", "NPROC", "SIGPENDING")  # `confine` sets the other limits
 _IGNORED_BY_PYTHON = (_signal.SIGPIPE, _signal.SIGXFSZ)
 
 
-def forget() -> None:
-    if resource.getrlimit(resource.RLIMIT_STACK)[0] != STACK_BYTES:
-        resource.setrlimit(resource.RLIMIT_STACK, (STACK_BYTES, resource.getrlimit(resource.RLIMIT_STACK)[1]))
+def forget(stack_bytes: int) -> None:
+    if resource.getrlimit(resource.RLIMIT_STACK)[0] != stack_bytes:
+        resource.setrlimit(resource.RLIMIT_STACK, (stack_bytes, resource.getrlimit(resource.RLIMIT_STACK)[1]))
         # The C library took the size of threads' stacks from the old limit, as this process started.
         os.execv(sys.executable, [sys.executable, *sys.argv])
     for name in _NOT_ALWAYS_SET:

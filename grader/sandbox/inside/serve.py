@@ -20,9 +20,9 @@ _NOT_FOUND = 127
 
 
 def main() -> None:
-    inherited.forget()
     with open(sys.argv[1], "rb") as file:
         settings = SimpleNamespace(**marshal.load(file))
+    inherited.forget(settings.stack_bytes)
     control = _socket.socket(fileno=int(sys.argv[2]))
     del sys.path[0]
     if settings.backend != "bubblewrap":
