@@ -15,7 +15,7 @@ from grader.assignments.folder.keys import RESERVED_IDS
 from grader.assignments.folder.listed import is_listed
 from grader.assignments.folder.module import blamed_on, line_of, load_module
 from grader.course.settings import is_plain_path
-from grader.errors import InputError
+from grader.errors import GraderError, InputError
 from grader.interface.checks import BUILDS, LOCATION
 from grader.sandbox.arguments import too_long
 from grader.text import one_line
@@ -155,11 +155,33 @@ class _Module:
         doing, repeats = f"the check {given.id}", given.repeats
         return replace(
             given,
-            judge=given.judge and self._judge(given, given.judge),
-            when=self._blamed(doing, lambda case: self._may_see(given, case) and given.applies(case)),
+            judge=given.judge and self._discreet(doing, self._judge(given, given.judge)),
+            when=self._discreet(doing, lambda case: self._may_see(given, case) and given.applies(case)),
             needs=tuple(map(self._check, given.needs)),
             repeats=repeats and self._blamed(doing, lambda trials: list(map(self._valid, repeats(trials)))),
         )
+
+    def _discreet(self, doing: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        """What it raises or returns about a hidden case may quote that case, so only staff read its words."""
+        blamed = self._blamed(doing, function)
+
+        @wraps(function)
+        def discreet(*arguments: Any) -> Any:
+            is_hidden = isinstance(arguments[0], Case) and arguments[0].hidden
+            try:
+                judgement = blamed(*arguments)
+                return self._blamed(doing, _without_words)(judgement) if is_hidden else judgement
+            except GraderError as error:
+                trials = (trial for each in arguments if isinstance(each, list) for trial in each)
+                if not (is_hidden or any(trial.case.hidden for trial in trials)):
+                    raise
+                line = line_of(error.__cause__ or error, self.source)
+                place = f"{self.source.name}, line {line}" if line else self.source.name
+                public = InputError(f"{place}: {doing} broke on a hidden case. Staff are told how.")
+                public.add_note(str(error))
+                raise public from None
+
+        return discreet
 
     def _may_see(self, given: Check, case: Case) -> bool:
         """What a check on many runs says could quote a hidden case."""
@@ -188,3 +210,14 @@ class _Module:
             )
 
         return guarded
+
+
+def _without_words(judgement: object) -> object:
+    """A failure keeps its message and detail, which are shown to staff alone."""
+    if isinstance(judgement, Failure):
+        return replace(judgement, message=judgement.text, cause=Failure.cause, label=None, remark="")
+    if isinstance(judgement, Pass):
+        return Pass(share=judgement.share, review=judgement.review)
+    if isinstance(judgement, Skip) and judgement.message:
+        return Skip("A hidden case gave this check nothing to judge.", judgement.excused, judgement.review)
+    return replace(judgement, remark="") if isinstance(judgement, Skip) else judgement
