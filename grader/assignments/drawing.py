@@ -23,6 +23,7 @@ from grader.errors import MachineError
 FIXED_SEED = 1009  # for an assignment's `fixed_draws`
 
 _one_at_a_time = Lock()
+_reading_outside: set[str] = set()  # the strategies, by identity, that read outside their folders
 
 
 def draw(source: Source, seed: int, count: int) -> list[Case]:
@@ -31,6 +32,11 @@ def draw(source: Source, seed: int, count: int) -> list[Case]:
         return []
     drawn: list[Case] = _ask(drawing_process.Request(source, seed, count))
     return list({case.input: case for case in drawn}.values())
+
+
+def reads_outside(source: Source) -> bool:
+    """Whether the draws so far have depended on more than the assignment's folder."""
+    return source.strategy_identity() in _reading_outside
 
 
 def shrink_drawn(
@@ -63,9 +69,13 @@ def _ask(request: drawing_process.Request, fails: Callable[[Case], bool] = bool)
             if isinstance(error, EOFError | BrokenPipeError):
                 raise MachineError("The process that draws cases ended before it had finished.") from None
             raise
-    if isinstance(reply, Exception):
-        raise reply
-    return reply
+        if reply.has_read_outside:
+            _reading_outside.add(request.source.strategy_identity())
+            _stop(child)  # it holds what it read, which the next request must read afresh
+            _child.cache_clear()
+    if isinstance(reply.value, Exception):
+        raise reply.value
+    return reply.value
 
 
 @cache

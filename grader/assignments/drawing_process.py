@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from grader.api import Case
+from grader.assignments.outside_reads import Watch
 from grader.assignments.source import Source
 from grader.errors import GraderError, InputError
 from grader.text import one_line
@@ -27,6 +28,12 @@ class Request:
     seed: int
     count: int
     failing: Collection[object] | None = None  # inputs, of which one is to be shrunk
+
+
+@dataclass(frozen=True)
+class Reply:
+    value: Any  # the cases, whether one was shrunk, or the error to raise
+    has_read_outside: bool  # at any time in this process
 
 
 class _FoundError(Exception):
@@ -46,6 +53,7 @@ def serve() -> None:
         except (EOFError, BrokenPipeError):
             os._exit(0)
 
+    watch = Watch()
     request = pickle.load(sys.stdin.buffer)
     while True:
         try:
@@ -57,7 +65,7 @@ def serve() -> None:
             reply = error
         except Exception as error:
             reply = InputError(f"Drawing cases raised {type(error).__name__}: {one_line(str(error), 300)}")
-        request = exchange(reply)
+        request = exchange(Reply(reply, watch.has_seen_any))
 
 
 def _draw(request: Request) -> list[Case]:

@@ -51,7 +51,7 @@ class Settings:
     starter: Path | None = None  # the code that students are given
     match: Literal["any", "exact"] = "any"
     examples: int = 100
-    seed: int = 0
+    seed: int | None = None  # None draws as 0 does, and adds private cases where a reference gives answers
     misplaced: Literal["deduct", "zero"] = "deduct"
     ignore_folders: bool = False
     weights: Mapping[str, float] = field(default_factory=dict)

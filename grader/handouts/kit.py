@@ -4,10 +4,12 @@ import json
 import posixpath
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from grader.api import Case, Check
 from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER, READERS
+from grader.assignments.folder.listed import is_listed
 from grader.assignments.source import SHIPPED
 from grader.course.settings import FILE_NAME, LIMITS, MARKING
 from grader.errors import InputError
@@ -17,6 +19,7 @@ from grader.handouts.templates import filled, settings_table, toml_file
 from grader.handouts.wheel import DISTRIBUTION, Wheel, build_wheel
 from grader.judge import answering
 from grader.judge.beginning import STARTER_FILE, starter_digests
+from grader.judge.draws import file_name
 from grader.judge.plan import Plan, make_plan
 
 NAME = f"{DISTRIBUTION}-kit"
@@ -27,6 +30,9 @@ _COMMANDS = ("grader.cli.check", "grader.cli.fuzz", "grader.cli.draw")
 _FOR_ROSTERS_ONLY = ("flask", "jinja2", "openpyxl", "tzdata", "waitress")
 _PRIVATE = ("seed", "case")
 _SHARED = (*(key for key in MARKING if key not in _PRIVATE), *LIMITS, "warm")
+
+_FEWEST_UNSEEN = 10  # cases whose answers the kit lacks
+_HELD_BACK = 4  # with fewer, it goes without one answer in this many
 
 _FOLDER = ".grader"
 _REQUIREMENTS = f"{_FOLDER}/requirements.txt"
@@ -61,10 +67,24 @@ def _assignment_files(plan: Plan) -> dict[str, bytes]:
     without_secrets = replace(plan.settings, seed=0, case=())
     public = make_plan(without_secrets, plan.isolation, plan.settings.out)
     return plan.source.kit_files() | {
-        public.draws.file_name: public.draws.stored(plan.assignment),
-        answering.KIT_FILE: answering.for_kit(public.cases),
+        file_name(plan.source, 0, plan.settings.examples): public.draws.stored(plan.assignment),
+        answering.KIT_FILE: answering.for_kit(_answered_in_kit(public, plan)),
         STARTER_FILE: json.dumps(starter_digests(plan.settings)).encode(),
     }
+
+
+def _answered_in_kit(public: Plan, plan: Plan) -> list[Case]:
+    """A module with few possible inputs leaves none to draw in private, so some answers are held back."""
+    known = {case.input for case in public.cases}
+    unseen = [case for case in plan.cases if case.expected and case.input not in known]
+    if plan.settings.seed == 0 or len(unseen) >= _FEWEST_UNSEEN:
+        return list(public.cases)
+    own = {case.input: case for case in public.cases if case.expected and not is_listed(case)}
+    by_size = sorted(own.values(), key=lambda case: case.bulk)
+    held_back = {case.input for case in by_size[1::_HELD_BACK]}
+    for check in public.assignment.checks:  # each keeps something to judge
+        held_back -= {case.input for case in islice(filter(check.applies, by_size), 1)}
+    return [case for case in public.cases if case.input not in held_back]
 
 
 def repository_files(host: str, wheel: Wheel, needed: list[compilers.Requirement]) -> dict[str, bytes]:

@@ -110,7 +110,7 @@ def can_draw(plan: Plan) -> bool:
 
 def round_seed(plan: Plan, number: int) -> int:
     """Nearby values of --seed share no rounds."""
-    return plan.settings.seed * 1_000_003 + number
+    return (plan.settings.seed or 0) * 1_000_003 + number
 
 
 def with_new_cases(plan: Plan, seed: int, count: int) -> Plan:
@@ -119,7 +119,9 @@ def with_new_cases(plan: Plan, seed: int, count: int) -> Plan:
     with Reference(plan.assignment, plan.settings, plan.isolation) as reference:
         cases, _ = answer_all(reference, drawn)
     settings = replace(plan.settings, seed=seed, examples=count)
-    return replace(plan, settings=settings, cases=cases, draws=replace(plan.draws, cases=drawn))
+    return replace(
+        plan, settings=settings, cases=cases, draws=replace(plan.draws, cases=drawn, private=frozenset())
+    )
 
 
 def _round(

@@ -7,6 +7,7 @@ from dataclasses import replace
 from grader.api import Case, Check, Failure, Trial
 from grader.assignments.drawing import FIXED_SEED, shrink_drawn
 from grader.errors import InputError
+from grader.judge.draws import PRIVATE_DRAWS
 from grader.judge.runner import Runner
 
 _MOST_RUNS = 300
@@ -19,13 +20,18 @@ class _SpentError(Exception):
 
 def shrink(runner: Runner, check: Check, failure: Failure, trials: Sequence[Trial]) -> Failure:
     trial, simpler = failure.trial, runner.plan.assignment.simpler
-    if trial is None or trial.run.limit or trial.case.hidden:
+    if trial is None or trial.case.hidden:
         return failure
     if trial.case.expected and not runner.reference.exists:
         return failure  # a student kit has the answers to its own cases alone
     search = _Search(runner, check, failure, trial)
     if not search.shown_by(trial):
         return failure  # it takes several runs to show it
+    if search.is_private(trial):
+        visible = (each for each in (trial, *trials) if not each.case.hidden)
+        search.best = min(filter(search.shown_by, visible), key=search.rank)
+    if search.best.run.limit:
+        return search.shown_by(search.best) or failure
     # An instructor's check may break on a case that only the search tries. That must not affect the mark.
     with suppress(_SpentError, InputError):
         if simpler is None or trial.case.origin == "generated":
@@ -48,6 +54,13 @@ class _Search:
         failures = self._runner.plan.judge.failures_alone(self._check, trial)
         return next((failure for failure in failures if failure.kind == self._kind), None)
 
+    def is_private(self, trial: Trial) -> bool:
+        return trial.case.input in self._runner.plan.draws.private
+
+    def rank(self, trial: Trial) -> tuple[bool, int, int]:
+        """Feedback gives a case's answer away, so a private case is shown only if no other will do."""
+        return self.is_private(trial), trial.case.bulk, trial.case.length
+
     def step_by_step(self, simpler: Callable[[Case], Iterable[Case]]) -> None:
         while better := next(filter(None, map(self._failing, simpler(self.best.case))), None):
             self.best = better
@@ -55,14 +68,17 @@ class _Search:
     def by_hypothesis(self, trials: Sequence[Trial]) -> None:
         def fails(case: Case) -> bool:
             if trial := self._failing(case):
-                self.best = min(trial, self.best, key=lambda each: (each.case.bulk, each.case.length))
+                self.best = min(trial, self.best, key=self.rank)
             return trial is not None
 
         plan = self._runner.plan
         drawn = {case.input for case in plan.draws.cases}
         failing = {trial.case.input for trial in trials if trial.case.input in drawn and self.shown_by(trial)}
-        if failing and not shrink_drawn(plan.source, FIXED_SEED, plan.assignment.fixed_draws, failing, fails):
-            shrink_drawn(plan.source, plan.settings.seed, plan.settings.examples, failing, fails)
+        usual = [(FIXED_SEED, plan.assignment.fixed_draws), (plan.settings.seed or 0, plan.settings.examples)]
+        batches = usual if failing - plan.draws.private else [(plan.draws.private_seed, PRIVATE_DRAWS)]
+        for seed, count in batches if failing else ():
+            if shrink_drawn(plan.source, seed, count, failing, fails):
+                break
 
     def _failing(self, case: Case) -> Trial | None:
         """Gives one result for each case, even if the program is random, as Hypothesis requires."""

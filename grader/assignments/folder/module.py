@@ -11,6 +11,7 @@ from threading import Lock
 from types import ModuleType
 
 from grader.assignments.folder.definition import FILE_NAME, Source
+from grader.assignments.outside_reads import MODULE_PREFIX
 from grader.errors import GraderError, InputError
 from grader.sandbox.scratch import remove_abandoned, scratch_folder
 from grader.text import one_line
@@ -42,7 +43,7 @@ def _name_of(source: Source) -> str:
     digest = hashlib.sha256(source.content)
     for name, content in sorted(source.data.items()):
         digest.update(hashlib.sha256(name.encode()).digest() + hashlib.sha256(content).digest())
-    return f"_grader_module_{digest.hexdigest()[:16]}"
+    return f"{MODULE_PREFIX}{digest.hexdigest()[:16]}"
 
 
 def data_identity(source: Source | None) -> list[str]:
