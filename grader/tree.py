@@ -7,6 +7,8 @@ from typing import Literal
 
 Omission = Literal["too-large", "outside-link", "submodule", "unsafe-path", "unreadable"]
 
+_STARTABLE = (b"#!", b"\x7fELF")
+
 
 @dataclass(frozen=True)
 class Tree:
@@ -30,7 +32,7 @@ class Tree:
         return resolved
 
     def overlaid(self, files: Mapping[str, bytes]) -> "Tree":
-        """With these files, in place of whatever is in their way."""
+        """With these files, in place of whatever is in their way. Scripts and programs can be run."""
 
         def stays(path: str) -> bool:
             return not any(f"{path}/".startswith(f"{new}/") or new.startswith(f"{path}/") for new in files)
@@ -39,6 +41,7 @@ class Tree:
             self,
             files={path: content for path, content in self.files.items() if stays(path)} | dict(files),
             links={path: target for path, target in self.links.items() if stays(path)},
+            executable=self.executable | {path for path in files if files[path].startswith(_STARTABLE)},
         )
 
     def digest(self) -> str:

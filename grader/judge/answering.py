@@ -7,18 +7,18 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from grader.api import Assignment, Case, Check, Failure, Trial
+from grader.api import Assignment, Case, Check, Failure, Run, Trial
 from grader.course.settings import Settings
 from grader.errors import InputError
 from grader.sandbox.facts import USUAL_HASH_SEED, Isolation, Limits, Request
 from grader.sandbox.kept import KeptRuns
 from grader.text import counted, one_line
 from grader.toolchains.building import build
+from grader.toolchains.case_builds import CaseSandboxes
 from grader.toolchains.catalogue import language_of
 from grader.toolchains.endings import bad_ending
 from grader.toolchains.finding import find_program
 from grader.toolchains.language import Language
-from grader.toolchains.running import Sandboxes
 from grader.toolchains.self_test import require_working
 
 KIT_FILE = "expected.pickle"
@@ -61,6 +61,8 @@ class Reference(ExitStack):
         warm = warm and language.program.toolchain.is_script and case.hash_seed == USUAL_HASH_SEED
         command = replace(language.command(case), warm=warm)
         request = Request(command, limits, self._assignment.outputs, case.kept_bytes)
+        if unbuilt := sandboxes.unbuilt(request):
+            return Trial(case, Run(), replace(unbuilt, message="the reference does not build."))
         run = language.completed(sandboxes.run(request))
         return Trial(case, run, bad_ending(language, case, run, limits, who="the reference"))
 
@@ -84,7 +86,7 @@ class Reference(ExitStack):
         return replace(case, expected=taken)
 
     @cached_property
-    def _built(self) -> tuple[Language, Sandboxes]:
+    def _built(self) -> tuple[Language, CaseSandboxes]:
         name, tree = self._assignment.name, self._assignment.reference()
         program = find_program(self._assignment, tree)
         if isinstance(program, Failure):
@@ -94,7 +96,8 @@ class Reference(ExitStack):
         built = build(language, self._isolation, self._kept)
         if isinstance(built, Failure):
             raise InputError(f"{name}: the reference does not build.\n{built.detail or built.text}")
-        return language, self.enter_context(Sandboxes(language, built, self._isolation, self._kept))
+        sandboxes = CaseSandboxes(self._assignment, language, built, self._isolation, self._kept)
+        return language, self.enter_context(sandboxes)
 
 
 def answer_all(reference: Reference, cases: Sequence[Case]) -> tuple[tuple[Case, ...], str]:

@@ -31,7 +31,9 @@ def running_identity(assignment: Assignment, isolation: Isolation) -> str:
     return digest(
         machine_identity(isolation, languages_used(assignment)),
         (isolation.backend, isolation.user, isolation.python, isolation.readable),
-        _state_of([_LIBRARY_INDEX, *isolation.readable, *filter(Path.is_absolute, tools)]),
+        _state_of(
+            [_LIBRARY_INDEX, *isolation.readable, *_environment(isolation), *filter(Path.is_absolute, tools)]
+        ),
     )
 
 
@@ -56,11 +58,20 @@ def own_code() -> str:
     return code.hexdigest()[:16]
 
 
+def _environment(isolation: Isolation) -> Sequence[Path]:
+    """Where the packages of `--python` are. An edit there need not change any version number."""
+    interpreter = find_interpreter(isolation.python)
+    own = interpreter.prefixes[:1] if len(set(interpreter.prefixes)) > 1 else ()  # a virtual environment
+    return [*own, *(each for each in interpreter.packages if not any(map(each.is_relative_to, own)))]
+
+
 def _state_of(places: Iterable[Path]) -> str:
     """Changes when a file in them does. A toolchain can be gigabytes, so it goes by sizes and times."""
     state = hashlib.sha256()
     for top in places:
-        below = (Path(folder, name) for folder, _, names in os.walk(top) for name in names)
+        # Python writes its compiled copies whenever somebody uses a package.
+        folders = (each for each in os.walk(top) if os.path.basename(each[0]) != "__pycache__")
+        below = (Path(folder, name) for folder, _, names in folders for name in names)
         for path in sorted([top] if top.is_file() else below):
             with suppress(OSError):  # such as a link to nothing
                 facts = path.stat()

@@ -4,7 +4,7 @@ import math
 import pickle
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,9 @@ from grader.assignments.catalogue import find_source, kit_folder
 from grader.assignments.source import Source
 from grader.course.settings import LIMITS, MARKING, AddedCase, Settings
 from grader.errors import InputError
+from grader.interface.checks import REFERENCE
 from grader.judge.answering import Reference, answer_all, limits_for, with_kits_answers
+from grader.judge.beginning import surroundings_of
 from grader.judge.draws import Draws, find_draws
 from grader.judge.verdicts import Judge
 from grader.results import mark
@@ -27,6 +29,7 @@ from grader.sandbox.kept import KeptRuns
 from grader.sandbox.packages import package_versions
 from grader.storage import digest
 from grader.toolchains.self_test import compiler_versions, languages_used, packages_of, require_packages
+from grader.toolchains.surroundings import Surroundings
 
 MOST_EXAMPLES = 10_000
 
@@ -44,11 +47,14 @@ class Plan:
     cases: tuple[Case, ...]
     draws: Draws  # the cases that Hypothesis drew
     ends_at: float = math.inf  # the time.time() by which grading must end
-    notice: str = ""  # for the instructor, about inputs on which the reference fails
+    notice: str = ""  # for the instructor, such as about inputs on which the reference fails
     with_fingerprint: bool = True  # loading a lexer takes time, which `grade check` need not spend
     with_picture: bool = True  # of the first case's output, which only pages show
     for_staff: bool = False  # results hold excerpts of the runs, hidden ones too
     cores: Callable[[], int] | None = None  # how many one submission may use just now, if ever more than one
+    surroundings: Surroundings = field(
+        default_factory=Surroundings
+    )  # the starter, and the course's other work
 
     @cached_property
     def assignment(self) -> Assignment:
@@ -82,7 +88,7 @@ class Plan:
         return replace(self, cores=lambda: cores)
 
     def __reduce__(self) -> tuple[object, ...]:
-        rest = [getattr(self, field.name) for field in fields(self)[1:]]
+        rest = [getattr(self, each.name) for each in fields(self)[1:]]
         return _received, (self.source, pickle.dumps(rest))
 
     @property
@@ -117,6 +123,7 @@ class Plan:
             self.judge.crash_takers,
             [case.input for case in self.cases],
             self.source.identity(),
+            repr(self.surroundings),
         )
 
 
@@ -141,6 +148,7 @@ def make_plan(
         settings, isolation, partial(_run_reference, settings, isolation, None)
     )
     assignment = source.assignment()
+    _refuse_unused(settings, assignment)
     settings = replace(
         settings,
         cpu_limit=settings.cpu_limit or assignment.cpu_limit or Limits.cpu_seconds,
@@ -178,7 +186,30 @@ def _answered_plan(
             raise InputError(
                 f"{assignment.name}: nothing is left for the check {check.id} to judge. {notice}"
             )
-    return Plan(source, settings, isolation, points, usable, draws, notice=notice)
+    notice = "\n".join(filter(None, [assignment.notice, notice]))
+    return Plan(
+        source,
+        settings,
+        isolation,
+        points,
+        usable,
+        draws,
+        notice=notice,
+        surroundings=surroundings_of(settings),
+    )
+
+
+def _refuse_unused(settings: Settings, assignment: Assignment) -> None:
+    """A setting that is meant to change marks must not be passed over in silence."""
+    if settings.match == "exact" and all(check.id != REFERENCE for check in assignment.checks):
+        where = " In a course, set it under the assignment that it is for." if settings.course else ""
+        raise InputError(
+            f'match = "exact" is for the maze, and {assignment.name} has no use for it.{where} '
+            'To compare bytes in your own assignment, put compare = "exact" in assignment.toml.'
+        )
+    # A course may give them once, for whichever of its assignments reads them.
+    if settings.labels and not settings.course and isinstance(settings.assignment, Path):
+        raise InputError(f"labels are for the labyrinth, and {assignment.name} has no use for them.")
 
 
 def _require_passable(assignment: Assignment, cases: Sequence[Case], kind: str) -> None:

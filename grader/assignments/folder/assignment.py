@@ -1,6 +1,7 @@
 """An instructor's own assignment: a check for each listed case, and all that the module gives."""
 
 import hashlib
+import secrets
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from grader.assignments.folder.definition import FILE_NAME, Definition
 from grader.assignments.folder.kit_folder import kit_folder
 from grader.assignments.folder.module import blamed_on, data_identity, load_module
 from grader.assignments.folder.reading import SAMPLES, read_definition
+from grader.assignments.folder.supplies import supplies_of
 from grader.assignments.pytest_files.checks import with_tests
 from grader.assignments.pytest_files.listing import with_names
 from grader.assignments.source import RunReference
@@ -44,7 +46,7 @@ class Folder:
         files = {*generated, *(output for case in definition.cases for output in case.outputs)} - {STDOUT}
         builds = has_build(toolchain, definition.program)
         before_any_run = [
-            Check(LOCATION, 0, f"The program belongs at {definition.program}", basic=True),
+            Check(LOCATION, 0, "The program is in the right place", basic=True),
             *([Check(BUILDS, 0, "It builds", basic=True)] if builds else []),
         ]
         own_ids = {check.id for check in own.checks}
@@ -56,6 +58,8 @@ class Folder:
             cpu_limit=definition.cpu_limit or own.cpu_limit,
             memory_limit=definition.memory_limit or own.memory_limit,
             packages=(*definition.packages, *own.packages),
+            supplies=supplies_of(definition),
+            notice="\n".join(f"{FILE_NAME}: {each}" for each in definition.unused_keys),
             reference=lambda: definition.reference,
             cases=(*map(listed.with_room, definition.cases), *own.cases),
             parse=lambda case: self._parse(own, case),
@@ -97,6 +101,12 @@ class Folder:
         return blamed_on(self.definition.module, doing) if self.definition.module else nullcontext()
 
     def identity(self) -> str:
+        """Never the same twice if the module has checks, since they may read anything on this machine.
+
+        So each run judges anew. Programs do not run again for that: their runs are kept.
+        """
+        if any(check.id != GENERATED for check in self._from_module().checks):
+            return secrets.token_hex(16)
         return _digest(
             vars(self.definition) | {"reference": self.definition.reference.digest()},
             *data_identity(self.definition.module),

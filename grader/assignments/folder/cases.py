@@ -33,7 +33,7 @@ from grader.text.decoding import decode
 
 STATUS = "status"  # the way to compare that looks at no output
 
-_INHERITED = ("output", "compare", "ignore", "tolerance", "relative_tolerance")
+INHERITED = ("output", "compare", "ignore", "tolerance", "relative_tolerance")
 
 
 def read_cases(top: TopKeys, files: Files) -> tuple[ListedCase, ...]:
@@ -45,7 +45,7 @@ def read_cases(top: TopKeys, files: Files) -> tuple[ListedCase, ...]:
     for number, keys in enumerate(top.case, 1):
         with within(f"case {number}: "):
             _check_comparison(keys)
-            inherited = {key: getattr(top, key) for key in _INHERITED if getattr(keys, key) is None}
+            inherited = {key: getattr(top, key) for key in INHERITED if getattr(keys, key) is None}
             case = _case(replace(keys, **inherited), files, verbatim)
             _check_names(case, cases, groups, posixpath.basename(top.program))
         cases[id_for(case.name)], groups[case.id] = case, case.group
@@ -59,7 +59,7 @@ def read_generated(top: TopKeys) -> Generated:
         _check_comparison(keys)
         if keys.cpu_limit or keys.memory_limit:
             raise mistake("cpu_limit", "give the limits at the top of the file")
-        keys = replace(keys, **{key: getattr(top, key) for key in _INHERITED if getattr(keys, key) is None})
+        keys = replace(keys, **{key: getattr(top, key) for key in INHERITED if getattr(keys, key) is None})
         return Generated(keys.points, _outputs(keys), _comparison(keys), is_set=top.generated is not None)
 
 
@@ -113,10 +113,7 @@ def _case(keys: CaseKeys, files: Files, verbatim: Collection[str]) -> ListedCase
         name=keys.name,
         args=keys.args,
         stdin=_stdin(keys, files, verbatim),
-        files={
-            plain_path("files", name): files.for_students("files", file)
-            for name, file in _sources(keys).items()
-        }
+        files=read_files(keys, files)
         | {plain_path("file_texts", name): text.encode() for name, text in keys.file_texts.items()},
         hidden=keys.hidden,
         points=keys.points,
@@ -130,7 +127,14 @@ def _case(keys: CaseKeys, files: Files, verbatim: Collection[str]) -> ListedCase
     return _with_answers(case, keys, files, verbatim)
 
 
-def _sources(keys: CaseKeys) -> dict[str, str]:
+def read_files(keys: CaseKeys | TopKeys, files: Files) -> dict[str, bytes]:
+    """The key `files`, by the names that the program sees."""
+    return {
+        plain_path("files", name): files.for_students("files", file) for name, file in _sources(keys).items()
+    }
+
+
+def _sources(keys: CaseKeys | TopKeys) -> dict[str, str]:
     return keys.files if isinstance(keys.files, dict) else {name: name for name in keys.files}
 
 

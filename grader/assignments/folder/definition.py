@@ -91,6 +91,8 @@ class Definition:
     generated: Generated
     tests: tuple[PytestFile, ...]
     packages: tuple[str, ...]
+    files: Mapping[str, bytes]  # to lay over the student's, by their paths from the program's folder
+    unused_keys: tuple[str, ...]  # a sentence about each
 
 
 def id_for(name: str) -> str:

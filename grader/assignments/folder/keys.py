@@ -71,6 +71,7 @@ class TopKeys(SharedKeys):
     language: _OneOrMore | None = None
     reference: str | None = None
     module: str | None = None
+    files: _Files = ()
     data: Words = ()
     verbatim: Words = ()
     build: Words = ()

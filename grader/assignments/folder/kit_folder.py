@@ -30,6 +30,10 @@ def kit_folder(definition: Definition) -> dict[str, bytes]:
     if (generated := definition.generated).is_set:
         rules = {"output": generated.outputs} if generated.outputs else {"compare": STATUS}
         table["generated"] = _given({"points": generated.points} | asdict(generated.comparison) | rules)
+    table["files"] = {
+        name: stored.add(f"{_CASES}/file-{number}", content)
+        for number, (name, content) in enumerate(definition.files.items(), 1)
+    }
     cases = [_recorded(case, f"{_CASES}/{number}", stored) for number, case in enumerate(visible, 1)]
     stored.files |= {path: content for each in tests for path, content in each.files.items()}
     table |= {"verbatim": stored.verbatim, "case": cases, "tests": [_given(as_table(each)) for each in tests]}

@@ -1,26 +1,31 @@
 """From `assignment.toml` and the files that it names to a `Definition`."""
 
+import posixpath
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from grader.api import Toolchain, Tree
-from grader.assignments.folder.cases import files_of, read_cases, read_generated
+from grader.assignments.folder.cases import files_of, read_cases, read_files, read_generated
 from grader.assignments.folder.data_files import data_files
 from grader.assignments.folder.definition import FILE_NAME, Definition, Source
 from grader.assignments.folder.files import Files
 from grader.assignments.folder.keys import TopKeys, optional_path, plain_path
+from grader.assignments.folder.unused_keys import unused_keys
 from grader.assignments.pytest_files.files import PytestFile
 from grader.assignments.pytest_files.tables import LARGEST, hidden_files, read_tests
 from grader.course import settings
 from grader.course.toml import convert_table, mistake, read_toml, within
 from grader.errors import InputError
 from grader.interface.checks import GENERATED
+from grader.sandbox.facts import MEGABYTE
 from grader.sandbox.packages import is_requirement
 from grader.toolchains.catalogue import LANGUAGES, allowed_languages, path_in_language
 
 SAMPLES = "samples"
+
+_MOST_FILES = 64 * MEGABYTE
 
 
 def read_definition(folder: Path, private: Sequence[Path] = ()) -> Definition:
@@ -50,6 +55,7 @@ def _definition(top: TopKeys, folder: Path, private: Sequence[Path]) -> Definiti
         raise mistake("module", "students get the module, so it cannot be the reference")
     toolchain = _toolchain(top)
     place_of = partial(path_in_language, toolchain, program)
+    generated = read_generated(top)
     return Definition(
         name=top.name,
         program=program,
@@ -59,10 +65,21 @@ def _definition(top: TopKeys, folder: Path, private: Sequence[Path]) -> Definiti
         cpu_limit=top.cpu_limit,
         memory_limit=top.memory_limit,
         cases=cases,
-        generated=read_generated(top),
+        generated=generated,
         tests=tests,
         packages=_packages(top),
+        files=_own_files(top, program, files),
+        unused_keys=tuple(unused_keys(top, cases, generated)),
     )
+
+
+def _own_files(top: TopKeys, program: str, files: Files) -> dict[str, bytes]:
+    own = read_files(top, files)
+    if (name := posixpath.basename(program)) in own:
+        raise mistake("files", f"{name} is the student's program")
+    if sum(map(len, own.values())) > _MOST_FILES:
+        raise mistake("files", f"they are larger than the limit of {_MOST_FILES // MEGABYTE} MB")
+    return own
 
 
 def _toolchain(top: TopKeys) -> Toolchain:
