@@ -25,10 +25,19 @@ from grader.storage import digest, remove_unfinished, write_atomically
 FOLDER = ".cache"
 
 _JUDGED, _RUNS = ".json", ".runs"
+STUDENTS_FILES = ".files"
+_FIRST_TO_GO = {_RUNS: 2, STUDENTS_FILES: 1}  # they are large, and a rerun with no change needs neither
 _ROOM_MADE = 0.1  # of the limit, so that a full folder is not listed again at each write
 
 # Given the stored runs, it gives the assessment and the runs to store, which are empty if none is new.
 Assess = Callable[[bytes], tuple[Assessment, bytes]]
+
+
+def mark_used(*paths: Path) -> None:
+    """The limit drops what has been unused for longest."""
+    for path in paths:
+        with suppress(OSError):
+            os.utime(path)
 
 
 @dataclass(frozen=True)
@@ -56,10 +65,13 @@ class Cache:
         remove_unfinished(self.folder)
         self._size = self._trim(self._limit)
         if not self._reuse:
-            if not self._marker.exists():
+            if not (self._marker.exists() and self._marker.stat().st_size):
                 write_atomically(self._marker, secrets.token_hex(8))
-            self._run = self._marker.read_text()
-        yield
+            self._run = self._marker.read_text("ascii", errors="replace")
+        try:
+            yield
+        finally:
+            self._trim(self._limit)
         self._marker.unlink(missing_ok=True)
 
     def assessment(self, content_id: str, machine: str, plan: str, assess: Assess) -> Assessment:
@@ -69,9 +81,7 @@ class Cache:
             turn = self._turns[name]
         with turn:  # students with the same files get the same mark, even from a random program
             judged, runs = self.folder / f"{name}{_JUDGED}", self.folder / f"{name}{_RUNS}"
-            for path in (runs, judged):
-                with suppress(OSError):
-                    os.utime(path)
+            mark_used(runs, judged)
             with suppress(InputError):  # it can always be worked out again
                 entry = read_json(judged, _Entry, FORMAT)
                 if entry.plan == plan and self._run in (None, entry.run):
@@ -81,18 +91,19 @@ class Cache:
             # A faulty check spoils no run. A faulty machine may have.
             if new_runs and (not is_error or assessment.result.cause == "assignment"):
                 judged.unlink(missing_ok=True)  # it was judged from the runs that these replace
-                self._write(runs, new_runs)
+                self.write(runs, new_runs)
             if not is_error:
-                self._write(judged, to_json(_Entry(FORMAT, self._run, plan, assessment)).encode())
+                self.write(judged, to_json(_Entry(FORMAT, self._run, plan, assessment)).encode())
             return assessment
 
     @contextmanager
     def reference_runs(self, assignment: Assignment, isolation: Isolation) -> Iterator[KeptRuns]:
         path = self.folder / f"{digest('reference', running_identity(assignment, isolation))}{_RUNS}"
+        mark_used(path)
         kept = KeptRuns(self._stored(path))
         yield kept
         if kept.has_new:
-            self._write(path, kept.stored())
+            self.write(path, kept.stored())
 
     def _stored(self, runs: Path) -> bytes:
         with suppress(OSError):
@@ -100,7 +111,8 @@ class Cache:
                 return runs.read_bytes()
         return b""
 
-    def _write(self, path: Path, content: bytes) -> None:
+    def write(self, path: Path, content: bytes) -> None:
+        """Any file in the cache, so that the limit holds."""
         write_atomically(path, content)
         with self._lock:
             self._size += len(content)
@@ -108,12 +120,12 @@ class Cache:
                 self._size = self._trim(int(self._limit * (1 - _ROOM_MADE)))
 
     def _trim(self, room: int) -> int:
-        """Keep what fits, and give its size. Runs go before all else, and the longest unused first."""
+        """Keep what fits, and give its size. Among files of one rank, the longest unused go first."""
         files = []
         for path in self.folder.glob("[!.]*.*"):  # not drafts, nor the marker
             with suppress(FileNotFoundError):
                 facts = path.stat()
-                files.append((path.suffix == _RUNS, -facts.st_mtime, facts.st_size, path))
+                files.append((_FIRST_TO_GO.get(path.suffix, 0), -facts.st_mtime, facts.st_size, path))
         size = 0
         for *_, own_size, path in sorted(files):
             if size + own_size <= room:

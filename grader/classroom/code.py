@@ -1,8 +1,9 @@
 """The code that is compared: each student's, and the starter's. Nothing here runs it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,14 +11,24 @@ import msgspec
 import pygments
 
 from grader.api import Assignment, Program
+from grader.classroom.cache import mark_used
 from grader.classroom.choosing import CommitChooser
+from grader.classroom.kept_work import KeptWork
 from grader.classroom.similarity import Code, CodeFile
 from grader.classroom.teams import Team
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.errors import InputError
 from grader.judge.fingerprint import fingerprint_of
 from grader.judge.identity import own_code
-from grader.judge.lexing import LARGEST_SOURCE, language_of_file, read_file, read_program
+from grader.judge.lexing import (
+    LARGEST_SOURCE,
+    Source,
+    content_digest,
+    language_of_file,
+    read_file,
+    read_sources,
+    sources_of,
+)
 from grader.repos.address import redact
 from grader.repos.errors import RepositoryError
 from grader.results import FORMAT, StudentResult, read_json, to_json
@@ -26,29 +37,51 @@ from grader.toolchains.finding import find_program
 from grader.tree import Tree
 
 T = TypeVar("T")
-_NO_PROGRAM = f"No program was found, or it is larger than {LARGEST_SOURCE:,} bytes."
 
 
 @dataclass(frozen=True)
 class Lexed:
     fingerprint: str | None
     code: tuple[CodeFile, ...]  # empty if there is no program
+    unread: Mapping[str, str]  # by path, a digest of each file that is too large or too slow to read
 
 
 def lexed(tree: Tree, assignment: Assignment) -> Lexed:
+    return _lexed(_sources(tree, assignment))
+
+
+def _sources(tree: Tree, assignment: Assignment) -> list[Source]:
     program = find_program(assignment, tree)
-    files = read_program(tree, program) if isinstance(program, Program) else []
-    return Lexed(fingerprint_of(files), tuple(map(CodeFile.of, files)))
+    return sources_of(tree, program) if isinstance(program, Program) else []
+
+
+def _lexed(sources: Sequence[Source]) -> Lexed:
+    files = read_sources(sources)
+    read = {file.path for file in files}
+    unread = {source.path: source.digest for source in sources if source.path not in read}
+    return Lexed(fingerprint_of(files), tuple(map(CodeFile.of, files)), unread)
 
 
 def starter_code(starter: Tree, assignment: Assignment) -> Code:
     """All of its source files, whether or not its program uses them yet."""
-    sources = [
-        CodeFile.of(read_file(path, content, language))
+    files = (
+        read_file(path, content, language)
         for path, content in starter.files.items()
         if (language := language_of_file(path)) and len(content) <= LARGEST_SOURCE
-    ]
-    return sources or lexed(starter, assignment).code
+    )
+    return [CodeFile.of(file) for file in files if file] or lexed(starter, assignment).code
+
+
+def unread_files(programs: Mapping[str, Lexed], starter: Tree) -> dict[str, list[str]]:
+    """By id, the files that escape comparison. What the starter or most of the class has is no one's."""
+    given = set(map(content_digest, starter.files.values()))
+    holders = Counter(digest for each in programs.values() for digest in set(each.unread.values()))
+    given |= {digest for digest, count in holders.items() if count > max(2, len(programs) / 2)}
+    unread = {
+        id: [path for path, digest in each.unread.items() if digest not in given]
+        for id, each in programs.items()
+    }
+    return {id: paths for id, paths in unread.items() if paths}
 
 
 @dataclass(frozen=True)
@@ -62,15 +95,40 @@ class CodeCache:
     """The code behind each result, and what is worked out from it. A later run need not lex or compare it."""
 
     folder: Path
+    write: Callable[[Path, bytes], None] = write_atomically
+    # This run's programs. They are held here, since the cache's limit may drop their files at any time.
+    _in_hand: dict[object, Lexed | list[Source]] = field(default_factory=dict)
 
     def keep(self, result: StudentResult, tree: Callable[[], Tree], assignment: Assignment) -> StudentResult:
-        """Gives the result with its fingerprint."""
+        """Gives the result with its fingerprint, if that is known. Lexing waits until the marks are saved."""
         if not result.program:
             return result
-        kept = self.remembered(_key(result), Lexed, lambda: lexed(tree(), assignment))
-        return replace(result, fingerprint=kept.fingerprint)
+        kept = self.lexed_already(result)
+        self._in_hand[_key(result)] = kept or _sources(tree(), assignment)
+        return replace(result, fingerprint=kept.fingerprint if kept else None)
+
+    def program_of(self, result: StudentResult, assignment: Assignment) -> Lexed | None:
+        """None if nothing of it is kept."""
+        key = _key(result)
+        held = self._in_hand.get(key)
+        if isinstance(held, list):
+            self._in_hand[key] = found = self.remembered(key, Lexed, lambda: _lexed(held))
+            return found
+        return held or self.lexed_already(result) or self._from_kept_work(result, assignment)
+
+    def _from_kept_work(self, result: StudentResult, assignment: Assignment) -> Lexed | None:
+        """After a run that was cut short, or one by another version of the grader."""
+        files = KeptWork(self.folder).files(str(result.content_id)) if result.program else None
+        if files is None or any(language_of_file(path) and not file.is_whole for path, file in files.items()):
+            return None
+        found = lexed(Tree({path: file.content for path, file in files.items()}), assignment)
+        return found if found.code or found.unread else None
+
+    def lexed_already(self, result: StudentResult) -> Lexed | None:
+        return self._read(_key(result), Lexed)
 
     def programs(self, results: Iterable[StudentResult]) -> Iterator[tuple[str, Code]]:
+        """Those that have been lexed already."""
         for result in results:
             if kept := self._read(_key(result), Lexed):
                 yield result.id, kept.code
@@ -79,12 +137,14 @@ class CodeCache:
         """`key` holds all that the value depends on, as plain values."""
         if (value := self._read(key, kind)) is None:
             value = work_out()
-            write_atomically(self._path(key), to_json(_Entry(FORMAT, value)))
+            self.write(self._path(key), to_json(_Entry(FORMAT, value)).encode())
         return value
 
     def _read(self, key: object, kind: type[T]) -> T | None:
         with suppress(InputError, msgspec.ValidationError):  # it can be worked out again
-            return msgspec.convert(read_json(self._path(key), _Entry, FORMAT).value, kind)
+            value = msgspec.convert(read_json(self._path(key), _Entry, FORMAT).value, kind)
+            mark_used(self._path(key))
+            return value
         return None
 
     def _path(self, key: object) -> Path:
@@ -101,16 +161,16 @@ def class_code(
     chooser: CommitChooser,
     results: Iterable[StudentResult],
     cache: CodeCache,
-) -> tuple[dict[str, Code], dict[str, str]]:
+) -> tuple[dict[str, Lexed], dict[str, str]]:
     """By id, the code that was graded, or else the first that may count. Also why anyone has none."""
     graded = {(each.id, each.repo): each for each in results if each.content_id}
-    programs: dict[str, Code] = {}
+    programs: dict[str, Lexed] = {}
     missing: dict[str, str] = {}
 
-    def code_of(team: Team) -> Code | str:
+    def code_of(team: Team) -> Lexed | list[Source] | str:
         result = graded.get((team.members[0].id, redact(team.repo)))
-        for _, code in cache.programs([result] if result else []):
-            return code
+        if result and (kept := cache.lexed_already(result)):
+            return kept
         try:
             with chooser.open(team) as work:
                 if result and result.commit:
@@ -119,17 +179,19 @@ def class_code(
                     commit = work.candidates[0].commit
                 else:
                     return "Every commit was made after the deadline."
-                return lexed(work.source.tree(commit), assignment).code
+                return _sources(work.source.tree(commit), assignment)
         except RepositoryError as error:
             return error.message
 
-    def note(found: tuple[Team, Code | str]) -> None:
+    def note(found: tuple[Team, Lexed | list[Source] | str]) -> None:
         team, code = found
+        if isinstance(code, list):  # lexed in this thread, where Ctrl-C stops it at once
+            code = _lexed(code)
         for member in team.members:
-            if code and not isinstance(code, str):
+            if isinstance(code, Lexed) and (code.code or code.unread):
                 programs[member.id] = code
             else:
-                missing[member.id] = str(code or _NO_PROGRAM)
+                missing[member.id] = code if isinstance(code, str) else "No program was found."
 
     for_each(teams, lambda team: (team, code_of(team)), note, SPARE_THREADS)
     return dict(sorted(programs.items())), dict(sorted(missing.items()))

@@ -5,24 +5,30 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.classroom.code import CodeCache, lexed, starter_code
+from grader.classroom.code import CodeCache, Lexed, lexed, starter_code, unread_files
 from grader.classroom.similarity import Comparison
 from grader.judge.plan import Plan
 from grader.judge.verifying import Sample, find_samples
 from grader.repos.folder import read_folder
 from grader.results import StudentResult
+from grader.text import one_line
 from grader.tree import Tree
 
 # The reasons hold no score, so that one which staff have seen stays the same when the class changes.
 _SAME = "The same program, apart from comments and names, "
 _ALIKE = "Far more alike than is usual in this class: "
+_NOT_COMPARED = "Too large or too slow to read, so not compared with other programs: "
 WHERE_TO_COMPARE = " `grade similar` shows them side by side."
 _MOST_NAMED = 12
 _FEWEST_RUNS = 60  # with less of their own, two can write the same without having met
 
 
 def is_about_copying(reason: str) -> bool:
-    return reason.startswith((_SAME, _ALIKE))
+    return reason.startswith((_SAME, _ALIKE, _NOT_COMPARED))
+
+
+def not_compared(paths: Sequence[str]) -> str:
+    return f"{_NOT_COMPARED}{_named([one_line(path) for path in paths])}."
 
 
 @dataclass(frozen=True)
@@ -34,25 +40,36 @@ class Copies:
     cache: CodeCache
 
     def noted(self, students: Sequence[StudentResult]) -> list[StudentResult]:
-        """The class is compared again only if someone's work has changed."""
+        """With their fingerprints too. The class is compared again only if someone's work has changed."""
+        found = ((each.id, self.cache.program_of(each, self.plan.assignment)) for each in students)
+        programs = {id: program for id, program in found if program}
+        students = [
+            replace(each, fingerprint=programs[each.id].fingerprint) if each.id in programs else each
+            for each in students
+        ]
         published = self._as_published(students)
         work = [(each.id, each.content_id, each.program, each.fingerprint) for each in students]
-        at_hand = [id for id, _ in self.cache.programs(students)]
-        key = work, at_hand, self.authors, self.starter.digest(), published
-        reasons = self.cache.remembered(key, dict[str, list[str]], lambda: self._reasons(students, published))
+        key = work, list(programs), self.authors, self.starter.digest(), published
+        reasons = self.cache.remembered(
+            key, dict[str, list[str]], lambda: self._reasons(students, programs, published)
+        )
+        # What was found against a program that is no longer in the cache cannot be found again, so it stays.
+        standing = {
+            why for each in students if each.program and each.id not in programs for why in each.review
+        }
 
         def noted(student: StudentResult) -> StudentResult:
-            others = [reason for reason in student.review if not is_about_copying(reason)]
-            return replace(student, review=(*others, *reasons.get(student.id, ())))
+            kept = [reason for reason in student.review if reason in standing or not is_about_copying(reason)]
+            return replace(student, review=tuple(dict.fromkeys([*kept, *reasons.get(student.id, ())])))
 
         return list(map(noted, students))
 
     def _reasons(
-        self, students: Sequence[StudentResult], published: Mapping[str, str]
+        self, students: Sequence[StudentResult], programs: Mapping[str, Lexed], published: Mapping[str, str]
     ) -> dict[str, list[str]]:
         assignment = self.plan.assignment
         given = starter_code(self.starter, assignment)
-        comparison = Comparison(self.cache.programs(students), self.authors, given)
+        comparison = Comparison(((id, each.code) for id, each in programs.items()), self.authors, given)
         starter = lexed(self.starter, assignment).fingerprint
         begun = [each for each in students if each.fingerprint not in (None, starter)]
         short = {id for id, size in comparison.sizes().items() if size < _FEWEST_RUNS}
@@ -63,6 +80,7 @@ class Copies:
             *_the_same(substantial, comparison),
             *((id, f"{_SAME}as {published[id]}.") for id in copied),
             *_alike(students, comparison),
+            *((id, not_compared(paths)) for id, paths in unread_files(programs, self.starter).items()),
         ):
             reasons[id].append(reason)
         return reasons
@@ -116,6 +134,6 @@ def _alike(students: Sequence[StudentResult], comparison: Comparison) -> Iterato
             yield from ((id, reason) for id in group)
 
 
-def _named(ids: Sequence[str]) -> str:
-    more = f" and {len(ids) - _MOST_NAMED:,} more" if len(ids) > _MOST_NAMED else ""
-    return ", ".join(ids[:_MOST_NAMED]) + more
+def _named(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

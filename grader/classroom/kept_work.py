@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from grader.classroom.cache import STUDENTS_FILES, mark_used
 from grader.errors import InputError
 from grader.judge.lexing import language_of_file
 from grader.results import FORMAT, CheckResult, RunExcerpt, StudentResult, read_json, to_json
@@ -18,6 +19,7 @@ from grader.tree import Tree
 LONGEST_FILE = 200_000  # bytes. Of a longer file, the beginning is kept
 _LONGEST_OTHER_FILE = 20_000  # for what is neither source code nor Markdown, such as data
 _ROOM = 2_000_000
+_HIDDEN = ".hidden"
 
 
 @dataclass(frozen=True)
@@ -46,16 +48,19 @@ class _Run:
 @dataclass(frozen=True)
 class KeptWork:
     folder: Path
+    write: Callable[[Path, bytes], None] = write_atomically
 
     def keep(self, result: StudentResult, tree: Callable[[], Tree]) -> StudentResult:
         """Gives the result without what it told of hidden cases."""
-        if not (path := self._path(str(result.content_id), "files")).exists():
-            write_atomically(path, to_json(_Files(FORMAT, readable_files(tree(), result.program))))
+        path = self._path(str(result.content_id), STUDENTS_FILES)
+        mark_used(path)
+        if self.files(str(result.content_id)) is None:  # missing or damaged
+            self.write(path, to_json(_Files(FORMAT, readable_files(tree(), result.program))).encode())
         return replace(result, checks=tuple(map(self._without_hidden_run, result.checks)))
 
     def files(self, content_id: str) -> Mapping[str, KeptFile] | None:
         try:
-            return read_json(self._path(content_id, "files"), _Files, FORMAT).files
+            return read_json(self._path(content_id, STUDENTS_FILES), _Files, FORMAT).files
         except InputError:
             return None
 
@@ -63,7 +68,7 @@ class KeptWork:
         if not check.hidden_run:
             return check.run
         try:
-            return read_json(self._path(check.hidden_run, "hidden"), _Run, FORMAT).run
+            return read_json(self._path(check.hidden_run, _HIDDEN), _Run, FORMAT).run
         except InputError:
             return None
 
@@ -72,11 +77,12 @@ class KeptWork:
             return check
         entry = to_json(_Run(FORMAT, check.run))
         key = digest(entry)
-        write_atomically(self._path(key, "hidden"), entry)
+        mark_used(path := self._path(key, _HIDDEN))
+        self.write(path, entry.encode())
         return replace(check, run=None, hidden_run=key)
 
-    def _path(self, key: str, kind: str) -> Path:
-        return self.folder / f"{digest(key)}.{kind}"
+    def _path(self, key: str, ending: str) -> Path:
+        return self.folder / f"{digest(key)}{ending}"
 
 
 def readable_files(tree: Tree, program: str | None) -> dict[str, KeptFile]:

@@ -8,7 +8,8 @@ import click
 from grader.assignments.catalogue import find_source
 from grader.classroom.cache import FOLDER as CACHE_FOLDER
 from grader.classroom.choosing import CommitChooser
-from grader.classroom.code import CodeCache, class_code, starter_code
+from grader.classroom.code import CodeCache, class_code, starter_code, unread_files
+from grader.classroom.copies import not_compared
 from grader.classroom.records import RESULTS_FILE, SNAPSHOT_FOLDER, require_assignment
 from grader.classroom.run import load_roster
 from grader.classroom.similarity import Comparison, Pair
@@ -40,18 +41,21 @@ def command(top: int, json_file: Path | None, **flags: Any) -> None:
     roster = load_roster(settings, trusted_config=flags["config"] is not None)
     assignment, teams = find_source(settings).assignment(), form_teams(roster)
     require_assignment(settings.out, assignment.name)
-    starter = starter_code(starter_tree(settings), assignment)
+    starter = starter_tree(settings)
     deadline = parse_deadline(settings.deadline, settings.timezone) if settings.deadline else None
     chooser = CommitChooser(settings, roster.folder, read_snapshot(settings.out / SNAPSHOT_FOLDER), deadline)
     results, cache = settings.out / RESULTS_FILE, CodeCache(settings.out / CACHE_FOLDER)
     graded = read_results(results).students if results.exists() else ()
-    programs, missing = class_code(assignment, teams, chooser, graded, cache)
+    found, missing = class_code(assignment, teams, chooser, graded, cache)
+    programs = {id: each.code for id, each in found.items() if each.code}
     for notice in roster.notices:
         tell(notice)
     for student, why in missing.items():
         tell(f"Left out {one_line(student)}: {one_line(why, 300)}")
+    for student, paths in unread_files(found, starter).items():
+        tell(f"{one_line(student)}: {not_compared(paths)}")
 
-    comparison = Comparison(programs.items(), authors(teams), starter)
+    comparison = Comparison(programs.items(), authors(teams), starter_code(starter, assignment))
     pairs = comparison.ranking(top)
     if json_file:
         write_atomically(json_file, to_json({"pairs": pairs}, indent=1) + "\n")

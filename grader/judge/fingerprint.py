@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 from grader.api import Program
-from grader.judge.lexing import SourceFile, Token, read_program
+from grader.judge.lexing import SourceFile, Token, read_sources, sources_of
 from grader.tree import Tree
 
 # Two stubs are alike without anyone having copied.
@@ -12,7 +12,7 @@ _FEWEST_TOKENS, _FEWEST_DIFFERENT = 60, 10
 
 
 def fingerprint(tree: Tree, program: Program) -> str | None:
-    return fingerprint_of(read_program(tree, program))
+    return fingerprint_of(read_sources(sources_of(tree, program)))
 
 
 def fingerprint_of(files: Sequence[SourceFile]) -> str | None:

@@ -1,31 +1,31 @@
 """A program's source files as tokens, without comments and layout. Pygments knows the languages."""
 
+import hashlib
 import posixpath
 import re
 import time
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
-from threading import Lock
 from typing import Any, Literal, NamedTuple
 
 from pygments.token import Comment, Name, Number, String
 
 from grader.api import Program
 from grader.text.decoding import readable
+from grader.text.syntax import TooSlowError, pieces, without_padding
 from grader.toolchains.catalogue import ENDINGS, language_by_ending
 from grader.toolchains.language import C_HEADERS
 from grader.tree import Tree
 
 LARGEST_SOURCE = 200_000  # bytes, in all of a program's files
-_MOST_CPU_SECONDS = 5  # for a file. A lexer takes quadratic time on some text that is no program
+_MOST_SECONDS = 30  # after which no more of a program's files are begun
 _C_FAMILY = (*ENDINGS["c"], *ENDINGS["cpp"], *C_HEADERS)
 _WORD = re.compile(r"\w+|\S")
 _LINE_END = re.compile(r"\r\n?")
 _IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t].*", re.MULTILINE)
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
-_making_lexer = Lock()  # the first of a language compiles its patterns, which every thread would do at once
 
 Kind = Literal["name", "builtin", "string", "newline", "other"]
 
@@ -47,8 +47,17 @@ class SourceFile(NamedTuple):
     tokens: tuple[Token, ...]
 
 
-def read_program(tree: Tree, program: Program) -> list[SourceFile]:
-    """The student's files that make up the program. Those that would pass the limit of size are left out."""
+class Source(NamedTuple):
+    """One of a program's files, before it is lexed."""
+
+    path: str
+    language: str
+    content: bytes | None  # None if it would take the program past the limit of size
+    digest: str
+
+
+def sources_of(tree: Tree, program: Program) -> list[Source]:
+    """The student's files that make up the program."""
     language = language_by_ending(program.path) or str(program.toolchain.language)
     if language == "python":
         paths = _with_own_modules(tree, program)
@@ -57,13 +66,29 @@ def read_program(tree: Tree, program: Program) -> list[SourceFile]:
         endings = _C_FAMILY if is_c_like else ENDINGS[language]
         folder = posixpath.join(program.folder, "")
         paths = [path for path in sorted(tree.files) if path.startswith(folder) and path.endswith(endings)]
-    files, room = [], LARGEST_SOURCE
-    for path in paths:
-        content = tree.read(path) or b""
-        if path not in program.laid_over and len(content) <= room:
-            room -= len(content)
-            files.append(read_file(path, content, language_of_file(path) or language))
-    return files
+    contents = {path: tree.read(path) or b"" for path in paths if path not in program.laid_over}
+    fitting, room = {}, LARGEST_SOURCE
+    # A library that was copied in must not crowd out the student's own code.
+    for path in sorted(contents, key=lambda path: (path != program.path, path.count("/"))):
+        if len(contents[path]) <= room:
+            fitting[path], room = contents[path], room - len(contents[path])
+    return [
+        Source(path, language_of_file(path) or language, fitting.get(path), content_digest(content))
+        for path, content in contents.items()
+    ]
+
+
+def content_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def read_sources(sources: Sequence[Source]) -> list[SourceFile]:
+    """Without those that are too large, or that take too long."""
+    files, give_up = [], time.monotonic() + _MOST_SECONDS
+    for source in sources:
+        if source.content is not None and time.monotonic() < give_up:
+            files.append(read_file(source.path, source.content, source.language))
+    return list(filter(None, files))
 
 
 def language_of_file(path: str) -> str | None:
@@ -72,23 +97,26 @@ def language_of_file(path: str) -> str | None:
 
 
 def _with_own_modules(tree: Tree, program: Program) -> list[str]:
-    paths = [program.path]
+    paths, seen = [program.path], {program.path}
     for path in paths:  # which grows, as modules import others
         imports = b" ".join(_IMPORT.findall((tree.read(path) or b"")[:LARGEST_SOURCE]))
         for name in re.findall(r"[\w.]+", imports.decode(errors="replace")):
             module = posixpath.join(program.folder, name.strip(".").replace(".", "/") + ".py")
-            if module in tree.files and module not in paths:
+            if module in tree.files and module not in seen:
+                seen.add(module)
                 paths.append(module)
     return paths
 
 
 @lru_cache(maxsize=32)  # many in a class may have the starter's files
-def read_file(path: str, content: bytes, language: str) -> SourceFile:
-    text = _LINE_END.sub("\n", unicodedata.normalize("NFC", readable(content))).removesuffix("\n") + "\n"
+def read_file(path: str, content: bytes, language: str) -> SourceFile | None:
+    """None if it takes too long."""
+    text = unicodedata.normalize("NFC", without_padding(_LINE_END.sub("\n", readable(content))))
+    text = text.removesuffix("\n") + "\n"
     try:
         found = list(_lexed(text, language))
-    except TimeoutError:
-        found = []
+    except TooSlowError:
+        return None
     if language == "python":
         found = list(_with_blocks(_statements(found)))
     return SourceFile(path, text, tuple(token for token in found if token.kind != "newline"))
@@ -118,23 +146,12 @@ def _kind_of(word: str, piece: str) -> Kind:
 
 def _pieces(text: str, language: str) -> Iterator[tuple[str, str]]:
     """A lexer gives a string in parts: its quotes, its escapes and the rest. Here it is one piece."""
-    for kind, run in groupby(_classified(text, language), key=lambda each: each[0]):
+    classified = ((_class_of(token_type, language), piece) for token_type, piece in pieces(text, language))
+    for kind, run in groupby(classified, key=lambda each: each[0]):
         if kind == "string":
             yield kind, "".join(piece for _, piece in run)
         else:
             yield from run
-
-
-def _classified(text: str, language: str) -> Iterator[tuple[str, str]]:
-    from pygments.lexers import get_lexer_by_name  # `grade check` seldom needs it
-
-    with _making_lexer:
-        lexer = get_lexer_by_name(language, stripnl=False)
-    give_up = time.thread_time() + _MOST_CPU_SECONDS
-    for number, (token_type, piece) in enumerate(lexer.get_tokens(text)):
-        if number % 16 == 0 and time.thread_time() > give_up:  # asking takes longer than lexing a token
-            raise TimeoutError
-        yield _class_of(token_type, language), piece
 
 
 @cache

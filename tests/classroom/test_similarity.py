@@ -12,11 +12,14 @@ from unittest.mock import Mock
 import pytest
 
 from grader.classroom import copies
+from grader.classroom.code import Lexed, unread_files
 from grader.classroom.similarity import CodeFile, Comparison
 from grader.cli import similar
 from grader.errors import InputError
 from grader.judge import lexing
 from grader.judge.lexing import read_file
+from grader.text import syntax
+from grader.tree import Tree
 from tests.classroom.support import PROGRAMS
 from tests.git_support import write_files
 
@@ -260,6 +263,33 @@ def test_a_run_lexes_each_file_once_and_a_rerun_compares_nothing(small_class, mo
     assert first["s01"].review == (
         "The same program, apart from comments and names, was handed in by s01, s02.",
     )
+
+
+def test_padding_hides_no_copy_and_a_file_that_cannot_be_read_is_listed(small_class):
+    padded = ORIGINAL.replace("words = []", f"words{' ' * 190_000}= []")
+    sources = {"s01": ORIGINAL, "s02": padded, "s03": f"{PROGRAMS[10]}\n#{'x' * 200_000}"}
+    hand_in(small_class, sources)
+    small_class.grade()
+    assert "s01, s02" in small_class.students["s02"].review[0]
+    reason = "Too large or too slow to read, so not compared with other programs: double.py."
+    assert (small_class.students["s03"].review, small_class.scores["s03"]) == ((reason,), 10)
+    assert f"s03: {reason}" in small_class._run(similar.command)
+
+
+def test_a_lexer_is_stopped_in_the_middle_of_a_match(monkeypatch):
+    monkeypatch.setattr(syntax, "_LEAST_SECONDS", 0.1)
+    monkeypatch.setattr(syntax, "_SECONDS_A_CHARACTER", 0)
+    assert read_file("a.c", b"int a" + b" \n" * 90_000 + b"= 1;", "cpp") is None
+    monkeypatch.undo()
+    assert [token.text for token in read_file("a.c", b"int a;", "cpp").tokens] == ["int", "a", ";"]
+
+
+def test_a_large_file_that_the_class_was_given_is_held_against_no_one():
+    library = {"catch.hpp": "the same"}
+    programs = dict.fromkeys("abcd", Lexed(None, (), library)) | {
+        "e": Lexed(None, (), library | {"a.c": "own"})
+    }
+    assert unread_files(programs, Tree({})) == {"e": ["a.c"]}
 
 
 def test_the_commit_that_was_graded_is_compared(small_class):
