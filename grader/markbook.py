@@ -11,7 +11,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from msgspec import structs
+
 from grader.classroom.deciding import Sight, decided, require_valid, scale_of
+from grader.classroom.falls import note_fall
 from grader.classroom.merging import NOT_YET
 from grader.classroom.overriding import take_overrides
 from grader.classroom.records import (
@@ -22,9 +25,11 @@ from grader.classroom.records import (
     save_decisions,
     state_of_records,
 )
+from grader.classroom.renames import left_behind
 from grader.classroom.run import RosterRun
 from grader.course.decisions import Change, Decision, Decisions, now, stamp, work_of
 from grader.errors import InputError
+from grader.marks import without_decisions
 from grader.reports.output_folder import update_reports, write_reports
 from grader.results import Results, RubricItem, StudentResult
 from grader.text import one_line
@@ -69,8 +74,7 @@ class Markbook:
         """
         self.out, self._rubric, self._reports_wait = out, rubric, reports_wait
         self._turn = threading.Lock()
-        self._marks: Marks | None = None
-        self._files: object = None  # their state when we last read or wrote them
+        self._known: tuple[object, Marks] | None = None  # with the state of the files that hold them
         self._reported: Results | None = None  # what `results.json` holds
 
     def read(self) -> tuple[Results, Decisions]:
@@ -79,9 +83,9 @@ class Markbook:
         return marks.results, marks.decisions
 
     def marks(self) -> Marks:
-        """While another thread is writing, this gives the marks from before, and does not wait."""
-        if self._marks and (self._turn.locked() or self._files == state_of_records(self.out)):
-            return self._marks
+        """With all that has been saved. It waits for a writer only if the files have changed."""
+        if (known := self._known) and known[0] == state_of_records(self.out):
+            return known[1]
         with self._open() as marks:
             return marks
 
@@ -106,6 +110,18 @@ class Markbook:
                 numbers.append(log.add(decision, seen, made, out_of))
             self._save(marks, log, students, f"decision {', '.join(map(str, numbers))}")
             return numbers
+
+    def carry(self, old_id: str, new_id: str) -> None:
+        """Give a student the decisions of their former id. None replaces one of their own."""
+        with self._open() as marks:
+            old, _ = marks.named([old_id]), marks.named([new_id])
+            if old[0] in marks.results.students:
+                raise InputError(f"{one_line(old_id)} is still in the roster. Nothing was changed.")
+            log, theirs = marks.decisions.copy(), marks.decisions.by_student()
+            if not (left := left_behind(theirs[old_id], theirs[new_id])):
+                raise InputError(f"{one_line(old_id)} has no decisions that {one_line(new_id)} lacks.")
+            log.decisions += [structs.replace(each, student=new_id, from_overrides=False) for each in left]
+            self._save(marks, log, [new_id], f"decisions carried over from {old_id}")
 
     def undo(
         self, numbers: Collection[int], students: Collection[str] | None = None, by: str | None = None
@@ -138,7 +154,7 @@ class Markbook:
         with self._open() as marks:
             save_decisions(marks.decisions, self.out)
             write_reports(marks.results, self.out)
-            self._files, self._reported = state_of_records(self.out), marks.results
+            self._known, self._reported = (state_of_records(self.out), marks), marks.results
             return marks.results
 
     def save_run(self, run: RosterRun) -> Results:
@@ -150,10 +166,22 @@ class Markbook:
             students = {id: replace(each, review=read.get(id, ())) for id, each in _by_id(results).items()}
             roster = {each.id for each in results.students}
             take_overrides(records.decisions, run.overrides, students, roster, run.plan)
+            records.decisions.follow_checks(results.students)
+            for new in results.students:
+                if (old := run.earlier.get(new.id)) and (graded := run.graded.get(new.id)):
+                    note_fall(records.decisions, old, new, work_is_gone=graded.work_is_gone)
             results = decided(results, records.decisions)
             _note_changes(records.decisions, _by_id(records.results), results, "graded again")
             records.save_decisions()
             write_reports(results, self.out)
+            return results
+
+    def save_copies(self, run: RosterRun) -> Results:
+        """Compare the class's programs. That can take long, so it follows `save_run`, and holds no lock."""
+        students = run.with_copies_noted([without_decisions(each) for each in self.marks().results.students])
+        with self._open() as marks:
+            results = decided(replace(marks.results, students=tuple(students)), marks.decisions)
+            self._report(Marks(results, marks.decisions))
             return results
 
     @contextmanager
@@ -161,18 +189,19 @@ class Markbook:
         if not (self.out / RESULTS_FILE).exists():
             raise InputError(f"There is no {self.out / RESULTS_FILE}. Grade the class first, or give --out.")
         with self._turn, records_lock(self.out):
-            if self._marks is None or self._files != state_of_records(self.out):
-                self._marks = self._load()
-            yield self._marks
+            files = state_of_records(self.out)
+            if self._known is None or self._known[0] != files:
+                self._known = files, self._load()
+            yield self._known[1]
 
     def _load(self) -> Marks:
-        files, records = state_of_records(self.out), read_records(self.out)
+        records = read_records(self.out)
         assert records.results
-        rubric = records.results.rubric if self._marks else self._rubric or records.results.rubric
+        rubric = records.results.rubric if self._known else self._rubric or records.results.rubric
         results = decided(replace(records.results, rubric=rubric), records.decisions)
         # Such as from a new rubric. These are stored with the next change, or with the reports.
         _note_changes(records.decisions, _by_id(records.results), results, "reports made again")
-        self._files, self._reported = files, records.results
+        self._reported = records.results
         return Marks(results, records.decisions)
 
     def _undo(
@@ -196,13 +225,15 @@ class Markbook:
     def _save(self, marks: Marks, log: Decisions, students: Collection[str], why: str) -> None:
         """The decisions go first: if anything fails after that, `catch_up` makes the rest."""
         concerned = {each.id for each in marks.with_teammates(students)}
+        log.follow_checks(marks.everyone.values())
         anew = decided(_only(marks.results, concerned), log)
         _note_changes(log, marks.everyone, anew, why)
         save_decisions(log, self.out)
-        self._marks = Marks(_with(marks.results, anew), log, marks.as_read)
-        self._files = state_of_records(self.out)
+        is_same_work = all(each.commit == marks.everyone[id].commit for id, each in _by_id(anew).items())
+        saved = Marks(_with(marks.results, anew), log, marks.as_read if is_same_work else None)
+        self._known = state_of_records(self.out), saved
         if not self._reports_wait:
-            self._report(self._marks)
+            self._report(saved)
 
     def _report(self, marks: Marks) -> bool:
         if marks.results == self._reported:
@@ -211,7 +242,7 @@ class Markbook:
         reported = _by_id(self._reported)
         unchanged = {id for id, each in marks.everyone.items() if each == reported.get(id)}
         update_reports(marks.results, self.out, unchanged)
-        self._files, self._reported = state_of_records(self.out), marks.results
+        self._known, self._reported = (state_of_records(self.out), marks), marks.results
         return True
 
 

@@ -209,6 +209,11 @@ def meant(typed: float, most: float) -> float:
     return most if typed == legible(most) else typed
 
 
+def restorable(result: StudentResult) -> StudentResult:
+    """So that `without_decisions` can give it back as it is now."""
+    return result if result.automatic else replace(result, automatic=_automatic(result, ()))
+
+
 def _automatic(result: StudentResult, decided: Collection[str]) -> Automatic:
     values = {field.name: getattr(result, field.name) for field in fields(Automatic)}
     checks = tuple(check for check in result.checks if check.id in decided)

@@ -145,6 +145,24 @@ class Automatic:
 
 
 @dataclass(frozen=True)
+class Identities:
+    """Digests of all that a result depends on, other than the student's files and the points."""
+
+    machine: str  # the grader, the sandbox and the toolchain
+    plan: str  # the assignment and its settings
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Of a commit on time and a late one, the one that earns less as things stand."""
+
+    result: "StudentResult"  # before any decision
+    is_late: bool
+    replaces: tuple[str, ...]  # the reasons for review that are about the other commit alone
+    could_earn: Points = 0  # with the decisions so far and its penalty, if all that waits were given
+
+
+@dataclass(frozen=True)
 class StudentResult:
     id: str = ""
     name: str = ""
@@ -182,6 +200,9 @@ class StudentResult:
     provisional: bool = False  # graded before their deadline
     run: RunExcerpt | None = None  # of the first case, if no check has one
     share: float | None = None  # `score` over `max_score`, before either was rounded
+    rival: Rival | None = None
+    former_ids: tuple[str, ...] = ()  # those who have left the roster, and may be this student
+    graded_by: Identities | None = None
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:

@@ -1,13 +1,13 @@
 """A course's marks across its assignments. All of it is made again from each one's `results.json`."""
 
 from grader import marks
-from grader.classroom.records import RESULTS_FILE, SNAPSHOT_FOLDER, read_marks
-from grader.course.decisions import FILE_NAME as DECISIONS_FILE
+from grader.classroom.records import RESULTS_FILE, read_marks
+from grader.classroom.strays import holds_records
 from grader.course.term import PAGE, SPREADSHEET, Term
 from grader.errors import InputError
 from grader.reports.output_folder import desk_command
 from grader.reports.pages import term_page
-from grader.reports.term import Column, Row, TermMarks, term_csv
+from grader.reports.term import Column, Row, TermMarks, term_csv, totals_in
 from grader.storage import locked, write_atomically
 
 _LOCK = ".term.lock"
@@ -29,6 +29,12 @@ def read_term(term: Term) -> TermMarks:
     return TermMarks(tuple(columns), tuple(rows))
 
 
+def stored_totals(term: Term) -> dict[str, str]:
+    """As `term.csv` has them now, so that a run can tell which it changes."""
+    path = term.common.out / SPREADSHEET
+    return totals_in(path.read_bytes()) if term.assignments and path.is_file() else {}
+
+
 def write_term(term: Term) -> None:
     """Call it after any mark has changed. Without a course it does nothing."""
     if not term.assignments:
@@ -43,8 +49,7 @@ def write_term(term: Term) -> None:
 def require_course_folder(term: Term) -> None:
     """Grading afresh beside an earlier run's files would leave its decisions and its snapshot behind."""
     out = term.common.out
-    records = (RESULTS_FILE, DECISIONS_FILE, f"{SNAPSHOT_FOLDER}/manifest.json")
-    if term.assignments and any((out / name).exists() for name in records):
+    if term.assignments and holds_records(out):
         raise InputError(
             f"{out} holds the marks or the snapshot of a single assignment, and a course keeps each in a "
             f"folder of its own. Move all that is in it to {out / 'NAME'}, under that assignment's name in "

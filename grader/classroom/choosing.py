@@ -1,7 +1,7 @@
 """From a row of the roster to the commits that may count. Nothing is graded here."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -10,6 +10,8 @@ from grader.classroom.teams import Team
 from grader.course.deadlines import LatePolicy, is_later
 from grader.course.settings import Settings
 from grader.repos.address import parse_address, redact
+from grader.repos.errors import RepositoryError
+from grader.repos.git_source import GitSource
 from grader.repos.history import Commit
 from grader.repos.snapshots import Record, Snapshot
 from grader.repos.source import Fetches, Source, open_source
@@ -29,6 +31,17 @@ class Work:
     source: Source
     candidates: list[Candidate]  # the commit on time, then a late one. Either may be missing
     doubts: tuple[str, ...]  # for the instructor
+
+    def grew_from(self, commit_id: str) -> bool:
+        """Whether that commit is still a step on the way to this work."""
+        source, tips = self.source, {str(each.commit.id) for each in self.candidates}
+        if commit_id in tips:
+            return True
+        if not isinstance(source, GitSource):
+            return False
+        with suppress(RepositoryError):  # a roster's ref needs no default branch
+            tips.add(str(source.head().id))
+        return any(commit.id == commit_id for tip in tips for commit in source.history.first_parents(tip))
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader import marks
-from grader.course.decisions import Decision, Decisions, Kind, work_of
+from grader.classroom.falls import unseen
+from grader.classroom.late_work import counted
+from grader.classroom.renames import about_former_ids
+from grader.course.decisions import Decision, Decisions, Kind, standing_of, work_of
 from grader.course.quoting import listed
 from grader.course.values import parse_adjustment, parse_points
 from grader.errors import InputError
-from grader.results import Results, RubricItem, StudentResult, exact, legible
+from grader.results import Results, RubricItem, StudentResult, exact, legible, mark
 from grader.text import one_line
 
 LONGEST_TEXT = 20_000
@@ -46,18 +49,33 @@ class Sight:
 
 def decided(results: Results, decisions: Decisions) -> Results:
     """Whatever decisions the results had, they now have these."""
-    standing = decisions.standing()
-    students = {
-        each.id: marks.with_decisions(each, standing[each.id], results.rubric) for each in results.students
-    }
-    former = [
-        marks.with_decisions(each, standing[each.id], _rubric_of(each)) for each in results.former_students
-    ]
+    everyones = decisions.by_student()
+
+    def in_force(student: StudentResult) -> list[Decision]:
+        return [each for each in everyones[student.id] if not each.undone]
+
+    students = {each.id: counted(each, in_force(each), results.rubric) for each in results.students}
+    former = [counted(each, in_force(each), _rubric_of(each)) for each in results.former_students]
 
     def explained(student: StudentResult) -> StudentResult:
-        teammates = [students[each] for each in student.teammates if each in students]
-        review = _review(student, standing[student.id], teammates)
-        return replace(student, review=review, comments=_comments(standing[student.id]))
+        standing, ids = standing_of(in_force(student)), (student.id, *student.former_ids)
+        doubts = [
+            *_doubts(student, standing),
+            *_about_teammates(
+                student, standing, [students[id] for id in student.teammates if id in students]
+            ),
+            *about_former_ids(student, everyones),
+        ]
+        answered = {
+            reason for each in standing if each.commit in (work_of(student), None) for reason in each.reasons
+        }
+        review = (
+            *unseen([each for each in decisions.falls if each.student in ids], in_force(student)),
+            *(reason for reason in (*student.review, *doubts) if reason not in answered),
+            *_too_high(student, standing),  # it has to be changed, and not merely seen
+        )
+        student = student if review == student.review else marks.restorable(student)
+        return replace(student, review=tuple(dict.fromkeys(review)), comments=_comments(standing))
 
     return replace(
         results,
@@ -81,35 +99,31 @@ def _comments(standing: Sequence[Decision]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(texts))
 
 
-def _review(
-    student: StudentResult, standing: Sequence[Decision], teammates: Sequence[StudentResult]
-) -> tuple[str, ...]:
-    if not standing:
-        return student.review
-    work = work_of(student)
-    answered = {reason for each in standing if each.commit in (work, None) for reason in each.reasons}
-    reasons = [*student.review, *_doubts(student, standing, teammates)]
-    # A mark above its maximum has to be changed. It is not enough to have seen it.
-    return (*(reason for reason in reasons if reason not in answered), *_too_high(student, standing))
-
-
-def _doubts(
-    student: StudentResult, standing: Sequence[Decision], teammates: Sequence[StudentResult]
-) -> Iterator[str]:
-    work = work_of(student)
+def _doubts(student: StudentResult, standing: Sequence[Decision]) -> Iterator[str]:
+    work, rival = work_of(student), student.rival and work_of(student.rival.result)
     for decision in standing:
+        is_about_work = decision.kind not in ("seen", "setting", "note")
         if decision.points is not None and marks.most_for(decision, student) is None:
             yield f"The {describe(decision)} does not count: the result has no {decision.key} now."
-        elif (
-            decision.kind not in ("seen", "setting", "note") and work and decision.commit not in (work, None)
-        ):
+        elif is_about_work and work and rival and decision.commit == rival:
+            yield f"The {describe(decision)} was decided on {rival[:7]}. Now {work[:7]} earns more."
+        elif is_about_work and work and decision.commit not in (work, None):
             then = f"on {decision.commit[:7]}" if decision.commit else "before any work was reached"
             yield f"The work has changed since the {describe(decision)}, decided {then}. It still counts."
         most = scale_of(decision, student)
-        if most is not None and decision.out_of not in (None, most) and legible(decision.points or 0) <= most:
+        if most is not None and _is_rescaled(decision, most) and legible(decision.points or 0) <= most:
             scales = f"out of {decision.out_of}, and the maximum is now {most}"
             yield f"The {describe(decision)} was given {scales}. It still counts as it is."
-    if others := [each.id for each in teammates if each.earned != student.earned]:
+
+
+def _is_rescaled(decision: Decision, most: float) -> bool:
+    return decision.out_of not in (None, most, mark(most))
+
+
+def _about_teammates(
+    student: StudentResult, standing: Sequence[Decision], teammates: Sequence[StudentResult]
+) -> Iterator[str]:
+    if standing and (others := [each.id for each in teammates if each.earned != student.earned]):
         yield f"The same work earns other points for {listed(others)}. Give the team's points again."
 
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from grader import marks
 from grader.classroom.cache import Cache
-from grader.classroom.choosing import Candidate, CommitChooser
+from grader.classroom.choosing import Candidate, CommitChooser, Work
 from grader.classroom.code import CodeCache
 from grader.classroom.kept_work import KeptWork
+from grader.classroom.late_work import attempts, joined
 from grader.classroom.teams import Team
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
@@ -18,7 +19,13 @@ from grader.judge.submission import NO_PROGRAM, assess_submission, our_fault, un
 from grader.repos.address import redact
 from grader.repos.errors import RepositoryError
 from grader.repos.source import Source
-from grader.results import StudentResult
+from grader.results import Identities, StudentResult
+
+
+@dataclass(frozen=True)
+class Graded:
+    result: StudentResult
+    work_is_gone: bool = False  # that which the last run graded
 
 
 @dataclass(frozen=True)
@@ -28,36 +35,41 @@ class TeamGrader:
     cache: Cache
     chooser: CommitChooser
     code: CodeCache
-    identities: tuple[str, str]  # of the machine and of the plan, for the cache
+    identities: Identities
+    earlier: Mapping[str, StudentResult]  # by id, the last run's results
     own_settings: Mapping[str, Any] = field(default_factory=dict)
 
-    def grade(self, team: Team) -> list[StudentResult]:
-        """A result for each member. One team's trouble is their result, and never stops the class."""
+    def grade(self, team: Team) -> list[Graded]:
+        """For each member. One team's trouble is their result, and never stops the class."""
+        earlier = {each.id: self.earlier[each.id] for each in team.members if each.id in self.earlier}
         try:
             with self.chooser.open(team) as work:
                 results = [self._grade_commit(work.source, candidate) for candidate in work.candidates]
                 result = self._best(results)
                 result = replace(result, review=(*result.review, *work.doubts))
+                gone = {id for id, old in earlier.items() if _is_gone(old, result, work)}
         except RepositoryError as error:
-            result = ungraded(self.plan, error.status, error.cause, error.message)
+            result, gone = ungraded(self.plan, error.status, error.cause, error.message), set(earlier)
         except Exception as error:
-            result = our_fault(self.plan, error)
+            result, gone = our_fault(self.plan, error), set()
             result = replace(result, message=redact(result.message))
-        return team.sharing(replace(result, own_settings=self.own_settings))
+        results = team.sharing(replace(result, own_settings=self.own_settings))
+        return [Graded(each, each.id in gone) for each in results]
 
     def _best(self, results: list[StudentResult]) -> StudentResult:
         if not results:
             return ungraded(
                 self.plan, "no-submission", "after-deadline", "Every commit was made after the deadline."
             )
-        return _better(*results) if results[1:] else results[0]
+        return joined(*results) if results[1:] else results[0]
 
     def _grade_commit(self, source: Source, candidate: Candidate) -> StudentResult:
         commit = candidate.commit
         tree = cache(partial(source.tree, commit))
         result = self.cache.assessment(
             commit.content_id,
-            *self.identities,
+            self.identities.machine,
+            self.identities.plan,
             lambda runs: self.pool.call(assess_submission, self.plan, tree(), runs),
         ).marked(self.plan)
         name = posixpath.basename(self.plan.assignment.program)
@@ -69,29 +81,15 @@ class TeamGrader:
                 result = replace(result, message=f"{result.message} {found}")
             else:
                 result = replace(result, notes=(*result.notes, found))
-        result = replace(result, commit=commit.id, content_id=commit.content_id)
+        result = replace(result, commit=commit.id, content_id=commit.content_id, graded_by=self.identities)
         result = KeptWork(self.code.folder).keep(result, tree)
         result = self.code.keep(result, tree, self.plan.assignment)
         result = replace(result, notes=(*filter(None, [candidate.note]), *result.notes))
         return marks.with_late_penalty(result, candidate.share_lost)
 
 
-def _better(on_time: StudentResult, late: StudentResult) -> StudentResult:
-    """Where points wait for a person, the one that can earn more."""
-    on_time_bounds, late_bounds = marks.bounds(on_time), marks.bounds(late)
-    # With one of the two marks unknown, the better one is unknown too.
-    if late_bounds is None:
-        return late
-    if on_time_bounds is None:
-        return on_time
-    if late_bounds[1] >= on_time_bounds[1]:
-        best, least, other, rival = late, late_bounds[0], on_time, on_time_bounds[1]
-    else:
-        earned = f"at most {late_bounds[1]}" if late.score is None else late.score
-        note = f"A late commit would have earned {earned} after the penalty, so this one counts."
-        best = replace(on_time, notes=(*on_time.notes, note))
-        least, other, rival = on_time_bounds[0], late, late_bounds[1]
-    if rival <= least:
-        return best
-    doubt = f"Commit {str(other.commit)[:7]} can earn up to {rival}. If this one comes to less, give a score."
-    return replace(best, review=(*best.review, doubt))
+def _is_gone(old: StudentResult, new: StudentResult, work: Work) -> bool:
+    if old.commit:
+        return not all(work.grew_from(str(each.commit)) for each in attempts(old))
+    # A plain folder has no history, so other files count as new work as long as they hold a program.
+    return new.status == "no-submission" and new.content_id != old.content_id

@@ -29,7 +29,7 @@ class Records:
 
 
 def save_decisions(decisions: Decisions, out: Path) -> None:
-    if decisions.decisions or decisions.history:
+    if decisions.decisions or decisions.history or decisions.falls or (out / FILE_NAME).exists():
         write_atomically(out / FILE_NAME, decisions.to_json())
 
 
@@ -62,7 +62,9 @@ def read_records(out: Path, assignment: str | None = None) -> Records:
             f"{out / FILE_NAME} {fault}, and the marks in {RESULTS_FILE} rest on it. Restore it. "
             f"To give up those decisions, move {RESULTS_FILE} away."
         )
-    return Records(out, results, upgraded_decisions(decisions if is_kept else None, results))
+    decisions = upgraded_decisions(decisions if is_kept else None, results)
+    decisions.follow_checks(results.students + results.former_students)
+    return Records(out, results, decisions)
 
 
 def state_of_records(out: Path) -> list[object]:
@@ -96,4 +98,7 @@ def require_assignment(out: Path, assignment: str) -> None:
 
 def _require(out: Path, found: str | None, assignment: str) -> None:
     if found and found != assignment:
-        raise InputError(f"{out} holds the marks for {found}. Give this assignment another --out.")
+        raise InputError(
+            f"{out} holds the marks for {found}. Give this assignment another --out. If it is {found} "
+            f'under a new name, keep its marks and decisions with name = "{found}" in its assignment.toml.'
+        )

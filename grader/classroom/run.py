@@ -1,11 +1,11 @@
 """A roster run: what is checked before it starts, the grading, and the record that it leaves."""
 
 import operator
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,8 @@ from grader.classroom.choosing import CommitChooser, when
 from grader.classroom.cluster import ClusterPool
 from grader.classroom.code import CodeCache
 from grader.classroom.copies import Copies
-from grader.classroom.grading import TeamGrader
-from grader.classroom.merging import OWN_SETTINGS, merge
+from grader.classroom.grading import Graded, TeamGrader
+from grader.classroom.merging import NOT_YET, merge
 from grader.classroom.overriding import check_overrides
 from grader.classroom.own_settings import (
     PERSONAL,
@@ -43,7 +43,7 @@ from grader.repos.address import parse_address
 from grader.repos.errors import RepositoryError
 from grader.repos.snapshots import Snapshot, read_snapshot
 from grader.repos.source import Fetches
-from grader.results import Override, Results, StudentResult, to_json
+from grader.results import Identities, Override, Results, StudentResult, to_json
 from grader.sandbox.scratch import remove_abandoned
 from grader.storage import locked, write_atomically
 from grader.text import one_line
@@ -67,7 +67,8 @@ class RosterRun:
     own_settings: dict[str, dict[str, Any]] = field(
         default_factory=dict
     )  # by the id of a team's first member
-    graded: dict[str, StudentResult] = field(default_factory=dict)
+    graded: dict[str, Graded] = field(default_factory=dict)
+    reasons: Mapping[str, str] = field(default_factory=dict)  # by id, a further reason for review
 
     def __post_init__(self) -> None:
         self._identities = self._prepared(self.plan)
@@ -77,6 +78,17 @@ class RosterRun:
     @property
     def students(self) -> list[Student]:
         return [student for team in self.chosen for student in team.members]
+
+    @cached_property
+    def earlier(self) -> dict[str, StudentResult]:
+        """By id in the roster, the last run's result. For a new id, that of the id that it may replace."""
+        if self.previous is None:
+            return {}
+        stored = {each.id: each for each in self.previous.former_students + self.previous.students}
+        students, _ = merge(self.plan, self.roster.students, {}, self.previous)
+        ids = {each.id: (each.id, *each.former_ids) for each in students}
+        found = ((id, stored[old]) for id in ids for old in reversed(ids[id]) if old in stored)
+        return {id: result for id, result in found if result.cause != NOT_YET}
 
     def chooser(self, fetches: Fetches | None = None) -> CommitChooser:
         """Finds each team's work without grading it."""
@@ -88,21 +100,34 @@ class RosterRun:
             member.id for team in self.chosen if self._is_before_deadline(team) for member in team.members
         }
 
-        def done(results: list[StudentResult]) -> None:
-            self.graded |= {each.id: replace(each, provisional=each.id in early) for each in results}
-            for result in results:
-                on_result(result)
+        def done(members: list[Graded]) -> None:
+            for each in members:
+                id, review = each.result.id, each.result.review
+                review += (self.reasons[id],) if id in self.reasons else ()
+                self.graded[id] = replace(
+                    each, result=replace(each.result, provisional=id in early, review=review)
+                )
+                on_result(each.result)
 
         with closing(open_pool(self.plan)) as pool:
             plan = replace(self.plan, cores=share_of_cores, for_staff=True, with_fingerprint=False)
-            usual = TeamGrader(plan, pool, self.cache, self.chooser(fetches), self._code, self._identities)
+            usual = TeamGrader(
+                plan, pool, self.cache, self.chooser(fetches), self._code, self._identities, self.earlier
+            )
             work = []
             for team in self.chosen:
                 try:
                     work.append(partial(self._grader_for(team, usual).grade, team))
                 except GraderError as error:
                     message = f"Their own settings cannot be used: {error}"
-                    done(team.sharing(ungraded(self.plan, "grader-error", OWN_SETTINGS, message)))
+                    done(
+                        [
+                            *map(
+                                Graded,
+                                team.sharing(ungraded(self.plan, "grader-error", "own-settings", message)),
+                            )
+                        ]
+                    )
             for_each(work, operator.call, done, pool.size + SPARE_THREADS, pool.close)
 
     def _is_before_deadline(self, team: Team) -> bool:
@@ -115,20 +140,18 @@ class RosterRun:
             return replace(usual, own_settings=own)
         return replace(usual, plan=plan, identities=self._prepared(plan), own_settings=own)
 
-    def _prepared(self, plan: Plan) -> tuple[str, str]:
+    def _prepared(self, plan: Plan) -> Identities:
         """Keep the plan's drawn cases, and give its identities."""
         out = plan.settings.out
         if plan.draws.cases and not (out / plan.draws.file_name).exists():
             write_atomically(out / plan.draws.file_name, plan.draws.stored(plan.assignment))
-        return running_identity(plan.assignment, plan.isolation), plan.identity()
+        return Identities(running_identity(plan.assignment, plan.isolation), plan.identity())
 
     def results(self) -> Results:
-        """Before any decision. Whole also when the grading was cut short."""
+        """Before any decision, and before the class is compared. Whole also if the grading was cut short."""
         students, former = merge(self.plan, self.roster.students, self.graded, self.previous)
         students = with_teams_noted(students, self.teams)
-        copies = Copies(self.plan, self.roster.folder, authors(self.teams), self._starter, self._code)
-        students = copies.noted(students)
-        fresh = {each.id for each in self.graded.values() if each.earned is not None}
+        fresh = {each.id for each in students if each.id in self.graded and not self._stands(each)}
         kept = [each.id for each in students + former if each.id not in fresh and each.auto_score is not None]
         return Results(
             self.plan.assignment.name,
@@ -139,6 +162,15 @@ class RosterRun:
             self.plan.settings.rubric,
             self.class_settings,
         )
+
+    def _stands(self, student: StudentResult) -> bool:
+        """The earlier result was kept in place of this run's."""
+        new = self.graded[student.id].result
+        return (new.status, new.content_id) != (student.status, student.content_id)
+
+    def with_copies_noted(self, students: Sequence[StudentResult]) -> list[StudentResult]:
+        copies = Copies(self.plan, self.roster.folder, authors(self.teams), self._starter, self._code)
+        return copies.noted(students)
 
     def _settings(self, kept: list[str]) -> dict[str, Any]:
         """With the settings of earlier runs, where they differ and some of their marks still stand."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from grader.classroom.records import RESULTS_FILE, read_marks
+from grader.classroom.strays import stray_folders
 from grader.cli.options import tell
 from grader.course.settings import Settings
 from grader.course.term import Term
@@ -23,6 +24,8 @@ def graded_assignments(term: Term) -> list[Graded]:
     paths = [settings.out / RESULTS_FILE for settings in term.chosen]
     if not any(path.exists() for path in paths):
         raise InputError(f"There is no {paths[0]}. Grade the class first, or give --out.")
+    for stray in stray_folders(term):
+        tell(stray.notice)
     graded = []
     for settings, path in zip(term.chosen, paths, strict=True):
         if not path.exists():

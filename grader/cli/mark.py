@@ -9,6 +9,7 @@ import click
 
 from grader.assignments.catalogue import find_source
 from grader.classroom.deciding import describe, read_points
+from grader.classroom.own_settings import own_settings
 from grader.classroom.records import require_assignment
 from grader.cli.options import PATH, config_option, load_term
 from grader.course.decisions import Decision, Decisions, Kind
@@ -34,22 +35,27 @@ from grader.text import one_line
 @click.option("--seen", is_flag=True, help="What is listed for review now needs no further look.")
 @click.option("--undo", type=int, multiple=True, metavar="N", help="Take back the decision with this number.")
 @click.option("--clear", is_flag=True, help="Take back every decision about this student.")
+@click.option("--carry-from", metavar="OLD", help="Carry over the decisions made under a former id.")
 @click.option("--by", metavar="NAME", help="Who decides.  [default: your login]")
 @click.option("--out", type=PATH, metavar="DIR", help="The folder of the marks.  [default: grades]")
 @click.option("--assignment", metavar="NAME|FOLDER", help="The assignment that is marked.")
 @config_option
-def command(student_id: str, undo: tuple[int, ...], clear: bool, by: str | None, **flags: Any) -> None:
+def command(
+    student_id: str, undo: tuple[int, ...], clear: bool, carry_from: str | None, by: str | None, **flags: Any
+) -> None:
     """Decide a mark or a part of it. With only an ID, list what was decided."""
     term = load_term({key: flags.pop(key) for key in ("out", "assignment", "config")})
     settings = term.only_one()
     decisions, book = list(_decisions(**flags)), Markbook(settings.out, settings.rubric)
-    if sum(map(bool, (decisions, undo, clear))) > 1:
-        raise click.UsageError("--undo and --clear each go alone.")
+    if sum(map(bool, (decisions, undo, clear, carry_from))) > 1:
+        raise click.UsageError("--undo, --clear and --carry-from each go alone.")
     if settings.assignment and settings.out.is_dir():
         require_assignment(settings.out, find_source(settings).assignment().name)
     undone = []
     if decisions:
         book.record([student_id], decisions, by)
+    elif carry_from:
+        book.carry(carry_from, student_id)
     elif undo or clear:
         undone = book.undo(undo, [student_id], by) if undo else book.clear([student_id], by)
     else:
@@ -117,6 +123,8 @@ def _account(student: StudentResult, log: Decisions) -> Iterator[str]:
     if student.score is None:
         yield wording.why(student)
     yield from (f"Needs a look: {reason}" for reason in student.review)
+    if own_settings(log.standing()[student.id]).keys() - student.own_settings.keys():
+        yield f"Their own settings count once they are regraded: `grade --only {shlex.quote(student.id)}`."
     if standing := sorted(log.standing()[student.id], key=lambda each: each.number):
         yield f"Decisions (`grade mark {shlex.quote(student.id)} --undo N` takes one back):"
         yield from (f"  {each.number}  {_told(each, student)}" for each in standing)

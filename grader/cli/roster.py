@@ -8,6 +8,7 @@ import click
 from grader.classroom.cache import Cache
 from grader.classroom.own_settings import PERSONAL
 from grader.classroom.run import RosterRun, load_roster, local_folders, open_run
+from grader.classroom.strays import reasons_about, stray_folders
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import PATH, grading_options, load_term, naming, roster_options, show_heading, tell
 from grader.course.deadlines import parse_deadline
@@ -21,7 +22,7 @@ from grader.reports.term import show_term
 from grader.reports.terminal import progress
 from grader.repos.source import Fetches
 from grader.results import Results, StudentResult
-from grader.termbook import read_term, require_course_folder, write_term
+from grader.termbook import read_term, require_course_folder, stored_totals, write_term
 from grader.text import one_line
 from grader.toolchains.self_test import require_all_working
 
@@ -62,6 +63,7 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
     # A mistake in any stops them all.
     plans = [_plan(settings, private, cache) for settings, cache in zip(term.chosen, caches, strict=True)]
     given = PERSONAL if flags["config"] else [key for key, value in flags.items() if value is not None]
+    strays, totals = stray_folders(term), stored_totals(term)
     fetches: Fetches = {}
     graded: list[StudentResult] = []
     for plan, cache, roster, known in zip(plans, caches, rosters, ids, strict=True):
@@ -69,9 +71,12 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
         if theirs or not only:
             show_heading(plan.settings)
             with open_run(plan, roster, theirs, cache, given) as run:
+                run.reasons = reasons_about(strays, plan)
                 graded += _grade(run, term, fetches).students
     if term.assignments:
-        show_term(read_term(term), term.common.out)
+        show_term(read_term(term), totals, term.common.out)
+    for stray in strays:
+        tell(stray.notice)
     return int(any(student.score is None for student in graded))
 
 
@@ -95,9 +100,13 @@ def _grade(run: RosterRun, term: Term, fetches: Fetches) -> Results:
         _report_so_far(run)
         write_term(term)
         raise
-    results = Markbook(run.plan.settings.out).save_run(run)
-    show_summary(results, run.previous, run.plan.settings.out)
-    write_term(term)
+    book = Markbook(run.plan.settings.out)
+    results = book.save_run(run)
+    try:
+        results = book.save_copies(run)
+    finally:
+        show_summary(results, run.previous, run.plan.settings.out)
+        write_term(term)
     return results
 
 

@@ -31,6 +31,7 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, fo
     student: str = ""
     kind: Kind
     key: str = ""  # the rubric's item, the check or the setting
+    check_key: str = ""  # the check's lasting `key`, by which the decision follows it to another id
     points: Points | None = None
     out_of: Points | None = None  # the maximum when the points were given
     text: str = ""  # a comment, a note, or the reason for a score
@@ -76,20 +77,36 @@ class Change(msgspec.Struct, frozen=True):
     why: str
 
 
+FallCause = Literal["work-gone", "same-files-later", "judged-otherwise", "unknown"]
+
+
+class Fall(msgspec.Struct, frozen=True):
+    """What the checks had given, less any penalty, before a run gave less for no good reason."""
+
+    student: str
+    cause: FallCause
+    earned: Points
+    out_of: Points
+    share: float  # the same, not rounded
+    commit: str | None
+    after_decision: int  # only a later decision can answer it
+
+
 @dataclass
 class Decisions:
-    """Nothing is ever removed: a decision that is taken back stays, marked as undone."""
+    """No decision is ever removed: one that is taken back stays, marked as undone."""
 
     assignment: str
     decisions: list[Decision] = field(default_factory=list)
     history: list[Change] = field(default_factory=list)
+    falls: list[Fall] = field(default_factory=list)
 
     @property
     def latest(self) -> int:
         return max((each.number for each in self.decisions), default=0)
 
     def copy(self) -> "Decisions":
-        return Decisions(self.assignment, [*self.decisions], [*self.history])
+        return Decisions(self.assignment, [*self.decisions], [*self.history], [*self.falls])
 
     def add(
         self,
@@ -123,13 +140,31 @@ class Decisions:
                     each, text=reasons.get(each.student, each.text), private=private
                 )
 
+    def follow_checks(self, students: Iterable[StudentResult]) -> None:
+        """Give each decision about a check the id that the check has now, as when a test is put above it."""
+        checks_of = {student.id: student.checks for student in students}
+        for place, each in enumerate(self.decisions):
+            if each.kind == "check" and (checks := checks_of.get(each.student)):
+                keys = {check.id: check.key for check in checks}
+                lasting = each.check_key or keys.get(each.key, "")
+                if lasting and keys.get(each.key) != lasting:
+                    gone = f"{each.key} (removed)" if each.key in keys else each.key
+                    each = replace(each, key=next((id for id in keys if keys[id] == lasting), gone))
+                self.decisions[place] = replace(each, check_key=lasting)
+
+    def by_student(self) -> defaultdict[str, list[Decision]]:
+        """Also those that were undone or replaced."""
+        theirs = defaultdict(list)
+        for each in self.decisions:
+            theirs[each.student].append(each)
+        return theirs
+
     def standing(self) -> defaultdict[str, list[Decision]]:
         """Those that count, by student."""
-        latest = {(each.student, each.subject): each for each in self.decisions if not each.undone}
-        by_student = defaultdict(list)
-        for each in latest.values():
-            by_student[each.student].append(each)
-        return by_student
+        standing = defaultdict(list)
+        for student, theirs in self.by_student().items():
+            standing[student] = standing_of(each for each in theirs if not each.undone)
+        return standing
 
     def to_json(self) -> str:
         """A line for each entry, to be read and compared."""
@@ -139,8 +174,14 @@ class Decisions:
 
         return (
             f'{{\n"format": {FORMAT},\n"assignment": {to_json(self.assignment)},\n'
-            f'"decisions": {lines(self.decisions)},\n"history": {lines(self.history)}\n}}\n'
+            f'"decisions": {lines(self.decisions)},\n"history": {lines(self.history)},\n'
+            f'"falls": {lines(self.falls)}\n}}\n'
         )
+
+
+def standing_of(in_force: Iterable[Decision]) -> list[Decision]:
+    """Of one student's decisions, the last on each subject."""
+    return list({each.subject: each for each in in_force}.values())
 
 
 def read_decisions(path: Path) -> Decisions:

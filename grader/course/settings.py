@@ -40,6 +40,7 @@ class Membership:
     share_roster: tuple[str, ...]  # the other assignments that read the same roster
     class_files: tuple[Path, ...]  # those of the whole course
     folders: tuple[Path, ...]  # every assignment's, each with its solution
+    others: tuple[tuple[str, str | Path | None], ...] = ()  # each other assignment's name and `assignment`
 
 
 @dataclass(frozen=True)

@@ -97,4 +97,5 @@ def _membership(name: str, everyone: Mapping[str, Settings], common: Settings) -
     folders = tuple(each.assignment for each in everyone.values() if isinstance(each.assignment, Path))
     roster = everyone[name].roster
     sharing = tuple(other for other, each in everyone.items() if other != name and each.roster == roster)
-    return Membership(name, sharing, tuple(dict.fromkeys(files)), folders)
+    others = tuple((other, each.assignment) for other, each in everyone.items() if other != name)
+    return Membership(name, sharing, tuple(dict.fromkeys(files)), folders, others)

@@ -9,10 +9,9 @@ from grader.classroom.kept_work import KeptFile
 from grader.course.decisions import Decision, work_of
 from grader.desk.highlighting import MOST_LINES, highlighted
 from grader.desk.tags import tag
-from grader.errors import InputError
 from grader.judge.lexing import language_of_file
 from grader.results import StudentResult
-from grader.text.decoding import decode
+from grader.text.decoding import readable
 
 _ROOM, _MOST_OPEN = 80_000, 20  # for the files that are open without being asked for
 _WHY_ABSENT = {
@@ -86,7 +85,4 @@ def _readme(program: str | None, files: Mapping[str, KeptFile]) -> list[str]:
 def _text(file: KeptFile) -> str:
     """A file that was cut short may end in half a character, so its last line is left out."""
     content = file.content if file.is_whole else file.content.rpartition(b"\n")[0] or file.content
-    try:
-        return decode(content, "").content
-    except InputError:
-        return content.decode(errors="replace")
+    return readable(content)

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from grader.reports import outline, wording
 from grader.reports.outline import Explanation
@@ -75,6 +75,17 @@ def verbatim(text: str, lead: str = "    ", style: str = "") -> Iterator[Line]:
     """Never wrapped, so that a command can be copied and a drawing keeps its shape."""
     for row in printable(text.replace("\r\n", "\n")).splitlines():
         yield [(lead, "dim"), (row, style)]
+
+
+def listing(heading: str, entries: Sequence[tuple[str, str]], width: int) -> Iterator[Line]:
+    """A line for each id."""
+    if not entries:
+        return
+    yield [(f"{heading} ({len(entries):,})", "bold yellow")]
+    ids = [one_line(student_id, 64) for student_id, _ in entries]
+    id_width = max(map(len, ids))
+    for student_id, (_, text) in zip(ids, entries, strict=True):
+        yield from prose(text, width, (f"  {student_id:<{id_width}}  ", "bold"))
 
 
 def _plain(lines: Iterator[Line]) -> str:

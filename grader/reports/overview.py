@@ -23,7 +23,7 @@ class Band:
 
 @dataclass(frozen=True)
 class Spread:
-    marked: int
+    checks_alone: bool
     maximum: float
     mean: float
     median: float
@@ -31,6 +31,10 @@ class Spread:
     highest: float
     full_marks: int
     bands: Sequence[Band]
+
+    def band_of(self, student: StudentResult) -> int | None:
+        plotted = _plotted(student, self.checks_alone)
+        return None if plotted is None else _band_of(plotted[0], self.maximum)
 
 
 @dataclass(frozen=True)
@@ -49,15 +53,19 @@ class CheckTotal:
 
 
 def spread(students: Sequence[StudentResult]) -> Spread | None:
-    """How the scores are distributed. Students with no score are left out, not counted as 0."""
-    marked = [(student.score, student.max_score) for student in students if student.score is not None]
+    """How the scores are distributed. Students with no score are left out, not counted as 0.
+
+    While the rubric is open, it is of the checks' marks: those with a score are mostly those with no work.
+    """
+    checks_alone = any(each.score is None and each.cause == "rubric" for each in students)
+    marked = [each for each in (_plotted(student, checks_alone) for student in students) if each]
     if not marked:
         return None
     scores = [score for score, _ in marked]
     maximum = max(most for _, most in marked)
-    places = [band_of(score, maximum) for score in scores]
+    places = [_band_of(score, maximum) for score in scores]
     return Spread(
-        marked=len(scores),
+        checks_alone=checks_alone,
         maximum=maximum,
         mean=statistics.fmean(scores),
         median=statistics.median(scores),
@@ -68,13 +76,22 @@ def spread(students: Sequence[StudentResult]) -> Spread | None:
     )
 
 
+def _plotted(student: StudentResult, checks_alone: bool) -> tuple[float, float] | None:
+    """A mark and its maximum."""
+    if checks_alone:
+        score, most = student.auto_score, (student.automatic or student).max_score
+    else:
+        score, most = student.score, student.max_score
+    return None if score is None else (score, most)
+
+
 def _band(place: int, maximum: float, count: int) -> Band:
     low, high = maximum * place / _BANDS, maximum * (place + 1) / _BANDS
     to = "to" if place == _BANDS - 1 else "to under"  # only the last band holds its own upper end
     return Band(low, high, f"{points(low)} {to} {points(high)}", count)
 
 
-def band_of(score: float, maximum: float) -> int:
+def _band_of(score: float, maximum: float) -> int:
     place = int(round(score * _BANDS / maximum, 6)) if maximum else 0
     return min(max(place, 0), _BANDS - 1)
 

@@ -76,8 +76,8 @@ def _groups(
     for student in results.students:
         if student.score is None:
             groups[student.id].append("unscored")
-        elif spread:
-            groups[student.id].append(f"band-{overview.band_of(student.score, spread.maximum)}")
+        if spread and (band := spread.band_of(student)) is not None:
+            groups[student.id].append(f"band-{band}")
         if overview.needs_a_look(student):
             groups[student.id].append("look")
     failing = [(each.key, each.students) for each in mistakes] + [(each.id, each.failed) for each in totals]

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from rich.cells import cell_len, set_cell_size
 
+from grader.course.quoting import listed
 from grader.reports import outline, overview, wording
-from grader.reports.lines import Line, prose
+from grader.reports.lines import Line, listing, prose
 from grader.reports.output_folder import desk_command
 from grader.reports.terminal import prose_width, show
 from grader.results import Results, StudentResult
@@ -26,6 +27,7 @@ def show_summary(results: Results, previous: Results | None, out: Path) -> None:
         _no_score(students, width),
         _to_review(students, width),
         _changes(students, previous, width),
+        _departures(results, previous, width),
         _files(students, out),
     ]
     spaced = [line for section in map(list, sections) if section for line in [[], *section]]
@@ -52,15 +54,15 @@ def _table(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
 
 
 def _mark(student: StudentResult) -> str:
-    return _bare_mark(student) if student.score is None else wording.score_of(student)
+    return _bare_mark(student, with_maximum=student.score is not None)
 
 
-def _bare_mark(student: StudentResult) -> str:
-    if student.score is not None:
-        return wording.points(student.score)
-    if student.earned is not None and student.unjudged:
-        return f"{wording.points(student.earned)} so far"
-    return "no mark"
+def _bare_mark(student: StudentResult, *, with_maximum: bool) -> str:
+    points = wording.mark_so_far(student)
+    if points is None:
+        return "no mark"
+    text = wording.out_of(points, student.max_score) if with_maximum else wording.points(points)
+    return f"{text} so far" if student.score is None else text
 
 
 def _trouble(student: StudentResult) -> str:
@@ -75,10 +77,16 @@ def _mark_style(student: StudentResult) -> str:
 
 def _totals(results: Results, width: int) -> Iterator[Line]:
     spread = overview.spread(results.students)
-    text = f"Marked {spread.marked if spread else 0:,} of {counted(len(results.students), 'student')}."
+    marked = sum(student.score is not None for student in results.students)
+    text = f"Marked {marked:,} of {counted(len(results.students), 'student')}."
     if spread:
         figures = (spread.median, spread.mean, spread.lowest, spread.highest)
-        text += " Median {}, mean {}, from {} to {}.".format(*map(wording.points, figures))
+        lead = (
+            f"The checks alone, out of {wording.points(spread.maximum)}: median"
+            if spread.checks_alone
+            else "Median"
+        )
+        text += " {} {}, mean {}, from {} to {}.".format(lead, *map(wording.points, figures))
     yield from prose(text, width, style="bold")
     if results.former_students:
         former = counted(len(results.former_students), "student")
@@ -118,25 +126,35 @@ def _to_review(students: Sequence[StudentResult], width: int) -> Iterator[Line]:
 def _changes(students: Sequence[StudentResult], previous: Results | None, width: int) -> Iterator[Line]:
     if previous is None:
         return
-    before = {student.id: _bare_mark(student) for student in previous.former_students + previous.students}
-    moves = [
-        (student, f"{before[student.id]} -> {_bare_mark(student)}")
-        for student in students
-        if student.id in before and before[student.id] != _bare_mark(student)
-    ]
+    before = {student.id: student for student in previous.former_students + previous.students}
+    moves = []
+    for student in students:
+        old = next((before[id] for id in (student.id, *student.former_ids) if id in before), None)
+        if old and (move := _move(old, student)):
+            moves.append(
+                (student.id, move if old.id == student.id else f"{move} (as {one_line(old.id, 64)} then)")
+            )
     if not moves:
         yield [("No marks changed since the last run.", "")]
-    yield from _list("Marks changed since the last run", moves, width)
+    yield from listing("Marks changed since the last run", moves, width)
 
 
-def _list(heading: str, entries: Sequence[tuple[StudentResult, str]], width: int) -> Iterator[Line]:
-    if not entries:
-        return
-    yield [(f"{heading} ({len(entries):,})", "bold yellow")]
-    ids = [one_line(student.id, 64) for student, _ in entries]
-    id_width = max(map(len, ids))
-    for student_id, (_, text) in zip(ids, entries, strict=True):
-        yield from prose(text, width, (f"  {student_id:<{id_width}}  ", "bold"))
+def _move(old: StudentResult, new: StudentResult) -> str:
+    """A new maximum changes what the same points are worth."""
+    sides = [_bare_mark(each, with_maximum=old.max_score != new.max_score) for each in (old, new)]
+    return "" if sides[0] == sides[1] else " -> ".join(sides)
+
+
+def _departures(results: Results, previous: Results | None, width: int) -> Iterator[Line]:
+    """Those who have just left with decisions, and whom nobody in the roster resembles."""
+    stayed = {each.id for each in previous.students} if previous else set()
+    known = {id for each in results.students for id in each.former_ids}
+    left = [
+        each.id for each in results.former_students if each.id in stayed - known and wording.decided(each)
+    ]
+    if left:
+        advice = "If an id was changed, `grade mark NEW --carry-from OLD` carries its decisions over."
+        yield from prose(f"No longer in the roster, with decisions: {listed(left)}. {advice}", width)
 
 
 def _files(students: Sequence[StudentResult], out: Path) -> Iterator[Line]:

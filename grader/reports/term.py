@@ -1,5 +1,6 @@
 """Every student across a course's assignments: the table, `term.csv`, and the lines for the terminal."""
 
+import csv
 import statistics
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from pathlib import Path
 from grader import marks
 from grader.course.term import PAGE, SPREADSHEET
 from grader.reports import overview, wording
-from grader.reports.lines import Line, prose
+from grader.reports.lines import Line, listing, prose
 from grader.reports.spreadsheets import spreadsheet
 from grader.reports.terminal import prose_width, show
 from grader.results import Results, StudentResult, shown
@@ -69,6 +70,10 @@ class Row:
         return any(overview.needs_a_look(each) for each in self.results.values() if each)
 
     @property
+    def doubtful(self) -> list[str]:
+        return [name for name, result in self.results.items() if result and result.review]
+
+    @property
     def decided(self) -> bool:
         return any(wording.decided(each) for each in self.results.values() if each)
 
@@ -101,6 +106,7 @@ class TermMarks:
                 score=row.total,
                 max_score=marks.TERM_MAXIMUM,
                 provisional=row.provisional,
+                review=tuple(f"Holds {name}, which needs a look." for name in row.doubtful),
                 share=row.exact_total and row.exact_total / marks.TERM_MAXIMUM,
             )
             for row in self.rows
@@ -117,11 +123,17 @@ def term_csv(term: TermMarks) -> bytes:
     return spreadsheet([["id", "name", *(column.name for column in term.columns), "total"], *rows])
 
 
-def show_term(term: TermMarks, out: Path) -> None:
-    show(_lines(term, out, prose_width()))
+def totals_in(sheet: bytes) -> dict[str, str]:
+    """By id, the last cell of each row of a `term.csv`."""
+    rows = csv.reader(sheet.decode("utf-8-sig", errors="replace").splitlines())
+    return {row[0]: row[-1] or "open" for row in rows if row}
 
 
-def _lines(term: TermMarks, out: Path, width: int) -> Iterator[Line]:
+def show_term(term: TermMarks, earlier_totals: Mapping[str, str], out: Path) -> None:
+    show(_lines(term, earlier_totals, out, prose_width()))
+
+
+def _lines(term: TermMarks, before: Mapping[str, str], out: Path, width: int) -> Iterator[Line]:
     text = f"The term: {len(term.totals):,} of {counted(len(term.rows), 'total')} are known."
     if term.doubtful:
         text += f" Of those, {counted(term.doubtful, 'holds', 'hold')} a mark that needs a look."
@@ -136,5 +148,8 @@ def _lines(term: TermMarks, out: Path, width: int) -> Iterator[Line]:
         share = f"{wording.points(column.share)}% of the total"
         facts = filter(None, [share, column.state, still_open, flagged])
         yield from prose(", ".join(facts), width, (f"  {column.name:<{longest}}  ", "bold"))
+    totals = totals_in(term_csv(term))
+    moves = [(id, f"{before[id]} -> {now}") for id, now in totals.items() if before.get(id, now) != now]
+    yield from listing("Totals changed since the last run", moves, width)
     for label, name in (("Report", PAGE), ("Marks", SPREADSHEET)):
         yield [(f"{label:<10}", "bold"), (one_line(str(out / name), 4096), "cyan")]

@@ -40,6 +40,11 @@ def status_of(result: StudentResult) -> str:
     return _STATUSES.get(result.status, result.status)
 
 
+def mark_so_far(result: StudentResult) -> float | None:
+    """The score, or while a part waits for a person, what the rest has earned."""
+    return result.earned if result.score is None and result.unjudged else result.score
+
+
 def so_far(result: StudentResult) -> str:
     """For a mark of which a part waits for a person."""
     if not result.unjudged or result.earned is None:
@@ -83,7 +88,7 @@ def adjustments(result: StudentResult) -> list[str]:
     sentences = []
     by_hand = _given_by_hand(result)
     if result.auto_score is not None and (
-        result.override or result.late_penalty or result.adjustment or by_hand
+        result.override or result.late_penalty or result.adjustment or by_hand or result.rubric
     ):
         most = result.automatic.max_score if result.automatic else result.max_score
         sentences.append(f"The checks gave {out_of(result.auto_score, most)}.")
@@ -91,6 +96,11 @@ def adjustments(result: StudentResult) -> list[str]:
     if result.late_penalty:
         unit = "point" if result.late_penalty == 1 else "points"
         sentences.append(f"Late penalty: {points(result.late_penalty)} {unit}.")
+    if result.rival and result.rival.is_late and result.score is not None and not result.override:
+        instead = (
+            f"A late commit would have earned at most {points(result.rival.could_earn)} after the penalty"
+        )
+        sentences.append(f"{instead}, so this one counts.")
     if result.adjustment:
         sentences.append(f"Staff adjusted the mark by {result.adjustment:+}.")
     if result.override:

@@ -159,7 +159,7 @@ def test_a_total_that_holds_a_flagged_zero_says_so(visit, tmp_path, capsys):
     students = {each.id: each for each in (replace(samples.FAILING, score=0), samples.PERFECT)}
     rows = [Row(id, each.name, {"hw1": each}, each.score, False) for id, each in students.items()]
     term = TermMarks((Column("hw1", 100, None, students),), tuple(rows))
-    show_term(term, tmp_path)
+    show_term(term, {}, tmp_path)
     assert "Of those, 1 holds a mark that needs a look." in " ".join(capsys.readouterr().out.split())
     (tmp_path / "term.html").write_text(term_page(term), "utf-8")
     page = visit("term.html")
