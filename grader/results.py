@@ -222,7 +222,7 @@ class Results:
     former_students: tuple[StudentResult, ...] = ()  # graded once, and no longer in the roster
     rubric: tuple[RubricItem, ...] = ()
     class_settings: Mapping[str, Any] = field(default_factory=dict)  # what `own_settings` differ from
-    last_decision: int = 0  # the number of the last one that these marks include
+    last_decision: int | None = None  # that these marks include. None if they need no `decisions.json`
 
     def to_json(self) -> str:
         """A line for each student: easy to compare and search, and light on memory for a large class."""

@@ -81,7 +81,7 @@ def decided(results: Results, decisions: Decisions) -> Results:
         results,
         students=tuple(map(explained, students.values())),
         former_students=tuple(map(explained, former)),
-        last_decision=decisions.latest,
+        last_decision=decisions.latest if decisions.decisions or decisions.falls else None,
     )
 
 

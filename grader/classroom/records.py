@@ -56,7 +56,7 @@ def read_records(out: Path, assignment: str | None = None) -> Records:
     decisions = read_decisions(out / FILE_NAME) if is_kept else Decisions(assignment or "")
     if results is None:
         return Records(out, results, decisions)
-    if decisions.latest < results.last_decision or (not is_kept and rests_on_decisions(results)):
+    if decisions.latest < (results.last_decision or 0) or (not is_kept and rests_on_decisions(results)):
         fault = f"lacks the decisions after number {decisions.latest}" if is_kept else "is missing"
         raise InputError(
             f"{out / FILE_NAME} {fault}, and the marks in {RESULTS_FILE} rest on it. Restore it. "

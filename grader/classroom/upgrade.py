@@ -29,7 +29,7 @@ def upgraded_decisions(decisions: Decisions | None, results: Results) -> Decisio
 
 
 def rests_on_decisions(results: Results) -> bool:
-    """For results that do not say which decisions they include."""
+    """Results did not always say which decisions they include."""
 
     def was_decided(student: StudentResult) -> bool:
         found = student.automatic
@@ -37,9 +37,11 @@ def rests_on_decisions(results: Results) -> bool:
             return bool(student.own_settings)
         given = student.status != "no-submission" and any(item.points is not None for item in student.rubric)
         parts = student.override, student.adjustment, student.comments, student.own_settings, found.checks
-        return any(parts) or given or not student.rubric or found.review != student.review
+        return any(parts) or given or not student.rubric
 
-    return any(map(was_decided, results.students + results.former_students))
+    return results.last_decision is not None or any(
+        map(was_decided, results.students + results.former_students)
+    )
 
 
 def _overrides_in(results: Results) -> Decisions:
