@@ -1,6 +1,6 @@
 """One run's input."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -17,6 +17,7 @@ class Driver:
     files: Mapping[str, bytes]  # the script and what it reads; unlike a case's files, they are never shown
     libraries: tuple[str, ...]  # the grader's dependencies that it imports
     typed: tuple[str, ...]  # the command with which a student does the same
+    tests: tuple[str, ...] = ()  # the names of those that it tries in its one run
 
 
 @dataclass(frozen=True)
@@ -57,3 +58,9 @@ class Case:
     def again(self, hash_seed: int | None = None) -> Self:
         """This case, to be run a second time."""
         return replace(self, origin="repeat", hash_seed=self.hash_seed if hash_seed is None else hash_seed)
+
+
+def count_cases(cases: Sequence[Case]) -> int:
+    """Each of a driver's tests counts as one, however many runs it took."""
+    tests = {(case.name, test) for case in cases if case.driver for test in case.driver.tests}
+    return len(tests) + sum(not case.driver for case in cases)

@@ -18,6 +18,7 @@ _ON_A_HIDDEN_CASE = {
     "wrong-status": "exits with the wrong status",
     "no-output": "gives no answer",
     "crash": "crashes",
+    "faked-pass": "passes in a way that does not count",
     "syntax-error": "has a syntax error",
     "missing-module": "imports a module that is not there",
     "sandbox-refused": "does something that the sandbox does not allow",
@@ -63,7 +64,7 @@ def _is_hidden(failure: Failure) -> bool:
 
 def explain(assignment: Assignment, language: Language, check: Check, verdict: Verdict) -> CheckResult:
     """Without points, which `marks` adds."""
-    result = CheckResult(check.id, "pass", 0, 0, title=check.title)
+    result = CheckResult(check.id, "pass", 0, 0, title=check.title, key=check.key)
     if isinstance(verdict, Pass):
         return replace(result, message=verdict.message, detail=verdict.detail)
     if isinstance(verdict, Skip):

@@ -63,10 +63,7 @@ class Files:
 
     def text(self, path: Path, most: int = LARGEST_FILE) -> str:
         """As the format requires it, also if it was saved or checked out on Windows."""
-        content = self.read(path, most)
-        is_plain = content.isascii() and b"\0" not in content  # most data, and `decode` is slow on much of it
-        text = content.decode() if is_plain else decode(content, path, instead_of_guess="utf-8").content
-        return text.replace("\r\n", "\n")
+        return decode(self.read(path, most), path, instead_of_guess="utf-8").content.replace("\r\n", "\n")
 
     def contents(self, path: Path) -> dict[str, bytes]:
         """The files in a folder, by their paths from there. A file stands for a folder that holds it."""

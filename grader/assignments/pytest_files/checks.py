@@ -1,6 +1,8 @@
 """A check for each test, and going on after a test that ends its run."""
 
+import hashlib
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -32,6 +34,7 @@ def with_tests(assignment: Assignment, files: Sequence[PytestFile]) -> Assignmen
 def _checks(files: Sequence[PytestFile], taken: Collection[str]) -> Iterator[Check]:
     """`taken` are the ids of the assignment's other checks. A hidden test's name may hold its input."""
     ids, hidden_numbers = set(taken), count(1)
+    keys = _keys(files)
     for file in files:
         for name in file.names:
             if file.hidden:
@@ -42,7 +45,18 @@ def _checks(files: Sequence[PytestFile], taken: Collection[str]) -> Iterator[Che
             ids.add(check_id)
             points = 1 if file.points is None else file.points / len(file.names)
             judge = partial(_judge, file, name)
-            yield Check(check_id, points, title, judge, when=file.is_run_by, many=True, crashes=True)
+            key = keys[file.path, name]
+            yield Check(check_id, points, title, judge, when=file.is_run_by, many=True, crashes=True, key=key)
+
+
+def _keys(files: Sequence[PytestFile]) -> dict[tuple[str, str], str]:
+    """By file and name, what a decision follows. Any id can change, since a new namesake may take it."""
+    lasting = {(file.path, name): file.lasting.get(name, name) for file in files for name in file.names}
+    uses, keys = Counter(lasting.values()), {}
+    for test, name in lasting.items():
+        identity = name if uses[name] == 1 else test
+        keys[test] = hashlib.sha256(ascii(identity).encode()).hexdigest()[:16]
+    return keys
 
 
 def _resume(files: Sequence[PytestFile], trials: Sequence[Trial]) -> Case | None:
@@ -51,7 +65,7 @@ def _resume(files: Sequence[PytestFile], trials: Sequence[Trial]) -> Case | None
     file = next((file for file in files if file.is_run_by(last.case)), None)
     if file is None:
         return None
-    # Always fewer than the last time, whatever the program has written into the report.
+    # Always fewer than the last time, whatever the program has done to the report.
     unfinished = set(report_of(last.run).unfinished)
     rest = [name for name in _names(last)[1:] if name in unfinished]
     own = [trial for trial in trials if file.is_run_by(trial.case)]

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from grader.api import Failure, Run, Trial
-from grader.assignments.pytest_files.events import Event, report_of
-from grader.assignments.pytest_files.files import EVENTS
+from grader.assignments.pytest_files.events import Event, journal_key, report_of
+from grader.assignments.pytest_files.fakes import FORGED, faked
 from grader.errors import MachineError
 from grader.text import one_line
 from grader.toolchains.python_errors import explain_traceback
@@ -18,12 +18,14 @@ def why_not_passed(name: str, trial: Trial, who: str = "Your program") -> Failur
     """`trial` is the last run that was to try this test."""
     report = report_of(trial.run)
     event = report.latest.get(name)
+    if report.is_forged:
+        return faked(FORGED)
     if event is None:
         return why_not_run(trial, who)
     if event.state == "passed":
-        return None
+        return faked(event.doubt, *event.replaced[:1]) if event.doubt else None
     if event.state == "skipped":
-        return Failure(f"{who} made this test skip, which earns nothing.", "Let it run to its end.")
+        return _skipped(event, who)
     if event.state == "started":
         hint = "Return a value or raise an exception, instead of exiting."
         return trial.crash or Failure(f"{who} ended Python in the middle of this test.", hint, "crash")
@@ -37,7 +39,7 @@ def why_not_run(trial: Trial, who: str) -> Failure:
     report = report_of(trial.run)
     if trial.crash and trial.crash.cause == "out-of-time":
         return trial.crash
-    if trial.crash and EVENTS not in trial.run.files:  # the driver makes it before it imports the program
+    if trial.crash and not journal_key(trial.run):
         said = "" if trial.case.hidden else f"\n{trial.crash.detail}".rstrip()
         raise MachineError(f"pytest did not start in the sandbox ({trial.crash.cause}).{said}")
     if report.unloaded:
@@ -49,6 +51,15 @@ def why_not_run(trial: Trial, who: str) -> Failure:
     if trial.run.limit and trial.crash:
         return replace(trial.crash, message=f"No test could run. {trial.crash.text}")
     return Failure(f"No test could run. {who} ended or skipped them as it was imported.", _USAGE, "crash")
+
+
+def _skipped(event: Event, who: str) -> Failure:
+    reason = f" Its reason: {one_line(steady(event.message), _LONGEST_MESSAGE)}" if event.message else ""
+    if event.by_program:
+        hint = "Take the skip or xfail out of your program. Only a pass earns points."
+        return Failure(f"{who} called this test off, which earns nothing.{reason}", hint)
+    hint = "The test runs to its end with a right program. See in the test what makes it give up."
+    return Failure(f"The test gave up on {who.lower()}, which earns nothing.{reason}", hint)
 
 
 def _error(event: Event, trial: Trial, who: str) -> Failure:

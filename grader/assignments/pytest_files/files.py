@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from importlib.resources import files
 
+from grader.assignments.pytest_files import inside
 from grader.interface.case import Case, Driver
 from grader.sandbox.facts import MEGABYTE
 
 _FOLDER = ".grader-tests"
 EVENTS = f"{_FOLDER}/events"  # what the driver writes
+_PACKAGE = "_grader_tests"  # the name of `inside` in the sandbox
 _LARGEST_REPORT = 32 * MEGABYTE
 
 
@@ -21,6 +24,8 @@ class PytestFile:
     points: float | None = None  # by default, one for each test
     hidden: bool = False
     names: tuple[str, ...] = ()  # of its tests; empty until the reference has run
+    unguarded: tuple[str, ...] = ()  # tests, and replaced tools, where a right program looks like a fake
+    lasting: Mapping[str, str] = field(default_factory=dict)  # for tests whose names hold their place
 
     def case(self, names: Sequence[str] = (), cpu_limit: float | None = None) -> "PytestCase":
         """One run of pytest, for these tests or else for all."""
@@ -30,10 +35,11 @@ class PytestFile:
             "files": list(self.files),
             "module": self.module,
             "names": names or self.names,
+            "unguarded": self.unguarded,
             "hypothesis": uses_hypothesis,
         }
         own = {
-            f"{_FOLDER}/driver.py": files(__package__).joinpath("driver.py").read_bytes(),
+            **_driver_files(),
             f"{_FOLDER}/order.json": json.dumps(order).encode(),
             f"{_FOLDER}/pytest.ini": b"[pytest]\n",
         }
@@ -42,6 +48,7 @@ class PytestFile:
             files={**self.files, **own},
             libraries=("pytest", "hypothesis") if uses_hypothesis else ("pytest",),
             typed=self.command(),
+            tests=tuple(names or self.names),
         )
         return PytestCase(
             name=self.path,
@@ -49,7 +56,6 @@ class PytestFile:
             cpu_limit=cpu_limit,
             kept_bytes=_LARGEST_REPORT,
             driver=driver,
-            names=tuple(names or self.names),
         )
 
     def command(self, name: str = "") -> tuple[str, ...]:
@@ -62,8 +68,20 @@ class PytestFile:
 
 @dataclass(frozen=True)
 class PytestCase(Case):
-    names: tuple[str, ...] = ()
+    @property
+    def names(self) -> tuple[str, ...]:
+        assert self.driver is not None
+        return self.driver.tests
 
     @property
     def input(self) -> tuple[object, ...]:
         return self.name, self.names
+
+
+@cache
+def _driver_files() -> dict[str, bytes]:
+    sources = [each for each in files(inside).iterdir() if each.name.endswith(".py")]
+    return {
+        f"{_FOLDER}/driver.py": f"from {_PACKAGE}.driver import main\nmain()\n".encode(),
+        **dict(sorted((f"{_FOLDER}/{_PACKAGE}/{each.name}", each.read_bytes()) for each in sources)),
+    }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from grader.api import Case, Failure, Trial
 from grader.assignments.pytest_files.events import report_of
@@ -27,17 +28,20 @@ def _listed(file: PytestFile, reference: Trial) -> PytestFile:
         raise _unusable(file, "", why_not_run(reference, _WHO))
     if len(report.collected) > MOST_TESTS:
         raise InputError(f"{file.path} has {len(report.collected):,} tests, and the limit is {MOST_TESTS:,}.")
-    skipped = {name for name, event in report.latest.items() if event.state == "skipped"}
+    skipped = {name for name, event in report.latest.items() if event.state in ("skipped", "xfailed")}
     names = tuple(name for name in report.collected if name not in skipped)
+    doubted = {name: event.replaced or (name,) for name, event in report.latest.items() if event.doubt}
     for name in names:
-        if failure := why_not_passed(name, reference, _WHO):
+        if name not in doubted and (failure := why_not_passed(name, reference, _WHO)):
             raise _unusable(file, f"the reference does not pass {name}. ", failure)
     if not names:
         raise InputError(
             f"{file.path}: no test ran with the reference. The name of a test must begin with test, and "
             "neither file may exit when it is imported."
         )
-    return replace(file, names=names)
+    lasting = {name: report.collected[name] for name in names if report.collected[name] != name}
+    unguarded = tuple(dict.fromkeys(chain(file.unguarded, *doubted.values())))
+    return replace(file, names=names, unguarded=unguarded, lasting=lasting)
 
 
 def _unusable(file: PytestFile, cause: str, failure: Failure) -> InputError:

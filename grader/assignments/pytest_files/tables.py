@@ -21,6 +21,7 @@ class TestsKeys:
     hidden: bool = False
     files: Words = ()
     names: Words = ()
+    unguarded: Words = ()
 
 
 def read_tests(tables: Sequence[TestsKeys], program: str, read: ReadFile) -> tuple[PytestFile, ...]:
@@ -46,7 +47,8 @@ def hidden_files(tests: Sequence[PytestFile]) -> set[str]:
 def as_table(tests: PytestFile) -> dict[str, object]:
     """With the names of the tests, so that it needs no reference."""
     others = [path for path in tests.files if path != tests.path]
-    return {"file": tests.path, "points": tests.points, "files": others, "names": tests.names}
+    names = {"names": tests.names, "unguarded": tests.unguarded}
+    return {"file": tests.path, "points": tests.points, "files": others, **names}
 
 
 def _test_file(keys: TestsKeys, program: str, read: ReadFile) -> PytestFile:
@@ -57,4 +59,5 @@ def _test_file(keys: TestsKeys, program: str, read: ReadFile) -> PytestFile:
     if program in files:
         raise mistake("file" if path == program else "files", f"{program} is the student's program")
     module = posixpath.splitext(program)[0]
-    return PytestFile(path, files, module, keys.points, keys.hidden, tuple(dict.fromkeys(keys.names)))
+    names = tuple(dict.fromkeys(keys.names))
+    return PytestFile(path, files, module, keys.points, keys.hidden, names, tuple(keys.unguarded))

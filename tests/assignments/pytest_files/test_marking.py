@@ -210,3 +210,38 @@ def test_beside_cases_and_a_module(tmp_path):
         "test-four-2",
     ]
     assert graded(plan, program).score == 7
+
+
+def test_xfail_and_skip_are_told_for_what_they_are(tmp_path):
+    tests = """\
+import pytest
+from half import half
+@pytest.mark.xfail(reason="hard")
+def test_marked(): assert half(4) == 2
+@pytest.mark.xfail
+def test_left_out(): assert half(4) == 3
+def test_gives_up():
+    if half(6) is None: pytest.xfail("not written yet")
+def test_called_off(): half(8)
+"""
+    program = "import pytest\ndef half(n):\n    if n == 8: pytest.xfail('later')\n"
+    marked, gives_up, called_off = graded(plan_with(tmp_path, tests), program).failures
+    assert (marked.message, marked.hint) == ("The test failed: assert None == 2", "")
+    assert gives_up.message.startswith("The test gave up on your program")
+    assert gives_up.message.endswith("Its reason: not written yet")
+    assert "xfail out of your program" in called_off.hint
+
+
+def test_keys_follow_tests_that_move_and_long_texts_are_named_by_place(tmp_path):
+    def keys(folder, first, rows):
+        tests = f"import pytest\n{first}\n@pytest.mark.parametrize('row', {rows})\ndef test_row(row): pass\n"
+        checks = plan_with(tmp_path / folder, tests).assignment.checks
+        return {check.id: check.key for check in checks if check.key}
+
+    before = keys("before", "", "[[1], 'x' * 101, 2]")
+    after = keys("after", "def test_row_2(): pass", "[[0], [1], 'x' * 101, 2]")
+    assert list(before) == ["test-row-row0", "test-row-row1", "test-row-2"]
+    assert list(before.values()) == [
+        after[each] for each in ("test-row-row1", "test-row-row2", "test-row-2-2")
+    ]
+    assert len(set(after.values())) == 5

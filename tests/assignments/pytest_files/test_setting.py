@@ -9,6 +9,7 @@ import pytest
 from grader.api import Run, Trial
 from grader.assignments.folder.reading import read_definition
 from grader.assignments.pytest_files.files import EVENTS
+from grader.assignments.pytest_files.inside.journal import signature
 from grader.errors import InputError
 from tests.assignments.folder.folders import HEAD, plan_for, write_assignment
 from tests.git_support import write_files
@@ -62,7 +63,8 @@ def test_after_two_hangs_the_rest_get_less_time(tmp_path):
     trials, [case], limits = [], assignment.cases, []
     while case:
         limits.append(case.cpu_limit)
-        events = json.dumps({"state": "collected", "names": case.names}).encode()
+        signed = {"state": "collected", "signature": signature(b"", "collected", "", "")}
+        events = json.dumps({**signed, "names": case.names, "lasting": case.names}).encode()
         trials.append(
             Trial(case, Run(files={EVENTS: events}, limit="cpu-limit", seconds=case.cpu_limit or 30))
         )

@@ -1,76 +1,35 @@
-"""Runs one test file in the sandbox, and writes a line of JSON as each test starts and ends.
+"""Runs one test file, and tells the journal as each test starts and ends.
 
-It is copied there, so it imports nothing of the grader's and must work in Python 3.9. It starts in the
-program's folder, and its arguments are the program's name and that folder's path in the repository.
+It starts in the program's folder, and its arguments are the program's name and that folder's path in the
+repository.
 """
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import json
 import os
 import random
-import shutil
 import sys
 import traceback
-from collections.abc import Generator, Iterable, Iterator
-from importlib.machinery import ModuleSpec, SourceFileLoader
-from importlib.util import spec_from_file_location
+from collections.abc import Generator
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-HERE = Path(__file__).resolve().parent
-TOOLS = {"pytest", "_pytest", "pluggy", "unittest", "hypothesis", "conftest"}
-# Python has these before it runs any program, so a student's file of the same name is never imported.
-BUILT_IN = {*sys.builtin_module_names, "abc", "codecs", "encodings", "io", "os", "site", "stat"}
+from . import REAL_BUILTINS
+from .authors import Authors
+from .guard import Guard
+from .journal import Journal
+from .modules import NamedFiles, StudentsLoader, remove_students_setup, students_modules
+from .parameters import ShortNames, lasting_name
+
+__builtins__ = REAL_BUILTINS
+
+HERE = Path(__file__).resolve().parents[1]
 LONGEST_TEXT = 2000
-
-
-class NamedFiles:
-    """Finds these modules ahead of all others, even if the standard library has one of the same name."""
-
-    def __init__(self, files: dict[str, Path]) -> None:
-        self.files = files
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name not in self.files:
-            return None
-        file = os.path.abspath(self.files[name])
-        return spec_from_file_location(name, file, loader=SourceFileLoader(name, file))
-
-
-def students_modules(module: str, program: Path, instructors: set[str]) -> dict[str, Path]:
-    """The program, and the modules beside it that it imports, however indirectly."""
-    found, waiting = {module: program}, [program]
-    while waiting:
-        for name in set(imports_of(waiting.pop())) - {*found, *instructors, *TOOLS, *BUILT_IN}:
-            for file in (Path(name, "__init__.py"), Path(f"{name}.py")):
-                if file.is_file() and name not in found:
-                    found[name] = file
-                    waiting.append(file)
-    return found
-
-
-def imports_of(file: Path) -> Iterator[str]:
-    with contextlib.suppress(SyntaxError, ValueError, RecursionError):  # importing it will say what is wrong
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Import):
-                yield from (alias.name.partition(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                yield node.module.partition(".")[0]
-
-
-def remove_students_setup(test_file: Path, given: Iterable[Path]) -> None:
-    """What pytest would load on its way to the test file. This is a copy of the repository."""
-    for folder in test_file.parents:
-        shutil.rmtree(folder / "__pycache__", ignore_errors=True)
-        # Beside the program, __init__.py is part of the student's work.
-        for name in ("conftest.py", "__init__.py") if folder.parts else ("conftest.py",):
-            if folder / name not in given and (folder / name).is_file():
-                (folder / name).unlink()
 
 
 def make_repeatable(uses_hypothesis: bool) -> None:
@@ -107,20 +66,22 @@ class Plugin:
             and file.stem not in (self.test_file.stem, "conftest")  # pytest loads these itself
         }
         self.repository = repository
-        self.events = (HERE / "events").open("w", encoding="utf-8", errors="replace", buffering=1)
+        self.guard = Guard(Authors(repository, HERE, given), order["unguarded"])
+        self.tell = Journal(HERE / "events").tell
         self.error: BaseException | None = None
-        self.verdict: dict[str, object] = {}
-
-    def tell(self, **event: object) -> None:
-        self.events.write(json.dumps(event, ensure_ascii=False) + "\n")
+        self.verdict: dict[str, Any] = {}
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_load_initial_conftests(self) -> None:
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
         """Only now can the student's files be imported, and behind every library unless they are named."""
+        self.guard.start(early_config.pluginmanager)
         for name in list(sys.modules):
             if name.partition(".")[0] in self.students:
                 del sys.modules[name]
-        sys.meta_path.insert(0, NamedFiles({**self.students, **self.helpers}))
+        sys.meta_path[:0] = [
+            NamedFiles(self.helpers, SourceFileLoader),
+            NamedFiles(self.students, StudentsLoader),
+        ]
         sys.path += [os.getcwd(), str(self.test_file.parent.absolute()), str(self.repository)]
 
     @pytest.hookimpl(wrapper=True, specname="pytest_load_initial_conftests")
@@ -128,14 +89,14 @@ class Plugin:
         try:
             yield
         except Exception as error:
-            self.tell(state="unloaded", **self.described(error.__cause__ or error, ""))
+            self.tell("unloaded", **self.described(error.__cause__ or error, ""))
             raise
 
     def pytest_exception_interact(self, node: object, call: pytest.CallInfo[object]) -> None:
         if isinstance(node, pytest.Collector) and call.excinfo:
             error = call.excinfo.value
             cause = error.__cause__ if isinstance(error, pytest.Collector.CollectError) else None
-            self.tell(state="unloaded", **self.described(cause or error, ""))
+            self.tell("unloaded", **self.described(cause or error, ""))
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -147,32 +108,56 @@ class Plugin:
         }
         items[:] = [found[name] for name in self.wanted or found if name in found]
         if items:
-            self.tell(state="collected", names=[name_of(item.nodeid) for item in items])
+            self.guard.collected(items[0])
+            names = {name_of(item.nodeid): item for item in items}
+            self.tell("collected", names=list(names), lasting=list(map(lasting_name, names, items)))
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self.verdict = {}
-        self.tell(state="started", name=name_of(nodeid))
+        self.guard.begin(name_of(nodeid))
+        self.tell("started", name_of(nodeid))
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, object, object]:
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, object, object]:
+        if call.when == "call":
+            self.guard.instance = getattr(item, "instance", None)
         report = yield
         self.error = call.excinfo.value if call.excinfo else None
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """Called for the set-up, each subtest, the test and the tear-down. The first failure stands."""
-        if report.failed and self.verdict.get("state") != "failed":
+        if self.verdict.get("state") in ("failed", "xfailed"):
+            return
+        is_called_off = isinstance(self.error, (pytest.skip.Exception, pytest.xfail.Exception))
+        is_expected = report.skipped and hasattr(report, "wasxfail") and not is_called_off
+        if report.failed or is_expected:
             is_subtest = report.head_line != report.location[2]
             text = f"{report.head_line}\n" * is_subtest + report.longreprtext
-            self.verdict = {"state": "failed", **self.described(self.error or AssertionError(text), text)}
-        elif report.skipped and self.verdict.get("state") != "failed":
-            self.verdict = {"state": "skipped"}
+            described = self.described(self.error or AssertionError(text), text)
+            self.verdict = {"state": "xfailed" if is_expected else "failed", **described}
+        elif report.skipped:
+            self.verdict = {"state": "skipped", **self.why_skipped()}
         elif report.when == "call" and not self.verdict:
             self.verdict = {"state": "passed"}
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        if self.verdict.get("state") == "passed":
+            self.verdict.update(self.guard.doubt())
         if self.verdict:
             self.tell(name=name_of(nodeid), **self.verdict)
+
+    def why_skipped(self) -> dict[str, Any]:
+        """The reason that was given, and whether the student's own code called the test off."""
+        error = self.error
+        if error is not None and error.__traceback__ is None:
+            error = error.__context__
+        frames = traceback.walk_tb(error.__traceback__) if error else ()
+        files = [frame.f_code.co_filename for frame, _ in frames]
+        by_program = any(map(self.guard.authors.is_students, files))
+        return {"message": str(self.error or "")[:LONGEST_TEXT], "by_program": by_program}
 
     def described(self, error: BaseException, account: str) -> dict[str, str]:
         """A failed assertion in pytest's words, and any other error as Python would print it."""
@@ -206,6 +191,7 @@ def name_of(nodeid: str) -> str:
 
 def main() -> None:
     order = json.loads((HERE / "order.json").read_bytes())
+    (HERE / "order.json").unlink()  # the names of parametrised tests may hold their answers
     folder, program = Path(sys.argv.pop()), Path(sys.argv.pop())
     repository = HERE.parents[len(folder.parts)]
     make_repeatable(order["hypothesis"])
@@ -215,9 +201,5 @@ def main() -> None:
     settings = ["-c", str(HERE / "pytest.ini"), "--rootdir=.", "--confcutdir=.", "-p", "no:cacheprovider"]
     manner = ["--import-mode=importlib", "--capture=no", "--tb=short", "--quiet", "--no-summary"]
     with contextlib.suppress(SystemExit):
-        pytest.main([*settings, *manner, f"./{order['file']}"], [plugin])
+        pytest.main([*settings, *manner, f"./{order['file']}"], [plugin, ShortNames()])
     os._exit(0)  # a thread that the program left running would keep Python from ending
-
-
-if __name__ == "__main__":
-    main()

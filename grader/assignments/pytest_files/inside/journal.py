@@ -1,0 +1,34 @@
+"""The file in which the driver tells what each test did. The program can write there too, so it is signed.
+
+The key is the first line of standard output. That is a pipe, so what was written before the program began
+is out of its reach.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+KEY_PREFIX = b"journal key "
+
+
+def signature(key: bytes, state: str, name: str, doubt: str) -> str:
+    """Of all that decides a mark."""
+    return blake2b(f"{state} {doubt} {name}".encode(errors="replace"), key=key, digest_size=16).hexdigest()
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self._key, self._process = os.urandom(16).hex().encode(), os.getpid()
+        self._file = path.open("w", encoding="utf-8", errors="replace", buffering=1)
+        os.write(1, KEY_PREFIX + self._key + b"\n")
+
+    def tell(self, state: str, name: str = "", doubt: str = "", **more: Any) -> None:
+        if os.getpid() != self._process:
+            os._exit(0)  # a program that forks gets no second try at a test
+        signed = signature(self._key, state, name, doubt)
+        event = {"state": state, "name": name, "doubt": doubt, "signature": signed, **more}
+        self._file.write(json.dumps(event, ensure_ascii=False) + "\n")
