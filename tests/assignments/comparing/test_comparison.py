@@ -151,6 +151,27 @@ def test_the_difference_that_counts_is_in_sight(comparison, expected, actual, sh
     assert len(detail) < 500
 
 
+@pytest.mark.parametrize(
+    ("expected", "actual", "is_named"),
+    [
+        ("πρώτος", "σύνθετος", False),
+        ("πρώτος", "πρωτος", False),
+        ("да", "yes", False),
+        ("não", "nao", False),
+        ("是", "否", False),
+        ("5 ευρώ", "5 6", False),
+        ("ναι", "ναι!", False),
+        ("\u039d\u0391\u0399", "NAI", True),
+        ("\u03ac", "\u1f71", True),
+        ("5 \u03bcm", "5 \xb5m", True),
+        ("-1", "\u22121", True),
+        ("1", "\uff11", True),
+    ],
+)
+def test_characters_are_named_only_if_they_may_look_alike(expected, actual, is_named):
+    assert ("U+" in LINES.difference(expected, actual, "it").detail) == is_named
+
+
 def test_a_search_that_does_not_end_goes_to_a_person(monkeypatch):
     monkeypatch.setattr(searching, "_SEARCH_SECONDS", 0.3)
     assert REGEX.difference("(a+)+b", "a" * 99, "it").needs_review
