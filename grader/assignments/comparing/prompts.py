@@ -1,74 +1,69 @@
-"""The prompts with which a program asks for input: finding them in its source, and taking them out of output.
+"""The prompts with which a program asks for input, and taking them out of its output.
 
-The output alone cannot tell them from the answer: "not " in "not prime" looks like one.
+The output alone cannot tell them from the answer: "not " in "not prime" looks like one. The source can.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-_LARGEST_SOURCE, _MOST_PROMPTS, _MOST_BLANKS, _CONTEXT = 200_000, 40, 4, 300
+from grader.assignments.comparing.literals import BLANK, Literal, readings_of
+from grader.assignments.comparing.roles import ASKS, PRINTS, Role, Roles, is_punctuated
 
-_COMMENT = r"#.*|[\n;{}][ \t]*//.*"  # elsewhere, // may be Python's division
-_COMMENT_OR_TEXT = re.compile(_COMMENT + r"""|(?P<quote>["'`])(?P<text>(?:\\.|[^\\\n]){0,300}?)(?P=quote)""")
-_JOINED = re.compile(r"""["'] *(?:\+|<<)[^"'\n;]{1,80}(?:\+|<<) *["']""")  # "Number " + str(n) + ": "
-_JOINED_IN_FRONT = re.compile(r"""\binput\([\w.()\[\]]{1,80} *\+ *(["'])""")  # input(name + ": ")
-_BLANK = re.compile(r"\$?\{[^{}]{0,80}\}|%[-\d.]{0,8}l{0,2}[dsfiuc]")  # where a value is filled in
-_ESCAPES = {"n": "\n", "t": "\t"}
-_WORDED_AS_A_PROMPT = re.compile(r"^\W*(?:please|enter|type|input|insert|give)\b|[:?>]\s*$", re.IGNORECASE)
-
-# What stands before and after a text in the code, in any of our languages.
-_ASKS = re.compile(r"\b(?:input|question|prompt|readLine|get_(?:string|int|long|float|double|char))\(\s*f?$")
-_PRINT = r"\b(?:f?print(?:f|ln)?!?\(|f?puts\(|write\(|log\(|cout\s*<<)"
-_READ = r"\b(?:input|f?scanf|cin|f?get(?:line|char|s)|next(?:[A-Z]\w*)?|stdin|read(?:_?[lL]ine|FileSync))\b"
-_PRINTS = re.compile(rf"{_PRINT}\s*f?$")
-_NOTHING_ELSE = re.compile(r"\s*(?:[);]|,\s*(?:end|flush|stdout)\b|<<\s*(?:std::)?(?:endl|flush))")
-_PRINT_OR_READ = re.compile(rf"(?P<read>{_READ})|{_PRINT}")
-_HANDED_ON, _BY_ITSELF = re.compile(r"(?:\w\(|[\w\]] ?=)\s*f?$"), re.compile(r" *[);\r\n]")
+_MOST_PROMPTS, _MOST_LITERALS = 40, 2000
 
 
 @dataclass(frozen=True)
-class _Text:
-    """A text in quotes, and the code around it."""
+class Prompts:
+    patterns: tuple[str, ...]  # the longest first
+    are_labels_too: bool  # the program prints something else that begins as one of them does
+    begin_answers: bool  # so does a right answer, which the prompt must not be able to stand in for
 
-    value: str
-    before: str
-    after: str
+    def removed_from(self, output: str, stdin: str) -> str:
+        # A program may ask with "Name: " and answer "Name: Ada". Then each line of input has one prompt.
+        return without(output, self.patterns, len(stdin.splitlines()) if self.are_labels_too else len(output))
 
-    @property
-    def has_blank(self) -> bool:
-        return bool(_BLANK.search(self.value))
 
-    @property
-    def is_prompt(self) -> bool:
-        is_worded_so = bool(_WORDED_AS_A_PROMPT.search(self.value))
-        if _ASKS.search(self.before):  # input("Number: "), but not input(f"Due: {due}\n")
-            return is_worded_so or not (self.has_blank and self.value.endswith("\n"))
-        if _PRINTS.search(self.before):  # printf("Number: "); scanf(...)
-            following = _PRINT_OR_READ.search(self.after)
-            if not (following and following["read"]):
-                return False
-            if self.has_blank:
-                return is_worded_so
-            return bool(_NOTHING_ELSE.match(self.after)) and (is_worded_so or self.value.endswith(" "))
-        is_alone = bool(_HANDED_ON.search(self.before) and _BY_ITSELF.match(self.after))
-        return is_alone and is_worded_so and self.value.endswith(" ")  # ask("Number: ")
+@lru_cache(maxsize=8)
+def prompts_in(source: bytes, answers: str = "", least: Role = Role.PERHAPS_PROMPT) -> Prompts:
+    """`answers` holds lines that right answers have.
 
-    @property
-    def pattern(self) -> str:
-        first, *others = map(re.escape, _BLANK.split(self.value))
-        pattern = first + "".join(f"(?>.{{0,40}}?{piece})" for piece in others)
-        if not _PRINTS.search(self.before):
-            return pattern
-        return pattern + ("\n?" if self.value[-1].isspace() else "[ \n]?")  # what printing may add
+    A text that begins one is no prompt. Otherwise a program could always print "not " as if it asked, and
+    pass with its prompts left in on some cases and with them taken out on the rest.
+    """
+    roles = _roles_in(source)
+    prompts = [text for text, role in roles if role >= least][:_MOST_PROMPTS]
+    asked = {text.value.strip() for text in prompts}  # a variable that holds one is no other text
+    others = [
+        text.value
+        for text, role in roles
+        if role < least and (text.value.strip() not in asked or PRINTS.search(text.before))
+    ]
+    patterns, are_labels_too, begin_answers = [], False, False
+    for text in prompts:
+        start = BLANK.split(text.value)[0].rstrip()
+        is_label = any(other.startswith(start) for other in others)
+        begins_answer = bool(re.search(rf"^{_pattern(text.value.strip())}(?!\w)", answers, re.MULTILINE))
+        if is_label or not begins_answer:
+            patterns.append(_pattern(text.value) + _added_by_printing(text))
+            are_labels_too |= is_label
+            begin_answers |= begins_answer and not is_punctuated(text)
+    return Prompts(
+        tuple(sorted(dict.fromkeys(patterns), key=len, reverse=True)), are_labels_too, begin_answers
+    )
 
 
 def without_prompts(output: str, source: bytes, stdin: str) -> str:
     """What is left of the output of the program with this source."""
-    patterns, is_label_too = _prompts_in(source)
-    # A program may ask with "Name: " and answer "Name: Ada". Then each line of input has one prompt.
-    return without(output, patterns, len(stdin.splitlines()) if is_label_too else len(output))
+    return prompts_in(source).removed_from(output, stdin)
+
+
+def printed_texts(source: bytes) -> Iterable[str]:
+    """What the program prints that may be part of an answer."""
+    return (
+        text.value for text, role in _roles_in(source) if role < Role.PROMPT and PRINTS.search(text.before)
+    )
 
 
 def without(output: str, patterns: Sequence[str], most: int) -> str:
@@ -87,25 +82,28 @@ def without(output: str, patterns: Sequence[str], most: int) -> str:
 
 
 @lru_cache(maxsize=8)
-def _prompts_in(source: bytes) -> tuple[list[str], bool]:
-    """Their patterns, the longest first, and whether the program prints something else that begins alike."""
-    code = source[:_LARGEST_SOURCE].decode(errors="replace")
-    texts = list(_texts(_JOINED_IN_FRONT.sub(r"input(\1{}", _JOINED.sub("{}", code))))
-    # One that ends in a blank would take the answer after it too.
-    prompts = [text for text in texts if _BLANK.split(text.value)[-1] and text.is_prompt][:_MOST_PROMPTS]
-    starts = tuple(_BLANK.split(text.value)[0].rstrip() for text in prompts)
-    is_label_too = any(text.value.startswith(starts) and not text.is_prompt for text in texts)
-    return sorted(dict.fromkeys(text.pattern for text in prompts), key=len, reverse=True), is_label_too
+def _roles_in(source: bytes) -> list[tuple[Literal, Role]]:
+    """A doubtful text is a prompt if it begins with the same word as one that is not in doubt."""
+    found = []
+    for code in readings_of(source):
+        roles = Roles(code)
+        found += [(text, roles.of(text)) for text in code.literals[:_MOST_LITERALS]]
+    openings = {text.value.split()[0] for text, role in found if role == Role.PROMPT}
+    return [
+        (text, Role.PROMPT if role == Role.PERHAPS_PROMPT and text.value.split()[0] in openings else role)
+        for text, role in found
+    ]
 
 
-def _texts(code: str) -> Iterator[_Text]:
-    for found in _COMMENT_OR_TEXT.finditer(code):
-        value = re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), found["text"] or "")
-        if value.strip() and len(_BLANK.findall(value)) <= _MOST_BLANKS:
-            *earlier, last = value.splitlines(keepends=True)
-            # Earlier lines that show a value are output, as in input(f"Due: {due}\nCoin: ").
-            yield _Text(
-                last if _BLANK.search("".join(earlier)) else value,
-                code[max(0, found.start() - _CONTEXT) : found.start()],
-                code[found.end() : found.end() + _CONTEXT],
-            )
+def _pattern(value: str) -> str:
+    first, *others = map(re.escape, BLANK.split(value))
+    return first + "".join(f"(?>.{{0,40}}?{piece})" for piece in others)
+
+
+def _added_by_printing(text: Literal) -> str:
+    if ASKS.search(text.before):
+        return ""
+    if text.value[-1].isspace():
+        return "\n?"
+    # Without a gap after it, "Give" would be found in "Given".
+    return "[ \n]?" if is_punctuated(text) or not text.value[-1].isalpha() else r"(?:[ \n]|(?![^\W\d]))"

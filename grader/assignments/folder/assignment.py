@@ -128,7 +128,7 @@ class Folder:
         )
 
         generated = self.definition.generated
-        compared = [listed.generated_check(generated)] if generated.is_set else []
+        compared = [listed.generated_check(generated, self.definition.reference)] if generated.is_set else []
         return module_assignment(
             self.definition.module, {case.id for case in self.definition.cases}, compared
         )

@@ -23,7 +23,7 @@ class Answer:
     content: bytes  # as it was given
     origin: Literal["verbatim", "file", "text"] = "verbatim"
     preferred: bytes | None = None  # what was probably meant, as by a file saved on Windows; both pass
-    # If the reference has prompts, the form of its output that `content` is not. A kit has neither.
+    # If the reference has prompts, the forms of its output that `content` is not. A kit has neither.
     with_prompts: bytes | None = field(default=None, compare=False)
     unprompted: bytes | None = field(default=None, compare=False)
 

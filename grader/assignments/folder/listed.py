@@ -1,13 +1,16 @@
 """`[[case]]`s as checks, and taking their answers from the reference's runs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
-from grader.api import Case, Check, Failure, Run, Trial
-from grader.assignments.comparing.comparison import CONTAINS, REGEX, as_bytes, as_text
+from grader.api import Case, Check, Failure, Run, Tree, Trial
+from grader.assignments.comparing.comparison import CONTAINS, EXACT, REGEX, as_bytes, as_text
 from grader.assignments.comparing.leniency import PROMPTS
+from grader.assignments.comparing.literals import as_shown
 from grader.assignments.comparing.near_misses import Printed, explained
-from grader.assignments.comparing.prompts import without_prompts
+from grader.assignments.comparing.prompts import printed_texts, prompts_in
+from grader.assignments.comparing.roles import Role
 from grader.assignments.folder.definition import (
     FILE_NAME,
     LONGEST_ANSWER,
@@ -24,6 +27,10 @@ from grader.text import one_line
 # A right output may be longer than the answer, with more white space or more decimals.
 _ROOM_FOR_A_BYTE, _MOST_ROOM = 16, 3 * LONGEST_ANSWER
 _HEADINGS = {CONTAINS: "Must contain", REGEX: "Must match"}
+_START_OF_AN_ANSWER = 20_000  # bytes, in which to look for the lines that answers have
+
+# Gives lines that right answers have, which tell a program's prompts from its answers. Few runs need them.
+AnswerLines = Callable[[], str]
 
 
 def is_listed(case: Case) -> bool:
@@ -36,10 +43,18 @@ def checks_for(cases: Sequence[ListedCase]) -> list[Check]:
     members: dict[str, list[ListedCase]] = {}
     for case in cases:
         members.setdefault(case.id, []).append(case)
-    return list(map(_check_for, members.values()))
+    answers = [case.answers[STDOUT] for case in cases if STDOUT in case.answers]
+    lines = _lines_of(
+        lambda: (as_text((each.preferred or each.content)[:_START_OF_AN_ANSWER]) for each in answers)
+    )
+    return [_check_for(each, lines) for each in members.values()]
 
 
-def generated_check(generated: Generated) -> Check:
+def _lines_of(texts: Callable[[], Iterable[str]]) -> AnswerLines:
+    return cache(lambda: "\n".join({line.strip(): None for text in texts() for line in text.splitlines()}))
+
+
+def generated_check(generated: Generated, reference: Tree) -> Check:
     """Each of the module's cases is judged as a listed case would be, with the reference's answer."""
 
     def as_listed(case: Case, answers: Mapping[str, Answer]) -> ListedCase:
@@ -49,11 +64,12 @@ def generated_check(generated: Generated) -> Check:
     def answers(case: Case, run: Run) -> dict[str, Answer]:
         return {output: _answer_in(run, as_listed(case, {}), output) for output in generated.outputs}
 
+    lines = _lines_of(lambda: (text for source in reference.files.values() for text in printed_texts(source)))
     return Check(
         GENERATED,
         generated.points,
         "It agrees with the reference on generated inputs",
-        lambda case, run, expected: _wrong_answer(as_listed(case, expected), run),
+        lambda case, run, expected: _wrong_answer(as_listed(case, expected), run, lines),
         when=lambda case: not is_listed(case),
         from_reference=answers,
         right_outputs=lambda case: _right_outputs(as_listed(case, (case.expected or {}).get(GENERATED, {}))),
@@ -72,7 +88,7 @@ def with_room(case: ListedCase) -> ListedCase:
     return replace(case, kept_bytes=MEGABYTE + sum(map(room, case.outputs)))
 
 
-def _check_for(members: list[ListedCase]) -> Check:
+def _check_for(members: list[ListedCase], lines: AnswerLines) -> Check:
     names, first = {case.name for case in members}, members[0]
 
     def is_member(case: Case) -> bool:
@@ -80,7 +96,8 @@ def _check_for(members: list[ListedCase]) -> Check:
 
     points = sum(case.points for case in members)
     title = first.group or first.name
-    return Check(first.id, points, title, _wrong_answer, when=is_member, right_outputs=_right_outputs)
+    judge = partial(_wrong_answer, lines=lines)
+    return Check(first.id, points, title, judge, when=is_member, right_outputs=_right_outputs)
 
 
 def _right_outputs(case: Case) -> list[RightOutput]:
@@ -92,8 +109,8 @@ def _right_outputs(case: Case) -> list[RightOutput]:
     ]
 
 
-def _wrong_answer(case: ListedCase, run: Run) -> Failure | None:
-    failures = list(filter(None, (_wrong_output(case, output, run) for output in case.outputs)))
+def _wrong_answer(case: ListedCase, run: Run, lines: AnswerLines) -> Failure | None:
+    failures = list(filter(None, (_wrong_output(case, output, run, lines) for output in case.outputs)))
     # A near miss in one output is none if another output is plainly wrong.
     failure = min(failures, key=lambda each: (each.needs_review, bool(each.review)), default=None)
     return (
@@ -101,17 +118,19 @@ def _wrong_answer(case: ListedCase, run: Run) -> Failure | None:
     )
 
 
-def _wrong_output(case: ListedCase, output: str, run: Run) -> Failure | None:
+def _wrong_output(case: ListedCase, output: str, run: Run, lines: AnswerLines) -> Failure | None:
     actual, answer, comparison = case.written(output, run), case.answers[output], case.comparison
     if actual is None:
         others = f" It wrote {one_line(', '.join(run.files))}." if run.files else ""
         hint = "Write it under exactly that name, from the folder in which the program starts."
         return Failure(f"Your program did not write {output}.{others}", hint, "no-output")
-    printed = _printed(case, output, actual, run)
     forms = [
         as_text(each) for each in (answer.preferred, answer.content, answer.with_prompts) if each is not None
     ]
-    tries = [(expected, reading) for reading in _readings(case, printed) for expected in forms]
+    if PROMPTS not in comparison.ignore and as_text(actual) in forms[:2] and not comparison.way.searches:
+        return None
+    printed, readings = _readings(case, output, actual, run.source, lines)
+    tries = [(expected, reading) for reading in readings for expected in forms]
     if any(comparison.accepts(*each) for each in tries[1:]):
         return None
     failure = comparison.difference(*tries[0], "your output" if output == STDOUT else output)
@@ -126,17 +145,22 @@ def _wrong_output(case: ListedCase, output: str, run: Run) -> Failure | None:
     return explained(failure, comparison, case, right, printed)
 
 
-def _printed(case: ListedCase, output: str, content: bytes, run: Run) -> Printed:
-    text = as_text(content)
-    return Printed(text, without_prompts(text, run.source, case.stdin) if output == STDOUT else text)
-
-
-def _readings(case: ListedCase, printed: Printed) -> list[str]:
-    """The texts of which one has to be right. A failure is shown with the first."""
-    if PROMPTS not in case.comparison.ignore or printed.unprompted == printed.text:
-        return [printed.text]
-    # A written answer may hold the same prompts. But a search must not find what stands in a prompt.
-    return [printed.unprompted] if case.comparison.way.searches else [printed.unprompted, printed.text]
+def _readings(
+    case: ListedCase, output: str, content: bytes, source: bytes, lines: AnswerLines
+) -> tuple[Printed, list[str]]:
+    """What was printed, and the texts of which one has to be right. A failure is shown with the first."""
+    text, comparison = as_text(content), case.comparison
+    prompts = prompts_in(source if output == STDOUT else b"", lines())
+    printed = Printed(text, prompts.removed_from(text, case.stdin))
+    if PROMPTS not in comparison.ignore:
+        readings = [text]
+    elif comparison.way.searches or prompts.begin_answers:
+        readings = [printed.unprompted]  # nothing that stands in a prompt may count as the answer
+    else:
+        readings = [printed.unprompted, text]  # a written answer may hold the same prompts
+    if comparison.compare != EXACT:
+        readings += [as_shown(each, source) for each in readings]
+    return printed, list(dict.fromkeys(readings))
 
 
 def _nothing_in(output: str, failure: Failure) -> Failure:
@@ -172,14 +196,20 @@ def _answer_in(run: Run, case: ListedCase, output: str) -> Answer:
         raise _unusable(
             case, f"the reference's answer is longer than the limit of {LONGEST_ANSWER // MEGABYTE} MB."
         )
-    unprompted = as_bytes(_printed(case, output, content, run).unprompted)
-    if case.comparison.way.searches:
-        content, unprompted = content.removesuffix(b"\n"), unprompted.removesuffix(b"\n")
-    if unprompted == content:
-        return Answer(content)
-    if PROMPTS in case.comparison.ignore:
-        return Answer(unprompted, with_prompts=content)  # in case a heading was taken for a prompt
-    return Answer(content, unprompted=unprompted)
+    ending = b"\n" if case.comparison.way.searches else b""
+
+    def without(least: Role) -> bytes:
+        prompts = prompts_in(run.source if output == STDOUT else b"", least=least)
+        return as_bytes(prompts.removed_from(as_text(content), case.stdin)).removesuffix(ending)
+
+    whole, barest = content.removesuffix(ending), without(Role.PERHAPS_PROMPT)
+    # What may be a message stays in the answer. A program that lacks only that is a near miss.
+    answer = without(Role.PROMPT) if PROMPTS in case.comparison.ignore else whole
+    return Answer(
+        answer,
+        with_prompts=None if whole == answer else whole,  # in case a heading was taken for a prompt
+        unprompted=None if barest == answer else barest,
+    )
 
 
 def _unusable(case: ListedCase, cause: str) -> InputError:

@@ -90,6 +90,23 @@ def test_the_references_own_output_passes_even_if_a_heading_looks_like_a_prompt(
     assert graded(plan, 'n = input()\nprint("Twice:")\nprint(2 * int(n))').score == 1
 
 
+def test_a_prompt_cannot_stand_in_for_part_of_an_answer(tmp_path):
+    cases = case("a", 4, 'answer = "not prime"') + case("b", 5, 'answer = "prime"')
+    plan = plan_for(write_assignment(tmp_path, f'{BARE}ignore = ["prompts"]\n{cases}'))
+    hedge = 'input("not ")\nprint("prime")\n'
+    assert [graded(plan, each).score for each in (hedge, hedge + 'if 0: print("not so")')] == [1, 1]
+
+
+def test_a_message_before_a_second_try_is_part_of_the_answer(tmp_path):
+    read = "n = int(input())"
+    right = f'print("Δώσε αριθμό")\n{read}\nwhile n < 0:\n    print("Άκυρο")\n    {read}\nprint(n)'
+    toml = f'{HEAD}ignore = ["prompts"]\n' + case("a", "-1\\n2") + case("b", 3)
+    plan = plan_for(write_assignment(tmp_path, toml, {"solution.py": right}))
+    assert graded(plan, right.replace("Δώσε αριθμό", "Number please")).score == 2
+    silent = graded(plan, right.replace('print("Άκυρο")', "pass"))
+    assert (silent.score, PROMPT in silent.review[0]) == (1, True)
+
+
 def test_a_search_finds_nothing_in_a_prompt(tmp_path):
     toml = BARE + case("a", 1, 'compare = "contains"\nanswer = "odd"\nignore = ["prompts"]')
     plan = plan_for(write_assignment(tmp_path, toml))
