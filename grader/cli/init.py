@@ -20,6 +20,7 @@ from grader.course.term import Term
 from grader.errors import InputError
 from grader.handouts.compilers import requirements
 from grader.handouts.delivery import deliver, ignored_by_git
+from grader.handouts.earlier_files import with_record
 from grader.handouts.giveaways import giveaways
 from grader.handouts.gradescope import ZIP_NAME, autograder_zip
 from grader.handouts.kit import PIPELINES, build_kit, kits_in, repository_files, require_root
@@ -31,7 +32,7 @@ from grader.text import one_line, printable
 @click.command("init")
 @click.argument("host", type=click.Choice([*PIPELINES, "gradescope"]))
 @click.argument("path", type=PATH, default=".")
-@click.option("--force", is_flag=True, help="Replace files that are already there.")
+@click.option("--force", is_flag=True, help="Also replace files that you wrote or changed.")
 @click.option(
     "--minutes", type=click.IntRange(1, 600), default=10, show_default=True, help="Gradescope's timeout."
 )
@@ -58,7 +59,7 @@ def _equip_repository(host: str, repository: Path, term: Term, force: bool) -> N
     require_root(host, repository)
     plans = list(map(_plan, term.chosen))
     needed = list(dict.fromkeys(each for plan in plans for each in requirements(plan)))
-    files = repository_files(host, build_kit(plans), needed)
+    files = with_record(repository_files(host, build_kit(plans), needed))
     _write(repository, dict.fromkeys(kits_in(repository)) | files, force)
     if ignored := ignored_by_git(repository, files):
         tell(f"git ignores some of these. In the repository, run: git add --force {shlex.join(ignored)}")

@@ -1,4 +1,4 @@
-"""Putting files into someone's folder: all of them or none, and over nothing unasked."""
+"""Putting files into someone's folder: all of them or none, and over none of their own unasked."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from grader.errors import InputError
+from grader.handouts.earlier_files import is_untouched
 from grader.storage import write_atomically
 
 
@@ -15,8 +16,12 @@ def deliver(folder: Path, files: Mapping[str, bytes | None], *, force: bool) -> 
     """None removes a file. Gives the names of those that changed."""
     before = {name: _content(folder, name) for name in files}
     changed = [name for name in files if files[name] != before[name]]
-    if not force and (taken := [name for name in changed if before[name] is not None]):
-        raise InputError(f"Nothing was written: {folder} already has {', '.join(taken)}. --force replaces.")
+    taken = [name for name in changed if before[name] is not None and not is_untouched(folder, name)]
+    if taken and not force:
+        raise InputError(
+            f"Nothing was written: {folder} already has {', '.join(taken)}, which may hold your own work. "
+            "--force replaces."
+        )
     with ExitStack() as undo:
         for name in changed:
             _put(folder / name, files[name])

@@ -1,7 +1,10 @@
+from zipfile import ZipFile
+
 import pytest
 
-from grader.errors import MachineError
+from grader.errors import InputError, MachineError
 from grader.handouts.delivery import deliver
+from grader.handouts.wheel import zipped
 from tests.git_support import Link, git, make_repo, write_files
 from tests.handouts.support import init
 from tests.support import grade
@@ -24,13 +27,17 @@ def test_overwrites_nothing_unasked(tmp_path):
     assert files_in(tmp_path) == {".gitlab-ci.yml": b"mine"}
 
 
-def test_a_new_kit_needs_force_and_takes_the_old_ones_place(tmp_path):
+def test_a_new_kit_takes_the_old_ones_place_but_a_changed_file_needs_force(tmp_path):
     init("github", *QUICK, cwd=tmp_path)
     before = files_in(tmp_path)
     assert "Wrote" not in init("github", *QUICK, cwd=tmp_path).stdout
-    assert grade("init", "github", "--examples", 1, cwd=tmp_path).returncode == 2
-    assert files_in(tmp_path) == before
-    init("github", "--examples", 1, "--force", cwd=tmp_path)
+    write_files(tmp_path, {WORKFLOW: before[WORKFLOW] + b"# mine"})
+    edited = files_in(tmp_path)
+    refused = grade("init", "github", "--examples", 1, cwd=tmp_path)
+    assert (refused.returncode, files_in(tmp_path)) == (2, edited)
+    assert f"already has {WORKFLOW}, which" in refused.stderr
+    write_files(tmp_path, {WORKFLOW: before[WORKFLOW].replace(b"\n", b"\r\n")})
+    init("github", "--examples", 1, cwd=tmp_path)
     [wheel] = [name for name in files_in(tmp_path) if name.endswith(".whl")]
     assert wheel not in before
     assert (tmp_path / ".grader/requirements.txt").read_text() == f"./{wheel}\n"
@@ -44,6 +51,15 @@ def test_writes_through_no_link_or_file(tmp_path, obstacle):
     done = grade("init", "github", "work", "--force", *QUICK, cwd=tmp_path)
     assert (done.returncode, files_in(tmp_path)) == (2, before)
     assert "Nothing was written" in done.stderr
+
+
+def test_an_autograder_is_replaced_unless_someone_has_added_to_it(tmp_path):
+    for version in (b"1", b"2"):
+        assert deliver(tmp_path, {"a.zip": zipped({"not_graded.json": version})}, force=False) == ["a.zip"]
+    with ZipFile(tmp_path / "a.zip", "a") as archive:
+        archive.writestr("mine.txt", "mine")
+    with pytest.raises(InputError, match="may hold your own work"):
+        deliver(tmp_path, {"a.zip": zipped({"not_graded.json": b"3"})}, force=False)
 
 
 def test_a_failed_write_is_undone(tmp_path):
