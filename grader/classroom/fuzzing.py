@@ -4,15 +4,17 @@ import pickle
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
 from grader.api import Case, Tree
 from grader.classroom.choosing import CommitChooser
-from grader.classroom.records import SNAPSHOT_FOLDER
+from grader.classroom.own_settings import own_settings, plan_with
+from grader.classroom.records import SNAPSHOT_FOLDER, read_records
 from grader.classroom.teams import Team, form_teams
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.course.deadlines import parse_deadline
@@ -51,6 +53,7 @@ class ClassSearch:
     pool: Pool
     trees: Mapping[str, Path]  # by student id, each pickled in a file so that a large class fits in memory
     left_out: dict[str, str]  # by student id, why their program cannot be searched
+    own_plans: Mapping[str, Plan]  # by student id, for those with settings of their own
     drawn: int = 0
     cases_run: int = 0
     found: list[Case] = field(default_factory=list)
@@ -92,21 +95,31 @@ class ClassSearch:
         tree: Tree = pickle.loads(self.trees[student].read_bytes())
         return tree
 
+    def _adapted(self, plan: Plan, student: str) -> Plan:
+        """The same cases, under the student's own limits and interpreter."""
+        own = self.own_plans.get(student)
+        return replace(plan, settings=own.settings, isolation=own.isolation) if own else plan
+
     def _search(self, count: int) -> None:
         plan = with_new_cases(self.plan, round_seed(self.plan, self.drawn + 1), count)
         self.drawn += count
-        new: list[Case] = []
+        new: list[tuple[Case, str, Kind]] = []
 
         def search(student: str) -> int:
             known = self.known[student].union(*self.shown[student].values())
             result, findings = self.pool.call(
-                search_cases, plan, self.tree(student), None, known, _MOST_SECONDS_EACH
+                search_cases,
+                self._adapted(plan, student),
+                self.tree(student),
+                None,
+                known,
+                _MOST_SECONDS_EACH,
             )
             self.known[student] |= set(findings)
             if why := _why_left_out(result):
                 self.left_out[student] = why
                 return 0
-            new.extend(finding.case for finding in findings.values() if finding.case)
+            new.extend((each.case, student, kind) for kind, each in findings.items() if each.case)
             return result.cases_run
 
         def tally(cases_run: int) -> None:
@@ -115,9 +128,14 @@ class ClassSearch:
         try:
             for_each(self._searchable(), search, tally, self.pool.size, self.pool.close)
         except KeyboardInterrupt:
-            self._write(new)
+            self._write(case for case, _, _ in new)
+            for case, student, kind in new:  # there is no time to try them on the others
+                inputs = [each.input for each in self.found]
+                at = inputs.index(case.input) if case.input in inputs else len(inputs)
+                self.found[at : at + 1] = [case]
+                self.shown[student].setdefault(at, set()).add(kind)
             raise
-        self._add(new)
+        self._add(case for case, _, _ in new)
 
     def _add(self, cases: Iterable[Case]) -> None:
         """Keep the cases that are new, and try them on everyone."""
@@ -130,7 +148,9 @@ class ClassSearch:
         self.found += new
 
         def tried(student: str) -> tuple[str, dict[int, set[Kind]]]:
-            return student, self.pool.call(try_cases, self.plan, new, self.tree(student))
+            return student, self.pool.call(
+                try_cases, self._adapted(self.plan, student), new, self.tree(student)
+            )
 
         def note(outcome: tuple[str, dict[int, set[Kind]]]) -> None:
             student, kinds = outcome
@@ -162,7 +182,24 @@ class ClassSearch:
         write_atomically(self.file, msgspec.json.format(msgspec.json.encode(kept), indent=1))
 
 
-def fetch_trees(plan: Plan, roster: Roster, folder: Path) -> tuple[dict[str, Path], dict[str, str]]:
+def settings_by_student(plan: Plan, roster: Roster) -> dict[str, dict[str, Any]]:
+    """The settings of their own that a roster run would use. A team shares its members'."""
+    standing = read_records(plan.settings.out, plan.assignment.name).decisions.standing()
+    return {
+        member.id: own
+        for team in form_teams(roster)
+        if (own := own_settings(decision for each in team.members for decision in standing[each.id]))
+        for member in team.members
+    }
+
+
+def plans_by_student(plan: Plan, own: Mapping[str, Mapping[str, Any]]) -> dict[str, Plan]:
+    return {student: plan_with(plan, settings, lambda *_: nullcontext()) for student, settings in own.items()}
+
+
+def fetch_trees(
+    plan: Plan, roster: Roster, own: Mapping[str, Mapping[str, Any]], folder: Path
+) -> tuple[dict[str, Path], dict[str, str]]:
     """Put the work that a roster run would grade in `folder`. Gives its files, and why any is missing."""
     settings = plan.settings
     deadline = parse_deadline(settings.deadline, settings.timezone) if settings.deadline else None
@@ -172,6 +209,8 @@ def fetch_trees(plan: Plan, roster: Roster, folder: Path) -> tuple[dict[str, Pat
     missing: dict[str, str] = {}
 
     def fetch(team: Team) -> dict[str, str]:
+        if extension := own.get(team.members[0].id, {}).get("deadline"):
+            team = team.extended_to(parse_deadline(extension, settings.timezone))
         try:
             with chooser.open(team) as work:
                 if not work.candidates:
@@ -186,19 +225,23 @@ def fetch_trees(plan: Plan, roster: Roster, folder: Path) -> tuple[dict[str, Pat
     return files, missing
 
 
-def with_full_marks(search: ClassSearch, students: set[str]) -> set[str]:
-    """By the class's results. Someone who has not been graded yet is graded now, and nothing is stored."""
+def with_full_marks(search: ClassSearch, students: set[str], *, may_grade: bool) -> set[str]:
+    """From the checks alone, by the class's results. Someone without one is graded, but not stored."""
     path = search.plan.settings.out / "results.json"
     results = {each.id: each for each in read_results(path).students} if path.exists() else {}
 
     def graded(student: str) -> StudentResult:
-        return replace(search.pool.call(grade_submission, search.plan, search.tree(student)), id=student)
+        plan = replace(search.own_plans.get(student, search.plan), with_fingerprint=False)
+        return replace(search.pool.call(grade_submission, plan, search.tree(student)), id=student)
 
     def note(result: StudentResult) -> None:
         results[result.id] = result
 
-    for_each(students - results.keys(), graded, note, search.pool.size, search.pool.close)
-    return {student for student in students if results[student].auto_score == results[student].max_score}
+    if may_grade:
+        for_each(students - results.keys(), graded, note, search.pool.size, search.pool.close)
+    marked = (results[student] for student in students & results.keys())
+    # With a rubric, the result's own maximum includes the points that a person gives.
+    return {each.id for each in marked if each.auto_score == (each.automatic or each).max_score}
 
 
 def _why_left_out(result: StudentResult) -> str:

@@ -9,7 +9,13 @@ from typing import Any
 import click
 
 from grader.api import Case
-from grader.classroom.fuzzing import ClassSearch, fetch_trees, with_full_marks
+from grader.classroom.fuzzing import (
+    ClassSearch,
+    fetch_trees,
+    plans_by_student,
+    settings_by_student,
+    with_full_marks,
+)
 from grader.classroom.run import load_roster, local_folders, open_pool
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import load_settings, tell
@@ -34,7 +40,9 @@ def fuzz_class(flags: dict[str, Any], seconds: float, json_file: Path | None) ->
         tempfile.TemporaryDirectory() as folder,
         closing(open_pool(plan)) as pool,
     ):
-        search = ClassSearch(plan, pool, *fetch_trees(plan, roster, Path(folder)))
+        own = settings_by_student(plan, roster)
+        trees, missing = fetch_trees(plan, roster, own, Path(folder))
+        search = ClassSearch(plan, pool, trees, missing, plans_by_student(plan, own))
         started = time.monotonic()
         try:
             with progress("Fuzzing", seconds) as update:
@@ -42,10 +50,15 @@ def fuzz_class(flags: dict[str, Any], seconds: float, json_file: Path | None) ->
                     seconds, lambda: update(time.monotonic() - started, counted(search.cases_run, "run"))
                 )
         except KeyboardInterrupt:
+            _report(search, json_file, may_grade=False)
             tell(f"What was found is kept in {search.file}. The same command carries on.")
             raise
-        best = search.best()
-        full = with_full_marks(search, {student for _, broken in best for student in broken})
+        return _report(search, json_file, may_grade=True)
+
+
+def _report(search: ClassSearch, json_file: Path | None, *, may_grade: bool) -> int:
+    best = search.best()
+    full = with_full_marks(search, {student for _, broken in best for student in broken}, may_grade=may_grade)
     _show(search, best, full)
     if json_file:
         cases = [

@@ -1,7 +1,11 @@
 """`grade fuzz --roster`."""
 
 import json
+from unittest.mock import patch
 
+from grader.api import Case
+from grader.classroom import fuzzing
+from grader.cli.fuzz import command
 from tests.assignments.folder.folders import DOUBLE, generated_assignment
 from tests.git_support import write_files
 from tests.maze_support import students
@@ -23,12 +27,11 @@ def test_a_few_inputs_show_every_fault_and_are_kept(tmp_path):
         cases = json.loads((tmp_path / "out.json").read_bytes())["cases"]
         return done, [(each["case"]["stdin"], each["fails"], each["full_marks"]) for each in cases]
 
+    settings = 'assignment = "double"\nexamples = 0\nrubric = [{ id = "style", points = 5 }]'
     folder = generated_assignment(tmp_path / "double")
     write_files(tmp_path, {f"class/{name}/hw/double.py": source for name, source in CLASS.items()})
     rows = "".join(f"{name},class/{name}\n" for name in [*CLASS, "gone"])
-    write_files(
-        tmp_path, {"roster.csv": f"id,repo\n{rows}", "grade.toml": 'assignment = "double"\nexamples = 0'}
-    )
+    write_files(tmp_path, {"roster.csv": f"id,repo\n{rows}", "grade.toml": settings})
     grade("--roster", "roster.csv", cwd=tmp_path)
     results = tmp_path / "grades" / "results.json"
     results.write_text(
@@ -46,3 +49,20 @@ def test_a_few_inputs_show_every_fault_and_are_kept(tmp_path):
     with (folder / "assignment.toml").open("a") as file:
         file.write(done.stdout.partition("add them to assignment.toml:")[2])
     assert "FAIL  found-2" in grade("check", "class/at-0", cwd=tmp_path).stdout
+
+
+def test_a_students_own_limit_and_deadline_are_used(small_class):
+    small_class.settings('deadline = "2026-03-01 12:00"')
+    small_class.roster("a", "b")
+    for id in "ab":
+        small_class.push(id, 10, date="2026-03-02T12:00:00Z")
+    small_class.grade()
+    small_class.grade("--only", "a", "--cpu-limit", 20, "--deadline", "2026-03-03 12:00")
+    with (
+        patch.object(fuzzing, "try_cases") as try_cases,
+        patch.object(fuzzing.ClassSearch, "_read") as earlier,
+    ):
+        earlier.return_value, try_cases.return_value = [Case(("1",))], {}
+        said = small_class._run(command, "--roster", "roster.csv", "--time", 0)
+    assert [call.args[0].settings.cpu_limit for call in try_cases.call_args_list] == [20]
+    assert "Left out b: Every commit was made after the deadline." in said
