@@ -13,7 +13,16 @@ import click
 
 from grader.assignments.catalogue import find_source
 from grader.cli.isolation import choose_isolation
-from grader.cli.options import PATH, grading_options, json_option, load_term, naming, show_heading, tell
+from grader.cli.options import (
+    PATH,
+    grading_options,
+    jobs_option,
+    json_option,
+    load_term,
+    naming,
+    show_heading,
+    tell,
+)
 from grader.course.settings import Settings
 from grader.course.term import Term
 from grader.errors import GraderError, InputError
@@ -60,6 +69,7 @@ class Work:
 @reveal_option
 @click.option("--time-limit", type=click.FloatRange(1), metavar="SECONDS", help="For the whole command.")
 @click.option("--if-begun", is_flag=True, help="Pass over work that has not been begun.")
+@jobs_option
 @grading_options
 def command(
     path: Path,
@@ -165,8 +175,8 @@ def _sum_up(results: Mapping[str, StudentResult], waiting: list[Attempt]) -> Non
         for name, result in results.items():
             click.echo(printable(f"{name}: {wording.score_of(result)}"))
     for each in waiting:
-        name, program = each.settings.name or each.assignment.name, each.assignment.program
-        click.echo(printable(f"{name}: not begun, so not checked. Your work belongs at {program}."))
+        name = each.settings.name or each.assignment.name
+        click.echo(printable(f"{name}: not begun, so not checked. Your work belongs at {each.place}."))
 
 
 @contextmanager

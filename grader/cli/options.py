@@ -50,11 +50,14 @@ grading_options = options(
     click.option(
         "--match",
         type=click.Choice(["any", "exact"]),
-        help="With exact, the reference's bytes earn points.",
+        help="For the maze: with exact, the reference's bytes earn points.",
     ),
     click.option("--examples", type=click.IntRange(0), metavar="N", help="Generated cases.  [default: 100]"),
     click.option(
-        "--seed", type=click.IntRange(0), metavar="N", help="Chooses the generated cases.  [default: 0]"
+        "--seed",
+        type=click.IntRange(0),
+        metavar="N",
+        help="Chooses the generated cases. 0 gives just the student kit's.",
     ),
     click.option("--python", metavar="PATH", help="An interpreter whose packages programs may use."),
     click.option(

@@ -2,12 +2,16 @@
 
 import hashlib
 import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection
 
 # Control characters, lone surrogates, line separators, direction overrides and what XML forbids.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+_READABLE_NAME = re.compile(r"[^\W_][\w.@-]{0,59}(?<!\.)")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -32,3 +36,19 @@ def file_stem(student_id: str) -> str:
     readable = re.sub(r"\W+", "-", student_id).strip("-")[:40] or "id"
     digest = hashlib.sha256(student_id.encode(errors="surrogatepass")).hexdigest()[:16]
     return f"{readable}+{digest}"
+
+
+def file_stems(ids: Collection[str]) -> dict[str, str]:
+    """By id, a name for its file in one folder. It is the id itself, wherever every system allows that."""
+
+    def as_a_mac_sees_it(name: str) -> str:
+        return unicodedata.normalize("NFKD", name).casefold()
+
+    namesakes = Counter(map(as_a_mac_sees_it, ids))
+
+    def will_do(name: str) -> bool:
+        folded = as_a_mac_sees_it(name)
+        is_device = _WINDOWS_DEVICE.fullmatch(folded.partition(".")[0])
+        return bool(_READABLE_NAME.fullmatch(name)) and namesakes[folded] == 1 and not is_device
+
+    return {each: each if will_do(each) else file_stem(each) for each in ids}
