@@ -64,7 +64,7 @@ def command(
         store = findings or findings_file(work.place.root, work.plan.assignment.name)
         earlier, search = read_findings(store), Search()
         try:
-            _search(search, work, earlier, seconds)
+            is_finished = _search(search, work, earlier, seconds)
         finally:
             cases = (each.case for each in search.findings.values() if each.case)
             if kept := list(filter(None, (keepable(work.plan.assignment, case) for case in cases))):
@@ -72,26 +72,29 @@ def command(
         result = replace(search.ungraded_round or search.result(), id=work.place.root.name)
         if not search.findings and (result.failures or result.score != result.max_score):
             show_result(result)
-        found = (
-            f"{counted(len(search.findings), 'kind')} of failure" if search.findings else "none that fails"
-        )
-        click.echo(f"Ran {counted(search.cases_run, 'case')}, and found {found}.")
-        if not can_draw(work.plan):
-            click.echo(
-                "No new cases were drawn: that takes a strategy, and any reference that the checks use."
-            )
-        if kept:
-            click.echo(printable(f"Their cases are kept in {store}, and will be tried first next time."))
+        _sum_up(search, work, store if kept else None)
     if json_file:
         write_json(json_file, (work, result))
     if test_file and search.findings:
         _write_test(test_file, path, work, search)
+    if not is_finished:
+        raise click.Abort
     if search.ungraded_round:
         raise MachineError(search.ungraded_round.message)
     return int(bool(search.findings or result.failures) or result.score != result.max_score)
 
 
-def _search(search: Search, work: Work, earlier: list[AddedCase], seconds: float) -> None:
+def _sum_up(search: Search, work: Work, store: Path | None) -> None:
+    found = f"{counted(len(search.findings), 'kind')} of failure" if search.findings else "none that fails"
+    click.echo(f"Ran {counted(search.cases_run, 'case')}, and found {found}.")
+    if not can_draw(work.plan):
+        click.echo("No new cases were drawn: that takes a strategy, and any reference that the checks use.")
+    if store:
+        click.echo(printable(f"Their cases are kept in {store}, and will be tried first next time."))
+
+
+def _search(search: Search, work: Work, earlier: list[AddedCase], seconds: float) -> bool:
+    """False after Ctrl-C, if there is something to report."""
     plan, started, shown = work.plan, time.monotonic(), 0
     for added in earlier:
         with suppress(ValueError):  # no longer a case of this assignment
@@ -108,7 +111,13 @@ def _search(search: Search, work: Work, earlier: list[AddedCase], seconds: float
                 f"{counted(search.cases_run, 'case')}, {counted(shown, 'finding')}",
             )
 
-        fuzz(search, plan, work.tree, work.place.chosen, LocalPool(plan.settings.cores), seconds, report)
+        try:
+            fuzz(search, plan, work.tree, work.place.chosen, LocalPool(plan.settings.cores), seconds, report)
+        except KeyboardInterrupt:
+            if not search.cases_run:
+                raise
+            return False
+    return True
 
 
 def _write_test(test_file: Path, path: Path, work: Work, search: Search) -> None:

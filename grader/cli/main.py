@@ -11,6 +11,7 @@ from importlib.util import find_spec
 import click
 
 from grader import __version__
+from grader.cli.stopping import stop_as_for_ctrl_c
 from grader.errors import GraderError
 from grader.text import printable
 
@@ -72,6 +73,7 @@ def _restart_in_utf8() -> None:
 
 def main() -> None:
     _restart_in_utf8()
+    stop_as_for_ctrl_c()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

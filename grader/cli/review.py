@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,8 +37,6 @@ def command(port: int, no_browser: bool, by: str | None, **flags: Any) -> None:
 
     desk = _open_desk(_term(flags), by)
     waiting, token = len(desk.queue().waiting), secrets.token_urlsafe(24)
-    for stop in (signal.SIGTERM, signal.SIGHUP):  # so that these leave the reports up to date too
-        signal.signal(stop, signal.default_int_handler)
     with listen("127.0.0.1", port, "--port") as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}"
         try:

@@ -13,11 +13,11 @@ from grader.cli.isolation import choose_isolation
 from grader.cli.options import PATH, grading_options, jobs_option, load_term, show_heading, tell
 from grader.course.settings import Settings
 from grader.errors import InputError
-from grader.judge.mutants import Report, mutants_of, try_mutants
+from grader.judge.mutants import Interrupted, Report, mutants_of, try_mutants
 from grader.judge.plan import Plan, make_plan
 from grader.judge.pool import LocalPool
 from grader.judge.verifying import Claim, find_samples, has_only_answers, verify
-from grader.reports.mutants import mutants_json, mutants_text
+from grader.reports.mutants import mutants_json, mutants_so_far, mutants_text
 from grader.reports.terminal import progress, show, show_failure
 from grader.storage import write_atomically
 from grader.text import printable
@@ -50,30 +50,42 @@ def _verify(settings: Settings, mutants: bool, json_file: Path | None) -> int:
     plan = make_plan(settings, choose_isolation(settings, required=False))
     if plan.notice:
         tell(plan.notice)
-    claims = []
-    with closing(LocalPool(settings.cores)) as pool:
-        for claim in verify(plan, pool):
-            _show(claim)
-            claims += [claim] if claim.is_tried else []
+    claims: list[Claim] = []
+    try:
+        with closing(LocalPool(settings.cores)) as pool:
+            for claim in verify(plan, pool):
+                claims += [claim] if claim.is_tried else []
+                _show(claim)
+    except KeyboardInterrupt:
+        click.echo(f"{_tally(plan, claims)} The rest were not tried.")
+        raise
     if has_only_answers(plan):
         click.echo("There is no reference, so only a right sample shows that full marks can be had.")
     if plan.source.filed():
         click.echo(f"The time limit is {plan.settings.limits.cpu_seconds:g} s for each case.")
     elif not find_samples(plan.source.samples):
         click.echo(printable(f"There are no samples under {plan.source.samples}, filed as VERDICT/NAME."))
-    held = sum(not claim.problem for claim in claims)
-    click.echo(printable(f"{plan.assignment.name}: {held} of {len(claims)} hold."))
+    click.echo(_tally(plan, claims))
     is_weak = mutants and _test_the_cases(plan, json_file)
-    return int(held < len(claims) or is_weak)
+    return int(any(claim.problem for claim in claims) or is_weak)
+
+
+def _tally(plan: Plan, claims: list[Claim]) -> str:
+    held = sum(not claim.problem for claim in claims)
+    return printable(f"{plan.assignment.name}: {held} of {len(claims)} hold.")
 
 
 def _test_the_cases(plan: Plan, json_file: Path | None) -> bool:
     """Whether a wrong program can keep full marks."""
     report = Report(0, [], "", "", [])
     if mutants := mutants_of(plan):
-        with closing(LocalPool(plan.settings.cores)) as pool, progress("Mutants", len(mutants)) as update:
-            steps = itertools.count(1)
-            report = try_mutants(plan, mutants, pool, lambda: update(next(steps), ""))
+        steps = itertools.count(1)
+        try:
+            with closing(LocalPool(plan.settings.cores)) as pool, progress("Mutants", len(mutants)) as update:
+                report = try_mutants(plan, mutants, pool, lambda: update(next(steps), ""))
+        except Interrupted as stop:
+            click.echo(printable(mutants_so_far(stop, len(mutants))))
+            raise
     click.echo(printable(mutants_text(report)))
     if json_file:
         write_atomically(json_file, mutants_json(report))

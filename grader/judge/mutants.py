@@ -51,6 +51,13 @@ class Report:
     needless: Sequence[str]  # named cases that are never alone in catching a mutant
 
 
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C came when this many mutants had been tried, and these of them had kept full marks."""
+
+    def __init__(self, tried: int, survivors: Sequence[Mutant]) -> None:
+        self.tried, self.survivors = tried, survivors
+
+
 def mutants_of(plan: Plan) -> list[Mutant]:
     """Empty unless the reference is in Python."""
     tree = plan.assignment.reference()
@@ -74,9 +81,12 @@ def try_mutants(plan: Plan, mutants: Sequence[Mutant], pool: Pool, on_step: Call
             yield result
 
     plan, threads = _with_short_limit(plan), ThreadPoolExecutor(pool.size)
+    catchers: list[list[str] | None] = []
+    survivors: list[Mutant] = []
     try:
-        catchers = list(each(partial(_caught_by, plan), mutants))
-        survivors = [mutant for mutant, cases in zip(mutants, catchers, strict=True) if cases is None]
+        for mutant, caught_by in zip(mutants, each(partial(_caught_by, plan), mutants), strict=True):
+            catchers.append(caught_by)
+            survivors += [mutant] if caught_by is None else []
         search = with_new_cases(_comparing(plan), round_seed(plan, 1), _CASES_SEARCHED * bool(survivors))
         found = {
             finding.case.input: finding.case
@@ -86,6 +96,8 @@ def try_mutants(plan: Plan, mutants: Sequence[Mutant], pool: Pool, on_step: Call
         }
         cases = list(found.values())
         broken = [set(kinds) for kinds in each(partial(try_cases, search, cases), survivors)]
+    except KeyboardInterrupt:
+        raise Interrupted(len(catchers), survivors) from None
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
     chosen = fewest_covering(

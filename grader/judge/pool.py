@@ -101,7 +101,9 @@ class LocalPool:
 def _start_worker(pipe: Connection, share: c_int) -> None:
     global _share
     _share = share
-    signal.signal(signal.SIGINT, lambda *_: None)  # the parent decides what Ctrl-C means
+    for each in signal.Signals:
+        if each.name in ("SIGINT", "SIGHUP"):  # the parent decides what Ctrl-C and a closed terminal mean
+            signal.signal(each, lambda *_: None)
     Thread(target=_stop_when_closed, args=(pipe,), daemon=True).start()
 
 

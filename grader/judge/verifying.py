@@ -1,6 +1,7 @@
 """Testing an assignment before it is set, on its reference, on junk and on its samples."""
 
 import posixpath
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -69,7 +70,7 @@ def verify(plan: Plan, pool: Pool) -> Iterator[Claim]:
         partial(_reference_is_right, "The reference gets full marks"),
         _repeatable,
     ]
-    tests = [
+    tests: list[Callable[[Plan], Claim]] = [
         *([] if has_only_answers(plan) else on_reference),
         partial(_earns_nothing, "An empty program", ""),
         partial(_earns_nothing, "A program that writes junk", junk),
@@ -79,8 +80,20 @@ def verify(plan: Plan, pool: Pool) -> Iterator[Claim]:
         ),
     ]
     threads = ThreadPoolExecutor(pool.size)
+    plan = replace(plan, with_fingerprint=False)
+
+    def tried(test: Callable[[Plan], Claim]) -> Claim:
+        return pool.call(test, plan)
+
+    waiting = deque(threads.submit(tried, test) for test in tests)
     try:
-        yield from threads.map(lambda test: pool.call(test, plan), tests)
+        while waiting:
+            claim = waiting[0].result()
+            waiting.popleft()
+            yield claim
+    except KeyboardInterrupt:  # later tests may have finished while an earlier one ran
+        yield from [each.result() for each in waiting if each.done() and not each.exception()]
+        raise
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
 

@@ -1,6 +1,6 @@
 """What `grade verify --mutants` found, in words and as JSON."""
 
-from grader.judge.mutants import Report
+from grader.judge.mutants import Interrupted, Report
 from grader.judge.pasting import as_json
 from grader.results import to_json
 from grader.text import counted
@@ -22,6 +22,14 @@ def mutants_text(report: Report) -> str:
             lines += ["", heading, *(f"  {item}" for item in items)]
     if told:
         lines += ["", f"To catch the wrong ones, add this to {report.paste_into}:", "", report.text.rstrip()]
+    return "\n".join(lines)
+
+
+def mutants_so_far(stop: Interrupted, total: int) -> str:
+    caught = stop.tried - len(stop.survivors)
+    lines = ["", f"Tried {stop.tried:,} of {counted(total, 'small change')}, and the cases catch {caught:,}."]
+    if stop.survivors:
+        lines += ["", "These keep full marks:", *(f"  {each.change}" for each in stop.survivors)]
     return "\n".join(lines)
 
 

@@ -13,6 +13,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from tests.assignments.folder.folders import HEAD, case, write_assignment
 from tests.maze_support import BROKEN, RIGHT, make_class, sample, students
 
 KINDS = [RIGHT, BROKEN, sample("format/no-spaces"), BROKEN, sample("runs/python-2")]
@@ -75,13 +76,13 @@ def test_fifty_students_killed_at_twenty_random_moments(start, tmp_path):
     assert files(out) == files(calm)
 
 
-@pytest.mark.parametrize("options", [(), ("--no-cache",)])
-def test_ctrl_c(start, tmp_path, options):
+@pytest.mark.parametrize(("stop", "options"), [(signal.SIGTERM, ()), (signal.SIGINT, ("--no-cache",))])
+def test_ctrl_c_and_sigterm(start, tmp_path, stop, options):
     run, out = start(15), tmp_path / "out"
     process = run("out", "--jobs", "2", *options, stderr=subprocess.PIPE, text=True)
     await_results(process, out, 4)
     children = psutil.Process(process.pid).children(recursive=True)
-    os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, stop)
     errors = process.communicate()[1]
     assert (process.returncode, "The same command carries on" in errors, "Traceback" in errors) == (
         130,
@@ -96,6 +97,30 @@ def test_ctrl_c(start, tmp_path, options):
     before = {path: path.stat().st_ino for path in kept(out)}
     assert run("out", *options).wait() == 0
     assert before.items() <= {path: path.stat().st_ino for path in kept(out)}.items()
+
+
+def test_a_closed_terminal_leaves_the_marks_so_far(start, tmp_path):
+    ours, theirs = os.openpty()
+    process = start(15)("out", "--jobs", "2", stderr=theirs)
+    os.close(theirs)
+    await_results(process, tmp_path / "out", 3)
+    os.close(ours)
+    os.killpg(process.pid, signal.SIGHUP)
+    assert process.wait() == 130
+    assert any(student["score"] for student in students(tmp_path / "out").values())
+
+
+def test_verify_says_what_it_had_found(tmp_path):
+    samples = {
+        "samples/right/a-wrong/hw/double.py": "print(input())",
+        "samples/right/b-waits/hw/double.py": "import time; time.sleep(600)",
+    }
+    command = ["-m", "grader", "verify", write_assignment(tmp_path, HEAD + case("one", 1), samples)]
+    with subprocess.Popen([sys.executable, *command], stdout=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stdout if "a-wrong" in line)
+        process.terminate()
+        assert "4 of 5 hold. The rest were not tried." in process.stdout.read()
+    assert process.returncode == 130
 
 
 def is_alive(process):
