@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Protocol, Self, runtime_checkable
 
 from grader.api import Assignment, Case, Tree, Trial
 from grader.course.settings import Settings
@@ -70,3 +70,11 @@ class Source(Protocol):
 
     def kit_files(self) -> dict[str, bytes]:
         """What a student kit holds in place of the reference."""
+
+
+@runtime_checkable
+class WithCode(Protocol):
+    """A source that may bring an instructor's own Python, which runs outside the sandbox."""
+
+    def has_own_checks(self) -> bool:
+        """They may read anything on this machine, so `identity` cannot cover all that changes a result."""

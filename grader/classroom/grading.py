@@ -69,7 +69,7 @@ class TeamGrader:
         result = self.cache.assessment(
             commit.content_id,
             self.identities.machine,
-            self.identities.plan,
+            self.identities.plan + self.plan.judging_id,
             lambda runs: self.pool.call(assess_submission, self.plan, tree(), runs),
         ).marked(self.plan)
         name = posixpath.basename(self.plan.assignment.program)

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, fields, replace
@@ -13,7 +14,7 @@ import grader
 from grader import marks
 from grader.api import Assignment, Case, Trial
 from grader.assignments.catalogue import find_source, kit_folder
-from grader.assignments.source import Source
+from grader.assignments.source import Source, WithCode
 from grader.course.settings import LIMITS, MARKING, AddedCase, Settings
 from grader.errors import InputError
 from grader.interface.checks import REFERENCE
@@ -55,6 +56,9 @@ class Plan:
     surroundings: Surroundings = field(
         default_factory=Surroundings
     )  # the starter, and the course's other work
+    # Part of the key under which a judgement is kept. It is new each time if checks may read anything on this
+    # machine, so that the kept runs are judged again.
+    judging_id: str = ""
 
     @cached_property
     def assignment(self) -> Assignment:
@@ -186,6 +190,7 @@ def _answered_plan(
             raise InputError(
                 f"{assignment.name}: nothing is left for the check {check.id} to judge. {notice}"
             )
+    judges_anew = isinstance(source, WithCode) and source.has_own_checks()
     notice = "\n".join(filter(None, [assignment.notice, notice]))
     return Plan(
         source,
@@ -196,6 +201,7 @@ def _answered_plan(
         draws,
         notice=notice,
         surroundings=surroundings_of(settings),
+        judging_id=secrets.token_hex(8) if judges_anew else "",
     )
 
 

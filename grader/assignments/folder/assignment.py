@@ -1,7 +1,6 @@
 """An instructor's own assignment: a check for each listed case, and all that the module gives."""
 
 import hashlib
-import secrets
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
@@ -101,16 +100,13 @@ class Folder:
         return blamed_on(self.definition.module, doing) if self.definition.module else nullcontext()
 
     def identity(self) -> str:
-        """Never the same twice if the module has checks, since they may read anything on this machine.
-
-        So each run judges anew. Programs do not run again for that: their runs are kept.
-        """
-        if any(check.id != GENERATED for check in self._from_module().checks):
-            return secrets.token_hex(16)
         return _digest(
             vars(self.definition) | {"reference": self.definition.reference.digest()},
             *data_identity(self.definition.module),
         )
+
+    def has_own_checks(self) -> bool:
+        return any(check.id != GENERATED for check in self._from_module().checks)
 
     def strategy_identity(self) -> str:
         return _digest(self.definition.module, *data_identity(self.definition.module))
