@@ -14,7 +14,7 @@ from grader import __version__
 
 DISTRIBUTION = "maze-grader"
 
-_PINNED = "hypothesis"  # another version may draw other cases from the same seed
+_PINNED = ("hypothesis", "pytest")  # other versions may draw other cases, or give tests other names
 _WHEEL = "Wheel-Version: 1.0\nGenerator: grade init\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 _UNIX = 3
@@ -64,7 +64,7 @@ def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> byte
 def _requirements(ours: Distribution, unneeded: Collection[str]) -> Iterator[str]:
     for requirement in sorted(ours.requires or ()):
         name = re.split(r"[^\w.-]", requirement)[0]
-        if name == _PINNED:
+        if name in _PINNED:
             yield f"{name}=={version(name)}"
         elif name not in unneeded and "extra ==" not in requirement:
             yield requirement

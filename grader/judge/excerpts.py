@@ -11,6 +11,7 @@ from grader.judge.plan import Plan
 from grader.judge.verdicts import Verdict, share_of
 from grader.results import CheckResult, Excerpt, RunExcerpt, StudentResult, to_json
 from grader.text import counted, one_line
+from grader.text.binary import described, hex_rows, is_binary
 from grader.text.differences import shared_length
 from grader.toolchains.language import Language
 
@@ -67,10 +68,10 @@ def _run_excerpt(language: Language, trial: Trial, right: Sequence[RightOutput])
     return RunExcerpt(
         case=one_line(case.name),
         command=one_line(command_line(language, trial.case), _LONGEST_TEXT),
-        inputs=tuple(Excerpt(name, _ends(_text(content))) for name, content in given),
+        inputs=tuple(Excerpt(name, _shown(content)) for name, content in given),
         # What pytest prints differs from run to run, and the check's detail has what matters of it.
         outputs=() if case.driver else tuple(_outputs(trial, right)),
-        errors="" if case.driver else _ends(_text(trial.run.stderr)),
+        errors="" if case.driver else _shown(trial.run.stderr),
         ending=_ending(trial.run),
         hidden=case.hidden,
     )
@@ -82,11 +83,12 @@ def _outputs(trial: Trial, right: Sequence[RightOutput]) -> Iterator[Excerpt]:
         yield _beside(each, written.pop(each.name, trial.case.files.get(each.name)))
     others = [(name, content) for name, content in written.items() if content or name != STDOUT]
     for name, content in others[: 1 + _MOST_FILES]:
-        yield Excerpt(one_line(name), _ends(_text(content)))
+        yield Excerpt(one_line(name), _shown(content))
 
 
 def _beside(right: RightOutput, content: bytes | str | None) -> Excerpt:
-    expected, actual = _text(right.content), _text(content or "")
+    as_text = hex_rows if is_binary(right.content) else _text
+    expected, actual = as_text(right.content), as_text(content or "")
     if right.heading:
         shown = None if content is None else _ends(actual)
         return Excerpt(right.name, shown, _ends(expected), heading=right.heading)
@@ -110,6 +112,11 @@ def _beside(right: RightOutput, content: bytes | str | None) -> Excerpt:
         first_line=start + 1,
         goes_on=max(map(len, sides)) > start + count,
     )
+
+
+def _shown(content: bytes | str) -> str:
+    is_dump = len(content) > _LONGEST_LINE and is_binary(content)  # a little of it may show the fault
+    return described(content) if is_dump else _ends(_text(content))
 
 
 def _ends(text: str) -> str:

@@ -1,5 +1,6 @@
 """From a check's verdict to what is stored and shown."""
 
+import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,10 +8,12 @@ from dataclasses import replace
 from grader.api import Assignment, Case, Check, Failure, Pass, Skip
 from grader.judge.verdicts import Verdict
 from grader.results import CheckResult
+from grader.text.binary import described, is_binary
 from grader.toolchains.language import Language
 from grader.toolchains.tracebacks import NEVER_STARTED
 
-_LONGEST_INPUT_SHOWN = 2000
+_LONGEST_INPUT_SHOWN, _LONGEST_BINARY_TYPED = 2000, 32
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 # Fixed words, since anything quoted from the run could leak the hidden input.
 _ON_A_HIDDEN_CASE = {
@@ -87,10 +90,15 @@ def command_line(language: Language, case: Case) -> str:
         return shlex.join(case.driver.typed)
     case = language.program.adapt(case)
     words = shlex.join([*language.run_command(), *case.args])
-    if not case.stdin or len(case.stdin) > _LONGEST_INPUT_SHOWN:
+    if not case.stdin or not _can_be_typed(case.stdin):
         return words
     escaped = case.stdin.replace("\\", "\\\\").replace("%", "%%").replace("\n", "\\n").replace("\r", "\\r")
+    escaped = _CONTROL.sub(lambda found: f"\\{ord(found[0]):03o}", escaped)
     return f"printf {'-- ' if escaped.startswith('-') else ''}{shlex.quote(escaped)} | {words}"
+
+
+def _can_be_typed(stdin: str) -> bool:
+    return len(stdin) <= (_LONGEST_BINARY_TYPED if is_binary(stdin) else _LONGEST_INPUT_SHOWN)
 
 
 def _with_its_run(
@@ -109,17 +117,18 @@ def _with_its_run(
 
 
 def _whole_input(case: Case) -> str:
-    stdin = case.stdin.rstrip("\n") if len(case.stdin) <= _LONGEST_INPUT_SHOWN else ""
+    stdin = case.stdin.rstrip("\n") if _can_be_typed(case.stdin) else ""
     return "\n".join(filter(None, [shlex.join(case.args), stdin, *_other_input(case)]))
 
 
 def _other_input(case: Case) -> list[str]:
     """What does not fit on the command line."""
-    long_stdin = {"standard input": case.stdin} if len(case.stdin) > _LONGEST_INPUT_SHOWN else {}
-    shown = []
-    for name, content in {**case.files, **long_stdin}.items():
-        text = content if isinstance(content, str) else content.decode(errors="replace")
-        shown.append(
-            f"{name}:\n{text[:_LONGEST_INPUT_SHOWN].rstrip()}{' …' * (len(text) > _LONGEST_INPUT_SHOWN)}"
-        )
-    return shown
+    long_stdin = {} if _can_be_typed(case.stdin) else {"standard input": case.stdin}
+    return [f"{name}:\n{_beginning(content)}" for name, content in {**case.files, **long_stdin}.items()]
+
+
+def _beginning(content: bytes | str) -> str:
+    if is_binary(content):
+        return described(content)
+    text = content if isinstance(content, str) else content.decode(errors="replace")
+    return text[:_LONGEST_INPUT_SHOWN].rstrip() + " …" * (len(text) > _LONGEST_INPUT_SHOWN)

@@ -1,11 +1,13 @@
 """One result as the `results.json` that Gradescope reads."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
+from grader.marks import is_zero_for_its_place
 from grader.reports import outline, wording
 from grader.reports.lines import failure_text
-from grader.results import CheckResult, StudentResult
+from grader.results import CheckResult, StudentResult, legible
 from grader.text import one_line, printable
 
 # When students may see how hidden cases went, in Gradescope's words. The first is the default.
@@ -14,19 +16,27 @@ REVEALS = ("after_published", "after_due_date", "visible", "hidden")
 _NOT_A_MARK = (
     "NOT GRADED. Gradescope needs a number, so it shows 0, but that is not your mark. Tell your instructor."
 )
+_MISPLACED = "This course gives 0 for a program in the wrong place."
+_WITHHELD = "There are hidden checks too, which count towards your mark and are not shown here."
 
 
 def gradescope_json(result: StudentResult, hidden: Collection[str] = (), reveal: str = REVEALS[0]) -> str:
     """`hidden` are the ids of the checks that look at hidden cases alone."""
-    notice = wording.notice(result)
-    paragraphs = [notice, outline.where_to_start(result), *wording.adjustments(result), *result.notes]
-    tests = [_test(check) | ({"visibility": reveal} if check.id in hidden else {}) for check in result.checks]
-    if result.score is None:
-        paragraphs.insert(0, _NOT_A_MARK)
-        tests.insert(0, _entry("Not graded", f"{_NOT_A_MARK}\n\n{notice}") | {"status": "failed"})
+    withheld = {check.id for check in result.checks if check.id in hidden and reveal != "visible"}
+    summary, is_open = _summary(result), result.score is None
+    checks = [replace(each, same_as=None) if each.same_as in withheld else each for each in result.checks]
+    tests = [_test(each) | ({"visibility": reveal} if each.id in withheld else {}) for each in checks]
+    if withheld:
+        if summary:
+            tests.insert(0, _summary_entry(summary, is_open) | {"visibility": reveal})
+        visible = replace(result, checks=tuple(each for each in checks if each.id not in withheld))
+        is_open = is_open and any(check.unjudged for check in visible.checks)
+        summary = _visible_summary(visible, is_open)
+    if is_open:
+        tests.insert(0, _summary_entry(summary, is_open))
     report = {
         "score": result.score or 0,
-        "output": printable("\n\n".join(filter(None, paragraphs))),
+        "output": printable(summary),
         "output_format": "text",  # the default is HTML
         "test_output_format": "text",
         "test_name_format": "text",
@@ -38,6 +48,29 @@ def gradescope_json(result: StudentResult, hidden: Collection[str] = (), reveal:
     return json.dumps(report, indent=1) + "\n"
 
 
+def _summary(result: StudentResult) -> str:
+    opening = [_NOT_A_MARK if result.score is None else "", wording.notice(result)]
+    return _joined([*opening, outline.where_to_start(result), *wording.adjustments(result), *result.notes])
+
+
+def _visible_summary(visible: StudentResult, is_open: bool) -> str:
+    """Made from the visible checks alone, so that it reads the same however the hidden ones went."""
+    if is_zero_for_its_place(visible):
+        return _joined([_MISPLACED, _WITHHELD])
+    # Some notes are there only if points were lost, which would tell of a hidden failure.
+    has_lost = any(check.points < check.max_points for check in visible.checks)
+    notes = visible.notes if has_lost else ()
+    return _joined([_NOT_A_MARK if is_open else "", outline.where_to_start(visible), *notes, _WITHHELD])
+
+
+def _joined(paragraphs: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _summary_entry(summary: str, is_open: bool) -> dict[str, object]:
+    return _entry("Not graded", summary) | {"status": "failed"} if is_open else _entry("Summary", summary)
+
+
 def _test(check: CheckResult) -> dict[str, object]:
     output = failure_text(check) if outline.has_evidence(check) else check.message
     if check.same_as:
@@ -47,7 +80,7 @@ def _test(check: CheckResult) -> dict[str, object]:
     entry = _entry(f"{check.id}: {check.title}" if check.title else check.id, output)
     harmless = check.status == "pass" or (check.status == "skip" and check.points == check.max_points)
     status = "passed" if harmless else "failed"
-    return entry | {"score": check.points, "max_score": check.max_points, "status": status}
+    return entry | {"score": legible(check.points), "max_score": legible(check.max_points), "status": status}
 
 
 def _entry(name: str, output: str) -> dict[str, object]:

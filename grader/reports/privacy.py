@@ -60,8 +60,12 @@ def for_team(members: Sequence[StudentResult], team: str) -> StudentResult | Non
     if any(other != first for other in others):
         return None
     to_all = [text for text in members[0].comments if all(text in each.comments for each in members)]
+    # With one member, a note about the work cannot be told from one about their extension.
+    shared = [note for note in members[0].notes if others and all(note in each.notes for each in others)]
     first = replace(first, provisional=any(each.provisional for each in members))
-    return replace(first, id=f"team {team}", notes=(_TEAM_NOTE,), comments=tuple(to_all if others else ()))
+    return replace(
+        first, id=f"team {team}", notes=(_TEAM_NOTE, *shared), comments=tuple(to_all if others else ())
+    )
 
 
 def _about_the_work(result: StudentResult) -> StudentResult:
