@@ -44,7 +44,8 @@ def starter_tree(settings: Settings) -> Tree:
 def surroundings_of(settings: Settings) -> Surroundings:
     if settings.course is None:
         return Surroundings(starter_digests(settings))
-    return Surroundings(starter_digests(settings), territory_of(settings.name, settings.assignment))
+    others = tuple(territory_of(name, assignment) for name, assignment in settings.course.others)
+    return Surroundings(starter_digests(settings), territory_of(settings.name, settings.assignment), others)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from grader.api import Check, Failure, Pass, Program, Skip, Trial
+from grader.api import Check, Failure, Pass, Skip, Trial
 from grader.errors import GraderError, InputError
 from grader.interface.checks import BUILDS, LOCATION, REFERENCE
+from grader.judge import doubts
 from grader.judge.assessment import Assessment
 from grader.judge.confirming import confirm_failure, confirm_passes, with_runner
 from grader.judge.excerpts import with_excerpts
@@ -29,18 +30,10 @@ from grader.toolchains.finding import find_program
 from grader.toolchains.language import Language
 from grader.toolchains.locating import located
 from grader.toolchains.self_test import require_working
-from grader.tree import Omission, Tree
+from grader.tree import Tree
 
 NO_PROGRAM = "no-program"
 
-_LEFT_OUT: dict[Omission, str] = {
-    "too-large": "is larger than the limit for one file",
-    "outside-link": "is a link that leads out of the repository",
-    "submodule": "is a submodule, and submodules are not fetched",
-    "unsafe-path": "has a name that cannot be used safely",
-    "unreadable": "cannot be read",
-}
-_LISTED = 5
 _SECONDS_TO_LOCATE = 300  # a second build, and its runs
 
 
@@ -128,14 +121,13 @@ def our_fault(plan: Plan, error: BaseException) -> StudentResult:
 def _assess(
     plan: Plan, tree: Tree, chosen: str | None, work: Work | None, kept: KeptRuns | None
 ) -> Assessment:
-    program = find_program(plan.assignment, tree, chosen, ignore_folders=plan.settings.ignore_folders)
+    own = tree if chosen else plan.surroundings.without_other_work(tree)
+    program = find_program(plan.assignment, own, chosen, ignore_folders=plan.settings.ignore_folders)
     if isinstance(program, Failure):
-        if program.needs_review:
-            return Assessment(ungraded(plan, "needs-review", program.cause, program.text))
-        none = ungraded(plan, "no-submission", NO_PROGRAM, f"No program was found. {program.text}")
-        return Assessment(_out_of_reach(plan, tree, anywhere=True) or none)
-    if program.misplaced and (blocked := _out_of_reach(plan, tree, anywhere=False)):
-        return Assessment(blocked)
+        none = Failure(f"No program was found. {program.text}", cause=NO_PROGRAM)
+        return _not_run(plan, program if program.needs_review else doubts.unless_elsewhere(plan, own, none))
+    if program.misplaced and (blocked := doubts.out_of_reach(plan, own, anywhere=False)):
+        return _not_run(plan, blocked)
     language = language_of(program, tree)
     require_working(language, plan.settings.limits, plan.isolation)
     built = build_as_usual(plan.assignment, language, plan.isolation, kept)
@@ -148,30 +140,16 @@ def _assess(
     shares = {check.id: share_of(judged.verdicts[check.id]) for check in plan.assignment.checks}
     result = _described(plan, language, judged)
     result = with_excerpts(result, plan, language, judged.verdicts, judged.progress.trials)
-    return Assessment(result, shares, bool(program.misplaced), tuple(_doubts(program, tree)))
+    telling = [shares[each.id] for each in plan.assignment.checks if each.points and not each.basic]
+    fails_most = 2 * telling.count(0) > len(telling)
+    reasons = [] if chosen else doubts.about_the_choice(plan, own, program, fails_most=fails_most)
+    return Assessment(result, shares, bool(program.misplaced), (*reasons, *doubts.about_the_files(tree)))
 
 
-def _doubts(program: Program, tree: Tree) -> Iterator[str]:
-    if program.doubt:
-        yield program.doubt
-    if program.rivals:
-        others = ", ".join(map(one_line, program.rivals))
-        yield f"{one_line(program.path)} was graded, as the longest. There is also {others}. Hand in one."
-    if tree.left_out:
-        omissions = " ".join(
-            f"{one_line(path)} {_LEFT_OUT[why]}." for path, why in sorted(tree.left_out.items())[:_LISTED]
-        )
-        yield f"Some files were left out, which may be why a check failed. {omissions}"
-
-
-def _out_of_reach(plan: Plan, tree: Tree, *, anywhere: bool) -> StudentResult | None:
-    """The program may be in a file or submodule that was left out, so do not give 0."""
-    expected = plan.assignment.program
-    for path, why in sorted(tree.left_out.items()):
-        could_hold_it = why == "submodule" or path.endswith(expected.rpartition("/")[2])
-        if f"{expected}/".startswith(f"{path}/") or (anywhere and could_hold_it):
-            return ungraded(plan, "needs-review", why, f"{one_line(path)} {_LEFT_OUT[why]}.")
-    return None
+def _not_run(plan: Plan, why: Failure) -> Assessment:
+    return Assessment(
+        ungraded(plan, "needs-review" if why.needs_review else "no-submission", why.cause, why.text)
+    )
 
 
 def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:

@@ -54,7 +54,7 @@ def stray_work(tree: Tree, expected: str, surroundings: Surroundings) -> list[st
 
 
 def other_versions(strays: Sequence[str], program: str, tree: Tree) -> list[str]:
-    """Those that may hold the real program, when the one that was graded does nothing right."""
+    """Those that may hold the real program, when the one that was graded fails most checks."""
     return [
         path
         for path in strays
