@@ -9,7 +9,7 @@ from grader.api import Failure, Run
 from grader.assignments.labyrinth.board import OUTPUT, Board
 from grader.assignments.labyrinth.matrices import Final, find_final, wrong_shape
 from grader.assignments.labyrinth.totals import Labels, Totals, in_words
-from grader.assignments.labyrinth.transcript import PRINTED, texts_left
+from grader.assignments.labyrinth.transcript import PRINTED, is_cut, texts_left
 from grader.assignments.labyrinth.vocabulary import COUNTS, ITEMS
 from grader.text import one_line
 
@@ -28,6 +28,7 @@ class Game:
     written: bytes | None  # the output file
     endings: Mapping[str, Sequence[str]]  # the last lines of each text that the run left
     exact: bool  # the course prescribes five totals, the outcome and the output file
+    is_cut: bool  # some of what it wrote was not kept
 
     @classmethod
     def read(cls, board: Board, run: Run, labels: Labels, *, exact: bool) -> Self:
@@ -37,7 +38,7 @@ class Game:
         final = find_final(board, {OUTPUT: texts.get(OUTPUT, [])} if exact else texts, items)
         misshapen = None if final and final.is_changed else wrong_shape(board, texts.get(OUTPUT, []))
         endings = {name: [*filter(None, lines)][-_LINES_SHOWN:] for name, lines in texts.items()}
-        return cls(board, totals, final, misshapen, run.files.get(OUTPUT), endings, exact)
+        return cls(board, totals, final, misshapen, run.files.get(OUTPUT), endings, exact, is_cut(run))
 
     @property
     def missing(self) -> list[str]:

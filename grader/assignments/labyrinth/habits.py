@@ -81,4 +81,4 @@ class Habits:
     def is_understood(self, game: Game) -> bool:
         """Whether its missing totals are really not there, rather than in words that were not read."""
         is_readable = len(game.missing) <= _MOST_LEFT_OUT or self.is_ever_complete
-        return is_readable and not game.totals.has_unread_numbers and not game.exact
+        return is_readable and not (game.totals.has_unread_numbers or game.exact or game.is_cut)

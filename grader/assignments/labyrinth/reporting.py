@@ -65,6 +65,8 @@ def totals(game: Game, habits: Habits) -> Judgement:
     """It reports the cells walked, items consumed, cells unexplored and hazards met"""
     if not game.missing:
         return Pass("The totals were found.", game.lines_read)
+    if game.is_cut and habits.is_ever_complete:
+        return SKIP
     failure = game.for_a_person(
         Failure(
             f"These could not be found in what your program printed or wrote: {', '.join(game.missing)}.",
@@ -78,8 +80,9 @@ def totals(game: Game, habits: Habits) -> Judgement:
     reason = f"Some games show no total of {' or '.join(game.missing)}."
     if len(game.missing) == 1 and habits.is_ever_complete:  # perhaps "he met no hazard"
         return Pass(reason, failure.detail)
-    # Most laws rest on the items, so a slip in reading those would cost most of the mark.
-    review = reason if ITEMS in game.missing or len(game.missing) > 1 else ""
+    # A total that no game shows also costs its laws. If that is much of the mark, a person makes sure.
+    is_costly = not habits.is_ever_complete and (ITEMS in game.missing or len(game.missing) > 1)
+    review = reason if is_costly else ""
     return replace(failure, cause="totals-missing", variety="", needs_review=False, review=review)
 
 

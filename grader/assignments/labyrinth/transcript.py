@@ -25,6 +25,11 @@ def texts_left(run: Run) -> dict[str, list[str]]:
     return {name: _last_lines(content) for name, content in texts.items() if content}
 
 
+def is_cut(run: Run) -> bool:
+    """Whether the run wrote more to files than is kept, so that its report may be among what was lost."""
+    return any(content.endswith(_CUT) for content in run.files.values())
+
+
 def _last_lines(content: bytes) -> list[str]:
     lines = [line.strip() for line in plain_text(content[-_LAST_BYTES:]).split("\n")]
     return lines[1:] if len(content) > _LAST_BYTES else lines

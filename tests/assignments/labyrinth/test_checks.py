@@ -174,3 +174,12 @@ def test_a_sleeper_loses_nothing_whichever_games_it_finishes(is_quick):
     lost, waiting, _, _ = played(run_on)
     assert not lost
     assert waiting >= {"runs", "items", "hazards", "unvisited", "takes-items", "meets-hazards"}
+
+
+def test_a_report_that_a_long_log_crowded_out_is_not_held_against_the_program():
+    cut = Run(files={OUTPUT: b"0 0 0" + CUT_MARK, "report.txt": CUT_MARK})
+    assert played(lambda board: cut if board.count == 5 else None) == (set(), set(), set(), ())
+
+
+def test_totals_that_some_games_plainly_lack_cost_points_and_list_nobody():
+    assert played(lambda board: GIVES_UP if board.count == 5 else None)[:3] == ({"totals"}, set(), set())
