@@ -1,4 +1,4 @@
-"""What the first release stored still opens, and the commands carry on from it. See release_files/."""
+"""What the releases stored still opens, and the commands carry on from it. See release_files/."""
 
 import json
 import shutil
@@ -9,7 +9,7 @@ import pytest
 from tests.git_support import write_files
 from tests.support import ROOT, grade
 
-STORED = ROOT / "tests/release_files"
+STORED, SECOND = ROOT / "tests/release_files/ab26420", ROOT / "tests/release_files/2dedca8"
 GRADEBOOK = """\
 Student,ID,SIS User ID,Section,double (12)
     Points Possible,,,,19.00
@@ -113,3 +113,48 @@ def test_fuzzing_tries_the_findings_first(course):
     assert failed == ["python double.py 617"]
     kept = tomllib.loads((course / "fuzzed/.fuzz-double.toml").read_text("utf-8"))
     assert kept["case"] == [{"args": ["617"]}]
+
+
+@pytest.fixture
+def second(tmp_path):
+    return shutil.copytree(SECOND, tmp_path / "course")
+
+
+def marks_and_reasons(course):
+    keys = ("score", "max_score", "earned", "adjustment", "override", "comments", "own_settings", "review")
+    return {
+        (name, student["id"]): {key: student[key] for key in keys}
+        | {"checks": [(check["id"], check["status"], check["decided"]) for check in student["checks"]]}
+        for name in ("hw1", "hw2", "hw3")
+        for student in results(course, f"grades/{name}/results.json")["students"]
+    }
+
+
+def assert_decisions_hold(course):
+    for name in ("hw1", "hw2", "hw3"):
+        now, then = (results(each, f"grades/{name}/decisions.json") for each in (course, SECOND))
+        for kept, stored in zip(now["decisions"], then["decisions"], strict=True):
+            assert_holds(kept, {key: value for key, value in stored.items() if key != "reasons"})
+        assert now["history"] == then["history"]
+
+
+def test_the_second_releases_course_opens_with_nothing_lost_or_reopened(second):
+    for name in ("hw1", "hw2", "hw3"):
+        run(second, "mark", "s01", "--assignment", name)
+    assert marks_and_reasons(second) == marks_and_reasons(SECOND)
+    assert_decisions_hold(second)
+
+
+def test_the_second_releases_course_is_regraded_to_the_same_marks(second):
+    said = run(second, status=1).stdout
+    assert said.count("No marks changed") == 3
+    assert marks_and_reasons(second) == marks_and_reasons(SECOND)
+    assert_decisions_hold(second)
+    for kept in ("hw1/drawn", "hw3/time-limits"):
+        (stored,) = (SECOND / "grades" / kept).iterdir()
+        assert [path.read_bytes() for path in (second / "grades" / kept).iterdir()] == [stored.read_bytes()]
+
+
+def test_a_class_search_carries_on_from_the_second_releases_findings(second):
+    done = grade("fuzz", "--roster", "roster.csv", "--assignment", "hw1", "--time", 0, cwd=second)
+    assert "Breaks 2: s04 and s05" in done.stdout

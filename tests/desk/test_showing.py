@@ -131,7 +131,7 @@ def test_an_added_line_and_an_invisible_character_are_all_that_is_marked():
 @pytest.mark.parametrize("source", ["hostile", "release"])
 def test_results_that_this_grader_did_not_make_can_be_marked(tmp_path, monkeypatch, source):
     if source == "release":
-        shutil.copytree(ROOT / "tests/release_files", tmp_path, dirs_exist_ok=True)
+        shutil.copytree(ROOT / "tests/release_files/ab26420", tmp_path, dirs_exist_ok=True)
     else:
         students = tuple(replace(each, commit=None) for each in HOSTILE_CLASS.students)
         write_reports(replace(HOSTILE_CLASS, students=students), tmp_path / "grades")
