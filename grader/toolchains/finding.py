@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from grader.interface.assignment import Assignment, Program
+from grader.interface.assignment import Assignment, Program, Toolchain
 from grader.interface.checks import Failure
 from grader.text import counted, one_line
 from grader.toolchains.catalogue import allowed_languages, language_by_ending, settled, spellings
@@ -31,7 +31,7 @@ def find_program(
 
 
 def _find(assignment: Assignment, tree: Tree, chosen: str | None, ignore_folders: bool) -> Program | Failure:
-    toolchain, places = assignment.toolchain, _right_places(assignment)
+    toolchain, places = assignment.toolchain, right_places(assignment.program, assignment.toolchain)
     present = [path for path in places if chosen in (None, path) and tree.read(path) is not None]
     if present:
         # A starter may come in each language, and the one that was worked on has grown.
@@ -40,7 +40,7 @@ def _find(assignment: Assignment, tree: Tree, chosen: str | None, ignore_folders
         return Program(posixpath.join(tree.resolve(folder), name), toolchain, rivals=tuple(rivals))
     ranks = (
         (rank, path)
-        for expected in dict.fromkeys([*places, *_in_allowed_languages(assignment)])
+        for expected in dict.fromkeys([*places, *_in_allowed_languages(assignment.program, toolchain)])
         for path, content in tree.files.items()
         if (rank := _rank(path, content, expected))
     )
@@ -64,20 +64,20 @@ def guessed(found: str, meant: str) -> str:
     return f"Graded {one_line(found)}, which may not be meant as {meant}."
 
 
-def _right_places(assignment: Assignment) -> list[str]:
+def right_places(program: str, toolchain: Toolchain) -> list[str]:
     """With a choice of languages, or with no ending, the program may have any allowed ending."""
-    program, toolchain = assignment.program, assignment.toolchain
     if len(allowed_languages(toolchain, program)) > 1:
-        return _in_allowed_languages(assignment)
+        return _in_allowed_languages(program, toolchain)
     is_open = toolchain.language and not posixpath.splitext(program)[1]
-    return [*_in_allowed_languages(assignment), program] if is_open else [program]
+    return [*_in_allowed_languages(program, toolchain), program] if is_open else [program]
 
 
-def _in_allowed_languages(assignment: Assignment) -> list[str]:
-    if not assignment.toolchain.language and not language_by_ending(assignment.program):
+def _in_allowed_languages(program: str, toolchain: Toolchain) -> list[str]:
+    if not toolchain.language and not language_by_ending(program):
         return []
-    languages = allowed_languages(assignment.toolchain, assignment.program)
-    return [path for language in languages for path in spellings(assignment.program, language)]
+    return [
+        path for language in allowed_languages(toolchain, program) for path in spellings(program, language)
+    ]
 
 
 def _rank(path: str, content: bytes, expected: str) -> tuple[object, ...] | None:

@@ -24,9 +24,10 @@ _COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe")  # on Linux and macOS, where a pro
 _TOOLS_FOLDER = re.compile(r"\..*|node_modules|__pycache__|__MACOSX|venv|tests?|__tests__")
 # What a template is likely to hold, if the course has not said what its starter is.
 _HANDED_OUT = re.compile(
-    r"(?i:tests?|test[_-].*|.*[_-]tests?|conftest|setup|licen[cs]e|copying|makefile|gradlew|mvnw|"
+    r"(?i:tests|test[_-].*|.*[_-]tests?|conftest|setup|licen[cs]e|copying|makefile|gradlew|mvnw|"
     r"instructions|handout|statement|syllabus|enunciado)|.*[a-z]Tests?|Test[A-Z].*"
 )
+_TESTING = re.compile(rb"(?i)assert|expect|\bdiff\b")
 _CODE_LINE = re.compile(
     rb"^[ \t]*(?:def \w+\(|#include\b|(?:from [\w.]+ )?import [\w.]+|(?:public |static |int |void )+\w+ ?\(|"
     rb"(?:fn|function) \w+\(|(?:for|while|if) .{1,200}[:{]\r?$|return\b.{0,200};|"
@@ -74,6 +75,10 @@ def _could_be_work(path: str, content: bytes, readme: bytes) -> bool:
     if name.startswith(".") or any(map(_TOOLS_FOLDER.fullmatch, folders)):
         return False
     if _HANDED_OUT.fullmatch(names.stem(path)) or ".test." in name:
+        return False
+    if names.stem(path).lower() == "test" and _TESTING.search(
+        content
+    ):  # else a beginner's name for a program
         return False
     if _has_ending(path, _PICTURES):  # perhaps of the code, unless it illustrates the README
         return name.encode(errors="replace") not in readme

@@ -28,7 +28,7 @@ class Territory:
     """How one assignment's work is known among a term's."""
 
     names: tuple[str, ...] = ()  # of the assignment, its program and the program's folder
-    program: str = ""  # empty if it has no fixed place
+    places: tuple[str, ...] = ()  # where its program belongs, if that is fixed
     mentions: str = ""  # as in `Assignment`
 
     def claims(self, tree: Tree) -> dict[str, Claim]:
@@ -44,10 +44,7 @@ class Territory:
         return claims
 
     def _claim(self, path: str) -> Claim:
-        if (
-            self.program
-            and posixpath.splitext(path)[0].lower() == posixpath.splitext(self.program)[0].lower()
-        ):
+        if path.lower() in map(str.lower, self.places):
             return Claim.IN_PLACE
         stem, telling = names.stem(path), list(filter(names.is_telling, self.names))
         if any(names.is_same_name(stem, name) for name in telling):

@@ -4,12 +4,14 @@ from functools import cache
 
 import pytest
 
+from grader.assignments.territories import territory_of
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
 from grader.course.term import make_term
 from grader.judge.beginning import Survey
 from grader.judge.plan import make_plan
 from grader.judge.submission import grade_submission
+from grader.toolchains.surroundings import Surroundings
 from tests.support import tree
 
 RIGHT, WRONG, STUB = "print(2 * int(input()))\n", "print(input())\n", "# Write it here.\n"
@@ -19,6 +21,7 @@ TEMPLATE = {
     "LICENSE": "MIT",
     ".github/check.sh": "grade check",
     "test_double.py": "import double\n",
+    "test.py": "assert double(2) == 4\n",
     "instructions.pdf": b"%PDF",
     "numbers.txt": "1 2 3\n",
 }
@@ -67,6 +70,7 @@ def is_plain_zero(result):
     [
         "hw.zip", "20481.tar.gz", "hw2/double.rar", "Untitled1.ipynb", "answers.docx", "scan 3.pdf",
         "IMG_7.JPG", "Twice.java", "twice.go", "logic.py", "deep/er/twice.py.txt", "answer.txt", "answer",
+        "test.py",
     ],
 )  # fmt: skip
 def test_work_that_cannot_be_graded_gets_no_zero(graded, path):
@@ -132,6 +136,13 @@ def test_a_labyrinth_is_not_taken_for_a_problems_solution(graded):
 def test_its_own_work_is_found_among_the_others(graded, path):
     result = graded("hw3", {"hw2/double.py": WRONG, "hello.py": WRONG, path: RIGHT} | LABYRINTH)
     assert (result.program, result.score, result.review) == (path, result.max_score, ())
+
+
+def test_a_place_is_anothers_only_in_a_language_that_it_allows(tmp_path):
+    (tmp_path / "assignment.toml").write_text('program = "main.py"\nlanguage = ["python", "c"]\n')
+    surroundings = Surroundings(others=(territory_of("hw1", tmp_path),))
+    files = tree(dict.fromkeys(["main.py", "main.c", "Main.java"], ""))
+    assert list(surroundings.without_other_work(files).files) == ["Main.java"]
 
 
 def test_a_file_that_could_be_for_any_assignment_is_listed_where_it_fails(graded):
