@@ -9,6 +9,7 @@ from functools import partial
 
 from grader.api import Check, Failure, Pass, Skip, Trial
 from grader.errors import GraderError, InputError
+from grader.interface.case import count_cases
 from grader.interface.checks import BUILDS, LOCATION, REFERENCE
 from grader.judge import doubts
 from grader.judge.assessment import Assessment
@@ -161,7 +162,7 @@ def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:
         review=tuple(reasons),
         notes=(*remarks(progress.trials, verdicts), *_about_dropped(progress)),
         reference=compared.label if isinstance(compared, Pass | Failure) else None,
-        cases_run=len(progress.trials),
+        cases_run=count_cases([trial.case for trial in progress.trials]),
         program=language.program.path,
         fingerprint=fingerprint(language.tree, language.program) if plan.with_fingerprint else None,
         checks=explain_all(assignment, language, verdicts),

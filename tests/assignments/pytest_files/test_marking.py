@@ -71,7 +71,7 @@ def plan(tmp_path_factory):
 def test_points_are_shared_among_the_tests_that_the_reference_passes(plan):
     assert plan.points == {"location": 0, **dict.fromkeys(VISIBLE_IDS, 2), "hidden-test-1": 1}
     result = graded(plan, RIGHT)
-    assert (result.score, result.cases_run) == (11, 2)
+    assert (result.score, result.cases_run) == (11, 6)
 
 
 def test_the_failed_assertion_is_the_feedback(plan):
