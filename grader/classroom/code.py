@@ -1,7 +1,7 @@
 """The code that is compared: each student's, and the starter's. Nothing here runs it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -126,12 +126,6 @@ class CodeCache:
 
     def lexed_already(self, result: StudentResult) -> Lexed | None:
         return self._read(_key(result), Lexed)
-
-    def programs(self, results: Iterable[StudentResult]) -> Iterator[tuple[str, Code]]:
-        """Those that have been lexed already."""
-        for result in results:
-            if kept := self._read(_key(result), Lexed):
-                yield result.id, kept.code
 
     def remembered(self, key: object, kind: type[T], work_out: Callable[[], T]) -> T:
         """`key` holds all that the value depends on, as plain values."""

@@ -82,7 +82,7 @@ class TeamGrader:
             else:
                 result = replace(result, notes=(*result.notes, found))
         result = replace(result, commit=commit.id, content_id=commit.content_id, graded_by=self.identities)
-        result = KeptWork(self.code.folder).keep(result, tree)
+        result = KeptWork(self.cache.folder, self.cache.write).keep(result, tree)
         result = self.code.keep(result, tree, self.plan.assignment)
         result = replace(result, notes=(*filter(None, [candidate.note]), *result.notes))
         return marks.with_late_penalty(result, candidate.share_lost)

@@ -72,7 +72,7 @@ class RosterRun:
 
     def __post_init__(self) -> None:
         self._identities = self._prepared(self.plan)
-        self._code = CodeCache(self.cache.folder)
+        self._code = CodeCache(self.cache.folder, self.cache.write)
         self._starter = starter_tree(self.plan.settings)
 
     @property

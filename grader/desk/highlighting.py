@@ -2,20 +2,19 @@
 
 import posixpath
 import re
-import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
 
 from markupsafe import Markup, escape
-from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
 from grader.judge.lexing import language_of_file
 from grader.text import printable
+from grader.text.syntax import TooSlowError, pieces
 
 MOST_LINES = 5000
-_MOST_CPU_SECONDS = 1  # a lexer takes quadratic time on some text that is no program
 _CLASSES = {
     Comment.Preproc: "keyword",
     Comment.PreprocFile: "string",
@@ -46,10 +45,11 @@ def highlighted(path: str, text: str) -> tuple[Markup, ...]:
 def _pieces(path: str, text: str) -> Iterator[tuple[str, str]]:
     """Together they are all of the text, also where the lexer is given up on."""
     language = "make" if posixpath.basename(path).lower() == "makefile" else language_of_file(path)
-    done, give_up = 0, time.thread_time() + _MOST_CPU_SECONDS
-    for token, piece in get_lexer_by_name(language or "text", stripnl=False).get_tokens(text):
-        if time.thread_time() > give_up or not text.startswith(piece, done):
-            break
-        yield next((_CLASSES[each] for each in reversed(token.split()) if each in _CLASSES), ""), piece
-        done += len(piece)
+    done = 0
+    with suppress(TooSlowError):
+        for token, piece in pieces(text, language or "text"):
+            if not text.startswith(piece, done):
+                break
+            yield next((_CLASSES[each] for each in reversed(token.split()) if each in _CLASSES), ""), piece
+            done += len(piece)
     yield "", text[done:]

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.assignments.catalogue import find_source
-from grader.classroom.code import CodeCache, lexed, starter_code
+from grader.classroom.code import CodeCache, starter_code
 from grader.classroom.kept_work import KeptWork
 from grader.classroom.similarity import Comparison, Pair
 from grader.course.settings import Settings
 from grader.desk.highlighting import highlighted
 from grader.judge.beginning import starter_tree
 from grader.results import StudentResult
-from grader.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -25,14 +24,9 @@ class ComparedFile:
 class Pairs:
     def __init__(self, settings: Settings, work: KeptWork, students: Sequence[StudentResult]) -> None:
         assignment = find_source(settings).assignment()
-        self.programs = dict(CodeCache(work.folder).programs(students))
-        for student in students:
-            # Another version of the grader keeps its tokens under other keys.
-            if student.program and student.id not in self.programs:
-                files = (work.files(str(student.content_id)) or {}).items()
-                whole = {path: file.content for path, file in files if file.is_whole}
-                if code := lexed(Tree(whole), assignment).code:
-                    self.programs[student.id] = code
+        cache = CodeCache(work.folder)
+        found = ((each.id, cache.program_of(each, assignment)) for each in students)
+        self.programs = {id: program.code for id, program in found if program and program.code}
         authors = {each.id: f"team {each.team.casefold()}" if each.team else each.repo for each in students}
         starter = starter_code(starter_tree(settings), assignment)
         self._comparison = Comparison(self.programs.items(), authors, starter)

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from grader.course.settings import Settings
@@ -12,7 +12,9 @@ from grader.reports.pages import index_page, student_page
 from grader.reports.privacy import Classmates
 from grader.results import Results
 from grader.storage import remove_unfinished, write_atomically
-from grader.text import file_stem
+from grader.text import file_stem, file_stems
+
+_ENDINGS = (".html", ".txt")
 
 
 def write_reports(results: Results, out: Path) -> None:
@@ -42,22 +44,35 @@ def _write_pages(results: Results, out: Path, unchanged: Collection[str]) -> Non
         remove_unfinished(folder)
     write_atomically(out / "grades.csv", grades_csv(results))
     write_atomically(out / "index.html", index_page(results, desk_command(out)))
-    _move_aside({file_stem(student.id) for student in results.students}, feedback, former)
+    current, gone = (
+        file_stems([each.id for each in group]) for group in (results.students, results.former_students)
+    )
+    _put_in_order(current, gone, feedback, former)
     classmates = Classmates(results)
-    for folder, students in ((feedback, results.students), (former, results.former_students)):
+    for folder, stems, students in (
+        (feedback, current, results.students),
+        (former, gone, results.former_students),
+    ):
         for student in students:
-            if student.id not in unchanged:
-                stem, shown = file_stem(student.id), classmates.hidden_from(student)
-                write_atomically(folder / f"{stem}.html", student_page(shown, results.assignment))
-                write_atomically(folder / f"{stem}.txt", feedback_text(shown, results.assignment))
+            page, text = (folder / f"{stems[student.id]}{ending}" for ending in _ENDINGS)
+            if student.id not in unchanged or not (page.exists() and text.exists()):
+                shown = classmates.hidden_from(student)
+                write_atomically(page, student_page(shown, results.assignment))
+                write_atomically(text, feedback_text(shown, results.assignment))
 
 
-def _move_aside(current: Collection[str], feedback: Path, former: Path) -> None:
-    """Whoever sends all of `feedback/` must not write to students who have left."""
-    for page in [*feedback.glob("*.html"), *feedback.glob("*.txt")]:
-        if page.stem not in current:
-            former.mkdir(exist_ok=True)
-            page.replace(former / page.name)
-    for page in list(former.glob("*")):
-        if page.stem in current:  # they are back
-            page.unlink()
+def _put_in_order(current: Mapping[str, str], gone: Mapping[str, str], feedback: Path, former: Path) -> None:
+    """Whoever sends all of `feedback/` must not write to students who have left, or send an outdated page.
+
+    A page changes its name when its id begins or ceases to collide with another. It is then written anew.
+    """
+    rewritten = {stem for id in (*current, *gone) for stem in (id, file_stem(id))}
+    for folder, wanted in ((former, set(gone.values())), (feedback, set(current.values()))):
+        for page in [
+            page for page in folder.glob("*") if page.suffix in _ENDINGS and page.stem not in wanted
+        ]:
+            if page.stem in rewritten:
+                page.unlink()
+            elif folder == feedback:
+                former.mkdir(exist_ok=True)
+                page.replace(former / page.name)

@@ -16,7 +16,7 @@ from grader.reports import outline, overview, wording
 from grader.reports.similar import ShownPair
 from grader.reports.term import TermMarks
 from grader.results import Figure, Results, StudentResult
-from grader.text import counted, file_stem, printable
+from grader.text import counted, file_stems, printable
 
 
 def student_page(result: StudentResult, assignment: str) -> str:
@@ -32,6 +32,7 @@ def index_page(results: Results, desk_command: str = "grade review") -> str:
     totals = overview.check_totals(results.students)
     return _TEMPLATES.get_template("index.html").render(
         results=results,
+        links=_links(results.former_students, "former") | _links(results.students, "feedback"),
         desk_command=desk_command,
         spread=spread,
         mistakes=mistakes,
@@ -49,7 +50,12 @@ def term_page(term: TermMarks, desk_command: str = "grade review") -> str:
     spreads = {column.name: overview.spread(list(column.students.values())) for column in term.columns}
     template = _TEMPLATES.get_template("term.html")
     return template.render(
-        term=term, spreads=spreads, maximum=TERM_MAXIMUM, desk_command=desk_command, **_table_script()
+        term=term,
+        links={column.name: _links(list(column.students.values()), "feedback") for column in term.columns},
+        spreads=spreads,
+        maximum=TERM_MAXIMUM,
+        desk_command=desk_command,
+        **_table_script(),
     )
 
 
@@ -108,8 +114,10 @@ def image_source(figure: Figure) -> Markup:
     return Markup(f"data:image/svg+xml;base64,{encoded}")
 
 
-def _page(student: StudentResult, folder: str = "feedback") -> str:
-    return f"{folder}/{quote(file_stem(student.id))}.html"
+def _links(students: Sequence[StudentResult], folder: str) -> dict[str, str]:
+    """By id, the address of their page."""
+    stems = file_stems([student.id for student in students])
+    return {id: f"{folder}/{quote(stem)}.html" for id, stem in stems.items()}
 
 
 def _setting(value: object) -> str:
@@ -137,5 +145,5 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals |= {"wording": wording, "outline": outline, "counted": counted, "asset": _asset}
-_TEMPLATES.filters |= {"points": wording.points, "image": image_source, "page": _page, "setting": _setting}
+_TEMPLATES.filters |= {"points": wording.points, "image": image_source, "setting": _setting}
 _TEMPLATES.filters["group"] = _group

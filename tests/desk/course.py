@@ -10,7 +10,7 @@ from grader.cli import roster
 from grader.cli.options import load_term
 from grader.desk.app import create_app
 from grader.desk.desk import Desk
-from grader.text import file_stem
+from grader.text import file_stem, file_stems
 from tests.classroom.support import ThreadPool
 from tests.git_support import make_repo, write_files
 
@@ -115,7 +115,9 @@ class OpenDesk:
         return {row["id"]: row[column] for row in csv.DictReader(lines)}
 
     def feedback(self, id):
-        return " ".join((self.folder / f"grades/hw1/feedback/{file_stem(id)}.txt").read_text("utf-8").split())
+        return " ".join(
+            (self.folder / f"grades/hw1/feedback/{file_stems([id])[id]}.txt").read_text("utf-8").split()
+        )
 
 
 def address(student, book="hw1"):

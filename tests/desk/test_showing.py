@@ -4,6 +4,7 @@ import html
 import re
 import shutil
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -20,6 +21,7 @@ from grader.desk.highlighting import highlighted
 from grader.reports.output_folder import write_reports
 from grader.results import CheckResult, Excerpt, StudentResult
 from grader.text import printable
+from grader.text.syntax import TooSlowError
 from tests.desk.course import OpenDesk
 from tests.reports.samples import HOSTILE_CLASS, has_control_characters
 from tests.support import ROOT, tree
@@ -67,7 +69,7 @@ def test_highlighting_keeps_each_line_as_it_is(text, path):
 
 def test_code_is_highlighted_and_is_whole_if_the_lexer_takes_too_long(monkeypatch):
     assert highlighted("a.py", "if x: pass")[0].startswith('<span class="keyword">if</span>')
-    monkeypatch.setattr("grader.desk.highlighting._MOST_CPU_SECONDS", -1)
+    monkeypatch.setattr("grader.desk.highlighting.pieces", Mock(side_effect=TooSlowError))
     assert highlighted("b.py", "if x:\n    pass") == ("if x:", "    pass")
 
 

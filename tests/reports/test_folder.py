@@ -1,13 +1,16 @@
 import csv
 import io
 from dataclasses import replace
+from urllib.parse import quote
 
 import pytest
 
 from grader.errors import MachineError
 from grader.reports.grades_csv import grades_csv
-from grader.reports.output_folder import write_reports
+from grader.reports.output_folder import update_reports, write_reports
 from grader.results import Results, read_results
+from grader.text import file_stem
+from tests.git_support import write_files
 from tests.reports import samples
 
 
@@ -32,6 +35,19 @@ def test_the_folder_holds_every_report_and_no_leftover_draft(tmp_path):
     assert {path.name for path in (tmp_path / "former").iterdir()} == {"s99.html", "s99.txt"}
     assert {path.name for path in (tmp_path / "feedback").iterdir()} == pages
     assert read_results(tmp_path / "results.json") == samples.CLASS
+
+
+def test_only_ids_that_collide_get_a_hash_and_no_page_stays_under_an_old_name(tmp_path):
+    def names_for(*ids):
+        students = tuple(replace(samples.PERFECT, id=each) for each in ids)
+        update_reports(Results("wordcount", "none", students=students), tmp_path, unchanged=ids)
+        pages = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("*/*.html")}
+        assert all(f'href="{quote(page)}"' in (tmp_path / "index.html").read_text("utf-8") for page in pages)
+        return {page.removeprefix("feedback/").removesuffix(".html") for page in pages}
+
+    write_files(tmp_path, {f"feedback/{file_stem('S1')}.html": "as the first release named it"})
+    assert names_for("S1", "Ana.Silva", "CON") == {"S1", "Ana.Silva", file_stem("CON")}
+    assert names_for("S1", "s1", "Ana.Silva", "CON") == {file_stem("S1"), "s1", "Ana.Silva", file_stem("CON")}
 
 
 def test_the_same_results_rewrite_no_file(tmp_path):
