@@ -23,7 +23,8 @@ from grader.errors import MachineError
 FIXED_SEED = 1009  # for an assignment's `fixed_draws`
 
 _one_at_a_time = Lock()
-_reading_outside: set[str] = set()  # the strategies, by identity, that read outside their folders
+# The strategies that read outside their folders, by identity, each with the child that saw it.
+_reading_outside: "dict[str, subprocess.Popen[bytes]]" = {}
 
 
 def draw(source: Source, seed: int, count: int) -> list[Case]:
@@ -51,7 +52,11 @@ def shrink_drawn(
 
 def _ask(request: drawing_process.Request, fails: Callable[[Case], bool] = bool) -> Any:
     with _one_at_a_time:
-        child = _child(os.getpid())
+        child, strategy = _child(os.getpid()), request.source.strategy_identity()
+        if child in _reading_outside.values() and _reading_outside.get(strategy) is not child:
+            _stop(child)  # it could not tell whether another strategy reads the same
+            _child.cache_clear()
+            child = _child(os.getpid())
         assert child.stdin
         assert child.stdout
         try:
@@ -70,9 +75,7 @@ def _ask(request: drawing_process.Request, fails: Callable[[Case], bool] = bool)
                 raise MachineError("The process that draws cases ended before it had finished.") from None
             raise
         if reply.has_read_outside:
-            _reading_outside.add(request.source.strategy_identity())
-            _stop(child)  # it holds what it read, which the next request must read afresh
-            _child.cache_clear()
+            _reading_outside[strategy] = child
     if isinstance(reply.value, Exception):
         raise reply.value
     return reply.value

@@ -24,7 +24,8 @@ _SHARED_SHAPES = frozenset(
 )
 
 _SIDES = ("expected", "yours")
-_SHOWN_BEFORE, _SHOWN_WIDTH = 30, 80
+_SHOWN_BEFORE, _SHOWN_WIDTH, _BYTES_SHOWN = 30, 80, 16
+_NOT_PLAIN = re.compile(rb"[^ -~]")
 _BLOCK = 4096  # comparing a block at once is far quicker than comparing its characters
 _UNDECODED = range(0xDC80, 0xDD00)  # bytes that are not UTF-8, as "surrogateescape" keeps them
 
@@ -62,7 +63,16 @@ def side_by_side(
     return "\n".join(f"{label:>{width}}: {text}" for label, text in zip(labels, shown, strict=True))
 
 
-def shared_length(first: Sequence[str], second: Sequence[str]) -> int:
+def bytes_side_by_side(wanted: bytes, got: bytes, start: int) -> str:
+    """A few of each, in hexadecimal and as the letters among them."""
+    rows = (data[start : start + _BYTES_SHOWN] for data in (wanted, got))
+    shown = (
+        f"{row.hex(' ')}  {_NOT_PLAIN.sub(b'.', row).decode()}" if row else "(it ends here)" for row in rows
+    )
+    return "\n".join(f"{label:>{len(_SIDES[0])}}: {text}" for label, text in zip(_SIDES, shown, strict=True))
+
+
+def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
     """How many characters they begin with in common."""
     start = 0
     while start < len(first) and first[start : start + _BLOCK] == second[start : start + _BLOCK]:

@@ -194,7 +194,8 @@ def test_a_kit_made_from_a_reference_and_a_strategy(tmp_path):
     run(kit / "grade", "check", "--json", tmp_path / "kit.json", cwd=work)
     grade("--roster", "roster.csv", cwd=tmp_path)
     kits, ours = student_in(tmp_path / "kit.json"), student_in(tmp_path / "grades/results.json")
-    assert (kits["score"], kits["cases_run"]) == (ours["score"], ours["cases_run"])
+    private = json.loads(next(tmp_path.glob("grades/drawn/*")).read_bytes())["private"]
+    assert (kits["score"], kits["cases_run"] + private) == (ours["score"], ours["cases_run"])
     assert (kits["score"], "expected: " in kits["checks"][-1]["detail"]) == (3, True)
 
     with (tmp_path / "bookings" / "inputs.py").open("a") as module:

@@ -8,6 +8,8 @@ from grader.assignments.comparing.leniency import CASE, LINE_ORDER, WHITESPACE, 
 from grader.assignments.comparing.lines import by_exact_lines, by_lines, with_plain_ends
 from grader.assignments.comparing.searching import by_containing, by_pattern
 from grader.assignments.comparing.tokens import by_tokens
+from grader.text.binary import is_binary
+from grader.text.differences import bytes_side_by_side, shared_length
 
 LINES, EXACT, TOKENS, CONTAINS, REGEX = "lines", "exact", "tokens", "contains", "regex"
 
@@ -28,6 +30,7 @@ WAYS = {
 }
 
 _LONGEST_RETRIED = 2**20  # characters; a hint is not worth comparing more three times over
+_SHORT = 32  # characters; so few can be shown as escapes, even if they are not text
 _IF_ONLY = {
     WHITESPACE: "Only spaces or line breaks differ, and here they count.",
     CASE: "Only capital and small letters differ, and here they count.",
@@ -56,6 +59,10 @@ class Comparison(Leniency):
         failure = self.way.difference(expected, actual, self, subject)
         if failure is None or failure.needs_review:
             return failure
+        if not self.way.searches and any(
+            len(each) > _SHORT and is_binary(each) for each in (expected, actual)
+        ):
+            failure = _in_bytes(as_bytes(expected), as_bytes(actual), subject)
         return replace(failure, hint=self._hint(expected, actual))
 
     def _hint(self, expected: str, actual: str) -> str:
@@ -71,6 +78,12 @@ class Comparison(Leniency):
         amounts += [f"{100 * self.relative_tolerance:g}%"] if self.relative_tolerance else []
         leeway = f" A number may be off by {' or by '.join(amounts)}." if amounts else ""
         return f"Run the command yourself, and compare.{leeway}"
+
+
+def _in_bytes(expected: bytes, actual: bytes, subject: str) -> Failure:
+    start = shared_length(expected, actual)
+    message = f"From byte {start + 1:,} on, {subject} is not as expected."
+    return Failure(message, detail=bytes_side_by_side(expected, actual, start))
 
 
 def as_text(content: bytes) -> str:

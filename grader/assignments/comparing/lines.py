@@ -8,6 +8,7 @@ from grader.api import Failure
 from grader.assignments.comparing.leniency import CASE, LINE_ORDER, NUMBER, WHITESPACE, Leniency
 from grader.assignments.comparing.pairing import MOST_SOUGHT, unpaired
 from grader.text import counted
+from grader.text.binary import is_binary
 from grader.text.differences import excerpt, shared_length, side_by_side
 
 _LINE = re.compile(r"(.*)\n|(.+)")
@@ -16,8 +17,8 @@ _LINES_SHOWN, _MOST_WEIGHED = 3, 1000
 
 
 def by_lines(expected: str, actual: str, leniency: Leniency, subject: str) -> Failure | None:
-    """How lines end does not matter. An answer with a null byte is not text, so there it does."""
-    if expected != actual and "\0" not in expected:
+    """How lines end does not matter. In an answer that is not text, it does."""
+    if expected != actual and "\0" not in expected and not is_binary(expected):
         expected, actual = with_plain_ends(expected), with_plain_ends(actual)
     return by_exact_lines(expected, actual, leniency, subject)
 

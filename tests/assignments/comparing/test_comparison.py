@@ -172,6 +172,12 @@ def test_characters_are_named_only_if_they_may_look_alike(expected, actual, is_n
     assert ("U+" in LINES.difference(expected, actual, "it").detail) == is_named
 
 
+def test_output_that_is_not_text_is_shown_as_bytes():
+    failure = LINES.difference("\x01" * 40 + "\udcffa\n", "\x01" * 40 + "\udcfea\n", "it")
+    assert failure.text == "From byte 41 on, it is not as expected."
+    assert failure.detail == "expected: ff 61 0a  .a.\n   yours: fe 61 0a  .a."
+
+
 def test_a_search_that_does_not_end_goes_to_a_person(monkeypatch):
     monkeypatch.setattr(searching, "_SEARCH_SECONDS", 0.3)
     assert REGEX.difference("(a+)+b", "a" * 99, "it").needs_review

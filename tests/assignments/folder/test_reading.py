@@ -33,7 +33,10 @@ WITH_MODULE = HEAD + 'module = "checks.py"\n'
             HEAD + 'ignore = ["tabs"]\n' + ONE,
             "ignore: can hold 'whitespace', 'line-order', 'case', 'prompts'",
         ),
-        (HEAD + ONE + 'compare = "fuzzy"', "compare: must be one of exact, tokens, contains, regex, status"),
+        (
+            HEAD + ONE + 'compare = "fuzzy"',
+            "compare: must be one of lines, exact, tokens, contains, regex, status",
+        ),
         (HEAD + ONE + 'compare = "regex"', "answer: is missing, and must give the pattern"),
         (HEAD + ONE + 'compare = "regex"\nanswer = "("', "answer: is not a regular expression"),
         (HEAD + ONE + 'compare = "regex"\ntolerance = 1', "a pattern has no tolerance"),
