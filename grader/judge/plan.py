@@ -210,12 +210,12 @@ def _refuse_unused(settings: Settings, assignment: Assignment) -> None:
     if settings.match == "exact" and all(check.id != REFERENCE for check in assignment.checks):
         where = " In a course, set it under the assignment that it is for." if settings.course else ""
         raise InputError(
-            f'match = "exact" is for the maze, and {assignment.name} has no use for it.{where} '
+            f'match = "exact" gives points to the check {REFERENCE}, which {assignment.name} lacks.{where} '
             'To compare bytes in your own assignment, put compare = "exact" in assignment.toml.'
         )
     # A course may give them once, for whichever of its assignments reads them.
     if settings.labels and not settings.course and isinstance(settings.assignment, Path):
-        raise InputError(f"labels are for the labyrinth, and {assignment.name} has no use for them.")
+        raise InputError(f"labels are for a built-in assignment, and {assignment.name} has no use for them.")
 
 
 def _require_passable(assignment: Assignment, cases: Sequence[Case], kind: str) -> None:

@@ -78,7 +78,7 @@ def test_an_edit_in_the_environment_of_python_makes_programs_run_again(tmp_path)
 
 @pytest.mark.parametrize(
     ("setting", "message"),
-    [({"match": "exact"}, "is for the maze"), ({"labels": {"steps": "x"}}, "labyrinth")],
+    [({"match": "exact"}, "which double lacks"), ({"labels": {"steps": "x"}}, "labels are for")],
 )
 def test_a_setting_of_another_assignment_is_refused(tmp_path, setting, message):
     with pytest.raises(InputError, match=message):
