@@ -4,7 +4,6 @@ import hashlib
 import posixpath
 import re
 import time
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
@@ -13,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 from pygments.token import Comment, Name, Number, String
 
 from grader.api import Program
+from grader.text import normalized
 from grader.text.decoding import readable
 from grader.text.syntax import TooSlowError, pieces, without_padding
 from grader.toolchains.catalogue import ENDINGS, language_by_ending
@@ -111,7 +111,7 @@ def _with_own_modules(tree: Tree, program: Program) -> list[str]:
 @lru_cache(maxsize=32)  # many in a class may have the starter's files
 def read_file(path: str, content: bytes, language: str) -> SourceFile | None:
     """None if it takes too long."""
-    text = unicodedata.normalize("NFC", without_padding(_LINE_END.sub("\n", readable(content))))
+    text = normalized("NFC", without_padding(_LINE_END.sub("\n", readable(content))))
     text = text.removesuffix("\n") + "\n"
     try:
         found = list(_lexed(text, language))

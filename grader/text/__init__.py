@@ -5,11 +5,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
+from typing import Literal
 
 # Control characters, lone surrogates, line separators, direction overrides and what XML forbids.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+_MANY_ACCENTS = re.compile(r"([^\w\x00-\x7f]{100})")
 _PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 _READABLE_NAME = re.compile(r"[^\W_][\w.@-]{0,59}(?<!\.)")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
@@ -23,6 +25,11 @@ def printable(text: str) -> str:
 def one_line(text: str, width: int = 200) -> str:
     line = printable(text[: width + 1]).replace("\n", "\\n").replace("\t", "\\t")
     return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def normalized(form: Literal["NFC", "NFD"], text: str) -> str:
+    """For a student's text. `unicodedata.normalize` alone takes quadratic time on a long run of accents."""
+    return "".join(unicodedata.normalize(form, piece) for piece in _MANY_ACCENTS.split(text))
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

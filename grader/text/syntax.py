@@ -23,7 +23,7 @@ from grader.text import syntax_process
 
 # Ordinary code takes under a tenth of this.
 _LEAST_SECONDS, _SECONDS_A_CHARACTER = 1, 25e-6
-_PADDING = re.compile(r"[^\w\n!-~]{101,}")
+_PADDING = re.compile(r"([^\S\n]{100})[^\S\n]+")
 
 _idle: list["_Lexers"] = []
 
@@ -33,8 +33,8 @@ class TooSlowError(Exception):
 
 
 def without_padding(text: str) -> str:
-    """With each run of blanks or of accents cut to 100. Lexing and normalizing are slow on longer ones."""
-    return _PADDING.sub(lambda found: found[0][:100], text)
+    """With each run of blanks cut to 100, so that they cannot make a program too slow to read."""
+    return _PADDING.sub(r"\1", text)
 
 
 def pieces(text: str, language: str) -> list[tuple[Any, str]]:
