@@ -50,7 +50,7 @@ grading_options = options(
     click.option(
         "--match",
         type=click.Choice(["any", "exact"]),
-        help="For the maze: with exact, the reference's bytes earn points.",
+        help="With exact, the reference's bytes earn points, if the assignment offers that.",
     ),
     click.option("--examples", type=click.IntRange(0), metavar="N", help="Generated cases.  [default: 100]"),
     click.option(

@@ -3,10 +3,12 @@
 import multiprocessing
 import os
 import signal
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from ctypes import c_int
 from multiprocessing.connection import Connection, wait
 from threading import Lock, Thread
@@ -89,13 +91,27 @@ class LocalPool:
             raise KeyboardInterrupt
         if self._executor is None:
             # Not fork: this process has threads, and holds locks that a child must not inherit.
-            self._executor = ProcessPoolExecutor(
-                self.size,
-                multiprocessing.get_context("spawn"),
-                _start_worker,
-                (self._workers_end, self._share),
-            )
+            with _hangups_held_back():
+                self._executor = ProcessPoolExecutor(
+                    self.size,
+                    multiprocessing.get_context("spawn"),
+                    _start_worker,
+                    (self._workers_end, self._share),
+                )
         return self._executor
+
+
+@contextmanager
+def _hangups_held_back() -> Iterator[None]:
+    """Python starts a helper process with the first pool. It inherits this, and so outlives a SIGHUP."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(pipe: Connection, share: c_int) -> None:
