@@ -73,14 +73,16 @@ def starter_code(starter: Tree, assignment: Assignment) -> Code:
 
 
 def unread_files(programs: Mapping[str, Lexed], starter: Tree) -> dict[str, list[str]]:
-    """By id, the files that escape comparison. What the starter or most of the class has is no one's."""
+    """By id, the files that escape comparison. The starter's, and a library that most have, are no one's."""
     given = set(map(content_digest, starter.files.values()))
     holders = Counter(digest for each in programs.values() for digest in set(each.unread.values()))
-    given |= {digest for digest, count in holders.items() if count > max(2, len(programs) / 2)}
-    unread = {
-        id: [path for path, digest in each.unread.items() if digest not in given]
-        for id, each in programs.items()
-    }
+    libraries = {digest for digest, count in holders.items() if count > max(2, len(programs) / 2)}
+
+    def own(program: Lexed) -> list[str]:
+        excused = given | libraries if program.code else given  # a whole program is no library
+        return [path for path, digest in program.unread.items() if digest not in excused]
+
+    unread = {id: own(program) for id, program in programs.items()}
     return {id: paths for id, paths in unread.items() if paths}
 
 

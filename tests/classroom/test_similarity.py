@@ -285,11 +285,10 @@ def test_a_lexer_is_stopped_in_the_middle_of_a_match(monkeypatch):
 
 
 def test_a_large_file_that_the_class_was_given_is_held_against_no_one():
-    library = {"catch.hpp": "the same"}
-    programs = dict.fromkeys("abcd", Lexed(None, (), library)) | {
-        "e": Lexed(None, (), library | {"a.c": "own"})
-    }
-    assert unread_files(programs, Tree({})) == {"e": ["a.c"]}
+    library, code = {"catch.hpp": "the same"}, (CodeFile("main.c", "", (), ()),)
+    programs = dict.fromkeys("abcd", Lexed(None, code, library))
+    programs |= {"e": Lexed(None, code, library | {"a.c": "own"}), "f": Lexed(None, (), library)}
+    assert unread_files(programs, Tree({})) == {"e": ["a.c"], "f": ["catch.hpp"]}
 
 
 def test_the_commit_that_was_graded_is_compared(small_class):
