@@ -1,13 +1,13 @@
 """Telling why a failed output is nearly right. It still fails, but a person should see it."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, replace
 
 from grader.api import Case, Failure
 from grader.assignments.comparing.comparison import Comparison
 from grader.assignments.comparing.leniency import NUMBER, PROMPTS
 from grader.assignments.comparing.prompts import without
+from grader.text import normalized
 from grader.text.differences import COLOUR, INVISIBLE, excerpt
 
 # For staff. They quote nothing, since the case may be hidden.
@@ -82,7 +82,7 @@ def _with_prompts_aside(
 
 def _as_seen(text: str) -> str:
     """Without what a reader of the output would not notice."""
-    text = unicodedata.normalize("NFC", INVISIBLE.sub("", _ODD_SPACE.sub(" ", COLOUR.sub("", text))))
+    text = normalized("NFC", INVISIBLE.sub("", _ODD_SPACE.sub(" ", COLOUR.sub("", text))))
     if " \n" in text or "\t\n" in text:
         text = "\n".join(map(str.rstrip, text.split("\n")))
     return text.rstrip() + "\n"
