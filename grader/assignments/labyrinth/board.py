@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 from grader.api import Case
@@ -10,7 +11,7 @@ from grader.text import counted, one_line
 
 INPUT, OUTPUT = "dataset/input.data", "dataset/output.data"
 WALL, HAZARD = "#", "*"
-NO_HAZARDS, NO_ITEMS, ONE_MATRIX = ODDITIES = ("no hazards", "no items", "one matrix")
+ODDITIES = ("no hazards", "no items", "one matrix")
 SMALLEST = 3  # the least size with a cell that is on no border
 
 Position = tuple[int, int]  # row and column, from 0
@@ -80,13 +81,13 @@ class Board:
         return f"{self.header}\n" + "\n".join(_lines(matrix) for matrix in self.matrices)
 
     @property
+    def oddities(self) -> list[str]:
+        """How it is unlike any board of the course's. Some programs never end on such a board."""
+        return list(compress(ODDITIES, (HAZARD not in self.cells, not self.items, self.count == 1)))
+
+    @property
     def oddity(self) -> str:
-        """How it is unlike any board of the course's, if it is. Some programs never end on such a board."""
-        if HAZARD not in self.cells:
-            return NO_HAZARDS
-        if not self.items:
-            return NO_ITEMS
-        return ONE_MATRIX if self.count == 1 else ""
+        return next(iter(self.oddities), "")
 
     def is_all(self, cell: str) -> bool:
         return set(self.cells) == {cell}

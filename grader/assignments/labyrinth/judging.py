@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from grader.api import SKIP, Check, Failure, Judgement, Pass, Skip, Trial, check
-from grader.assignments.labyrinth.board import INPUT, ONE_MATRIX, Board
+from grader.assignments.labyrinth.board import INPUT, ODDITIES
 from grader.assignments.labyrinth.cases import COURSE, is_odd
 from grader.assignments.labyrinth.game import Game
 from grader.assignments.labyrinth.habits import Habits
@@ -15,7 +15,6 @@ from grader.text import one_line
 Law = Callable[[Game, Habits], Judgement]
 
 TOO_FEW = "too few"  # the variety of a total that is lower than the matrices show
-NEVER_USED = "The course never used such boards, so that costs no points."
 
 
 @check(0, many=True, crashes=True)
@@ -48,7 +47,7 @@ def _conclude(made: Sequence[tuple[Trial, Judgement]]) -> Judgement | list[Failu
         # A fault that the usual boards show may be told on an odd one, which is smaller.
         kinds = {each.kind for each in usual if isinstance(each, Failure)}
         if found and not kinds:
-            return _at_no_cost(*found[0])
+            return at_no_cost(found)
         found = [(trial, each) for trial, each in found if each.kind in kinds]
     # The course's boards are played first, but a smaller one makes a better example.
     elsewhere = {each.kind for trial, each in found if trial.case.family != COURSE}
@@ -65,13 +64,17 @@ def _is_on_odd_board(trial: Trial, judgement: Judgement) -> bool:
     return game.board.count == 1 or is_unplayed
 
 
-def _at_no_cost(trial: Trial, failure: Failure) -> Pass:
-    board: Board = trial.case.data
-    oddity = ONE_MATRIX if board.count == 1 else board.oddity
+def at_no_cost(found: Sequence[tuple[Trial, Failure]]) -> Pass:
+    """For faults on odd boards alone. The remark names what those boards share, if they share anything."""
+    oddities = [trial.case.data.oddities for trial, _ in found]
+    shared = [each for each in ODDITIES if all(each in own for own in oddities)]
+    kinds = " and ".join(shared) or " or ".join(sorted({own[0] for own in oddities}))
+    trial, failure = min(found, key=lambda each: each[0].case.bulk)
     return Pass(
         failure.text,
-        f"{failure.detail}\n\n{INPUT}:\n{board.text}",
-        remark=f"Your program went wrong on some boards with {oddity}. {NEVER_USED}",
+        f"{failure.detail}\n\n{INPUT}:\n{trial.case.data.text}".lstrip("\n"),
+        remark=f"Your program went wrong on some boards with {kinds}. The course never used such boards, so "
+        "that costs no points.",
     )
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from grader.api import SKIP, Failure, Judgement, Options, Pass, Skip, Trial
 from grader.assignments.labyrinth import starting
-from grader.assignments.labyrinth.board import INPUT, OUTPUT
+from grader.assignments.labyrinth.board import OUTPUT
 from grader.assignments.labyrinth.cases import is_odd
 from grader.assignments.labyrinth.game import UNSURE, Game
 from grader.assignments.labyrinth.habits import Habits
-from grader.assignments.labyrinth.judging import NEVER_USED, law
+from grader.assignments.labyrinth.judging import at_no_cost, law
 from grader.assignments.labyrinth.obstacles import find_obstacle, long_wait, was_asleep
 from grader.assignments.labyrinth.vocabulary import ITEMS
 from grader.text import one_line
@@ -36,7 +36,7 @@ def runs(options: Options, trials: Sequence[Trial]) -> Judgement | list[Failure]
     bad = [t for t in trials if t.crash and not (t.answered and t.crash.variety.startswith("status"))]
     charged = [trial for trial in bad if options.exact or not is_odd(trial.case)]
     if bad and not charged:
-        return _ends_badly_on_odd_boards(bad)
+        return at_no_cost([(trial, trial.crash) for trial in bad if trial.crash])
     failures = [
         long_wait(trial) if was_asleep(trial.run) else trial.shows(starting.explain_crash(trial.case, crash))
         for trial in charged
@@ -47,17 +47,6 @@ def runs(options: Options, trials: Sequence[Trial]) -> Judgement | list[Failure]
     reason = "No game was finished, so no law was judged. The program may need an input of its own."
     listed = [replace(each, review=reason, variety=UNSURE) for each in failures]
     return failures if any(each.cause == "syntax-error" for each in failures) else listed
-
-
-def _ends_badly_on_odd_boards(trials: Sequence[Trial]) -> Pass:
-    kinds = " or ".join(sorted({trial.case.family for trial in trials}))
-    smallest = min(trials, key=lambda trial: trial.case.bulk)
-    assert smallest.crash
-    return Pass(
-        smallest.crash.text,
-        f"{INPUT}:\n{smallest.case.data.text}",
-        remark=f"Your program did not finish some boards with {kinds}. {NEVER_USED}",
-    )
 
 
 @law(5)

@@ -149,9 +149,9 @@ def played(run_on, match="any"):
 @pytest.mark.parametrize("run", [HANG, CRASH, SLEEP, GIVES_UP])
 @pytest.mark.parametrize("oddity", ["one matrix", "no hazards", "no items"])
 def test_trouble_on_boards_that_the_course_never_used_is_a_remark(oddity, run):
-    lost, waiting, listed, (remark,) = played(lambda board: run if board.oddity == oddity else None)
+    lost, waiting, listed, (remark,) = played(lambda board: run if oddity in board.oddities else None)
     assert lost == waiting == listed == set()
-    assert "costs no points" in remark
+    assert f"boards with {oddity}. " in remark
 
 
 def test_trouble_on_other_boards_still_costs():
