@@ -72,6 +72,8 @@ def about_the_choice(plan: Plan, tree: Tree, program: Program, *, fails_most: bo
     if program.rivals and any(map(is_written, program.rivals)):
         others = ", ".join(map(one_line, program.rivals))
         yield f"{one_line(program.path)} was graded, as the longest. There is also {others}. Hand in one."
+    if is_written(program.path) and not fails_most:
+        return
     strays = [path for path in _strays(plan, tree) if path not in (program.path, *program.rivals)]
     if is_written(program.path) or any(_is_part_of(program, path, tree, surroundings) for path in strays):
         strays = other_versions(strays, program.path, tree) if fails_most else []

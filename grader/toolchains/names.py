@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from functools import lru_cache
+from itertools import accumulate
 
 # Numbered, these name one piece of a term's work.
 _UNITS = {"assignment", "homework", "hw", "lab", "project", "week"}
@@ -56,16 +58,19 @@ def is_same_name(one: str, other: str) -> bool:
 def holds_name(longer: str, name: str) -> bool:
     """True of test_double and double, but not of hw10 and hw1, nor of resort and sort."""
     pieces, wanted = _pieces(longer), "".join(_pieces(name))
-    ends = range(len(pieces) + 1)
-    return bool(wanted) and any("".join(pieces[start:end]) == wanted for end in ends for start in range(end))
+    if not wanted or wanted not in (whole := "".join(pieces)):
+        return False
+    edges = {0, *accumulate(map(len, pieces))}
+    return any(whole.startswith(wanted, edge) and edge + len(wanted) in edges for edge in edges)
 
 
 def _words(text: str) -> set[str]:
     return {word.lower() for word in _WORD.findall(text) if len(word) > 1}
 
 
-def _pieces(name: str) -> list[str]:
-    return [piece.casefold().lstrip("0") or "0" for piece in _PIECE.findall(name[:80])]
+@lru_cache(maxsize=4096)  # each file of a repository is compared with each name of a course
+def _pieces(name: str) -> tuple[str, ...]:
+    return tuple(piece.casefold().lstrip("0") or "0" for piece in _PIECE.findall(name))
 
 
 def _parts(path: str) -> list[str]:

@@ -29,7 +29,7 @@ _HANDED_OUT = re.compile(
 )
 _TESTING = re.compile(rb"(?i)assert|expect|\bdiff\b")
 _CODE_LINE = re.compile(
-    rb"^[ \t]*(?:def \w+\(|#include\b|(?:from [\w.]+ )?import [\w.]+|(?:public |static |int |void )+\w+ ?\(|"
+    rb"^[ \t]*+(?:def \w+\(|#include\b|(?:from [\w.]+ )?import [\w.]+|(?:public |static |int |void )+\w+ ?\(|"
     rb"(?:fn|function) \w+\(|(?:for|while|if) .{1,200}[:{]\r?$|return\b.{0,200};|"
     rb".{0,200}\b(?:print|printf|println|input|console\.log)\()",
     re.MULTILINE,
@@ -41,7 +41,7 @@ _LISTED = 5
 
 def stray_work(tree: Tree, expected: str, surroundings: Surroundings) -> list[str]:
     """What the student may have handed in for this assignment. `tree` is without other assignments' work."""
-    readme = b"".join(text[:_BYTES_READ] for path, text in tree.files.items() if _is_readme(path))
+    readme = b"".join(text for path, text in tree.files.items() if _is_readme(path))[:_BYTES_READ]
     written = {path: content for path, content in tree.files.items() if surroundings.is_written(content)}
     too_large = {path: b"" for path, why in tree.left_out.items() if why == "too-large"}
     return sorted(

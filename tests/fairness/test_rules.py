@@ -57,7 +57,6 @@ def test_one_fault_is_told_once_and_counted_once():
         ("unused-import", "imports graphviz"),
         ("utf-16", "Save it as UTF-8"),
         ("press-enter", "The answer was right"),
-        ("under-another-name", "Your program is at hw2/paths.py"),
     ],
 )
 def test_a_near_miss_is_named_and_listed(name, cause):
@@ -70,6 +69,12 @@ def test_a_near_miss_is_named_and_listed(name, cause):
 )
 def test_a_plain_failure_is_not_listed(name):
     assert not overview.needs_a_look(result_of(name))
+
+
+def test_full_marks_under_another_name_are_told_and_not_listed():
+    assert told("under-another-name").count("Your program is at hw2/paths.py") == 1
+    assert "Mark: 10 / 10" in told("under-another-name")
+    assert not overview.needs_a_look(result_of("under-another-name"))
 
 
 def test_a_place_that_costs_nothing_is_not_called_a_failure():

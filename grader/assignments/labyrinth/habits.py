@@ -13,6 +13,7 @@ from grader.assignments.labyrinth.vocabulary import HAZARDS, ITEMS
 FORCED_BY = {ITEMS: "9", HAZARDS: HAZARD}  # on a board of nothing else, the total cannot be 0
 
 _USUAL_SHARE = 0.25
+_TELLING_MATCHES = 3
 _MOST_LEFT_OUT = 2  # with more totals missing, it is likelier that the wording was not understood
 
 
@@ -57,6 +58,12 @@ class Habits:
     @cached_property
     def lowers_digits(self) -> bool:
         return any(game.drops for game in self.games)
+
+    @cached_property
+    def has_proven_items(self) -> bool:
+        """Whether the number taken for the items is what left the matrices, in games that differ in that."""
+        matches = {taken for game in self.games if (taken := sum(game.drops)) == game.reported(ITEMS)}
+        return len(matches - {0}) >= _TELLING_MATCHES
 
     @cached_property
     def shows_matrices(self) -> bool:

@@ -9,7 +9,7 @@ from grader.assignments.labyrinth.cases import COURSE, is_odd
 from grader.assignments.labyrinth.game import Game
 from grader.assignments.labyrinth.habits import Habits
 from grader.assignments.labyrinth.obstacles import find_obstacle
-from grader.assignments.labyrinth.vocabulary import Strength
+from grader.assignments.labyrinth.vocabulary import ITEMS, Strength
 from grader.text import one_line
 
 Law = Callable[[Game, Habits], Judgement]
@@ -107,7 +107,7 @@ def judge_total(total: str, game: Game, habits: Habits, fault: Callable[[int], F
         return Pass(rivalry, game.lines_read, review=rivalry * all(map(fault, count.rival.values)))
     if count.rival and not all(map(fault, count.rival.values)):
         return game.for_a_person(Failure(rivalry, "Name each count by what it counts.", "rival-counts"))
-    if failure.needs_review:
+    if failure.needs_review or (total == ITEMS and habits.has_proven_items):
         return failure
     guess = f"The line {one_line(count.lines[0], 60)!r} was taken for the total of {total}."
     # A "score" that is a little too low is still a count of items. One that is too high may be anything.

@@ -12,7 +12,7 @@ from typing import Self
 from grader.assignments.labyrinth.board import Board
 
 _HEADER = re.compile(r"\s*(?P<numbers>\d+(?:[ \t]+\d+){1,2})(?P<end>\s*\n)")
-_ROW = re.compile(r"(?P<start>[ \t]*)(?P<cells>[\d#*](?:[ \t]*[\d#*])+)(?P<end>\s*\n|\s*\Z)")
+_ROW = re.compile(r"(?<![ \t])(?P<start>[ \t]*)(?P<cells>[\d#*](?:[ \t]*[\d#*])+)(?P<end>\s*\n|\s*\Z)")
 _LONGEST_READ, _LONGEST_GAP = 100_000, 40
 
 

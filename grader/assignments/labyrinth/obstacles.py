@@ -22,7 +22,7 @@ def find_obstacle(played: Sequence[Trial]) -> Failure | None:
     trials = [trial for trial in played if not is_odd(trial.case)]
     if not any(map(_went_wrong, trials)) and not any(map(_takes_too_much, played)):
         return None
-    return _menu(trials) or _own_board(played) or _never_ends(trials) or _one_size(trials)
+    return _menu(trials) or _own_board(played) or _never_ends(trials, played) or _one_size(trials)
 
 
 def was_asleep(run: Run) -> bool:
@@ -52,7 +52,7 @@ def _own_board(trials: Sequence[Trial]) -> Failure | None:
     return None
 
 
-def _never_ends(trials: Sequence[Trial]) -> Failure | None:
+def _never_ends(trials: Sequence[Trial], played: Sequence[Trial]) -> Failure | None:
     """A menu that asks for ever at the end of its input looks like any other endless loop."""
     stopped = [trial for trial in trials if trial.run.limit]
     if not stopped or any(trial.answered for trial in trials):
@@ -60,7 +60,7 @@ def _never_ends(trials: Sequence[Trial]) -> Failure | None:
     if was_asleep(stopped[0].run):
         return long_wait(stopped[0])
     message = "No game was finished, and some hit a limit. Your program may be waiting for more input."
-    if any(trial.run.exit_code < 0 and not trial.run.limit for trial in trials):
+    if any(trial.run.exit_code < 0 and not trial.run.limit for trial in played):
         message = "No game was finished: some crashed, and some hit a limit."
     return _question(stopped[0], "no-game-ended", message, USAGE)
 

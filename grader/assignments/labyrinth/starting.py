@@ -42,7 +42,7 @@ def _adapted(layout: Layout | None, on_two_lines: bool, case: Case) -> Case:
 def _sources_used(tree: Tree, script: str) -> list[bytes]:
     """The script, and the student's own modules that it imports."""
     source = tree.read(script) or b""
-    imports = b" ".join(re.findall(rb"(?m)^\s*(?:from|import) .*", source))
+    imports = b" ".join(re.findall(rb"(?m)^[ \t]*(?:from|import) .*", source))
     imported = re.findall(r"\w+", imports.decode("latin-1"))
     names, folder = {f"{module}.py" for module in imported}, posixpath.dirname(script)
     own = (path for path in tree.files if path.startswith(folder) and posixpath.basename(path) in names)

@@ -1,9 +1,9 @@
 """A program's text as a person would see it, whatever its colours and encoding."""
 
 import re
-import unicodedata
 
 from grader.api import Run
+from grader.text import normalized
 
 PRINTED = "standard output"
 
@@ -42,7 +42,7 @@ def plain_text(content: bytes) -> str:
 
 
 def without_accents(text: str) -> str:
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+    return _ACCENTS.sub("", normalized("NFD", text))
 
 
 def _decode(line: bytes) -> str:

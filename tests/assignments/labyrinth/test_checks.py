@@ -183,3 +183,14 @@ def test_a_report_that_a_long_log_crowded_out_is_not_held_against_the_program():
 
 def test_totals_that_some_games_plainly_lack_cost_points_and_list_nobody():
     assert played(lambda board: GIVES_UP if board.count == 5 else None)[:3] == ({"totals"}, set(), set())
+
+
+def test_a_score_that_matches_the_matrices_elsewhere_is_surely_the_items():
+    def game(score, left):
+        printed = f"Luck: 3\nSteps: 1\nScore: {score}\nHazards: 0\nUnexplored: 0\n"
+        return printed, f"12#/{left}9*/000/*77/7#7/777"
+
+    wrong, right = game(1, 2), [game(taken, 9 - taken) for taken in (1, 2, 3)]
+    assert "was taken for the total of items" in verdicts([wrong, right[0]])["items"].review
+    failure = verdicts([wrong, *right])["items"]
+    assert (failure.cause, failure.review, failure.needs_review) == ("items-differ", "", False)
