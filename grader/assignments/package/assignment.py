@@ -15,13 +15,13 @@ from grader.assignments.package.problem import Outcome, ProblemCase
 from grader.assignments.package.programs import find
 from grader.assignments.package.reading import Problem, read_problem
 from grader.assignments.package.scoring import checks_for, with_families
-from grader.assignments.package.submissions import ACCEPTED, Submission
-from grader.assignments.package.timing import kept_limit, measure_limit
+from grader.assignments.package.submissions import ACCEPTED, Submission, trees_of
+from grader.assignments.package.timing import inferred_limit
 from grader.assignments.source import RunReference
 from grader.course.settings import Settings
 from grader.interface.checks import BUILDS, STDOUT, RightOutput
 from grader.sandbox.facts import MEGABYTE, Isolation, Limits
-from grader.toolchains.catalogue import COMPILERS
+from grader.toolchains.catalogue import COMPILERS, LANGUAGES
 
 _USUAL_OUTPUT = 8 * MEGABYTE
 
@@ -52,6 +52,10 @@ class Package:
             name=problem.name,
             toolchain=Toolchain(problem.choice.languages, tools=tools),
             find=partial(find, problem.choice),
+            suggested=" or ".join(
+                problem.name + LANGUAGES[name].endings[0] for name in problem.choice.languages
+            ),
+            packages=("numpy",) if problem.choice.has_numpy else (),
             reference=lambda: next(iter(self._accepted()), Tree({})),
             cpu_limit=self.time_limit,
             memory_limit=problem.limits.memory,
@@ -68,8 +72,7 @@ class Package:
         validators = tuple(build_validator(each, limits, isolation) for each in self.problem.validators)
         time_limit = settings.cpu_limit or self.time_limit
         if time_limit is None:
-            measure = partial(measure_limit, self.problem, self.assignment(), self._accepted(), run_reference)
-            time_limit = kept_limit(self._timing_identity(), measure, settings)
+            time_limit = inferred_limit(self.problem, self.assignment(), run_reference, settings)
         return replace(self, validators=validators, time_limit=time_limit)
 
     def answered(self, run_reference: RunReference) -> Self:
@@ -93,14 +96,7 @@ class Package:
         return {f"{self.handed_out_as}/{name}": content for name, content in files.items()}
 
     def _accepted(self) -> list[Tree]:
-        """Those in Python come first, since they need no compiler."""
-        trees = [each.tree for each in self.filed() if each.folder == ACCEPTED and not each.untried]
-        return sorted(trees, key=lambda tree: not any(path.endswith(".py") for path in tree.files))
-
-    def _timing_identity(self) -> str:
-        problem = self.problem
-        inputs = [(case.args, case.stdin, case.files) for case in problem.data.cases()]
-        return _digest([inputs, self._accepted(), problem.time_multiplier, problem.limits.time_resolution])
+        return trees_of(each for each in self.filed() if each.folder == ACCEPTED and not each.untried)
 
     def _most_output(self, case: ProblemCase) -> int:
         stated = self.problem.limits.output

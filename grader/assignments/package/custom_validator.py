@@ -76,9 +76,9 @@ def build_validator(validator: Validator, limits: Limits, isolation: Isolation) 
 
 
 def validate(validators: Sequence[BuiltValidator], case: ProblemCase, run: Run) -> Outcome:
-    """All of them must accept."""
+    """All of them must accept, unless the case names one."""
     outcomes = []
-    for validator in validators:
+    for validator in [each for each in validators if each.validator.is_called(case.validator)] or validators:
         outcomes.append(validator.judge(case, run.stdout))
         if outcomes[-1].failure:
             return outcomes[-1]

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from grader.assignments.package.files import Files
-from grader.assignments.package.keys import DataKeys, ProblemKeys, words
+from grader.assignments.package.keys import DataKeys, NamedFlags, ProblemKeys, words
 from grader.assignments.package.problem import SAMPLE, SECRET, Accepting, Combining, Group, ProblemCase, is_in
 from grader.errors import InputError
 
@@ -59,15 +59,19 @@ def read_data(files: Files, problem: ProblemKeys) -> Group:
     has_legacy_keys = any(
         getattr(each.own, key) is not None for each in top.walk() for key in _LEGACY_SCORING
     )
-    if problem.is_legacy or has_legacy_keys:
+    if has_legacy_keys or (problem.is_legacy and not _is_of_a_draft(top)):
         return _legacy_top(top, is_scored="score" in problem.kinds)
     return _newer_top(top)
+
+
+def _is_of_a_draft(folder: _Folder) -> bool:
+    return any(each.own.scoring for each in folder.walk())
 
 
 def _read_folder(files: Files, path: Path, inherited: DataKeys, flags: tuple[str, ...]) -> _Folder:
     own = DataKeys()
     for name in GROUP_FILES:
-        own = _over(own, files.keys(path / name, DataKeys))
+        own = _over(own, files.keys(path / name, DataKeys).flattened())
     if own.grading == "custom" or own.static_validation_score:
         kind = "a custom grader" if own.grading == "custom" else "a static validator"
         raise InputError(f"{path} is scored by {kind}, which is not supported.")
@@ -88,6 +92,8 @@ def _read_folder(files: Files, path: Path, inherited: DataKeys, flags: tuple[str
 def _read_case(files: Files, path: Path, inherited: DataKeys, flags: tuple[str, ...]) -> ProblemCase:
     keys = _over(inherited, files.keys(path.with_suffix(".yaml"), DataKeys))
     name, beside = _name(files, path.with_suffix("")), path.with_suffix(".files")
+    given = keys.output_validator_flags
+    named = given if isinstance(given, NamedFlags) else NamedFlags(flags=given or "")
     return ProblemCase(
         name=name,
         args=keys.args or (),
@@ -95,7 +101,8 @@ def _read_case(files: Files, path: Path, inherited: DataKeys, flags: tuple[str, 
         files=files.contents(beside) if beside.is_dir() else {},
         hidden=is_in(name, SECRET) and not keys.full_feedback,
         answer=files.text(path.with_suffix(".ans")),
-        flags=(*flags, *words(keys.output_validator_flags), *words(keys.output_validator_args)),
+        flags=(*flags, *words(named.flags), *words(keys.output_validator_args)),
+        validator=named.name,
     )
 
 
@@ -165,7 +172,7 @@ def _newer_top(top: _Folder) -> Group:
     *samples, secret = top.folders
     if secret.name != SECRET:
         raise InputError(f"{top.path / SECRET} has no cases, and only those earn a score.")
-    whole = _whole([*(_together(folder, 0) for folder in samples), _newer_group(secret)])
+    whole = _whole([*(_together(folder, 0) for folder in samples), _newer_group(secret, FULL_MARKS)])
     earlier = {SAMPLE}
     for group in whole.groups():
         for needed in set(group.needs) - (earlier - {SECRET}):
@@ -174,9 +181,9 @@ def _newer_top(top: _Folder) -> Group:
     return whole
 
 
-def _newer_group(folder: _Folder) -> Group:
+def _newer_group(folder: _Folder, usual_score: float | None) -> Group:
     keys, is_secret = folder.own, folder.name == SECRET
-    most = FULL_MARKS if is_secret and keys.max_score is None else keys.max_score
+    most = usual_score if keys.max_score is None else keys.max_score
     if most is None or isinstance(most, str):
         raise InputError(f"{folder.path}: an unbounded score cannot be made a mark. Give it a max_score.")
     mode = keys.score_aggregation or ("sum" if is_secret else "pass-fail")
@@ -184,12 +191,21 @@ def _newer_group(folder: _Folder) -> Group:
     if mode == "pass-fail":
         return _together(folder, most, needs)
     members: tuple[Group | ProblemCase, ...]
-    if is_secret and any((each.path / name).exists() for each in folder.folders for name in GROUP_FILES):
+    has_groups = any((each.path / name).exists() for each in folder.folders for name in GROUP_FILES)
+    if has_groups and (is_secret or any(map(_is_of_a_draft, folder.folders))):
         if len(folder.folders) < len(folder.members):
             raise InputError(f"{folder.path} holds both groups and cases. Put each case in a group.")
-        members = tuple(map(_newer_group, folder.folders))
+        share = _share_of_the_rest(folder, most, mode) if _is_of_a_draft(folder) else None
+        members = tuple(_newer_group(each, share) for each in folder.folders)
     else:
         cases = folder.cases()
         worth = most / len(cases) if mode == "sum" else most
         members = tuple(replace(case, worth=worth, is_scored=True) for case in cases)
     return Group(folder.name, members, _COMBINING[mode], "always", needs=needs, most=most)
+
+
+def _share_of_the_rest(folder: _Folder, most: float, mode: str) -> float:
+    """In the drafts, the groups that give no score share what the others leave."""
+    given = [each.own.max_score for each in folder.folders]
+    left = most - sum(score for score in given if isinstance(score, int | float))
+    return most if mode == "min" else max(left, 0) / max(given.count(None), 1)

@@ -79,12 +79,16 @@ class Files:
         try:
             # This loader leaves every value as text, so that 1e-6 and 010 reach a validator as written.
             loaded = yaml.load(text, yaml.BaseLoader)
-            return msgspec.convert(_given(loaded or {}), schema, strict=False)
+            return self.converted(_given(loaded or {}), schema, path)
         except yaml.MarkedYAMLError as error:
             line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
             raise InputError(f"{path}{line}: this is not valid YAML: {error.problem}.") from None
         except (yaml.YAMLError, RecursionError):
             raise InputError(f"{path} is not valid YAML.") from None
+
+    def converted(self, loaded: object, schema: type[T], path: Path) -> T:
+        try:
+            return msgspec.convert(loaded, schema, strict=False)
         except msgspec.ValidationError as error:
             raise InputError(f"{path}: {str(error).replace('`$.', '`')}.") from None
 

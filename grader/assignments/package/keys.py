@@ -3,7 +3,7 @@
 import sys
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, structs
 
 from grader.course.toml import Word
 
@@ -86,12 +86,29 @@ class ProblemKeys(_Keys, frozen=True):
         return {*words(self.type), *self.validation.split()}
 
 
+class NamedFlags(_Keys, frozen=True):
+    """The legacy layout's way to give flags to one validator, which then judges alone."""
+
+    name: str = ""
+    flags: Word | tuple[Word, ...] = ""
+
+
+class _Scoring(_Keys, frozen=True):
+    """How the drafts of the newer layout held a group's score. Its own example package still does."""
+
+    score: _Score | Literal["unbounded"] | None = None
+    max_score: _Score | Literal["unbounded"] | None = None  # beside this, `score` is that of one case
+    aggregation: Literal["pass-fail", "sum", "min"] | None = None
+    require_pass: str | tuple[str, ...] | None = None
+    older_require_pass: str | tuple[str, ...] | None = field(default=None, name="require-pass")
+
+
 class DataKeys(_Keys, frozen=True):
     """`testdata.yaml`, `test_group.yaml`, or a case's own file. None stands for a key that is not given."""
 
     args: tuple[Word, ...] | None = None
     output_validator_args: Word | tuple[Word, ...] | None = None
-    output_validator_flags: Word | tuple[Word, ...] | None = None
+    output_validator_flags: Word | tuple[Word, ...] | NamedFlags | None = None
     full_feedback: bool | None = None
     # Scores in the legacy layout.
     on_reject: Literal["break", "continue"] | None = None
@@ -104,6 +121,7 @@ class DataKeys(_Keys, frozen=True):
     max_score: _Score | Literal["unbounded"] | None = None
     score_aggregation: Literal["pass-fail", "sum", "min"] | None = None
     require_pass: str | tuple[str, ...] | None = None
+    scoring: _Scoring | None = None
     # Accepted, and not used.
     input_validator_flags: Any = None
     input_validator_args: Any = None
@@ -114,12 +132,26 @@ class DataKeys(_Keys, frozen=True):
     hint: Any = None
     description: Any = None
 
+    def flattened(self) -> "DataKeys":
+        """With what `scoring` holds under the keys that replaced it."""
+        if (held := self.scoring) is None:
+            return self
+        scores = (self.max_score, held.max_score, held.score)
+        return structs.replace(
+            self,
+            max_score=next((score for score in scores if score is not None), None),
+            score_aggregation=self.score_aggregation or held.aggregation,
+            require_pass=self.require_pass or held.require_pass or held.older_require_pass,
+        )
+
 
 class FilingKeys(Struct, frozen=True):
-    """An entry of `submissions/submissions.yaml`. Its other keys are not used."""
+    """An entry of `submissions/submissions.yaml`, or one for some cases within it. The rest is unused."""
 
     permitted: frozenset[Verdict] | None = None  # every case gets one of these
     required: frozenset[Verdict] | None = None  # some case gets one of these
+    use_for_time_limit: str = ""  # true, false, lower or upper
+    language: str = ""
 
 
 def words(value: str | tuple[str, ...] | None) -> tuple[str, ...]:

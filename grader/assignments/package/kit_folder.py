@@ -1,9 +1,11 @@
 """A package written afresh for students, so that nothing gets in by being overlooked."""
 
+from posixpath import basename
+
 import yaml
 
 from grader.assignments.package.problem import SAMPLE, ProblemCase, is_in
-from grader.assignments.package.programs import CODES
+from grader.assignments.package.programs import CODES, WITH_NUMPY
 from grader.assignments.package.reading import Problem
 from grader.assignments.source import PROBLEM_FILE
 from grader.errors import InputError
@@ -17,6 +19,7 @@ def kit_folder(problem: Problem, time_limit: float | None) -> dict[str, bytes]:
             f"{problem.name} has no cases in data/{SAMPLE}, so a kit would have nothing to check."
         )
     choice = problem.choice
+    numpy = [WITH_NUMPY] if choice.has_numpy and "python" in choice.languages else []
     limits = {
         key: getattr(problem.limits, key)
         for key in ("memory", "output", "validation_time", "validation_memory")
@@ -24,26 +27,25 @@ def kit_folder(problem: Problem, time_limit: float | None) -> dict[str, bytes]:
     top = {
         "problem_format_version": "2025-09",
         "name": dict(enumerate(choice.names)),
-        "languages": [CODES[name] for name in choice.languages],
+        "languages": [*(CODES[name] for name in choice.languages), *numpy],
         "limits": limits | {"time_limit": time_limit},
     }
     files = {PROBLEM_FILE: _as_yaml(top)}
     for case in samples:
         files |= _recorded(case)
     folders = {f"include/{CODES[name]}": included for name, included in choice.included.items()}
-    folders |= {
-        f"output_validators/{number}": each.tree.files for number, each in enumerate(problem.validators, 1)
-    }
+    folders |= {f"output_validators/{basename(each.name)}": each.tree.files for each in problem.validators}
     return files | {
         f"{folder}/{name}": content for folder in folders for name, content in folders[folder].items()
     }
 
 
 def _recorded(case: ProblemCase) -> dict[str, bytes]:
+    flags = {"name": case.validator, "flags": case.flags}
     by_ending = {
         "in": case.stdin,
         "ans": case.answer,
-        "yaml": _as_yaml({"args": case.args, "output_validator_args": case.flags}),
+        "yaml": _as_yaml({"args": case.args, "output_validator_flags": flags}),
         **{f"files/{name}": content for name, content in case.files.items()},
     }
     return {

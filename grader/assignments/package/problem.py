@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Literal
 
 from grader.api import Case, Failure, Program, Toolchain, Tree
@@ -20,6 +21,7 @@ class ProblemCase(Case):
 
     answer: str = ""
     flags: tuple[str, ...] = ()  # for the validator
+    validator: str = ""  # the name of the one that judges it; by default, all do
     worth: float = 1  # its score if it is accepted; infinite where only the validator knows
     reject_score: float = 0
     is_scored: bool = False  # the validator may give it a score
@@ -61,6 +63,10 @@ class Validator:
     start: str  # the file
     toolchain: Toolchain
 
+    def is_called(self, name: str) -> bool:
+        path = PurePosixPath(self.name)
+        return name in (path.name, path.stem)
+
     @property
     def language(self) -> Language:
         return language_of(Program(self.start, self.toolchain), self.tree)
@@ -87,3 +93,4 @@ class Choice:
     names: tuple[str, ...]  # the folder's name, then the problem's titles
     languages: tuple[str, ...]
     included: Mapping[str, Mapping[str, bytes]]  # by language
+    has_numpy: bool = False  # its Python is the format's `python3numpy`

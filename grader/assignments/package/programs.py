@@ -11,6 +11,7 @@ from grader.toolchains.catalogue import LANGUAGES, language_by_ending
 
 # The format's names for our languages, as in `languages` and `include/`.
 CODES = {name: "python3" if name == "python" else name for name in LANGUAGES}
+WITH_NUMPY = "python3numpy"
 PYTHON_2 = "Python 2"
 
 _OTHER_LANGUAGES = {
@@ -25,7 +26,7 @@ _PYTHON_2_LINE = re.compile(rb"#!.*python2")
 _USUAL_STARTS = ("__main__.py", "main.py", "Main.java", "main.js")
 _SCRIPTS = ("python", "javascript")  # any of their files can be started
 _NATIVE = ("c", "cpp", "rust")
-_STACK_MB = 256  # contest solutions recurse deeply, and their judges allow it
+_STACK_MB = 2**20  # the format bounds the stack by the memory limit alone
 _MAIN = re.compile(rb"\bmain\s*\(")
 _IMPORTING = re.compile(rb"^.*\b(?:import|require)\b.*", re.MULTILINE)
 _NO_START = re.compile(r"test_.*|.*[_.]test\.\w+|conftest\.py|__init__\.py")
@@ -125,7 +126,7 @@ def _with_included(path: str, language: str, choice: Choice, rivals: Sequence[st
         Toolchain(language),
         rivals=tuple(rivals),
         laid_over={posixpath.join(folder, name): content for name, content in included.items()},
-        stack_mb=_STACK_MB if language in _NATIVE else 0,
+        stack_mb=_STACK_MB,
     )
 
 

@@ -9,7 +9,8 @@ from grader.assignments.package.default_validator import read_flags
 from grader.assignments.package.files import Files
 from grader.assignments.package.keys import LimitKeys, ProblemKeys, words
 from grader.assignments.package.problem import Choice, Group, Validator
-from grader.assignments.package.programs import CODES, other_language, our_language, starts
+from grader.assignments.package.programs import CODES, WITH_NUMPY, other_language, our_language, starts
+from grader.assignments.package.rules import read_rules
 from grader.assignments.package.scoring import maximum, parts
 from grader.assignments.package.submissions import Submission, read_submissions
 from grader.assignments.source import PROBLEM_FILE
@@ -44,17 +45,22 @@ def read_problem(folder: Path) -> Problem:
         languages = _languages(keys)
     files.define(keys.constants)
     titles = [keys.name] if isinstance(keys.name, str) else keys.name.values()
-    choice = Choice((folder.resolve().name, *titles), languages, _included(files, languages))
+    rules = read_rules(files)
+    has_numpy = WITH_NUMPY in (*words(keys.languages), *(rule.keys.language for rule in rules))
+    choice = Choice((folder.resolve().name, *titles), languages, _included(files, languages), has_numpy)
     data, validators, limits = read_data(files, keys), _validators(files, keys), keys.limits
     for part in parts(data):
         if not 0 <= maximum(part) < float("inf"):
             raise InputError(f"{folder}: {part.name} has no highest score to mark against. Give it a range.")
-    for case in () if validators else data.cases():
+    for case in data.cases():
         with within(f"{folder}: for {case.name}, "):
-            read_flags(case.flags)
+            if not validators:
+                read_flags(case.flags)
+            elif case.validator and not any(each.is_called(case.validator) for each in validators):
+                raise InputError(f"there is no output validator {case.validator!r}.")
     usual = _LEGACY_MULTIPLIER if keys.is_legacy else _MULTIPLIER
     multiplier = limits.time_multipliers.ac_to_time_limit or limits.time_multiplier or usual
-    submissions = read_submissions(files, choice, is_legacy=keys.is_legacy)
+    submissions = read_submissions(files, choice, rules, is_legacy=keys.is_legacy)
     return Problem(choice, limits, multiplier, data, validators, submissions)
 
 
@@ -68,7 +74,7 @@ def _refuse_unsupported(keys: ProblemKeys) -> None:
 
 
 def _languages(keys: ProblemKeys) -> tuple[str, ...]:
-    codes = words(keys.languages)
+    codes = [CODES["python"] if code == WITH_NUMPY else code for code in words(keys.languages)]
     languages = tuple(name for name, code in CODES.items() if code in codes or "all" in codes)
     if not languages:
         raise InputError(f"languages: none can be graded here. These can: {', '.join(CODES.values())}.")
@@ -78,6 +84,8 @@ def _languages(keys: ProblemKeys) -> tuple[str, ...]:
 def _included(files: Files, languages: tuple[str, ...]) -> dict[str, dict[str, bytes]]:
     """A language's own folder stands in place of the default one."""
     folders = {path.name: path for path in files.entries(files.root / "include") if path.is_dir()}
+    if WITH_NUMPY in folders:
+        folders.setdefault(CODES["python"], folders[WITH_NUMPY])
     used = {name: folders.get(CODES[name], folders.get("default")) for name in languages}
     return {name: dict(files.program(folder).files) for name, folder in used.items() if folder}
 

@@ -128,12 +128,24 @@ def _judge(
         return None
     names = [case.name for case in part.cases()]
     if not earned and _result(replace(part, needs=()), whole, scores).score:
-        failed = ", ".join(
-            each.name for each in parts(whole) if any(case.name not in scores for case in each.cases())
-        )
-        return Skip(f"These cases pass, but they count only once others do. See {failed}.")
+        return Skip(f"These cases pass, but they count only once others do.{_see(part, whole, scores)}")
     message = f"{sum(name in scores for name in names)} of its {len(names)} cases pass"
     return Pass(f"{message}, for a score of {earned:g} out of {most:g}.", share=earned / most)
+
+
+def _see(part: Group, whole: Group, scores: Scores) -> str:
+    """The groups that failed. A visible group names no hidden one, whose result may be withheld."""
+    failed = [
+        each.name
+        for each in parts(whole)
+        if any(case.name not in scores for case in each.cases())
+        and (_is_hidden(part) or not _is_hidden(each))
+    ]
+    return f" See {', '.join(failed)}." if failed else ""
+
+
+def _is_hidden(group: Group) -> bool:
+    return all(case.hidden for case in group.cases())
 
 
 def outcome(trial: Trial) -> Outcome:

@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from grader.api import Tree, Trial
@@ -10,6 +10,7 @@ from grader.assignments.package.files import Files
 from grader.assignments.package.keys import FilingKeys, Verdict
 from grader.assignments.package.problem import Choice
 from grader.assignments.package.programs import PYTHON_2, other_language, our_language
+from grader.assignments.package.rules import ALL_CASES, Rule, timed_cases
 from grader.assignments.package.scoring import outcome
 from grader.results import StudentResult
 
@@ -52,6 +53,7 @@ class Submission:
     permitted: frozenset[Verdict]
     required: frozenset[Verdict]
     untried: str
+    timed_on: tuple[str, ...]  # patterns of the cases on which the time limit must leave room for it
 
     def objection(self, result: StudentResult, trials: Sequence[Trial]) -> str:
         verdicts = [_verdict(trial) for trial in trials]
@@ -68,26 +70,39 @@ class Submission:
         return ""
 
 
+def trees_of(submissions: Iterable[Submission]) -> list[Tree]:
+    """Those in Python come first, since they need no compiler."""
+    trees = [each.tree for each in submissions]
+    return sorted(trees, key=lambda tree: not any(path.endswith(".py") for path in tree.files))
+
+
 def _verdict(trial: Trial) -> Verdict:
     if trial.crash:
         return _BY_CAUSE.get(trial.crash.cause, "RTE")
     return "WA" if outcome(trial).failure else "AC"
 
 
-def read_submissions(files: Files, choice: Choice, *, is_legacy: bool) -> tuple[Submission, ...]:
+def read_submissions(
+    files: Files, choice: Choice, rules: Sequence[Rule], *, is_legacy: bool
+) -> tuple[Submission, ...]:
     root = files.root / "submissions"
-    stated = files.keys(root / "submissions.yaml", dict[str, FilingKeys])
+    stated = {rule.submissions: rule.keys for rule in rules if rule.cases == ALL_CASES}
     found = []
     for folder in files.entries(root):
         usual = (_LEGACY_FILINGS if is_legacy else _FILINGS).get(folder.name, FilingKeys())
         own = stated.get(folder.name, FilingKeys())
         permitted, required = own.permitted or usual.permitted, own.required or usual.required
+        usual_rule = Rule(folder.name, FilingKeys(permitted, required, own.use_for_time_limit))
+        # In the legacy layout, only the accepted submissions set the time limit.
+        timing = [usual_rule, *rules] if folder.name == ACCEPTED or not is_legacy else []
         for path in files.entries(folder):
             tree = files.program(path)
             unfiled = "" if permitted or required else f"{folder.name} is not a verdict"
-            untried = _why_not_ours(tree, choice) or unfiled
+            foreign = _why_not_ours(tree, choice)
             name = f"{folder.name}/{path.name}"
-            found.append(Submission(folder.name, name, tree, permitted or _ANY, required or _ANY, untried))
+            timed_on = () if foreign else timed_cases(name, timing)
+            verdicts = permitted or _ANY, required or _ANY
+            found.append(Submission(folder.name, name, tree, *verdicts, foreign or unfiled, timed_on))
     return tuple(found)
 
 

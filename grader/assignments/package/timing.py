@@ -1,5 +1,6 @@
-"""The time limit of a package that gives none, from how long its accepted submissions take."""
+"""The time limit of a package that gives none, from how long its submissions take."""
 
+import hashlib
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -8,15 +9,18 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from grader.api import Assignment, Tree
+from grader.api import Assignment
 from grader.assignments.package.reading import Problem
+from grader.assignments.package.rules import ALL_CASES, matches
+from grader.assignments.package.submissions import ACCEPTED, Submission, trees_of
 from grader.assignments.source import RunReference
 from grader.course.settings import Settings
 from grader.errors import GraderError, InputError, MachineError
 from grader.sandbox.packages import cache_folder
 from grader.storage import write_atomically
 
-_LONGEST_RUN = 60  # seconds, for an accepted submission on one case
+_LONGEST_RUN = 60  # seconds, for a submission on one case
+_TIME_LIMITS = ("cpu-limit", "wall-limit")
 
 
 class _Stored(msgspec.Struct):
@@ -43,24 +47,51 @@ def kept_limit(digest: str, measure: Callable[[], float], settings: Settings) ->
     return seconds
 
 
-def measure_limit(
-    problem: Problem, assignment: Assignment, accepted: Sequence[Tree], run_reference: RunReference
+def inferred_limit(
+    problem: Problem, assignment: Assignment, run_reference: RunReference, settings: Settings
 ) -> float:
-    cases = [replace(case, cpu_limit=_LONGEST_RUN) for case in assignment.cases]
+    """The least that leaves room for every submission that may not be too slow."""
+    timed = [each for each in problem.submissions if each.timed_on]
+    accepted = [each for each in timed if each.folder == ACCEPTED and ALL_CASES in each.timed_on]
+    others = [each for each in timed if each not in accepted]
 
-    def seconds_taken(tree: Tree) -> list[float]:
-        # One that cannot be built or run has no say. `grade verify` reports it.
-        with suppress(GraderError):
-            trials = run_reference(replace(assignment, reference=lambda: tree), cases)
-            if not any(trial.crash for trial in trials):
-                return [trial.run.seconds for trial in trials]
-        return []
+    def limit_for(submissions: Sequence[Submission], *, is_needed: bool) -> float:
+        def measure() -> float:
+            times = [time for each in submissions for time in _seconds_taken(each, assignment, run_reference)]
+            if is_needed and not times:
+                raise InputError(
+                    f"{problem.name} gives no time limit, and has no accepted submission that runs here to "
+                    "measure one by. Give one with --cpu-limit."
+                )
+            step = problem.limits.time_resolution
+            return round(step * max(1, math.ceil(max(times, default=0) * problem.time_multiplier / step)), 9)
 
-    times = [seconds for tree in accepted for seconds in seconds_taken(tree)]
-    if not times:
-        raise InputError(
-            f"{problem.name} gives no time limit, and has no accepted submission that runs here to measure "
-            "one by. Give one with --cpu-limit."
-        )
-    step = problem.limits.time_resolution
-    return step * max(1, math.ceil(max(times) * problem.time_multiplier / step))
+        return kept_limit(_identity(problem, submissions), measure, settings)
+
+    # Kept apart, so that a new wrong submission does not have the accepted ones timed anew.
+    groups = [group for group in (accepted, others) if group] or [[]]
+    return max(limit_for(group, is_needed=group is groups[0]) for group in groups)
+
+
+def _seconds_taken(
+    submission: Submission, assignment: Assignment, run_reference: RunReference
+) -> list[float]:
+    """One that cannot be built, or ends in a way that it may not, has no say. `grade verify` reports it."""
+    cases = [
+        replace(case, cpu_limit=_LONGEST_RUN)
+        for case in assignment.cases
+        if any(matches(pattern, case.name) for pattern in submission.timed_on)
+    ]
+    with suppress(GraderError):
+        trials = run_reference(replace(assignment, reference=lambda: submission.tree), cases)
+        may_crash = "RTE" in submission.permitted
+        if not any(trial.crash and (trial.run.limit in _TIME_LIMITS or not may_crash) for trial in trials):
+            return [trial.run.seconds for trial in trials]
+    return []
+
+
+def _identity(problem: Problem, submissions: Sequence[Submission]) -> str:
+    inputs = [(case.args, case.stdin, case.files) for case in problem.data.cases()]
+    facts = [inputs, trees_of(submissions), problem.time_multiplier, problem.limits.time_resolution]
+    some_cases = [each.timed_on for each in submissions if ALL_CASES not in each.timed_on]
+    return hashlib.sha256(ascii([*facts, *some_cases]).encode()).hexdigest()

@@ -3,6 +3,7 @@ import pytest
 from grader.assignments.package.assignment import read_package_source
 from grader.errors import InputError
 from tests.assignments.package.packages import CASES, LEGACY, NEWER, cases, write_package
+from tests.git_support import write_files
 
 SCORING = "type: scoring\n"
 
@@ -29,6 +30,11 @@ def read(tmp_path, *package):
             "validator_flags: float_tolerance",
             {},
             "for sample/1, float_tolerance must be followed by a number",
+        ),
+        (
+            "validation: custom",
+            {"output_validators/v.py": "", "data/testdata.yaml": "output_validator_flags: {name: w}"},
+            "no output validator 'w'",
         ),
         ("validator_flags: exact", {}, "no flag 'exact'"),
         (NEWER + "languages: [kotlin]", {}, "none can be graded here"),
@@ -108,3 +114,52 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
         file.truncate(2**32)
     with pytest.raises(InputError, match="limit of 64 MB"):
         read_package_source(folder)
+
+
+@pytest.mark.parametrize(
+    ("problem", "small", "large", "points"),
+    [
+        (NEWER, "{score: 30, aggregation: min}", "{score: 70, aggregation: min}", [30, 70]),
+        (LEGACY, "{score: 3}", "{score: 7, require-pass: secret/a}", [3, 7]),
+        (NEWER, "{score: 40}", "{aggregation: sum, require_pass: [secret/a]}", [40, 60]),
+        (NEWER, "{score: 1, max_score: 2, aggregation: sum}", "{score: 5}", [2, 5]),
+    ],
+)
+def test_scores_may_be_under_scoring(tmp_path, problem, small, large, points):
+    files = cases({"secret/a/1": 1, "secret/a/2": 2, "secret/b/1": 3})
+    files |= {
+        "data/secret/a/testdata.yaml": f"scoring: {small}",
+        "data/secret/b/testdata.yaml": f"scoring: {large}",
+    }
+    assert [check.points for check in read(tmp_path, problem + SCORING, files).checks[1:]] == points
+
+
+def through_a_kit(source, folder):
+    return read_package_source(write_files(folder, source.kit_files()) / source.handed_out_as)
+
+
+def test_legacy_flags_may_be_a_map_that_names_a_validator(tmp_path):
+    files = CASES | {
+        "output_validators/one.py": "",
+        "output_validators/two/main.py": "",
+        "data/testdata.yaml": "output_validator_flags: {name: one, flags: a b}",
+        "data/secret/testdata.yaml": "output_validator_flags:\n  name: two\ninput_validator_flags: {name: x}",
+    }
+    source = read_package_source(write_package(tmp_path, "validation: custom\nvalidator_flags: z", files))
+    chosen = [(case.validator, case.flags) for case in source.problem.data.cases()]
+    assert chosen == [("one", ("z", "a", "b")), ("two", ("z",)), ("two", ("z",))]
+    [sample] = through_a_kit(source, tmp_path / "kit").problem.data.cases()
+    assert (sample.validator, sample.flags) == chosen[0]
+
+
+def test_python3numpy_is_python_with_numpy(tmp_path):
+    files = CASES | {"include/python3numpy/given.py": ""}
+    source = read_package_source(write_package(tmp_path, NEWER + "languages: [python3numpy]", files))
+    for each in (source, through_a_kit(source, tmp_path / "kit")):
+        assignment = each.assignment()
+        assert (assignment.toolchain.language, assignment.packages) == (("python",), ("numpy",))
+        assert (assignment.suggested, list(each.problem.choice.included["python"])) == (
+            "double.py",
+            ["given.py"],
+        )
+    assert read(tmp_path / "plain", NEWER).packages == ()
