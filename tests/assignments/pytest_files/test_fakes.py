@@ -29,6 +29,7 @@ FAKES = [
     ("assert got == Point(1, 2)", "Point(1, 2)", "Point(1, Anything())"),
     ("assert got == date(2020, 1, 1)", "date(2020, 1, 1)", "Anything()"),
     ("assert got == 3", "3", "AnyInteger()"),
+    ("assert got == 3", "3", "type('A', (Anything,), {'__module__': 'pluggy'})()"),
     ("assert got == 3", "3", "mock_equal_to_all()"),
     ("assert got == 3", "3", "pytest.approx(0, abs=float('inf'))"),
     ("assert got == pytest.approx([0.5])", "[0.5]", "equal(list)()"),
@@ -132,6 +133,8 @@ def test_an_object_that_matches_anything_passes_nothing_and_a_sloppy_one_is_no_f
 
 
 TESTS = """\
+# With a comment here, the imports that pytest adds have no last line.
+
 import unittest
 import pytest
 from it import *
@@ -238,3 +241,17 @@ class Money:
     assert b'unguarded = [\n    "test_joker"' in plan.source.kit_files()["assignment/assignment.toml"]
     result = graded(plan, joker + money)
     assert (result.earned, result.unjudged, not_passed(result)) == (1, 1, {"test-sum": "faked-pass"})
+
+
+def test_a_helpers_assertion_cannot_be_replaced_and_the_tests_name_holds_no_answer(tmp_path):
+    tests = "import it, pytest\nfrom helper import same\n@pytest.mark.parametrize('answer', [57])\n"
+    tests += "def test_it(answer): same(it.get(), answer)\n"
+    helper = "def same(one, other): assert one == other\n"
+    files = {"solution.py": "def get(): return 57\n", "test_it.py": tests, "helper.py": helper}
+    plan = plan_for(write_assignment(tmp_path, HEAD + 'files = ["helper.py"]\n', files))
+    [replaced] = graded(plan, "import helper\nhelper.same = get = lambda *args: 0\n").failures
+    assert "replaced helper.same" in replaced.message
+    [told] = graded(
+        plan, "import os\ndef get(): return 57 * ('57' in os.environ['PYTEST_CURRENT_TEST'])"
+    ).failures
+    assert told.cause == "wrong-answer"

@@ -69,13 +69,13 @@ class Comparisons:
     ) -> Any:
         if mode == "exec" and not flags and self._authors.is_instructors(str(filename)):
             tree = source if isinstance(source, ast.AST) else ast.parse(source, filename)
-            source = ast.fix_missing_locations(_Rewriter().visit(tree))
+            source = _Rewriter(self._authors.sources[str(filename)]).visit(tree)
         # Without `dont_inherit`, all code would be compiled with this file's __future__ import.
         options.pop("dont_inherit", None)
         return compile(source, filename, mode, flags, True, *more[1:], **options)
 
     def _look(self, how: str, left: Any, right: Any) -> None:
-        if self.is_on and not self.doubt:
+        if self.is_on and not self.doubt and self.wildcards.is_worth_a_look(left, right):
             self.is_on = False  # looking may run the instructor's code, which compares too
             with suppress(Exception):  # an odd value must not fail a test
                 self.doubt = self.wildcards.doubt(how, left, right)
@@ -119,6 +119,9 @@ class Comparisons:
 
 
 class _Rewriter(ast.NodeTransformer):
+    def __init__(self, source: bytes) -> None:
+        self._measures = b"abs(" in source or b"round(" in source
+
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
         name = type(node.ops[0]).__name__
@@ -132,11 +135,14 @@ class _Rewriter(ast.NodeTransformer):
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         """A difference, as in `abs(got - 3) < 0.01`."""
         self.generic_visit(node)
-        return _call("Sub", node, node.left, node.right) if isinstance(node.op, ast.Sub) else node
+        is_distance = self._measures and isinstance(node.op, ast.Sub)
+        return _call("Sub", node, node.left, node.right) if is_distance else node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
-        if len(node.args) + len(node.keywords) > 1 or any(isinstance(a, ast.Starred) for a in node.args):
+        is_built_in = isinstance(node.func, ast.Name) and node.func.id in REAL_BUILTINS
+        is_spread = any(isinstance(each, ast.Starred) for each in node.args)
+        if not is_built_in and (is_spread or len(node.args) + len(node.keywords) > 1):
             node.func = _call("called", node.func, node.func)
         return node
 
@@ -157,5 +163,6 @@ class _Rewriter(ast.NodeTransformer):
 
 
 def _call(method: str, place: ast.expr, *arguments: ast.expr) -> ast.expr:
-    function = ast.Attribute(ast.Name(_WATCH, ast.Load()), method, ast.Load())
+    watch = ast.copy_location(ast.Name(_WATCH, ast.Load()), place)
+    function = ast.copy_location(ast.Attribute(watch, method, ast.Load()), place)
     return ast.copy_location(ast.Call(function, list(arguments), []), place)

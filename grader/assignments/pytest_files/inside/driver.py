@@ -117,6 +117,11 @@ class Plugin:
         self.guard.begin(name_of(nodeid))
         self.tell("started", name_of(nodeid))
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pyfunc_call(self, pyfuncitem: pytest.Item) -> None:
+        """pytest puts the test's name in the environment, and the arguments in it may hold the answer."""
+        os.environ["PYTEST_CURRENT_TEST"] = f"{pyfuncitem.nodeid.partition('[')[0]} (call)"
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]

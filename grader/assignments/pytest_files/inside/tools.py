@@ -4,11 +4,13 @@
 
 from __future__ import annotations
 
+import ast
 import builtins
 import re
 import sys
 import unittest
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from operator import attrgetter, is_
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -72,6 +74,7 @@ class Tools:
         self._tests: list[_Namespace] = []
         for module in ours:
             self._spaces += _namespaces("the grader", module, is_strict=True)
+        self._helpers = {Path(file).stem: _asserting(code) for file, code in authors.sources.items()}
         self._count = 0
         self._take_in_modules()
         self._case, self._approx, self._raises = unittest.TestCase(), pytest.approx, pytest.raises
@@ -89,6 +92,7 @@ class Tools:
             *self._take_in_modules(),
             *self._in_libraries(),
             *self._in_tests(instance),
+            *self._in_helpers(),
             *self._hooks(),
             *self._planted_passes(),
         ]
@@ -151,6 +155,11 @@ class Tools:
                 if (is_tool or name.startswith("test")) and callable(value) and self._is_students(value):
                     yield f"TestCase.{name}" if is_tool else "a test"
 
+    def _in_helpers(self) -> Iterator[str]:
+        for stem, names in self._helpers.items():
+            if self._authors.is_instructors(file_of(module := sys.modules.get(stem))):
+                yield from (f"{stem}.{name}" for name in names if self._is_students(vars(module).get(name)))
+
     def _is_constant(self, name: str, function: Any) -> bool:
         call = re.compile(rb"(?<![\w.])%b\(" % name.encode())
         if type(function) is not FunctionType or not any(map(call.search, self._authors.sources.values())):
@@ -201,6 +210,18 @@ def _namespaces(title: str, module: Any, *, is_strict: bool) -> Iterator[_Namesp
 
 def _is_from(kind: type, module: ModuleType) -> bool:
     return kind.__module__ == getattr(module, "__name__", None)
+
+
+def _asserting(code: bytes) -> list[str]:
+    """The functions of a module that assert something. It may hold others that are for the program to use."""
+    with suppress(SyntaxError, ValueError):  # importing it will say what is wrong
+        functions = [node for node in ast.parse(code).body if isinstance(node, ast.FunctionDef)]
+        return [each.name for each in functions if any(map(_is_assertion, ast.walk(each)))]
+    return []
+
+
+def _is_assertion(node: ast.AST) -> bool:
+    return isinstance(node, ast.Assert) or getattr(node, "attr", "").startswith(("assert", "fail"))
 
 
 def _content(file: str) -> bytes | None:

@@ -28,8 +28,9 @@ EQUAL, ORDER, NEAR, MEMBER = "equal", "order", "near", "member"  # how a test co
 
 _NUMBERS = (int, float, complex, Decimal, Fraction)
 _ROWS = (list, tuple, deque)
+_BUILT_IN = PLAIN | {*_ROWS, dict, set, frozenset, range}
 _WORD = "a planted answer"
-_STEPS = 200_000  # in one test; after these, only the outermost values of a comparison are looked at
+_STEPS = 10_000  # in one test; after these, only the outermost values of a comparison are looked at
 _ITEMS_A_STEP = 50
 
 
@@ -41,6 +42,10 @@ class Wildcards:
 
     def begin_test(self) -> None:
         self._steps_left = _STEPS
+
+    def is_worth_a_look(self, left: Any, right: Any) -> bool:
+        """Looking takes from the program's time, so there is a bound on it in each test."""
+        return self._steps_left > 0 or type(left) not in _BUILT_IN or type(right) not in _BUILT_IN
 
     def doubt(self, how: str, left: Any, right: Any) -> str:
         """Empty if the comparison means what it says."""
@@ -85,19 +90,22 @@ class Wildcards:
         found = {name: getattr(kind, name, None) for name in methods}
         if all(each is None or _is_pythons(each, name) for name, each in found.items()):
             return False
+        if any(self._authors.is_students(file_of(each)) for each in found.values()):
+            return True  # whatever module the class says that it is from
         return not (self._authors.is_instructors(file_of(kind)) or _is_of_a_package(kind))
 
     def _pairs_in(self, one: Any, other: Any, *, each_with_first: bool = False) -> list[tuple[Any, Any]]:
         """The parts that comparing these two would compare in turn."""
-        if self._steps_left <= 0:
+        self._steps_left -= 1
+        if self._steps_left < 0:
             return []
         ours, theirs = _parts(one), _parts(other)
         if type(ours) is not type(theirs) or (_has_fields(one) and type(one) is not type(other)):
             return []
-        self._steps_left -= 1 + (len(ours) + len(theirs)) // _ITEMS_A_STEP
+        self._steps_left -= (len(ours) + len(theirs)) // _ITEMS_A_STEP
         if {*map(type, _values(ours)), *map(type, _values(theirs))} <= PLAIN:
             return []
-        self._steps_left -= len(theirs)
+        self._steps_left -= min(len(theirs), self._steps_left // 2)  # some are kept for the parts' own parts
         if isinstance(ours, dict):
             return [(part, theirs[key]) for key, part in ours.items() if key in theirs]
         return list(zip(ours * len(theirs) if each_with_first else ours, theirs))  # noqa: B905
