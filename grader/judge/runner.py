@@ -1,28 +1,36 @@
 """One program in its sandbox, ready to be tried on any case."""
 
 import math
-import posixpath
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import replace
+from functools import cache, partial
 
 from grader.api import Case, Failure, Run, Trial
 from grader.judge.answering import Reference
 from grader.judge.clock import OUT_OF_TIME, Clock, brief
+from grader.judge.conditions import USUAL, Chooser, Conditions
 from grader.judge.plan import Plan
 from grader.judge.verdicts import judge_run
 from grader.sandbox.arguments import require_passable
 from grader.sandbox.facts import USUAL_HASH_SEED, Limits, Request
 from grader.sandbox.kept import KeptRuns
+from grader.toolchains.age import allowing_for_age
+from grader.toolchains.building import build
+from grader.toolchains.case_builds import CaseSandboxes
 from grader.toolchains.endings import bad_ending
 from grader.toolchains.language import Language
-from grader.toolchains.running import Sandboxes
 from grader.tree import Tree
+
+_SECONDS_AFTER_A_HANG = 2  # for a second try, which a program that only lost its input ends at once
+
+# Those of the plain build if the flag is set, or None if there is none.
+SandboxesFor = Callable[[bool], CaseSandboxes | None]
 
 
 class Runner:
     def __init__(
-        self, plan: Plan, language: Language, sandboxes: Sandboxes, reference: Reference, warm: bool
+        self, plan: Plan, language: Language, sandboxes: SandboxesFor, reference: Reference, warm: bool
     ) -> None:
         self.plan, self.language, self.reference = plan, language, reference
         # Under a time limit, there may be no time to confirm a fork's result.
@@ -31,6 +39,7 @@ class Runner:
         self.brief_seconds = 0.0  # the part of those in runs that were given less time
         self.clock = Clock(plan.ends_at)
         self._sandboxes = sandboxes
+        self._chooser = Chooser(plan.judge, has_plain_build=language.for_purpose("plain") is not None)
         self._remembered: dict[tuple[object, ...], Trial] = {}
 
     def run(self, case: Case, *, fresh: bool = False, briefly: bool = False) -> Trial:
@@ -39,21 +48,20 @@ class Runner:
         if isinstance(answered, Failure):
             return Trial(case, Run(), answered=False)
         case = answered
-        assignment, language, limits = self.plan.assignment, self.language, self.plan.limits(case)
         require_passable(case.args, "A generated case")  # the plan has checked the others
-        wanted = brief(limits) if briefly else limits
+        wanted = brief(self.plan.limits(case)) if briefly else self.plan.limits(case)
         if (allowed := self.clock.allowed(wanted)) is None:
             return Trial(case, Run(limit="wall-limit"), OUT_OF_TIME, answered=False)
-        request = self._request(case, allowed, fresh=fresh)
-        run = language.completed(self._sandboxes.run(request))
-        self.seconds += run.seconds
-        self.brief_seconds += run.seconds if briefly else 0
-        crash = bad_ending(language, case, run, limits, assignment.usage)
-        if run.limit in ("cpu-limit", "wall-limit"):
+        trial = self._trial(case, allowed, self._chooser.first_choice(case), fresh=fresh)
+        assert trial
+        if allowed == wanted:
+            trial = self._chooser.improved(trial, partial(self._second_try, case, allowed, fresh))
+        self.seconds += trial.run.seconds
+        self.brief_seconds += trial.run.seconds if briefly else 0
+        if trial.run.limit in ("cpu-limit", "wall-limit"):
             self.clock.hangs += 1
-            crash = crash if allowed == wanted else OUT_OF_TIME
-        trial = replace(judge_run(assignment, case, run, crash), fresh=not request.command.warm)
-        if trial.answered or not (briefly and run.limit):
+            trial = trial if allowed == wanted else replace(trial, crash=OUT_OF_TIME)
+        if trial.answered or not (briefly and trial.run.limit):
             self._remembered.setdefault((case.input, case.hash_seed, trial.fresh), trial)
         return trial
 
@@ -68,12 +76,38 @@ class Runner:
         # Under a time limit, a run's limits depend on the runs before it.
         if plan.cores is None or plan.ends_at != math.inf:
             return nullcontext()
-        requests = (self._request(case, plan.limits(case), fresh=False) for case in cases)
-        return self._sandboxes.expecting(requests, plan.cores)
+        requests = (self._request(case, plan.limits(case), USUAL, fresh=False) for case in cases)
+        sandboxes = self._sandboxes(False)
+        assert sandboxes
+        return sandboxes.expecting(requests, plan.cores)
 
-    def _request(self, case: Case, limits: Limits, *, fresh: bool) -> Request:
+    def _second_try(
+        self, case: Case, limits: Limits, fresh: bool, conditions: Conditions, is_short: bool
+    ) -> Trial | None:
+        if is_short:
+            limits = replace(limits, cpu_seconds=min(limits.cpu_seconds, _SECONDS_AFTER_A_HANG))
+        has_time = self.clock.allowed(limits) == limits
+        return self._trial(case, limits, conditions, fresh=fresh) if has_time else None
+
+    def _trial(self, case: Case, limits: Limits, conditions: Conditions, *, fresh: bool) -> Trial | None:
+        plan, language = self.plan, self.language
+        if (sandboxes := self._sandboxes(conditions.plain_build)) is None:
+            return None
+        request = self._request(case, limits, conditions, fresh=fresh)
+        if unbuilt := sandboxes.unbuilt(request):
+            return Trial(case, Run(), unbuilt, answered=False)
+        run = language.completed(sandboxes.run(request))
+        crash = bad_ending(language, case, run, plan.limits(case), plan.assignment.usage)
+        trial = judge_run(
+            plan.assignment, case, run, crash and allowing_for_age(language, plan.isolation, crash)
+        )
+        remark = " ".join(filter(None, (conditions.remark, language.remark)))
+        return replace(trial, fresh=not request.command.warm, remark=remark)
+
+    def _request(self, case: Case, limits: Limits, conditions: Conditions, *, fresh: bool) -> Request:
         warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED and not case.driver
-        command = replace(self.language.command(self.language.program.adapt(case)), warm=warm)
+        command = self.language.command(self.language.program.adapt(case))
+        command = replace(command, warm=warm, line_by_line=conditions.line_by_line)
         return Request(command, limits, self.plan.assignment.outputs, case.kept_bytes, case.hidden)
 
 
@@ -81,14 +115,14 @@ class Runner:
 def open_runner(
     plan: Plan, language: Language, built: Tree, kept: KeptRuns | None, *, warm: bool
 ) -> Iterator[Runner]:
-    stale = {posixpath.join(language.program.folder, name) for name in plan.assignment.outputs}
-    tree = replace(
-        built,
-        files={path: content for path, content in built.files.items() if path not in stale},
-        links={path: target for path, target in built.links.items() if path not in stale},
-    )
-    with (
-        Sandboxes(language, tree, plan.isolation, kept) as sandboxes,
-        Reference(plan.assignment, plan.settings, plan.isolation, kept) as reference,
-    ):
+    @cache
+    def sandboxes(is_plain: bool) -> CaseSandboxes | None:
+        chosen = language.for_purpose("plain") if is_plain else language
+        tree = build(chosen, plan.isolation, kept) if chosen and is_plain else built
+        if chosen is None or isinstance(tree, Failure):
+            return None
+        return stack.enter_context(CaseSandboxes(plan.assignment, chosen, tree, plan.isolation, kept))
+
+    with ExitStack() as stack:
+        reference = stack.enter_context(Reference(plan.assignment, plan.settings, plan.isolation, kept))
         yield Runner(plan, language, sandboxes, reference, warm)

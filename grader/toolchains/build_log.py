@@ -3,24 +3,29 @@
 import posixpath
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from grader.interface.checks import Failure
 from grader.sandbox.facts import Run
 from grader.text import one_line
 from grader.text.differences import COLOUR
 from grader.toolchains.crashes import Place, Sources
+from grader.toolchains.linkers import LinkError, link_error
 
 COMPILER = re.compile(r"(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-\d+)?")
 
 _ERROR = re.compile(
     r"^[^\s:][^:]*(?::\d+){0,2}: (?:fatal )?error:|^error(?:\[E\d+\])?: "
-    r"|^\S.*(?:undefined reference to|multiple definition of) [`'‘]"
-    r"|^\S*ld: cannot |^(?:make(?:\[\d+\])?|\S+:\d+): \*\*\*"
+    r"|^\S*ld(?:\.\w+)?: (?:cannot |fatal: |library .*not found)|^(?:make(?:\[\d+\])?|\S+:\d+): \*\*\*"
 )
-_PLACE = re.compile(r"^(?: *--> |In file included from | +from )?(?P<file>[^:]+):(?P<line>\d{1,9})[:,]")
-_REASON = re.compile(r"error(?:\[E\d+\])?: (.+)|((?:undefined reference to|multiple definition of) [^;]+)")
+_IN_THE_CODE = re.compile(r"^[^\s:][^:]*(?::\d+){1,2}: (?:fatal )?error:|^error(?:\[E\d+\])?: (?!aborting)")
+_PLACE = re.compile(
+    r"^(?: *--> |>>> \w+ (?:by|at) |\S*ld(?:\.\w+)?: |In file included from | +from )?"
+    r"(?P<file>[^:]+):(?P<line>\d{1,9})[:, ]"
+)
+_REASON = re.compile(r"error(?:\[E\d+\])?: (.+)")
 _ECHOED_OPTIONS = "Picked up JAVA_TOOL_OPTIONS"
-_TEMPORARY = re.compile(r"\S*/cc\w{6}\.o")
+_TEMPORARY = re.compile(r"\S*(?:/cc\w{6}|-[0-9a-f]{6})\.o")
 _NOT_FOUND = re.compile(r"(?:^|[ /])([\w+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$")
 _NO_BACK_END = re.compile(r"cannot execute .(cc1\w*)")
 _UNWRITABLE = re.compile(
@@ -35,6 +40,7 @@ _HINTS = {
     r"undefined reference to .main'|`main` function not found": "The program needs a function called main.",
     r"undefined reference": f"That name is declared but never defined. Check its spelling. {_COMMIT}",
     r"multiple definition": "Define it in one source file, and only declare it in headers.",
+    r"find -l|find library|library .*not found": "Use only the standard library, and -lm.",
     r"No such file|file not found": f"Check the name's spelling and letter case. {_COMMIT}",
     r"unresolved import|package \S+ does not exist": f"Only the standard library is here. {_COMMIT}",
     r"version control conflict|diff marker": "Finish the git merge: delete the lines of <<<, === and >>>.",
@@ -56,7 +62,19 @@ class BuildLog:
 
     @property
     def first_error(self) -> int | None:
-        return next((number for number, line in enumerate(self.lines) if _ERROR.search(line)), None)
+        return next(
+            (number for number, line in enumerate(self.lines) if _ERROR.search(line) or link_error(line)),
+            None,
+        )
+
+    @cached_property
+    def code_errors(self) -> frozenset[str]:
+        """What the compiler found, as against the linker or make."""
+        return frozenset(line for line in self.lines if _IN_THE_CODE.search(line) and not link_error(line))
+
+    @cached_property
+    def link_errors(self) -> list[LinkError]:
+        return list(filter(None, map(link_error, self.lines)))
 
     @property
     def ignores_errors(self) -> bool:
@@ -77,17 +95,21 @@ class BuildLog:
             detail = "\n".join(map(one_line, self.lines[-_LINES_SHOWN:]))
             return Failure(message, f"{_FIX_THE_FIRST} {_COMMIT}", "build-error", detail)
         place, error = self._own_place(first, sources), self.lines[first]
-        if reason := _REASON.search(error):
-            said = one_line(reason[1] or reason[2], 160).rstrip(".")
+        found = _REASON.search(error)
+        reason = str(link_error(error) or (found[1] if found else ""))
+        if reason:
+            said = one_line(reason, 160).rstrip(".")
             message += f" The first error{f', on {place},' if place else ''} is: {said}"
-        hint = next((_HINTS[sign] for sign in _HINTS if re.search(sign, error)), _FIX_THE_FIRST)
+        hint = next((_HINTS[sign] for sign in _HINTS if re.search(sign, reason or error)), _FIX_THE_FIRST)
         detail = "\n".join(map(one_line, self.lines[first:][:_LINES_SHOWN]))
         file, line = (place.file, place.line) if place else (None, None)
         return Failure(message, hint, "build-error", detail, file=file, line=line)
 
     def _own_place(self, error: int, sources: Sources) -> Place | None:
-        """rustc gives it on the next line. For an error inside a library's template, g++ gives it above."""
-        below = [line for line in self.lines[error + 1 : error + 2] if line.lstrip().startswith("-->")]
+        """rustc and lld give it on the next line. For an error in a library, g++ gives it above."""
+        below = [
+            line for line in self.lines[error + 1 : error + 2] if line.lstrip().startswith(("-->", ">>>"))
+        ]
         above = [line for line in reversed(self.lines[:error]) if "required from" in line]
         included = [line for line in reversed(self.lines[:error]) if " from " in line]
         is_in_a_library = self.lines[error].startswith("/") and _PLACE.match(self.lines[error])

@@ -6,7 +6,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from grader.errors import MachineError
@@ -15,6 +15,7 @@ from grader.interface.checks import Failure
 from grader.sandbox.facts import MEGABYTE, Command, Isolation, Limits, Request, Run
 from grader.sandbox.kept import KeptRuns
 from grader.sandbox.session import search_path
+from grader.toolchains.age import installed_version, require_new_enough
 from grader.toolchains.build_log import BuildLog
 from grader.toolchains.catalogue import COMPILERS, providers
 from grader.toolchains.endings import over_limit
@@ -30,7 +31,29 @@ BUILD_LIMITS = Limits(cpu_seconds=120, memory_mb=2048, processes=128, disk_mb=25
 _BINARIES = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90", b"!<arch>\n", b"gpch")
 _DEPENDENCIES = re.compile(rb"\S+\.o\b.*:")
 _PLACEHOLDER = ".grader-keeps-this-folder"  # a tree has no empty folders
+_DIALECT_FOLDER = ".grader-dialect"
 _MOST_ATTEMPTS = 8
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    language: Language  # with the further sources that it turned out to need
+    outcome: Tree | Failure
+    log: BuildLog
+
+    @property
+    def is_refused(self) -> bool:
+        """Whether it failed in a way that another dialect may not."""
+        has_duplicates = any(error.is_duplicate for error in self.log.link_errors)
+        return isinstance(self.outcome, Failure) and (bool(self.log.code_errors) or has_duplicates)
+
+    def is_nearer_than(self, other: "_Attempt") -> bool:
+        """Whether it is rid of some of the other's errors, which were then only a matter of dialect."""
+        if isinstance(self.outcome, Tree):
+            return True
+        return self.log.code_errors < other.log.code_errors and bool(
+            self.log.code_errors or self.log.link_errors
+        )
 
 
 def build(language: Language, isolation: Isolation, kept: KeptRuns | None = None) -> Tree | Failure:
@@ -38,28 +61,62 @@ def build(language: Language, isolation: Isolation, kept: KeptRuns | None = None
     require_tools(language, isolation)
     if not language.build_command():
         return language.tree
+    language = replace(language, version=installed_version(language, isolation))
+    best = _attempt(language, isolation, kept)
+    for other in language.other_builds():
+        if not best.is_refused:
+            break
+        if (attempt := _attempt(other, isolation, kept)).is_nearer_than(best):
+            best = attempt
+    if isinstance(best.outcome, Failure):
+        require_new_enough(language, isolation, best.outcome)
+    elif mended := best.language.mended():
+        again = _attempt(mended, isolation, kept)
+        best = again if isinstance(again.outcome, Tree) else best
+    return best.outcome
+
+
+def _attempt(language: Language, isolation: Isolation, kept: KeptRuns | None) -> _Attempt:
+    """One way to build, repeated while its errors name a folder or a source that can be supplied."""
     program, tree = language.program, language.to_build()
-    stale = {path for path, content in tree.files.items() if _is_product(path, content)}
+    stale = {path for path, content in tree.files.items() if _is_product(path, content)} - {
+        *program.laid_over
+    }
     sources = replace(tree, files={path: tree.files[path] for path in tree.files if path not in stale})
+    for argv in language.earlier_builds() if language.has_usual_build else ():
+        run = _run(language, isolation, kept, sources, argv)
+        if failure := _failure(language, isolation, run, log := BuildLog.of(run)):
+            return _Attempt(language, failure, log)
+        sources = _with_products(sources, program, run)
     for _ in range(_MOST_ATTEMPTS):
         argv = with_sources_renewed(language.build_command(), program, sources)
-        run = _run(language, isolation, kept, sources, argv)
+        run = _run(language, isolation, kept, *_in_its_dialect(language, sources, argv))
         log = BuildLog.of(run)
         failure = _failure(language, isolation, run, log)
         # A folder for products is often on the student's disk alone: git keeps no empty ones.
         needed = {_rooted(program, folder) for folder in log.unwritable_folders}
         roomier = _with_folders(sources, needed | set(map(posixpath.dirname, stale))) if needed else sources
-        missed = language.sources_missed(log.lines) if failure and not program.toolchain.build else []
+        missed = language.sources_missed(log) if failure and language.has_usual_build else []
         if failure is None or (roomier == sources and not missed):
             break
         sources, language = roomier, replace(language, added=(*language.added, *missed))
     if failure:
-        return failure
+        return _Attempt(language, failure, log)
     built = _with_products(sources, program, run)
-    if run.files:
-        return built
-    run_tool = partial(_run, language, isolation, kept, built)
-    return replace(language, tree=built).made_nothing(run_tool, partial(_require, isolation)) or built
+    if not run.files:
+        run_tool = partial(_run, language, isolation, kept, built)
+        failure = replace(language, tree=built).made_nothing(run_tool, partial(_require, isolation))
+    return _Attempt(language, failure or built, log)
+
+
+def _in_its_dialect(language: Language, tree: Tree, argv: tuple[str, ...]) -> tuple[Tree, tuple[str, ...]]:
+    """The usual build has its dialect among its flags. Any other gets compilers that add them."""
+    if language.dialect is None or language.has_usual_build or not shutil.which("sh"):
+        return tree, argv
+    scripts = language.dialect.scripts()
+    files = {_rooted(language.program, f"{_DIALECT_FOLDER}/{name}"): scripts[name] for name in scripts}
+    with_scripts = replace(tree.overlaid(files), executable=tree.executable.union(files))
+    return with_scripts, ("sh", f"{_DIALECT_FOLDER}/run", *argv)
 
 
 def require_tools(language: Language, isolation: Isolation) -> None:

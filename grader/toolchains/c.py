@@ -2,20 +2,22 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar
 
 from grader.interface.checks import Failure
 from grader.sandbox.facts import Run
+from grader.toolchains import void_main
+from grader.toolchains.build_log import BuildLog
+from grader.toolchains.c_sources import CSources
 from grader.toolchains.crashes import crash, error_lines, where
+from grader.toolchains.dialects import C_DIALECTS, Dialect
 from grader.toolchains.installations import Compiler
-from grader.toolchains.language import C_HEADERS, Language, Native
+from grader.toolchains.language import Language, Native, Purpose
 from grader.toolchains.sanitizers import has_aborted
 
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
-_MAIN = re.compile(r"\bmain\s*\(")
-_UNDEFINED = re.compile(r"undefined reference to [`'‘](?:\w+ for )?(?:\w+::)*~?(\w+)")
 _ASSERTION = re.compile(r"^[^:]+: (?P<file>[^:]+):(?P<line>\d{1,9}): .*Assertion .* failed")
 
 
@@ -23,7 +25,12 @@ class C(Native):
     title = "C"
     endings: ClassVar[tuple[str, ...]] = (".c",)
     compiler = Compiler(("gcc",), ("gcc", "libc6-dev"), system_first=True)
-    standard = "gnu17"
+    dialects: ClassVar[tuple[Dialect, ...]] = C_DIALECTS
+    purposes: ClassVar[dict[Purpose, tuple[str, ...]]] = {
+        "usual": ("-O2",),
+        "plain": (),
+        "checked": ("-fsanitize=address",),
+    }
     sample = """
 #include <stdio.h>
 int main(void) { int n = 0; if (scanf("%d", &n) == 1) printf("%d\\n", 2 * n); }
@@ -31,28 +38,37 @@ int main(void) { int n = 0; if (scanf("%d", &n) == 1) printf("%d\\n", 2 * n); }
 
     def usual_build(self) -> tuple[str, ...]:
         assert self.compiler
-        folders = dict.fromkeys(self.as_typed(posixpath.dirname(path)) for path in self._headers())
+        folders = dict.fromkeys(self.as_typed(posixpath.dirname(path)) for path in self._files.headers)
         return (
-            *(self.compiler.programs[0], f"-std={self.standard}", "-g1", "-pthread"),
-            *(("-fsanitize=address",) if self.is_checked else ("-O2",)),
+            *(self.compiler.programs[0], *(self.dialect or self.dialects[0]).flags, "-g1", "-pthread"),
+            *self.purposes[self.purpose],
             # After the system's, so that a student's own string.h does not replace the library's.
             *(f"-idirafter{folder}" for folder in folders),
             *self._main_source(),
-            *map(self.as_typed, self._companions()),
+            *map(self.as_typed, self._companions),
             *("-o", self.executable, "-lm"),
         )
 
-    def with_checks(self) -> Language | None:
-        toolchain = self.program.toolchain
-        return None if toolchain.build or toolchain.run else replace(self, is_checked=True)
+    def for_purpose(self, purpose: Purpose) -> Language | None:
+        return replace(self, purpose=purpose) if self.has_usual_build and self.build_command() else None
 
-    def sources_missed(self, log: Iterable[str]) -> list[str]:
-        names = {found[1] for found in map(_UNDEFINED.search, log) if found}
-        used = self._companions()
-        unused = {path: self.sources.code(path) for path in self._libraries() if path not in used}
-        # One file for each name, as a second may be an older copy of the first.
-        found = (next((path for path in unused if _defines(unused[path], name)), None) for name in names)
-        return sorted(set(filter(None, found)))
+    def other_builds(self) -> Iterator[Language]:
+        untried = self.dialects[1:] if self.has_usual_build else self.dialects
+        yield from (replace(self, dialect=each) for each in untried)
+        if self.has_usual_build and self._companions:  # one of them may be a leftover
+            yield replace(self, is_alone=True)
+
+    def sources_missed(self, log: BuildLog) -> list[str]:
+        names = {error.name for error in log.link_errors if not error.is_duplicate}
+        return self._files.defining(names, self._companions) if names else []
+
+    def mended(self) -> Language | None:
+        tree = void_main.with_status_zero(self.sources)
+        return replace(self, tree=tree) if tree else None
+
+    @cached_property
+    def remark(self) -> str:
+        return void_main.REMARK if void_main.has_void_main(self.tree.read(self.program.path) or b"") else ""
 
     def explain(self, run: Run, who: str, usage: str) -> Failure | None:
         last = list(filter(_ASSERTION.search, error_lines(run)))[-1:]
@@ -67,31 +83,10 @@ int main(void) { int n = 0; if (scanf("%d", &n) == 1) printf("%d\\n", 2 * n); }
         told = "c" if self.endings == C.endings else "c++"
         return (name,) if name.endswith(self.endings) else ("-x", told, name, "-x", "none")
 
-    def _headers(self) -> list[str]:
-        beside = posixpath.join(posixpath.dirname(self.program.folder), "include")
-        return self.sources.ending_in(C_HEADERS) + self.sources.ending_in(C_HEADERS, under=beside)
+    @cached_property
+    def _files(self) -> CSources:
+        return CSources(self.sources, self.program, (*self.endings, ".c"))  # g++ compiles C too
 
-    def _libraries(self) -> list[str]:
-        """The sources that are not programs themselves."""
-        others = (path for path in self.sources.ending_in(self.endings) if path != self.program.path)
-        return [path for path in others if not _MAIN.search(self.sources.code(path))]
-
+    @cached_property
     def _companions(self) -> list[str]:
-        """list.c for each list.h that is included, however indirectly. The folder may hold other work too."""
-        libraries = self._libraries()
-        files = {posixpath.basename(path): path for path in reversed(self._headers() + libraries)}
-        reached, included = [self.program.path, *self.added], set()
-        for path in reached:
-            for name in map(posixpath.basename, _INCLUDE.findall(self.sources.code(path))):
-                if name in files and files[name] not in included:
-                    included.add(files[name])
-                    stem = posixpath.splitext(name)[0]
-                    beside = [files[stem + ending] for ending in self.endings if stem + ending in files]
-                    reached += [files[name], *beside[:1]]
-        return [path for path in libraries if path in reached and path not in included]
-
-
-def _defines(code: str, name: str) -> bool:
-    """Roughly: a function's body or a variable follows the name, on a line that declares something."""
-    declared = rf"^(?![ \t]*(?:extern|return)\b)[^=(\n]{{0,200}}\b{name}\b"
-    return bool(re.search(rf"{declared}\s*(?:\([^;{{]{{0,999}}\{{|[=;,\[])", code, re.MULTILINE))
+        return self._files.companions(self.added, paired=not self.is_alone)

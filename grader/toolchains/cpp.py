@@ -1,13 +1,15 @@
 """C++, built by g++."""
 
 import re
+from typing import ClassVar
 
 from grader.interface.checks import Failure
 from grader.sandbox.facts import Run
 from grader.text import one_line
-from grader.toolchains import crashes
+from grader.toolchains import crashes, newer_features
 from grader.toolchains.c import C
 from grader.toolchains.crashes import crash, error_lines, where
+from grader.toolchains.dialects import CPP_DIALECTS
 from grader.toolchains.installations import Compiler
 from grader.toolchains.sanitizers import has_aborted, reported_places
 
@@ -23,7 +25,14 @@ class Cpp(C):
     title = "C++"
     endings = (".cpp", ".cc", ".cxx", ".c++", ".C")
     compiler = Compiler(("g++",), ("g++",), system_first=True)
-    standard = "gnu++2a"  # C++20, in the spelling that g++ 8 and 9 also know
+    dialects = CPP_DIALECTS
+    # Whether a function may end without its `return` differs between compilers, so it never passes by luck.
+    purposes: ClassVar = C.purposes | {
+        "plain": ("-fsanitize=return",),
+        "checked": ("-fsanitize=address,return",),
+    }
+    newer_features = newer_features.CPP
+    signal_hint = crashes.MAYBE_NO_RETURN
     sample = """
 #include <iostream>
 int main() { int n = 0; std::cin >> n; std::cout << 2 * n << "\\n"; }

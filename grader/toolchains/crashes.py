@@ -17,6 +17,7 @@ OUT_OF_RANGE = "A position is outside its array. Print the index and the length 
 DIVIDED_BY_ZERO = "A whole number was divided by zero. Check the divisor on that line."
 NOT_A_NUMBER = "The text is not a number. Print it just before that line, and look for spaces or line breaks."
 NO_SUCH_FILE = "Only files that you committed exist here, and paths on your own computer do not."
+MAYBE_NO_RETURN = "In C++, check too that each function that is not void ends with `return`."
 
 _LONGEST_LINE = 1000
 _MOST_PLACES = 4

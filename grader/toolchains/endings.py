@@ -11,6 +11,11 @@ from grader.toolchains.refusals import refusal
 from grader.toolchains.tracebacks import RUN_IT, steady
 
 _LINES_SHOWN = 8
+_SIGNAL_HINTS = {
+    "SIGSEGV": "SIGSEGV usually means endless recursion, or memory used out of bounds.",
+    "SIGFPE": "SIGFPE usually means that a whole number was divided by zero.",
+}
+_ANY_CAUSE = ("SIGSEGV", "SIGILL", "SIGTRAP", "SIGBUS", "SIGABRT")
 
 
 def bad_ending(
@@ -25,31 +30,31 @@ def _ending(language: Language, case: Case, run: Run, limits: Limits, usage: str
     if run.limit:
         return over_limit(run.limit, limits, who)
     # An uncaught exception also gives status 1, but is never the way to it that was meant.
-    if run.exit_code and (error := language.explain(run, who, usage or _usual_usage(case))):
+    if run.exit_code and (error := language.explain(run, who, usage or _usual_usage(language, case))):
         return error
     if run.exit_code == case.status or (case.status == ANY_FAILURE and run.exit_code > 0):
         return None
     if run.exit_code < 0:
-        return _signalled(run, who)
+        return _signalled(run, who, language.signal_hint)
     if case.status:
         right = "another" if case.status == ANY_FAILURE else case.status
         message = f"{who} exited with status {run.exit_code}, but here it should be {right}."
         return Failure(message, "See what the assignment says about input like this.", "wrong-status")
     message = f"{who} exited with status {run.exit_code}, which means failure. Success is 0."
-    hint = "This input is valid. Run the command yourself, and see what makes the program give up."
+    hint = "This input is valid, so end with status 0. Look at what main returns, and at each call of exit."
     return Failure(message, hint, "crash", _last_words(run), f"status {run.exit_code}")
 
 
-def _usual_usage(case: Case) -> str:
+def _usual_usage(language: Language, case: Case) -> str:
     if case.stdin:
         return "Read only the input that the assignment describes."
-    return "Take the values from the command line, with sys.argv, instead of asking for them."
+    means = ", with sys.argv," if language.program.toolchain.is_script else ","
+    return f"Take the values from the command line{means} instead of asking for them."
 
 
-def _signalled(run: Run, who: str) -> Failure:
+def _signalled(run: Run, who: str, further_hint: str) -> Failure:
     name = next((each.name for each in signal.Signals if each == -run.exit_code), str(-run.exit_code))
-    out_of_bounds = "SIGSEGV usually means endless recursion, or memory used out of bounds."
-    hint = out_of_bounds if name == "SIGSEGV" else RUN_IT
+    hint = f"{_SIGNAL_HINTS.get(name, RUN_IT)} {further_hint if name in _ANY_CAUSE else ''}".strip()
     return Failure(f"{who} was ended by the signal {name}.", hint, "crash", _last_words(run), name)
 
 
@@ -58,19 +63,23 @@ def _last_words(run: Run) -> str:
     return "\n".join(map(one_line, text.splitlines()[-_LINES_SHOWN:]))
 
 
+def _seconds(count: float) -> str:
+    return "1 second" if f"{count:g}" == "1" else f"{count:g} seconds"
+
+
 def over_limit(limit: Limit, limits: Limits, who: str) -> Failure:
     message, hint = {
         "cpu-limit": (
-            f"was still computing after {limits.cpu_seconds:g} seconds",
+            f"was still computing after {_seconds(limits.cpu_seconds)}",
             "Look for a loop whose condition never becomes false.",
         ),
         "wall-limit": (
-            f"was still waiting after {limits.wall_seconds:g} seconds",
+            f"was still waiting after {_seconds(limits.wall_seconds)}",
             "Remove calls that sleep, or that wait for a window, a key or another process.",
         ),
         "memory-limit": (
             f"used more than {limits.memory_mb} MB of memory",
-            "Look for a list or a string that keeps growing.",
+            "Look for a list or a string that keeps growing, or recursion that never ends.",
         ),
         "process-limit": (
             f"started too many processes or threads (the limit is {limits.processes} at once)",

@@ -10,7 +10,7 @@ from grader.sandbox.facts import Isolation, Limits, Needs
 from grader.sandbox.session import Sandbox, open_sandbox, search_path
 from grader.toolchains import sanitizers
 from grader.toolchains.catalogue import COMPILERS, LANGUAGES, providers
-from grader.toolchains.installations import Installation, NotInstalledError, find_installation
+from grader.toolchains.installations import Installation, NotInstalledError, find_installation, version_in
 from grader.toolchains.language import Language
 from grader.tree import Tree
 
@@ -30,9 +30,8 @@ def equipped(language: Language, tree: Tree, limits: Limits, isolation: Isolatio
         if compiler := COMPILERS.get(name):
             with suppress(NotInstalledError):  # `require_working` reports one that is really needed
                 installation = find_installation(compiler, isolation)
-                needs |= LANGUAGES[name].needs(limits) | _access(
-                    installation, compiler.programs[0], isolation
-                )
+                needs |= LANGUAGES[name].needs(limits, version_in(installation.version), tree)
+                needs |= _access(installation, compiler.programs[0], isolation)
     if not language.program.toolchain.is_script and sanitizers.is_sanitized(tree):
         needs |= sanitizers.NEEDS
     return replace(isolation, needs=needs)

@@ -25,6 +25,8 @@ _KEPT_VARIABLES = re.compile(r"PATH|HOME|USERPROFILE|SYSTEMROOT|\w+_(HOME|DIR|RO
 _VERSION = re.compile(r"(?<![\w.-])v?(\d+\.\d[\w.+-]*|(?<=\")\d+(?=\"))")
 _SECONDS_TO_ANSWER = 120
 
+Version = tuple[int, ...]  # empty if it is not known
+
 
 @dataclass(frozen=True)
 class Compiler:
@@ -71,11 +73,15 @@ def _folders(compiler: Compiler, isolation: Isolation) -> Iterator[str]:
     yield from filter(os.path.isabs, os.get_exec_path())  # a relative one may lead into a student's work
     yield from search_path(isolation)
     for pattern in (*compiler.places, *_USUAL_PLACES):
-        yield from sorted(glob(os.path.expanduser(os.path.expandvars(pattern))), key=_numbers, reverse=True)
+        yield from sorted(glob(os.path.expanduser(os.path.expandvars(pattern))), key=version_in, reverse=True)
 
 
-def _numbers(folder: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", folder)]
+def version_in(text: str) -> Version:
+    return tuple(int(number) for number in re.findall(r"\d+", text))
+
+
+def is_before(version: Version, other: Version) -> bool:
+    return bool(version) and version < other
 
 
 @cache

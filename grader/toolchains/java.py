@@ -1,18 +1,18 @@
 """Java, built by javac."""
 
-import codecs
 import posixpath
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
 from grader.interface.checks import Failure
 from grader.sandbox.facts import Limits, Needs, Run
-from grader.toolchains import crashes
+from grader.text.decoding import readable
+from grader.toolchains import crashes, newer_features
+from grader.toolchains.build_log import BuildLog
 from grader.toolchains.crashes import Place, crash, error_lines, where
-from grader.toolchains.installations import Compiler
-from grader.toolchains.language import Language
+from grader.toolchains.installations import Compiler, Version, is_before
+from grader.toolchains.language import LARGEST_OWN_STACK_MB, Language
 from grader.toolchains.tracebacks import NEVER_STARTED
 from grader.tree import Tree
 
@@ -23,9 +23,11 @@ _OPTIONS = (
     *("-XX:ActiveProcessorCount=1", "-XX:-UseContainerSupport"),
     "-XX:NewRatio=7",  # by default one array can fill only two thirds of the heap
     *("-XX:-UsePerfData", "-Djava.io.tmpdir=."),  # /tmp cannot be written
-    *("-Xlog:disable", "-Xlog:all=error:stderr"),  # its warnings would go into the program's output
     "-Dfile.encoding=UTF-8",
 )
+# Its warnings would go into the program's output. Java 8 refuses the newer way to say so.
+_QUIET, _QUIET_IN_JAVA_8 = ("-Xlog:disable", "-Xlog:all=error:stderr"), ("-XX:+DisplayVMOutputToStderr",)
+_USUAL_STACK_MB = 64
 _OPTIONS_ECHOED = re.compile(rb"(?m)^Picked up JAVA_TOOL_OPTIONS: .*\n")
 _NO_MEMORY = re.compile(rb"(?m)^(?:Exception in thread \".*\"|Caused by:) java\.lang\.OutOfMemoryError")
 
@@ -74,6 +76,7 @@ class Java(Language):
             *("lib/*.cfg", "lib/tzdb.dat", "lib/security/*.policy", "jre/lib/*/jvm.cfg"),
         ),
     )
+    newer_features = newer_features.JAVA
     sample = """
 public class Main {
     public static void main(String[] args) {
@@ -83,10 +86,11 @@ public class Main {
 """
 
     @classmethod
-    def needs(cls, limits: Limits) -> Needs:
+    def needs(cls, limits: Limits, version: Version, tree: Tree) -> Needs:
         # Left alone, the heap would follow the machine's memory, and garbage would fill it past the limit.
         heap = max(limits.memory_mb - _BESIDE_THE_HEAP_MB, limits.memory_mb // 2)
-        options = " ".join((*_OPTIONS, f"-Xmx{heap}m"))
+        quiet = _QUIET_IN_JAVA_8 if is_before(version, (9,)) else _QUIET
+        options = " ".join((*_OPTIONS, *quiet, f"-Xmx{heap}m"))
         return Needs(environment=(("JAVA_TOOL_OPTIONS", options),), reserves_addresses=True)
 
     @classmethod
@@ -97,7 +101,7 @@ public class Main {
         return (
             *("javac", "-J-XX:TieredStopAtLevel=1", "-g", "-proc:none", "-encoding", "UTF-8"),
             *("-sourcepath", self.as_typed(self._root), "-d", "."),
-            *map(self.as_typed, (self.program.path, *self.added)),
+            *map(self.as_typed, dict.fromkeys((self.program.path, *self._started_instead(), *self.added))),
         )
 
     def to_build(self) -> Tree:
@@ -108,9 +112,9 @@ public class Main {
             files[self.program.path] = re.sub(public, b"      ", files[self.program.path])
         return replace(self.tree, files={**self.tree.files, **files})
 
-    def sources_missed(self, log: Iterable[str]) -> list[str]:
+    def sources_missed(self, log: BuildLog) -> list[str]:
         """javac finds a class by itself only in a file of the same name."""
-        names = {found[1] or found[2] for found in map(_UNKNOWN.search, log) if found}
+        names = {found[1] or found[2] for found in map(_UNKNOWN.search, log.lines) if found}
         unused = [path for path in self._all_sources if path not in (self.program.path, *self.added)]
         codes = {path: self.sources.code(path) for path in unused}
         homes = {name: path for path in reversed(unused) for name in _classes(codes[path])}
@@ -119,7 +123,8 @@ public class Main {
         return sorted({homes[name] for name in names if name in homes} | in_packages)
 
     def usual_run(self) -> tuple[str, ...]:
-        return "java", "-Xss64m", ".".join(filter(None, (self._package, self._main_class)))
+        stack = min(self.program.stack_mb, LARGEST_OWN_STACK_MB) or _USUAL_STACK_MB
+        return "java", f"-Xss{stack}m", ".".join(filter(None, (self._package, self._main_class)))
 
     def unwrap(self, run: Run) -> Run:
         run = replace(run, stderr=_OPTIONS_ECHOED.sub(b"", run.stderr))
@@ -140,15 +145,20 @@ public class Main {
         if name == "NoSuchElementException" and "java.util.Scanner" in "".join(lines[start:][:2]):
             message = f"{who} asks for more input than there is{where(places)}."
             return crash(
-                message, f"{usage} Make one Scanner, and keep it.", name, said, places, "needs-input"
+                message, f"{usage} Closing a Scanner ends all input.", name, said, places, "needs-input"
             )
         message = f"{who} crashed{where(places)} with {name}."
         return crash(message, _HINTS.get(name, crashes.LOOK_THERE), name, said, places)
 
     def _as_utf8(self, path: str) -> bytes:
-        """Windows adds a byte order mark, or saves in a code page. In a comment, that can change nothing."""
-        content = self.tree.files[path].removeprefix(codecs.BOM_UTF8)
-        return content if "\ufffd" in self.sources.code(path) else content.decode(errors="replace").encode()
+        """Windows adds a byte order mark, or saves in a code page."""
+        content = self.tree.files[path]
+        return content if content.isascii() else readable(content).encode()
+
+    def _started_instead(self) -> list[str]:
+        """The source of the class that an instructor's `run` starts, which may be a test of theirs."""
+        classes = {word.rpartition(".")[2] + ".java" for word in self.program.toolchain.run[1:]}
+        return [path for path in self.program.laid_over if posixpath.basename(path) in classes]
 
     def _places(self, lines: list[str]) -> list[Place]:
         """A frame gives the file's name without its folder."""

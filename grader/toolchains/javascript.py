@@ -1,18 +1,20 @@
 """JavaScript, run by Node.js."""
 
 import os
+import posixpath
 import re
 from dataclasses import replace
 from urllib.parse import unquote
 
 from grader.interface.checks import Failure
-from grader.sandbox.facts import Limits, Needs, Run
+from grader.sandbox.facts import RUNTIME_FOLDER, Limits, Needs, Run
 from grader.text import one_line
-from grader.toolchains import crashes
+from grader.toolchains import crashes, newer_features, node_scripts
 from grader.toolchains.crashes import crash, error_lines, where
-from grader.toolchains.installations import Compiler
-from grader.toolchains.language import Language
+from grader.toolchains.installations import Compiler, Version, is_before
+from grader.toolchains.language import LARGEST_OWN_STACK_MB, Language
 from grader.toolchains.tracebacks import NEVER_STARTED
+from grader.tree import Tree
 
 _BESIDE_THE_HEAP_MB = 128
 _NO_MEMORY = re.compile(rb"(?m)^FATAL ERROR: .*out of memory|^RangeError: Array buffer allocation failed")
@@ -21,6 +23,8 @@ _OPENING = re.compile(r"^(?:file://|node:)?(?P<file>[^:]+):(?P<line>\d{1,9})$")
 _FRAME = re.compile(r"^    at (?:[^(]*\()?(?:async )?(?:file://)?(?P<file>[^:()]+):(?P<line>\d{1,9}):\d+\)?")
 _ONLY_NODE_PRINTS = ("    at ", "Node.js v", "(Use `node ")
 _ERROR = re.compile(r"(?P<name>\w*(?:Error|Exception))\b")
+_MODULE_WORD = re.compile(rb"\b(?:import|export|await)\b")
+_DECLARED_TYPE = re.compile(rb'"type"\s*:\s*"(?:commonjs|module)"')
 _HINTS = {
     "Maximum call stack": crashes.ENDLESS_RECURSION,
     "prompt is not defined": "Only a browser has prompt(). Use require('fs').readFileSync(0, 'utf8').",
@@ -46,21 +50,34 @@ class JavaScript(Language):
         ),
         parts=("share/nodejs",),  # Debian keeps some of Node's own modules there
     )
+    newer_features = newer_features.JAVASCRIPT
     sample = "console.log(2 * Number(require('fs').readFileSync(0, 'utf8')));\n"
 
     @classmethod
-    def needs(cls, limits: Limits) -> Needs:
+    def needs(cls, limits: Limits, version: Version, tree: Tree) -> Needs:
         # Left alone, the heap would follow the machine's memory, and garbage would fill it past the limit.
         heap = max(limits.memory_mb - _BESIDE_THE_HEAP_MB, limits.memory_mb // 2)
+        options = f'--max-old-space-size={heap} --require "{RUNTIME_FOLDER}/write.cjs"'
+        files = {"write.cjs": node_scripts.WRITE_AT_ONCE}
+        if not _detects_modules(version) and _may_hold_undeclared_modules(tree):
+            options += f' --no-warnings --experimental-loader "file:///{RUNTIME_FOLDER}/modules.mjs"'
+            files["modules.mjs"] = node_scripts.DETECT_MODULES
         environment = (
-            ("NODE_OPTIONS", f"--max-old-space-size={heap}"),
+            ("NODE_OPTIONS", options),
             ("OPENSSL_CONF", os.devnull),  # Node stops if the machine's own is there but cannot be read
         )
         # process.memoryUsage() throws if it cannot read /proc/self/stat.
-        return Needs(environment=environment, reserves_addresses=True, reads_own_process=True)
+        return Needs(
+            environment=environment,
+            reserves_addresses=True,
+            reads_own_process=True,
+            files=tuple(files.items()),
+        )
 
     def usual_run(self) -> tuple[str, ...]:
-        return "node", self.program.name
+        stack = min(self.program.stack_mb, LARGEST_OWN_STACK_MB)
+        # A little less than the real stack, so that Node stops with an error before it runs out.
+        return "node", *([f"--stack-size={stack * 1000}"] if stack else []), self.program.name
 
     def unwrap(self, run: Run) -> Run:
         is_out_of_memory = run.exit_code and not run.limit and _NO_MEMORY.search(run.stderr)
@@ -92,3 +109,14 @@ class JavaScript(Language):
             return crash(message, hint, name, [error], places, "missing-module")
         hint = next((_HINTS[words] for words in _HINTS if words in error), crashes.LOOK_THERE)
         return crash(f"{who} crashed{where(places)} with {one_line(name)}.", hint, name, [error], places)
+
+
+def _detects_modules(version: Version) -> bool:
+    return not is_before(version, (22, 7)) or (20, 19) <= version < (21,)
+
+
+def _may_hold_undeclared_modules(tree: Tree) -> bool:
+    own = {path: content for path, content in tree.files.items() if "node_modules/" not in path}
+    manifests = (own[path] for path in own if posixpath.basename(path) == "package.json")
+    scripts = (own[path] for path in own if path.endswith(".js"))
+    return not any(map(_DECLARED_TYPE.search, manifests)) and any(map(_MODULE_WORD.search, scripts))

@@ -4,21 +4,27 @@ import posixpath
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from grader.interface.assignment import Program
 from grader.interface.case import Case
 from grader.interface.checks import Failure
 from grader.sandbox.facts import Command, Limits, Needs, Run
+from grader.toolchains.build_log import BuildLog
 from grader.toolchains.crashes import Sources
-from grader.toolchains.installations import Compiler
+from grader.toolchains.dialects import Dialect
+from grader.toolchains.installations import Compiler, Version
+from grader.toolchains.newer_features import Feature
 from grader.toolchains.python_errors import explain_traceback
 from grader.toolchains.sanitizers import explain_sanitizer
 from grader.tree import Tree
 
 C_SOURCES, C_HEADERS = (".c", ".cc", ".cpp", ".cxx"), (".h", ".hpp")
+LARGEST_OWN_STACK_MB = 512  # Java and Node must be told a size, and keep to it
 
 RunTool = Callable[[tuple[str, ...]], Run]
+# "plain" is not optimised, like a student's own build. "checked" finds the line of a crash.
+Purpose = Literal["usual", "plain", "checked"]
 
 
 @dataclass(frozen=True)
@@ -29,14 +35,20 @@ class Language:
     endings: ClassVar[tuple[str, ...]] = ()  # the usual one first
     compiler: ClassVar[Compiler | None] = None
     sample: ClassVar[str] = ""  # a program called Main that prints twice the number that it reads
+    newer_features: ClassVar[tuple[Feature, ...]] = ()
+    signal_hint: ClassVar[str] = ""  # one more likely cause of a crash that shows only as a signal
 
     program: Program
     tree: Tree
     added: tuple[str, ...] = ()  # further sources, which an earlier attempt to build turned out to need
-    is_checked: bool = False  # see `with_checks`
+    purpose: Purpose = "usual"
+    version: Version = ()  # of the compiler; a build fills it in
+    # These are set by `other_builds`.
+    dialect: Dialect | None = None
+    is_alone: bool = False  # no source is taken along merely for its name
 
     @classmethod
-    def needs(cls, limits: Limits) -> Needs:
+    def needs(cls, limits: Limits, version: Version, tree: Tree) -> Needs:
         """What its compiler and its programs ask of the sandbox, besides the compiler's own files."""
         return Needs()
 
@@ -48,6 +60,10 @@ class Language:
     @property
     def sources(self) -> Sources:
         return Sources(self.tree, self.program.folder)
+
+    @property
+    def has_usual_build(self) -> bool:
+        return not self.program.toolchain.build
 
     def tools(self) -> list[str]:
         """Programs without which the machine, not the student, is at fault."""
@@ -67,13 +83,34 @@ class Language:
         """The files as the compiler should see them."""
         return self.tree
 
-    def with_checks(self) -> "Language | None":
-        """Another build, which finds the line of a crash that the usual one reports by a signal alone."""
+    def earlier_builds(self) -> list[tuple[str, ...]]:
+        """Commands that make what the usual build needs, such as a library."""
+        return []
+
+    def other_builds(self) -> Iterable["Language"]:
+        """What to try if the compiler refuses the code: ways in which the student's own may have taken it."""
+        return ()
+
+    def for_purpose(self, purpose: Purpose) -> "Language | None":
+        """None if there is no such build."""
         return None
 
-    def sources_missed(self, log: Iterable[str]) -> list[str]:
+    def mended(self) -> "Language | None":
+        """For a program that builds as it is: a copy without a flaw that only a grader would notice."""
+        return None
+
+    @cached_property
+    def remark(self) -> str:
+        """For the student, on something that costs no points."""
+        return ""
+
+    def sources_missed(self, log: BuildLog) -> list[str]:
         """The student's files that hold what a failed build could not find."""
         return []
+
+    def version_needed(self, failure: Failure) -> Version:
+        """The first version of the compiler or interpreter in which this may be no error."""
+        return max((each.since for each in self.newer_features if each.shows_in(failure.detail)), default=())
 
     def made_nothing(self, run_tool: RunTool, require: Callable[[list[str]], None]) -> Failure | None:
         """Whether it is a fault that the build ended well and made no file."""

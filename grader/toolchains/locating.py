@@ -26,7 +26,7 @@ def located(
 ) -> dict[str, Failure]:
     """Those of the failures whose line was found."""
     cases = {key: case for key, failure in failures.items() if (case := _case_to_try(failure))}
-    checked = language.with_checks()
+    checked = language.for_purpose("checked")
     if not cases or checked is None or isinstance(built := build(checked, isolation, kept), Failure):
         return {}
     found = {}

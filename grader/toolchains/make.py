@@ -3,7 +3,7 @@
 import posixpath
 import re
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,7 +12,9 @@ from grader.interface.case import Case
 from grader.interface.checks import Failure
 from grader.sandbox.facts import Command, Run
 from grader.text import one_line
+from grader.toolchains import crashes, void_main
 from grader.toolchains.build_log import COMPILER
+from grader.toolchains.dialects import C_DIALECTS, CPP_DIALECTS
 from grader.toolchains.language import C_SOURCES, Language, RunTool
 from grader.toolchains.tracebacks import NEVER_STARTED
 from grader.tree import Tree
@@ -25,6 +27,7 @@ _SIGNALS = {
     "Floating point exception": signal.SIGFPE,
     "Illegal instruction": signal.SIGILL,
 }
+_COMPILED = (*C_SOURCES, ".java", ".rs")
 _NOT_FOUND = 127
 _SIGNALLED = 128  # plus the signal, as a shell reports it
 _LINES_SHOWN = 12
@@ -45,6 +48,21 @@ _OWN_PROGRAM = re.compile(r"\A[\w.-]+/\S+(?=.*\s*\Z)")  # a recipe of one line, 
 
 
 class Make(Language):
+    signal_hint = crashes.MAYBE_NO_RETURN
+
+    @property
+    def has_usual_build(self) -> bool:
+        return False
+
+    def other_builds(self) -> Iterable[Language]:
+        endings = {posixpath.splitext(path)[1] for path in self.sources.ending_in(C_SOURCES)}
+        dialects = C_DIALECTS * (".c" in endings) + CPP_DIALECTS * bool(endings - {".c"})
+        return [replace(self, dialect=each) for each in dialects]
+
+    def mended(self) -> Language | None:
+        tree = void_main.with_status_zero(self.sources)
+        return replace(self, tree=tree) if tree else None
+
     def tools(self) -> list[str]:
         # A Makefile that names several compilers may be choosing among them.
         names = set(_COMPILER.findall(re.sub(rb"#.*", b"", self._makefile)))
@@ -119,7 +137,7 @@ def with_sources_renewed(argv: tuple[str, ...], program: Program, tree: Tree) ->
     if argv[0] != "make":
         return argv
     inside = f"{program.folder}/".lstrip("/")
-    sources = (path for path in tree.files if path.startswith(inside) and path.endswith(C_SOURCES))
+    sources = (path for path in tree.files if path.startswith(inside) and path.endswith(_COMPILED))
     return (*argv, *(f"--assume-new={path.removeprefix(inside)}" for path in sources))
 
 

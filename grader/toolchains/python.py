@@ -4,12 +4,14 @@ from dataclasses import replace
 
 from grader.interface.case import Case
 from grader.sandbox.facts import Command
+from grader.toolchains import newer_features
 from grader.toolchains.language import Language
 
 
 class Python(Language):
     title = "Python"
     endings = (".py",)
+    newer_features = newer_features.PYTHON
 
     def usual_run(self) -> tuple[str, ...]:
         return "python", self.program.name

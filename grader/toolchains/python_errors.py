@@ -26,12 +26,42 @@ _HINTS = {
         "That key is not in the dictionary. Print the key just before that line, and see where it came from."
     ),
     "NameError": "That name does not exist yet. Check its spelling, and that it is set or imported first.",
-    "ValueError": "Print the value just before that line. Remember that arguments and input arrive as text.",
-    "TypeError": (
-        "Print the types of the values on that line. Remember that arguments and input arrive as text."
-    ),
+    "ValueError": "A value is not one that the function accepts. Print it just before that line.",
+    "TypeError": "A value is of the wrong type. Print the types of the values on that line.",
+    "ZeroDivisionError": "A number was divided by zero. Check the divisor on that line.",
     "PermissionError": "A graded program has no network, and can use only the files in its own repository.",
     "FileNotFoundError": "Only files that you committed exist here, and paths on your own computer do not.",
+}
+# By the error's own words, where its name alone says too little. The first that fits is given.
+_CLOSER_HINTS = {
+    r"^ValueError: (?:invalid literal|could not convert).*: b?''$": (
+        "The text is empty, so it is no number. Look for a blank line, or for one read too many."
+    ),
+    r"^ValueError: (?:invalid literal|could not convert).*\d(?: |\\t|,)+-?\d": (
+        "The text holds several numbers. Divide it with split(), and convert each part."
+    ),
+    r"^ValueError: invalid literal for int.*: b?' *-?\d*\.\d": "The number has a decimal point. Use float().",
+    r"^ValueError: (?:invalid literal|could not convert)": (
+        "The text is not a number. Print it just before that line, and see where it came from."
+    ),
+    r"^ValueError: .* values to unpack": (
+        "The names before = and the values after it differ in number. Print the values just before that line."
+    ),
+    r"^ValueError: .*(?:empty (?:sequence|range)|argument is empty)": (
+        "There is nothing to choose from. Handle the case in which it is empty."
+    ),
+    r"^ValueError: .*(?:not in (?:list|tuple|deque)|substring not found)": (
+        "What you look for is not there. Test with `in` first."
+    ),
+    r"^ValueError: (?:math domain error|expected a \w+ input)": (
+        "That function is not defined for this number, as with the square root of a negative one."
+    ),
+    r"^ValueError: I/O operation on closed file": "The file is closed. Use it inside its `with` block.",
+    r"^TypeError: .*positional argument": "The call and the function's definition differ in their arguments.",
+    r"^\w+Error: .*'NoneType'": "A value is None. Look for a missing `return`, or for x = x.sort().",
+    r"^TypeError: .*\b(?:str|string formatting)\b(?!' object (?:is not callable|does not support))": (
+        "Text and numbers are mixed on that line. Remember that arguments and input arrive as text."
+    ),
 }
 _NOT_UTF_8 = re.compile(r"Non-UTF-8 code|'utf-8' codec can't decode|contain null bytes|encoding problem")
 _INVISIBLE = re.compile(r"invalid non-printable character (U\+\w+)")
@@ -71,9 +101,14 @@ def _explain(traceback: Traceback, code: str, where: str, who: str, usage: str) 
         return _missing_module(found[1] if found else "a module", where, who)
     if traceback.name == "EOFError" or "sys.stdin.readline" in code:
         return Failure(f"{who} waits for someone to type{where}, and no one will.", usage, "needs-input")
-    return Failure(
-        f"{who} crashed{where} with {traceback.name}.", _HINTS.get(traceback.name, RUN_IT), "crash"
-    )
+    return Failure(f"{who} crashed{where} with {traceback.name}.", _hint(traceback, code), "crash")
+
+
+def _hint(traceback: Traceback, code: str) -> str:
+    if re.match(r"(?:.*: *)?raise\b", code):
+        return "Your own `raise` stopped it, and nothing caught that. See why this input leads there."
+    closer = (hint for sign, hint in _CLOSER_HINTS.items() if re.search(sign, traceback.error))
+    return next(closer, _HINTS.get(traceback.name, RUN_IT))
 
 
 def _needs_a_screen(message: str, traceback: Traceback) -> Failure:

@@ -42,7 +42,8 @@ _REFUSALS = (
     ),
     (
         "use the terminal, or read about the machine",
-        _naming(_SYSTEM_FILE) + r"|(?:OSError|termios\.error): .{0,12}Inappropriate ioctl",
+        _naming(_SYSTEM_FILE) + r"|(?:OSError|termios\.error): .{0,12}Inappropriate ioctl"
+        r"|NullPointerException: Cannot invoke .java\.io\.Console\.",
         "A graded program has only its standard input and output, and its own files.",
     ),
     (

@@ -1,18 +1,22 @@
 """Rust, built by rustc. It follows `mod` to the other files by itself."""
 
-import posixpath
 import re
 import signal
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
 from grader.interface.checks import Failure
 from grader.sandbox.facts import Run
-from grader.toolchains import crashes
+from grader.toolchains import crashes, newer_features
+from grader.toolchains.cargo import Library, Package
 from grader.toolchains.crashes import crash, error_lines, where
-from grader.toolchains.installations import Compiler
-from grader.toolchains.language import Native
+from grader.toolchains.dialects import Dialect
+from grader.toolchains.installations import Compiler, Version, is_before, version_in
+from grader.toolchains.language import Language, Native
 
-_EDITION = re.compile(rb"""^edition *= *["'](20\d\d)["']""", re.MULTILINE)
+# Each edition, and the first rustc that knows it. The usual one comes first, and then rustc's own default.
+_EDITIONS = {"2021": (1, 56), "2015": (1, 0), "2018": (1, 31), "2024": (1, 85)}
 # Before Rust 1.73 the message stood in quotes before the place. Now it is on the next line.
 _PANIC = re.compile(r"^thread '.*' (?:\(\d+\) )?panicked at ")
 _PLACE = re.compile(r"(?:panicked at |', )(?P<file>[^:']+):(?P<line>\d{1,9}):\d+:?$")
@@ -20,6 +24,7 @@ _THREAD_NUMBER = re.compile(rb"(?m)^(thread '[^'\n]*') \(\d+\)")
 _NO_MEMORY = re.compile(rb"(?m)^memory allocation of \d+ bytes failed")
 _PANICKED = (101, -signal.SIGABRT)  # with any other status, the program survived the panic
 _LINES_SHOWN = 4
+_LIBRARY_FILE = "libown.rlib"
 _HINTS = {
     "index out of bounds": crashes.OUT_OF_RANGE,
     "divide by zero": crashes.DIVIDED_BY_ZERO,
@@ -42,6 +47,7 @@ class Rust(Native):
         places=("$CARGO_HOME/bin", "~/.cargo/bin", "/usr/local/cargo/bin"),
         helpers=("cargo",),
     )
+    newer_features = newer_features.RUST
     sample = """
 fn main() {
     let mut line = String::new();
@@ -51,11 +57,32 @@ fn main() {
 """
 
     def usual_build(self) -> tuple[str, ...]:
-        return (
-            *("rustc", f"--edition={self._edition()}", "-O", "--crate-name=main", "--cap-lints=allow"),
-            # rustc would start a thread for each core, and a large machine has more than the limit allows.
-            *("-Ccodegen-units=1", "-Cstrip=debuginfo", self.as_typed(self.program.path)),
-            *("-o", self.executable),
+        linked = ("--extern", f"{self._library.name}={_LIBRARY_FILE}") if self._library else ()
+        return *self._rustc(self.program.path), "--crate-name=main", *linked, "-o", self.executable
+
+    def earlier_builds(self) -> list[tuple[str, ...]]:
+        if not (library := self._library):
+            return []
+        return [
+            (
+                *self._rustc(library.path),
+                "--crate-type=rlib",
+                f"--crate-name={library.name}",
+                "-o",
+                _LIBRARY_FILE,
+            )
+        ]
+
+    def other_builds(self) -> Iterable[Language]:
+        others = self._editions[1:] if self.has_usual_build else []
+        return [replace(self, dialect=Dialect(("rustc",), (f"--edition={each}",))) for each in others]
+
+    def version_needed(self, failure: Failure) -> Version:
+        if failure.cause != "build-error":
+            return ()
+        edition = _EDITIONS.get(self._package.setting("edition"), ())
+        return max(
+            edition, version_in(self._package.setting("rust-version")), super().version_needed(failure)
         )
 
     def unwrap(self, run: Run) -> Run:
@@ -77,8 +104,30 @@ fn main() {
             f"{who} panicked{where(places)}.", _HINTS.get(known, crashes.LOOK_THERE), known, said, places
         )
 
-    def _edition(self) -> str:
-        folder = self.program.folder
-        manifests = (posixpath.join(each, "Cargo.toml") for each in (folder, posixpath.dirname(folder)))
-        given = _EDITION.search(b"\n".join(self.tree.read(path) or b"" for path in manifests))
-        return given[1].decode() if given else "2021"
+    def _rustc(self, path: str) -> tuple[str, ...]:
+        edition = self.dialect.flags if self.dialect else (f"--edition={self._editions[0]}",)
+        # rustc would start a thread for each core, and a large machine has more than the limit allows.
+        return (
+            "rustc",
+            *edition,
+            "-O",
+            "--cap-lints=allow",
+            "-Ccodegen-units=1",
+            "-Cstrip=debuginfo",
+            self.as_typed(path),
+        )
+
+    @property
+    def _editions(self) -> list[str]:
+        """To try in turn. Most programs of an edition that this rustc lacks are right in the one before."""
+        known = [each for each, since in _EDITIONS.items() if not is_before(self.version, since)]
+        given = self._package.setting("edition")
+        return [given] if given in known else known[:1] if given else known
+
+    @cached_property
+    def _package(self) -> Package:
+        return Package(self.sources)
+
+    @cached_property
+    def _library(self) -> Library | None:
+        return self._package.library(self.program.path)

@@ -11,6 +11,7 @@ from grader.toolchains.crashes import Place, Sources, crash, error_lines, where
 from grader.tree import Tree
 
 FLAG = "-fsanitize="
+NO_RETURN = "no-return"  # the variety of a C++ function that ends without returning its value
 NEEDS = Needs(
     environment=(
         # Looking for leaks takes ptrace, which the sandbox refuses. Freed memory that is held back counts
@@ -88,5 +89,11 @@ def _undefined_behaviour(last: list[str], who: str, sources: Sources) -> Failure
     if not (last and _UNDEFINED.search(last[0])):
         return None
     places = sources.places(_UNDEFINED, last)
+    if "without returning a value" in last[0]:
+        message = f"{who} reached the end of the function{where(places)} without a `return`."
+        hint = (
+            "Return a value on every path, or declare the function void. Without that, anything can happen."
+        )
+        return crash(message, hint, NO_RETURN, (), places)
     message = f"{who} did something that the language leaves undefined{where(places)}."
     return crash(message, crashes.LOOK_THERE, "undefined-behaviour", last, places)
