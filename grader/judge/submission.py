@@ -56,8 +56,11 @@ def run_and_judge(runner: Runner, until: float = math.inf) -> Judged:
 
 def settle(runner: Runner, check: Check, failure: Failure, judged: Judged) -> Failure:
     """Confirm a failure, and find its smallest form."""
-    failure = shrink(runner, check, confirm_failure(runner, check, failure), judged.progress.trials)
-    return with_near_miss(runner.plan.assignment, check, failure)
+    failure = confirm_failure(runner, check, failure)
+    smallest = shrink(runner, check, failure, judged.progress.trials)
+    # One run alone may leave a doubt that all the runs together did not.
+    smallest = replace(smallest, review=failure.review and (smallest.review or failure.review))
+    return with_near_miss(runner.plan.assignment, check, smallest)
 
 
 def _run_judge_and_settle(kept: KeptRuns | None, runner: Runner) -> Judged:

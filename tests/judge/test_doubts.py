@@ -153,4 +153,5 @@ def test_a_student_who_has_not_begun_is_told_a_real_path(course, tmp_path):
     (tmp_path / "hello.py").write_text(RIGHT)
     survey = Survey(tmp_path, [each for name, each in course.items() if name != "alone"])
     assert [each.settings.name for each in survey.begun()] == ["hw4"]
+    assert survey.attempts["hw3"].place.startswith("twice.py or twice.c")
     assert survey.attempts["lab"].place.startswith("labyrinth/Makefile")

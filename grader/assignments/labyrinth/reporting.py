@@ -42,9 +42,12 @@ def runs(options: Options, trials: Sequence[Trial]) -> Judgement | list[Failure]
         for trial in charged
         if (crash := trial.crash)
     ]
-    if len(trials) == 1 or any(trial.answered for trial in trials):
+    answered = [trial for trial in trials if trial.answered]
+    if len(trials) == 1 or any(options.exact or not is_odd(trial.case) for trial in answered):
         return failures
     reason = "No game was finished, so no law was judged. The program may need an input of its own."
+    if answered:
+        reason = "It finished only boards that the course never used, so the laws were judged on those alone."
     listed = [replace(each, review=reason, variety=UNSURE) for each in failures]
     return failures if any(each.cause == "syntax-error" for each in failures) else listed
 

@@ -194,3 +194,9 @@ def test_a_score_that_matches_the_matrices_elsewhere_is_surely_the_items():
     assert "was taken for the total of items" in verdicts([wrong, right[0]])["items"].review
     failure = verdicts([wrong, *right])["items"]
     assert (failure.cause, failure.review, failure.needs_review) == ("items-differ", "", False)
+
+
+def test_a_mark_that_rests_on_odd_boards_alone_is_listed():
+    lost, _, (reason,), _ = played(lambda board: None if board.oddity else CRASH)
+    assert "runs" in lost
+    assert "finished only boards that the course never used" in reason
