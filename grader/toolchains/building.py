@@ -137,7 +137,7 @@ def _is_product(path: str, content: bytes) -> bool:
         content.startswith(_BINARIES)
         or path.endswith((".o", ".gch"))
         or (path.endswith(".obj") and b"\0" in content)
-        or (path.endswith(".d") and _DEPENDENCIES.match(content) is not None)
+        or (path.endswith(".d") and _DEPENDENCIES.match(content[:1000]) is not None)
     )
 
 

@@ -41,7 +41,7 @@ _NO_RUN_TARGET = re.compile(rb"No rule to make target .run'\.")
 _NOT_THERE = re.compile(
     rb"^(?:make|\S*sh): (?:\d+: )?(\S+): (?:No such file or directory|not found)$", re.MULTILINE
 )
-_RULE = re.compile(rb"^([^\s.#:=][^#:=\n]*?) *:(?![:=])([^#\n]*)", re.MULTILINE)
+_RULE = re.compile(rb"^([^\s.#:=][^#:=\n]*+):(?![:=])([^#\n]*)", re.MULTILINE)
 _OTHER_GOAL = re.compile(rb"^(?:\.DEFAULT_GOAL|include|ifn?(?:eq|def))\b", re.MULTILINE)
 _COMPILER = re.compile(rb"(?<![\w.+/])(?:g\+\+|gcc|clang\+\+|clang)(?![\w+.-])")
 _OWN_PROGRAM = re.compile(r"\A[\w.-]+/\S+(?=.*\s*\Z)")  # a recipe of one line, such as ./app
@@ -124,7 +124,7 @@ class Make(Language):
     @cached_property
     def _already_built(self) -> tuple[str, ...]:
         """With `run: all`, every run would pay for another compile, out of its own limits."""
-        rules = _RULE.findall(self._makefile)
+        rules = [(target.rstrip(), words) for target, words in _RULE.findall(self._makefile)]
         if not rules or _OTHER_GOAL.search(self._makefile):
             return ()
         goal = rules[0][0]  # which `make` has just built

@@ -3,7 +3,9 @@
 import pytest
 
 from grader.sandbox.backends import CONFINING
-from grader.sandbox.facts import CUT_MARK, Limits
+from grader.sandbox.facts import CUT_MARK, Limits, Run
+from grader.toolchains.endings import over_limit
+from grader.toolchains.python_errors import explain_traceback
 from grader.toolchains.tracebacks import read_traceback
 from tests.assignments.folder.folders import graded, plan_for, write_assignment
 from tests.toolchains.support import confined, outcome
@@ -183,3 +185,34 @@ def test_a_traceback_that_was_cut_shows_no_half_of_a_line():
     whole = read_traceback(head + tail).text
     for cut in range(len(frames) // 2):
         assert read_traceback(head + frames[:cut] + CUT_MARK.decode() + frames[-cut:] + tail).text == whole
+
+
+@pytest.mark.parametrize(
+    ("code", "error", "words"),
+    [
+        ("int(line)", "ValueError: invalid literal for int() with base 10: '2 3'", "split()"),
+        ("int(line)", "ValueError: invalid literal for int() with base 10: '2.5'", "float()"),
+        ("int(line)", "ValueError: invalid literal for int() with base 10: ''", "empty"),
+        ("a, b = words", "ValueError: not enough values to unpack (expected 2, got 1)", "differ in number"),
+        ("max(all)", "ValueError: max() arg is an empty sequence", "it is empty"),
+        ("all.remove(3)", "ValueError: list.remove(x): x not in list", "is not there"),
+        ("sqrt(n)", "ValueError: math domain error", "square root"),
+        ("raise ValueError(n)", "ValueError: 3", "Your own `raise`"),
+        ("chr(n)", "ValueError: chr() arg not in range(0x110000)", "not one that the function accepts"),
+        ("n + 1", 'TypeError: can only concatenate str (not "int") to str', "arrive as text"),
+        ("all[0]", "TypeError: 'NoneType' object is not subscriptable", "is None"),
+    ],
+)
+def test_a_hint_fits_the_errors_own_words(code, error, words):
+    said = f'Traceback (most recent call last):\n  File "a.py", line 1, in <module>\n    {code}\n{error}\n'
+    assert words in explain_traceback(Run(1, stderr=said.encode()), "It", "").hint
+
+
+def test_one_second_is_not_plural():
+    assert "after 1 second," in over_limit("cpu-limit", Limits(cpu_seconds=1), "It").text
+    assert "after 1.5 seconds," in over_limit("wall-limit", Limits(cpu_seconds=0.5), "It").text
+
+
+def test_java_saved_in_a_code_page_keeps_its_text():
+    [(path, source)] = java('System.out.print("Δώσε έναν αριθμό και πάτησε το πλήκτρο");').items()
+    assert outcome({path: source.encode("cp1253")}) == "Δώσε έναν αριθμό και πάτησε το πλήκτρο"
