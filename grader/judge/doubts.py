@@ -12,7 +12,7 @@ from grader.toolchains.catalogue import language_by_ending
 from grader.toolchains.finding import guessed
 from grader.toolchains.make import MAKEFILES
 from grader.toolchains.names import stem
-from grader.toolchains.stray_work import in_words, other_versions, stray_work
+from grader.toolchains.stray_work import in_words, looks_like_a_stub, other_versions, stray_work
 from grader.toolchains.surroundings import Surroundings
 from grader.tree import Omission, Tree
 
@@ -75,7 +75,8 @@ def about_the_choice(plan: Plan, tree: Tree, program: Program, *, fails_most: bo
     if is_written(program.path) and not fails_most:
         return
     strays = [path for path in _strays(plan, tree) if path not in (program.path, *program.rivals)]
-    if is_written(program.path) or any(_is_part_of(program, path, tree, surroundings) for path in strays):
+    is_begun = is_written(program.path) and not looks_like_a_stub(tree.read(program.path) or b"")
+    if is_begun or any(_is_part_of(program, path, tree, surroundings) for path in strays):
         strays = other_versions(strays, program.path, tree) if fails_most else []
     if strays:
         yield f"{one_line(program.path)} was graded, but the work may be in {in_words(strays)}."

@@ -34,6 +34,8 @@ _CODE_LINE = re.compile(
     rb".{0,200}\b(?:print|printf|println|input|console\.log)\()",
     re.MULTILINE,
 )
+_TO_DO = re.compile(rb"(?m)\bTODO\b|NotImplemented|\btodo!|(?i:your code here)|^[ \t]*+pass\r?$")
+_NO_COMMENT = re.compile(rb"(?m)^[ \t]*+(?!#|//|/?\*)\S")
 _LINES_OF_AN_EXAMPLE = 2  # of code, in a README
 _BYTES_READ = 100_000
 _LISTED = 5
@@ -63,6 +65,11 @@ def other_versions(strays: Sequence[str], program: str, tree: Tree) -> list[str]
         if _has_ending(path, f"{_ARCHIVES} {_NOTEBOOKS}")
         or (names.holds_name(names.stem(path), names.stem(program)) and "." in posixpath.basename(path))
     ]
+
+
+def looks_like_a_stub(code: bytes) -> bool:
+    """For a course that has not said what its starter is."""
+    return bool(_TO_DO.search(code)) or not _NO_COMMENT.search(code)
 
 
 def in_words(paths: Sequence[str]) -> str:

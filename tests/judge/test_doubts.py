@@ -100,7 +100,14 @@ def test_no_work_and_plainly_wrong_work_are_a_plain_zero(graded, files):
 
 @pytest.mark.parametrize(
     ("program", "path"),
-    [(STUB, "hw2/mine.py"), ("", "work.docx"), (WRONG, "hw.zip"), (WRONG, "repo-main/hw2/double.py")],
+    [
+        (STUB, "hw2/mine.py"),
+        ("# Yours.\n", "solution.py"),
+        ("def main():\n    pass\n", "final.py"),
+        ("", "work.docx"),
+        (WRONG, "hw.zip"),
+        (WRONG, "repo-main/hw2/double.py"),
+    ],
 )
 def test_a_zero_is_listed_if_the_work_may_lie_beside_the_program(graded, program, path):
     result = graded("alone", {"hw2/double.py": program, path: RIGHT})
