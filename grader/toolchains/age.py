@@ -33,8 +33,9 @@ def require_new_enough(language: Language, isolation: Isolation, failure: Failur
 
 
 def allowing_for_age(language: Language, isolation: Isolation, crash: Failure) -> Failure:
-    """The crash, or in its place one whose points wait."""
-    if not (advice := _advice(language, isolation, crash)):
+    """The failure, or in place of an error that a newer version may not give, one whose points wait."""
+    is_an_error = crash.cause in ("crash", "syntax-error", "missing-module") and not crash.needs_review
+    if not (is_an_error and (advice := _advice(language, isolation, crash))):
         return crash
     message = f"Your program uses something that the {language.title} here is too old to know."
     hint = "A person will grade it with a newer one, or judge it."

@@ -25,7 +25,7 @@ _PLACE = re.compile(
 )
 _REASON = re.compile(r"error(?:\[E\d+\])?: (.+)")
 _ECHOED_OPTIONS = "Picked up JAVA_TOOL_OPTIONS"
-_TEMPORARY = re.compile(r"\S*(?:/cc\w{6}|-[0-9a-f]{6})\.o")
+_TEMPORARY = re.compile(r"(?<!\S)\S*(?:/cc\w{6}|-[0-9a-f]{6})\.o")
 _NOT_FOUND = re.compile(r"(?:^|[ /])([\w+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$")
 _NO_BACK_END = re.compile(r"cannot execute .(cc1\w*)")
 _UNWRITABLE = re.compile(
@@ -34,6 +34,7 @@ _UNWRITABLE = re.compile(
     r"'?([^\s':]+)'?:"
 )
 _LINES_SHOWN = 12
+_LINES_READ = 5000  # from each end
 _FIX_THE_FIRST = "Fix the first error, since the others often follow from it."
 _COMMIT = "Check that every source file is committed."
 _HINTS = {
@@ -56,7 +57,8 @@ class BuildLog:
     def of(cls, run: Run) -> "BuildLog":
         # Errors come last, where they are shown if nothing is recognised. `2>&1` puts them among the rest.
         text = COLOUR.sub("", (run.stdout + b"\n" + run.stderr).decode(errors="replace"))
-        lines = (line[:1000] for line in text.splitlines() if line.strip())
+        lines = [line[:1000] for line in text.splitlines() if line.strip()]
+        del lines[_LINES_READ:-_LINES_READ]
         kept = (line for line in lines if not line.startswith(_ECHOED_OPTIONS))
         return cls(tuple(_TEMPORARY.sub("(object file)", line) for line in kept))
 

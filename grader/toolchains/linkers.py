@@ -6,7 +6,7 @@ from dataclasses import dataclass
 _UNDEFINED = (
     re.compile(r"^\S.*undefined reference to [`'‘](.+)['’]"),  # GNU ld and gold
     re.compile(r"^\S+: error: undefined (?:hidden )?symbol: (.+)"),  # lld and mold
-    re.compile(r'^ +"?_?(.+?)"?, referenced from:$'),  # Apple's ld, which puts _ before a name of C
+    re.compile(r'^ ++"?_?(.+?)"?, referenced from:$'),  # Apple's ld, which puts _ before a name of C
 )
 _DUPLICATE = (
     re.compile(r"^\S.*multiple definition of [`'‘](.+?)['’]"),

@@ -53,7 +53,7 @@ def test_a_newer_feature_is_told_from_a_mistake(name, error, version):
 @pytest.mark.parametrize(("version", "waits"), [((3, 9), True), ((3, 10), False)])
 def test_points_wait_only_if_the_interpreter_is_too_old(version, waits, monkeypatch):
     monkeypatch.setattr(age, "installed_version", lambda *_: version)
-    crash = Failure("", detail=python_error("match word:"))
+    crash = Failure("", cause="syntax-error", detail=python_error("match word:"))
     failure = age.allowing_for_age(language({"a.py": ""}), Isolation("none"), crash)
     assert (failure.needs_review, "Python 3.10 or later" in failure.review) == (waits, waits)
 
