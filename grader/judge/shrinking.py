@@ -31,7 +31,7 @@ def shrink(runner: Runner, check: Check, failure: Failure, trials: Sequence[Tria
         visible = (each for each in (trial, *trials) if not each.case.hidden)
         search.best = min(filter(search.shown_by, visible), key=search.rank)
     if search.best.run.limit:
-        return search.shown_by(search.best) or failure
+        return failure if search.best is trial else search.shown_by(search.best) or failure
     # An instructor's check may break on a case that only the search tries. That must not affect the mark.
     with suppress(_SpentError, InputError):
         if simpler is None or trial.case.origin == "generated":
