@@ -23,7 +23,7 @@ def test_a_class_that_chooses_its_languages(tmp_path):
         "s2/hw1/main.c": C,
         "s3/hw1/main.py": "print(sum(map(int, input().split())))",
         "s4/hw1/main.py": "print(6)",
-        "s4/hw1/main.c": "",
+        "s4/hw1/main.c": "int n;",
     }
     roster = "id,repo\n" + "".join(f"s{number},s{number}\n" for number in (1, 2, 3, 4))
     write_files(
