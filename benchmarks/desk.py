@@ -17,14 +17,16 @@ from statistics import median
 from costs import grade_class
 from sample_class import make_class
 
-from grader.course.decisions import Decision, Decisions, stamp, work_of
+from grader.classroom.records import read_records, save_decisions, save_register
 from grader.course.settings import Settings
 from grader.course.term import Term
 from grader.desk.app import create_app
 from grader.desk.desk import Desk
 from grader.desk.forms import field_name
 from grader.markbook import Markbook
-from grader.results import RubricItem, read_results
+from grader.marks.decisions import Decision, Decisions, stamp
+from grader.model.register import RubricItem
+from grader.words import class_results
 
 FACTOR, MOST_GROWTH = 10, 2
 PAGE_ROUNDS, WRITING_ROUNDS = 41, 5
@@ -32,21 +34,24 @@ PAGE_ROUNDS, WRITING_ROUNDS = 41, 5
 
 def prepare(graded: Path, out: Path, copies: int) -> None:
     """Each student `copies` times over, with a rubric. Every other one has its points and two comments."""
-    results = read_results(graded / "results.json")
+    register = read_records(graded).register
     students = [
         replace(each, id=f"{each.id}-{copy}", name=f"Sample {each.id}-{copy}", repo=f"{each.repo}-{copy}")
         for copy in range(copies)
-        for each in results.students
+        for each in register.students
     ]
-    log = Decisions(results.assignment)
+    log = Decisions(register.assignment)
     for student in students[1::2]:
-        log.add(Decision(kind="rubric", key="style", points=7), [student], stamp())
-        log.add(Decision(kind="comment", text=f"Written for {student.id} alone."), [student], stamp())
-        log.add(Decision(kind="comment", text="Name it.", file=student.program, line=1), [student], stamp())
+        about = {"student": student.id, "commit": student.submissions[0].work}
+        program = student.submissions[0].findings.program
+        log.add([Decision(kind="rubric", key="style", points=7, **about)], stamp())
+        log.add([Decision(kind="comment", text=f"Written for {student.id} alone.", **about)], stamp())
+        log.add([Decision(kind="comment", text="Name it.", file=program, line=1, **about)], stamp())
     shutil.copytree(graded / ".cache", out / ".cache")
-    results = replace(results, students=tuple(students), rubric=(RubricItem("style", 10),))
-    (out / "results.json").write_text(results.to_json(), "utf-8")
-    (out / "decisions.json").write_text(log.to_json(), "utf-8")
+    register = replace(register, students=tuple(students), rubric=(RubricItem("style", 10),))
+    save_register(register, out)
+    save_decisions(log, out)
+    (out / "results.json").write_text(class_results(register, log).to_json(), "utf-8")
     Markbook(out).refresh()
 
 
@@ -66,7 +71,7 @@ class Marker:
             sys.exit(f"{path} gave {reply.status}")
 
     def save(self) -> None:
-        seen = {"latest": self.desk.sheets()[0].latest, "work": work_of(self.student)}
+        seen = {"latest": self.desk.sheets()[0].latest, "work": self.student.work}
         self.ask(
             self.screen, seen | {"field": field_name("rubric", "style"), "value": next(self.points) % 10}
         )

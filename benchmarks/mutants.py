@@ -16,7 +16,7 @@ from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
 from grader.judge.mutations import mutations
 from grader.judge.plan import Plan, make_plan
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.repos.folder import read_folder
 from grader.sandbox.facts import Command
 from grader.sandbox.session import open_sandbox

@@ -34,7 +34,8 @@ from grader.assignments.maze.solutions import reference_output
 from grader.course.settings import Settings
 from grader.judge.plan import make_plan
 from grader.judge.runner import Runner
-from grader.judge.submission import Judged, grade_submission, run_and_judge
+from grader.judge.submission import Judged, run_and_judge
+from grader.pipeline import grade_submission
 from grader.repos.folder import read_folder
 from grader.sandbox.facts import Isolation
 

@@ -3,7 +3,7 @@
 from grader.interface.assignment import Assignment, Options, Program, Toolchain
 from grader.interface.case import Case
 from grader.interface.checks import SKIP, Check, Failure, Judgement, Pass, RightOutput, Skip, Trial, check
-from grader.results import Figure
+from grader.model.findings import Figure
 from grader.sandbox.facts import Run
 from grader.toolchains.projects import find_project
 from grader.tree import Tree

@@ -1,69 +1,87 @@
-"""One output folder's marks: record, undo and list decisions, and keep the reports up to date.
+"""One output folder's marks: record and undo decisions, and keep the reports up to date.
 
 Nothing here runs a student's code. Each change takes the folder's lock, and reads the files again if another
-has written them. So any number of threads and processes, and a grading run, can write at once.
+writer has changed them. So any number of threads and processes, and a grading run, can write at once.
 """
 
 import threading
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 
 from msgspec import structs
 
-from grader.classroom.deciding import Sight, decided, require_valid, scale_of
-from grader.classroom.falls import note_fall
-from grader.classroom.merging import NOT_YET
 from grader.classroom.overriding import take_overrides
 from grader.classroom.records import (
+    FINDINGS_FILE,
     RESULTS_FILE,
     open_records,
     read_records,
     records_lock,
     save_decisions,
+    save_register,
     state_of_records,
 )
-from grader.classroom.renames import left_behind
 from grader.classroom.run import RosterRun
-from grader.course.decisions import Change, Decision, Decisions, now, stamp, work_of
 from grader.errors import InputError
-from grader.marks import without_decisions
+from grader.marks.decisions import Change, Decision, Decisions, now, stamp
+from grader.marks.falls import note_fall
+from grader.marks.former_ids import left_behind
+from grader.marks.review import Standing, Standings, undecided
+from grader.marks.validation import Sight, require_valid
+from grader.model.findings import NOT_GRADED_YET
+from grader.model.register import Entry, Register, RubricItem
+from grader.model.results import Results, StudentResult
+from grader.reasons import key_of
 from grader.reports.output_folder import update_reports, write_reports
-from grader.results import Results, RubricItem, StudentResult
 from grader.text import one_line
+from grader.words import class_results, student_result
 
 
 @dataclass(frozen=True, eq=False)
 class Marks:
     """The records at one moment. A later decision makes new `Marks`, and leaves these as they are."""
 
-    results: Results  # as the decisions make them
+    register: Register
     decisions: Decisions
+    results: Results  # worked out from those two
     origin: "Marks | None" = None
+
+    @classmethod
+    def of(cls, register: Register, decisions: Decisions) -> "Marks":
+        return cls(register, decisions, class_results(register, decisions))
 
     @property
     def as_read(self) -> "Marks":
-        """The same object until the files are read again. What the grader found is the same as here."""
+        """The same object for as long as the findings, and the commits that count, stay the same."""
         return self.origin or self
 
-    @cached_property
-    def everyone(self) -> dict[str, StudentResult]:
-        return _by_id(self.results)
+    def as_graded(self, student: StudentResult) -> StudentResult:
+        """Without any decision."""
+        return student_result(undecided(self.register.everyone[student.id], student.commit))
 
-    def named(self, ids: Collection[str]) -> list[StudentResult]:
-        if strangers := [each for each in ids if each not in self.everyone]:
+    def named(self, ids: Collection[str]) -> list[Entry]:
+        if strangers := [each for each in ids if each not in self.register.everyone]:
             raise InputError(f"There is no student {one_line(strangers[0])} in the results.")
-        return [self.everyone[each] for each in dict.fromkeys(ids)]
+        return [self.register.everyone[each] for each in dict.fromkeys(ids)]
 
-    def with_teammates(self, ids: Collection[str]) -> list[StudentResult]:
-        teammates = [id for each in self.named(ids) for id in each.teammates if id in self.everyone]
+    def with_teammates(self, ids: Collection[str]) -> list[Entry]:
+        teammates = [id for each in self.named(ids) for id in each.teammates if id in self.register.everyone]
         return self.named([*ids, *teammates])
 
-    def concerned(self, decision: Decision, ids: Collection[str]) -> list[StudentResult]:
-        """A decision about the work also goes to the students' teammates."""
-        return self.with_teammates(ids) if decision.is_for_the_team else self.named(ids)
+    def after(self, log: Decisions, ids: Collection[str]) -> "Marks":
+        """With new decisions. Only these students and their teammates are worked out again."""
+        standings, old = Standings(self.register, log), self.results
+        anew = {each.id: student_result(standings.of(each)) for each in self.with_teammates(ids)}
+        results = replace(
+            old,
+            students=tuple(anew.get(each.id, each) for each in old.students),
+            former_students=tuple(anew.get(each.id, each) for each in old.former_students),
+            last_decision=log.number_for_reports,
+        )
+        is_same_work = all(each.commit == old.everyone[id].commit for id, each in anew.items())
+        return Marks(self.register, log, results, self.as_read if is_same_work else None)
 
 
 class Markbook:
@@ -76,6 +94,7 @@ class Markbook:
         self._turn = threading.Lock()
         self._known: tuple[object, Marks] | None = None  # with the state of the files that hold them
         self._reported: Results | None = None  # what `results.json` holds
+        self._stored: Register | None = None  # what `findings.json` holds
 
     def read(self) -> tuple[Results, Decisions]:
         """The results as the decisions make them, and every decision and change of mark so far."""
@@ -98,29 +117,29 @@ class Markbook:
     ) -> list[int]:
         """Make each decision for each student, and give their numbers. If one is refused, nothing changes."""
         with self._open() as marks:
-            log, standing, made, numbers = marks.decisions.copy(), marks.decisions.standing(), stamp(by), []
+            log, standings = marks.decisions.copy(), Standings(marks.register, marks.decisions)
+            made, numbers = stamp(by), []
             for decision in decisions:
-                concerned = marks.concerned(decision, students)
-                for student in concerned:
-                    require_valid(decision, student)
-                    if sight:
-                        sight.require_latest(decision, standing[student.id])
-                seen = map(sight.of, concerned) if sight else concerned
-                out_of = {each.id: scale_of(decision, each) for each in concerned}
-                numbers.append(log.add(decision, seen, made, out_of))
+                entries = (
+                    marks.with_teammates(students) if decision.is_for_the_team else marks.named(students)
+                )
+                numbers.append(
+                    log.add([_filed(decision, standings.of(each), sight) for each in entries], made)
+                )
+            log.follow_checks(marks.with_teammates(students))
             self._save(marks, log, students, f"decision {', '.join(map(str, numbers))}")
             return numbers
 
     def carry(self, old_id: str, new_id: str) -> None:
         """Give a student the decisions of their former id. None replaces one of their own."""
         with self._open() as marks:
-            old, _ = marks.named([old_id]), marks.named([new_id])
-            if old[0] in marks.results.students:
+            if marks.named([old_id, new_id])[0] in marks.register.students:
                 raise InputError(f"{one_line(old_id)} is still in the roster. Nothing was changed.")
             log, theirs = marks.decisions.copy(), marks.decisions.by_student()
             if not (left := left_behind(theirs[old_id], theirs[new_id])):
                 raise InputError(f"{one_line(old_id)} has no decisions that {one_line(new_id)} lacks.")
             log.decisions += [structs.replace(each, student=new_id, from_overrides=False) for each in left]
+            log.follow_checks(marks.named([new_id]))
             self._save(marks, log, [new_id], f"decisions carried over from {old_id}")
 
     def undo(
@@ -150,39 +169,35 @@ class Markbook:
             return self._report(marks)
 
     def refresh(self) -> Results:
-        """Write every report again from the two records."""
+        """Write every report again from the records."""
         with self._open() as marks:
-            save_decisions(marks.decisions, self.out)
-            write_reports(marks.results, self.out)
-            self._known, self._reported = (state_of_records(self.out), marks), marks.results
+            self._write(marks, lambda: write_reports(marks.results, self.out))
             return marks.results
 
     def save_run(self, run: RosterRun) -> Results:
-        """Add the decisions, also those made during the run, to its results."""
-        results = run.results()
-        with open_records(self.out, results.assignment) as records:
-            # An override answers only the reasons for review that its author could have read.
-            read = {id: each.review for id, each in _by_id(run.previous).items()}
-            students = {id: replace(each, review=read.get(id, ())) for id, each in _by_id(results).items()}
-            roster = {each.id for each in results.students}
-            take_overrides(records.decisions, run.overrides, students, roster, run.plan)
-            records.decisions.follow_checks(results.students)
-            for new in results.students:
+        """Store a run's findings, and report them with the decisions, also those made during the run."""
+        register = run.register()
+        with self._turn, open_records(self.out, register.assignment) as records:
+            log = records.decisions
+            take_overrides(log, run.overrides, register, run.previous, run.plan)
+            log.follow_checks(register.students)
+            for new in register.students:
                 if (old := run.earlier.get(new.id)) and (graded := run.graded.get(new.id)):
-                    note_fall(records.decisions, old, new, work_is_gone=graded.work_is_gone)
-            results = decided(results, records.decisions)
-            _note_changes(records.decisions, _by_id(records.results), results, "graded again")
-            records.save_decisions()
-            write_reports(results, self.out)
-            return results
+                    note_fall(log, old, new, work_is_gone=graded.work_is_gone)
+            marks = Marks.of(register, log)
+            _note_changes(log, records.reported, marks.results, "graded again")
+            self._write(marks, lambda: write_reports(marks.results, self.out))
+            return marks.results
 
     def save_copies(self, run: RosterRun) -> Results:
         """Compare the class's programs. That can take long, so it follows `save_run`, and holds no lock."""
-        students = run.with_copies_noted([without_decisions(each) for each in self.marks().results.students])
+        before = self.marks()
+        students = run.with_copies_noted(before.register.students, before.results.students)
         with self._open() as marks:
-            results = decided(replace(marks.results, students=tuple(students)), marks.decisions)
-            self._report(Marks(results, marks.decisions))
-            return results
+            if students != marks.register.students:
+                marks = Marks.of(replace(marks.register, students=students), marks.decisions)
+                self._report(marks)
+            return marks.results
 
     @contextmanager
     def _open(self) -> Iterator[Marks]:
@@ -196,13 +211,15 @@ class Markbook:
 
     def _load(self) -> Marks:
         records = read_records(self.out)
-        assert records.results
-        rubric = records.results.rubric if self._known else self._rubric or records.results.rubric
-        results = decided(replace(records.results, rubric=rubric), records.decisions)
+        assert records.register
+        register, self._reported = records.register, records.reported
+        self._stored = register if (self.out / FINDINGS_FILE).exists() else None
+        if self._known is None and self._rubric not in ((), register.rubric):
+            register = replace(register, rubric=self._rubric)
+        marks = Marks.of(register, records.decisions)
         # Such as from a new rubric. These are stored with the next change, or with the reports.
-        _note_changes(records.decisions, _by_id(records.results), results, "reports made again")
-        self._reported = records.results
-        return Marks(results, records.decisions)
+        _note_changes(marks.decisions, records.reported, marks.results, "reports made again")
+        return marks
 
     def _undo(
         self,
@@ -218,19 +235,15 @@ class Markbook:
         log = marks.decisions.copy()
         undone = log.undo(lambda each: (each.number, each.student) in meant, stamp(by))
         numbers = dict.fromkeys(str(each.number) for each in undone)
-        concerned = {each.student for each in undone} & marks.everyone.keys()
+        concerned = {each.student for each in undone} & marks.register.everyone.keys()
         self._save(marks, log, concerned, f"decision {', '.join(numbers)} undone")
         return undone
 
     def _save(self, marks: Marks, log: Decisions, students: Collection[str], why: str) -> None:
         """The decisions go first: if anything fails after that, `catch_up` makes the rest."""
-        concerned = {each.id for each in marks.with_teammates(students)}
-        log.follow_checks(marks.everyone.values())
-        anew = decided(_only(marks.results, concerned), log)
-        _note_changes(log, marks.everyone, anew, why)
+        saved = marks.after(log, students)
+        _note_changes(log, marks.results, saved.results, why)
         save_decisions(log, self.out)
-        is_same_work = all(each.commit == marks.everyone[id].commit for id, each in _by_id(anew).items())
-        saved = Marks(_with(marks.results, anew), log, marks.as_read if is_same_work else None)
         self._known = state_of_records(self.out), saved
         if not self._reports_wait:
             self._report(saved)
@@ -238,22 +251,51 @@ class Markbook:
     def _report(self, marks: Marks) -> bool:
         if marks.results == self._reported:
             return False
-        save_decisions(marks.decisions, self.out)
-        reported = _by_id(self._reported)
-        unchanged = {id for id, each in marks.everyone.items() if each == reported.get(id)}
-        update_reports(marks.results, self.out, unchanged)
-        self._known, self._reported = (state_of_records(self.out), marks), marks.results
+        reported = self._reported.everyone if self._reported else {}
+        unchanged = {id for id, each in marks.results.everyone.items() if each == reported.get(id)}
+        self._write(marks, lambda: update_reports(marks.results, self.out, unchanged))
         return True
 
+    def _write(self, marks: Marks, write_the_reports: Callable[[], None]) -> None:
+        """What cannot be made again goes first."""
+        save_decisions(marks.decisions, self.out)
+        if marks.register is not self._stored:
+            save_register(marks.register, self.out)
+        write_the_reports()
+        self._known = state_of_records(self.out), marks
+        self._reported, self._stored = marks.results, marks.register
 
-def _note_changes(log: Decisions, stored: Mapping[str, StudentResult], results: Results, why: str) -> None:
+
+def _filed(decision: Decision, standing: Standing, sight: Sight | None) -> Decision:
+    """For one student, under the work and the reasons for review that the person was looking at."""
+    student, mark = standing.entry.id, standing.mark
+    require_valid(decision, student, mark)
+    work, reasons = mark.submission.work, tuple(map(key_of, standing.review))
+    if sight:
+        sight.require_latest(decision, standing.decisions)
+        reasons = tuple(each for each in reasons if each in sight.reasons)
+        if sight.works.get(student) not in (None, work or ""):
+            work, reasons = sight.works[student], ()
+    return structs.replace(
+        decision,
+        student=student,
+        commit=work,
+        reasons=reasons if decision.kind in ("seen", "score") else (),
+        out_of=mark.most_for(decision.kind, decision.key)
+        if decision.kind in ("rubric", "check", "score")
+        else None,
+    )
+
+
+def _note_changes(log: Decisions, old: Results | None, new: Results, why: str) -> None:
     """A first mark is no change. The history knows the last mark even if `results.json` was lost."""
-    before = {id: each.score for id, each in stored.items() if each.cause != NOT_YET or each.override}
+    stored = old.everyone if old else {}
+    before = {id: each.score for id, each in stored.items() if each.cause != NOT_GRADED_YET or each.override}
     before |= {change.student: change.after for change in log.history}
-    for student in _by_id(results).values():
+    for student in new.everyone.values():
         if before.get(student.id, student.score) != student.score:
-            old = stored.get(student.id)
-            moved = old and work_of(old) and work_of(student) and work_of(old) != work_of(student)
+            earlier_work = stored[student.id].work if student.id in stored else None
+            moved = earlier_work and student.work and earlier_work != student.work
             cause = f"{why}, on other work" if moved else why
             log.history.append(Change(student.id, before[student.id], student.score, now(), cause))
 
@@ -261,25 +303,3 @@ def _note_changes(log: Decisions, stored: Mapping[str, StudentResult], results: 
 def _in_force(marks: Marks, students: Collection[str] | None) -> Iterator[Decision]:
     decisions = marks.decisions.decisions
     return (each for each in decisions if not each.undone and (students is None or each.student in students))
-
-
-def _by_id(results: Results | None) -> dict[str, StudentResult]:
-    return {each.id: each for each in results.students + results.former_students} if results else {}
-
-
-def _only(results: Results, ids: Collection[str]) -> Results:
-    return replace(
-        results,
-        students=tuple(each for each in results.students if each.id in ids),
-        former_students=tuple(each for each in results.former_students if each.id in ids),
-    )
-
-
-def _with(results: Results, changed: Results) -> Results:
-    anew = _by_id(changed)
-    return replace(
-        results,
-        students=tuple(anew.get(each.id, each) for each in results.students),
-        former_students=tuple(anew.get(each.id, each) for each in results.former_students),
-        last_decision=changed.last_decision,
-    )

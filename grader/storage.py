@@ -1,13 +1,23 @@
 """Files that are whole or absent, and folders that one run uses at a time."""
 
 import hashlib
+import json
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import fields
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
-from grader.errors import GraderError, MachineError
+import msgspec
+
+from grader.errors import GraderError, InputError, MachineError
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+T = TypeVar("T")
 
 _UNFINISHED = ".unfinished"
 
@@ -42,6 +52,41 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def to_json(value: object, indent: int | None = None) -> str:
+    # A file name that is not UTF-8 holds lone surrogates, which JSON can only carry as escapes. msgspec
+    # neither writes nor reads those, so the text is left to `json`.
+    text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False, indent=indent)
+    return text.encode(errors="backslashreplace").decode()
+
+
+def read_json(path: Path, schema: type[T], known_format: int, advice: str = "Move it away.") -> T:
+    """A file that the grader stored. Fields that the schema lacks are passed over."""
+    try:
+        data = json.loads(path.read_bytes())
+        found = data["format"]
+        if isinstance(found, int) and found > known_format:
+            raise InputError(f"{path} has format {found}, which needs a newer grader.")
+        if found != known_format:
+            raise ValueError(f"its format is {found!r}, not the number {known_format}")
+        return msgspec.convert(data, schema)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except (msgspec.ValidationError, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"{path} is damaged or is another kind of file ({error}). {advice}") from error
+
+
+def to_json_lines(record: "DataclassInstance", format: int) -> str:
+    """Each list has a line for each entry: easy to compare and search, and light on memory."""
+
+    def written(value: object) -> str:
+        if isinstance(value, tuple | list) and value:
+            return "[\n" + ",\n".join(map(to_json, value)) + "\n]"
+        return to_json(value)
+
+    parts = {"format": format} | {field.name: getattr(record, field.name) for field in fields(record)}
+    return "{\n" + ",\n".join(f'"{key}": {written(value)}' for key, value in parts.items()) + "\n}\n"
 
 
 def remove_unfinished(folder: Path) -> None:

@@ -1,10 +1,9 @@
 """A course's marks across its assignments. All of it is made again from each one's `results.json`."""
 
-from grader import marks
-from grader.classroom.records import RESULTS_FILE, read_marks
-from grader.classroom.strays import holds_records
+from grader.classroom.records import RESULTS_FILE, holds_records, read_marks
 from grader.course.term import PAGE, SPREADSHEET, Term
 from grader.errors import InputError
+from grader.marks.arithmetic import term_shares, term_total
 from grader.reports.output_folder import desk_command
 from grader.reports.pages import term_page
 from grader.reports.term import Column, Row, TermMarks, term_csv, totals_in
@@ -15,7 +14,7 @@ _LOCK = ".term.lock"
 
 def read_term(term: Term) -> TermMarks:
     weights = {name: settings.weight for name, settings in term.assignments.items()}
-    shares, columns = marks.term_shares(weights), []
+    shares, columns = term_shares(weights), []
     names: dict[str, str] = {}
     for name, settings in term.assignments.items():
         students = read_marks(settings.out).students if (settings.out / RESULTS_FILE).exists() else ()
@@ -25,7 +24,8 @@ def read_term(term: Term) -> TermMarks:
     for student_id, student_name in names.items():
         results = {column.name: column.students.get(student_id) for column in columns}
         provisional = any(each.provisional for name, each in results.items() if each and weights[name])
-        rows.append(Row(student_id, student_name, results, marks.term_total(results, weights), provisional))
+        total = term_total({name: each.share if each else None for name, each in results.items()}, weights)
+        rows.append(Row(student_id, student_name, results, total, provisional))
     return TermMarks(tuple(columns), tuple(rows))
 
 

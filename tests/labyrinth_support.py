@@ -5,7 +5,7 @@ from functools import cache
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
 from grader.judge.plan import make_plan
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.repos.folder import read_folder
 from tests.support import ROOT, tool, tree
 

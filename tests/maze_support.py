@@ -8,7 +8,7 @@ from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
 from grader.judge.draws import generate
 from grader.judge.plan import make_plan
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from tests.git_support import make_repo
 from tests.support import ROOT, tree
 

@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from grader.results import read_results
+from grader.model.results import read_results
 from tests.git_support import commit, git, make_repo, write_files
 from tests.support import ROOT, grade
 from tests.term.course import DOUBLE, HALF_RIGHT, RIGHT, SHOUT, TASKS, rows

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from grader.errors import InputError
-from grader.results import CheckResult, Override, Results, StudentResult, read_results
+from grader.model.results import CheckResult, Override, Results, StudentResult, read_results
 
 CHECK = CheckResult("sum", "fail", 0, 8, hint=None, file="caf\udce9.py")  # a name that is not UTF-8
 STUDENT = StudentResult(

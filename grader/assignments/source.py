@@ -7,7 +7,7 @@ from typing import Protocol, Self, runtime_checkable
 
 from grader.api import Assignment, Case, Tree, Trial
 from grader.course.settings import Settings
-from grader.results import StudentResult
+from grader.model.results import StudentResult
 from grader.sandbox.facts import Isolation
 
 SHIPPED = Path(__file__).resolve().parents[2]  # holds `reference` and `student_repos`, except in the kit

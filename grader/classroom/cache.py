@@ -15,12 +15,13 @@ from threading import Lock
 from grader.api import Assignment
 from grader.course.settings import Settings
 from grader.errors import InputError
-from grader.judge.assessment import Assessment
 from grader.judge.identity import running_identity
-from grader.results import FORMAT, read_json, to_json
+from grader.model.findings import Findings
+from grader.model.register import Submission
+from grader.model.results import FORMAT
 from grader.sandbox.facts import MEGABYTE, Isolation
 from grader.sandbox.kept import KeptRuns
-from grader.storage import digest, remove_unfinished, write_atomically
+from grader.storage import digest, read_json, remove_unfinished, to_json, write_atomically
 
 FOLDER = ".cache"
 
@@ -29,8 +30,8 @@ STUDENTS_FILES = ".files"
 _FIRST_TO_GO = {_RUNS: 2, STUDENTS_FILES: 1}  # they are large, and a rerun with no change needs neither
 _ROOM_MADE = 0.1  # of the limit, so that a full folder is not listed again at each write
 
-# Given the stored runs, it gives the assessment and the runs to store, which are empty if none is new.
-Assess = Callable[[bytes], tuple[Assessment, bytes]]
+# Given the stored runs, it gives the findings and the runs to store, which are empty if none is new.
+Assess = Callable[[bytes], tuple[Findings, bytes]]
 
 
 def mark_used(*paths: Path) -> None:
@@ -45,7 +46,7 @@ class _Entry:
     format: int
     run: str | None
     plan: str
-    assessment: Assessment
+    findings: Findings
 
 
 class Cache:
@@ -74,7 +75,7 @@ class Cache:
             self._trim(self._limit)
         self._marker.unlink(missing_ok=True)
 
-    def assessment(self, content_id: str, machine: str, plan: str, assess: Assess) -> Assessment:
+    def findings(self, content_id: str, machine: str, plan: str, assess: Assess) -> Findings:
         """`machine` stands for what can change a run, and `plan` for what can change the judging."""
         name = digest(content_id, machine)
         with self._lock:
@@ -85,16 +86,27 @@ class Cache:
             with suppress(InputError):  # it can always be worked out again
                 entry = read_json(judged, _Entry, FORMAT)
                 if entry.plan == plan and self._run in (None, entry.run):
-                    return entry.assessment
-            assessment, new_runs = assess(self._stored(runs))
-            is_error = assessment.result.status == "grader-error"
+                    return entry.findings
+            findings, new_runs = assess(self._stored(runs))
+            is_error = findings.status == "grader-error"
             # A faulty check spoils no run. A faulty machine may have.
-            if new_runs and (not is_error or assessment.result.cause == "assignment"):
+            if new_runs and (not is_error or (findings.obstacle and findings.obstacle.cause == "assignment")):
                 judged.unlink(missing_ok=True)  # it was judged from the runs that these replace
                 self.write(runs, new_runs)
             if not is_error:
-                self.write(judged, to_json(_Entry(FORMAT, self._run, plan, assessment)).encode())
-            return assessment
+                self.write(judged, to_json(_Entry(FORMAT, self._run, plan, findings)).encode())
+            return findings
+
+    def whole_findings(self, submission: Submission) -> Findings | None:
+        """With what the hidden cases showed. None if they are no longer here."""
+        machine = submission.graded_by.machine if submission.graded_by else ""
+        with suppress(InputError):
+            entry = read_json(
+                self.folder / f"{digest(submission.content_id, machine)}{_JUDGED}", _Entry, FORMAT
+            )
+            if entry.findings.without_hidden_cases() == submission.findings:
+                return entry.findings
+        return None
 
     @contextmanager
     def reference_runs(self, assignment: Assignment, isolation: Isolation) -> Iterator[KeptRuns]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from grader.classroom.teams import Team
 from grader.course.deadlines import LatePolicy, is_later
 from grader.course.settings import Settings
+from grader.reasons import Words, reason
 from grader.repos.address import parse_address, redact
 from grader.repos.errors import RepositoryError
 from grader.repos.git_source import GitSource
@@ -20,7 +21,7 @@ from grader.repos.source import Fetches, Source, open_source
 @dataclass(frozen=True)
 class Candidate:
     commit: Commit
-    note: str = ""  # for the student
+    note: Words = ""  # for the student
     share_lost: float = 0
 
 
@@ -30,7 +31,7 @@ class Work:
 
     source: Source
     candidates: list[Candidate]  # the commit on time, then a late one. Either may be missing
-    doubts: tuple[str, ...]  # for the instructor
+    doubts: tuple[Words, ...]  # for the instructor
 
     def grew_from(self, commit_id: str) -> bool:
         """Whether that commit is still a step on the way to this work."""
@@ -61,19 +62,18 @@ class CommitChooser:
         in_snapshot = self.snapshot and not (team.ref or extension)
         if self.snapshot and in_snapshot and record:
             source = self.snapshot.source(student_id, timeout=timeout)
-            note = f"The work was graded as it stood in the snapshot of {when(record.taken)}."
+            note = reason("class.snapshot", taken=when(record.taken))
             yield Work(source, [Candidate(source.head(), note)], source.notices)
             return
         address = parse_address(team.repo, self.roster_folder)
         clones, owner = self.settings.repos, team.members[0].id
         with open_source(address, clones, owner, timeout=timeout, fetches=self.fetches) as source:
-            candidates, doubts = self._candidates(team, source, extension), list(source.notices)
+            candidates = self._candidates(team, source, extension)
+            doubts: list[Words] = [*source.notices]
             if in_snapshot:
-                doubts.append("Not in the snapshot, so graded from the repository as it is now.")
+                doubts.append(reason("class.not-in-snapshot"))
             if source.is_folder and (extension or self.deadline):
-                doubts.append(
-                    "A plain folder has no dates, so it was graded as it stands, whatever the deadline."
-                )
+                doubts.append(reason("class.folder-has-no-dates"))
             yield Work(source, candidates, tuple(doubts))
 
     def _recorded(self, team: Team) -> tuple[str, Record | None]:
@@ -100,12 +100,14 @@ class CommitChooser:
     def _candidates(self, team: Team, source: Source, extension: datetime | None) -> list[Candidate]:
         """The ref, the extension, the deadline, or else the latest commit."""
         if team.ref:
-            return [Candidate(source.resolve(team.ref), f"{team.ref} was graded, as the roster asks.")]
+            return [Candidate(source.resolve(team.ref), reason("class.ref", ref=team.ref))]
         if extension and not source.is_folder:
-            whose = "your team's" if team.members[1:] else "your"
-            return _by_deadline(source, extension, self.settings.late, f"{whose} extended deadline")
+            name = (
+                reason("class.your-teams-extension") if team.members[1:] else reason("class.your-extension")
+            )
+            return _by_deadline(source, extension, self.settings.late, name)
         if self.deadline and not source.is_folder:
-            return _by_deadline(source, self.deadline, self.settings.late, "the deadline")
+            return _by_deadline(source, self.deadline, self.settings.late, reason("class.the-deadline"))
         return [Candidate(source.head())]
 
 
@@ -113,16 +115,16 @@ def when(time: datetime) -> str:
     return f"{time:%Y-%m-%d %H:%M:%S} {time:%z}"
 
 
-def _by_deadline(source: Source, deadline: datetime, late: LatePolicy | None, name: str) -> list[Candidate]:
+def _by_deadline(source: Source, deadline: datetime, late: LatePolicy | None, name: Words) -> list[Candidate]:
     """The last commit on time, then the last in the late window. Either may be missing."""
-    due = f"{name}, {when(deadline)}"
+    due = when(deadline)
     grace = timedelta(minutes=late.grace_minutes if late else 0)
     on_time = source.last_before(deadline.astimezone(UTC) + grace)
-    candidates = [Candidate(on_time, f"The last commit made by {due}, was graded.")] if on_time else []
+    candidates = [Candidate(on_time, reason("class.on-time", deadline=name, due=due))] if on_time else []
     last = source.last_before(late.window_end(deadline)) if late else None
     if late and last and last.time and last != on_time:
         share = late.share_lost(deadline, last.time)
         made = when(last.time.astimezone(deadline.tzinfo))
-        note = f"The commit graded was made at {made}, after {due}. That costs {share * 100:g}% of its mark."
+        note = reason("class.late", made=made, deadline=name, due=due, percent=share * 100)
         candidates.append(Candidate(last, note, share))
     return candidates

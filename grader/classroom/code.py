@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -29,10 +29,10 @@ from grader.judge.lexing import (
     read_sources,
     sources_of,
 )
+from grader.model.results import FORMAT, StudentResult
 from grader.repos.address import redact
 from grader.repos.errors import RepositoryError
-from grader.results import FORMAT, StudentResult, read_json, to_json
-from grader.storage import digest, write_atomically
+from grader.storage import digest, read_json, to_json, write_atomically
 from grader.toolchains.finding import find_program
 from grader.tree import Tree
 
@@ -101,13 +101,15 @@ class CodeCache:
     # This run's programs. They are held here, since the cache's limit may drop their files at any time.
     _in_hand: dict[object, Lexed | list[Source]] = field(default_factory=dict)
 
-    def keep(self, result: StudentResult, tree: Callable[[], Tree], assignment: Assignment) -> StudentResult:
-        """Gives the result with its fingerprint, if that is known. Lexing waits until the marks are saved."""
-        if not result.program:
-            return result
-        kept = self.lexed_already(result)
-        self._in_hand[_key(result)] = kept or _sources(tree(), assignment)
-        return replace(result, fingerprint=kept.fingerprint if kept else None)
+    def keep(
+        self, content_id: str, program: str | None, tree: Callable[[], Tree], assignment: Assignment
+    ) -> str | None:
+        """Gives the fingerprint, if that is known. Lexing waits until the marks are saved."""
+        if not program:
+            return None
+        kept = self._read((content_id, program), Lexed)
+        self._in_hand[content_id, program] = kept or _sources(tree(), assignment)
+        return kept.fingerprint if kept else None
 
     def program_of(self, result: StudentResult, assignment: Assignment) -> Lexed | None:
         """None if nothing of it is kept."""

@@ -27,10 +27,10 @@ from grader.judge.draws import StoredCase, restored, stored
 from grader.judge.fuzzing import Kind, can_draw, round_seed, search_cases, try_cases, with_new_cases
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
-from grader.judge.submission import grade_submission
+from grader.model.results import StudentResult, read_results
+from grader.pipeline import grade_submission, result_of
 from grader.repos.errors import RepositoryError
 from grader.repos.snapshots import read_snapshot
-from grader.results import StudentResult, read_results
 from grader.storage import write_atomically
 
 FILE_NAME = "fuzz-findings.json"
@@ -107,7 +107,7 @@ class ClassSearch:
 
         def search(student: str) -> int:
             known = self.known[student].union(*self.shown[student].values())
-            result, findings = self.pool.call(
+            found, findings = self.pool.call(
                 search_cases,
                 self._adapted(plan, student),
                 self.tree(student),
@@ -115,6 +115,7 @@ class ClassSearch:
                 known,
                 _MOST_SECONDS_EACH,
             )
+            result = result_of(plan, found)
             self.known[student] |= set(findings)
             if why := _why_left_out(result):
                 self.left_out[student] = why
@@ -231,7 +232,7 @@ def with_full_marks(search: ClassSearch, students: set[str], *, may_grade: bool)
     results = {each.id: each for each in read_results(path).students} if path.exists() else {}
 
     def graded(student: str) -> StudentResult:
-        plan = replace(search.own_plans.get(student, search.plan), with_fingerprint=False)
+        plan = search.own_plans.get(student, search.plan)
         return replace(search.pool.call(grade_submission, plan, search.tree(student)), id=student)
 
     def note(result: StudentResult) -> None:

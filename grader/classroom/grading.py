@@ -1,4 +1,4 @@
-"""One student's or one team's work to its result."""
+"""One student's or one team's work to its findings."""
 
 import posixpath
 from collections.abc import Mapping
@@ -6,25 +6,25 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
 
-from grader import marks
 from grader.classroom.cache import Cache
 from grader.classroom.choosing import Candidate, CommitChooser, Work
 from grader.classroom.code import CodeCache
 from grader.classroom.kept_work import KeptWork
-from grader.classroom.late_work import attempts, joined
 from grader.classroom.teams import Team
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
-from grader.judge.submission import NO_PROGRAM, assess_submission, our_fault, ungraded
+from grader.judge.submission import judge_with_kept_runs, our_fault
+from grader.model.findings import NO_PROGRAM, Findings
+from grader.model.register import Entry, Identities, Submission
+from grader.reasons import Words, reason
 from grader.repos.address import redact
 from grader.repos.errors import RepositoryError
 from grader.repos.source import Source
-from grader.results import Identities, StudentResult
 
 
 @dataclass(frozen=True)
 class Graded:
-    result: StudentResult
+    entry: Entry
     work_is_gone: bool = False  # that which the last run graded
 
 
@@ -36,60 +36,76 @@ class TeamGrader:
     chooser: CommitChooser
     code: CodeCache
     identities: Identities
-    earlier: Mapping[str, StudentResult]  # by id, the last run's results
+    earlier: Mapping[str, Entry]  # by id, from the last run
     own_settings: Mapping[str, Any] = field(default_factory=dict)
 
     def grade(self, team: Team) -> list[Graded]:
-        """For each member. One team's trouble is their result, and never stops the class."""
-        earlier = {each.id: self.earlier[each.id] for each in team.members if each.id in self.earlier}
+        """For each member. One team's trouble goes into their findings, and never stops the class."""
         try:
             with self.chooser.open(team) as work:
-                results = [self._grade_commit(work.source, candidate) for candidate in work.candidates]
-                result = self._best(results)
-                result = replace(result, review=(*result.review, *work.doubts))
-                gone = {id for id, old in earlier.items() if _is_gone(old, result, work)}
+                found = [self._grade_commit(work.source, candidate) for candidate in work.candidates]
+                too_late = Findings.stopped_by(
+                    "no-submission", "after-deadline", reason("class.all-too-late")
+                )
+                entries = self._entries(team, *found or [Submission(too_late, self.plan.scheme)])
+                return [
+                    Graded(replace(each, about_repository=work.doubts), self._is_gone(each, work))
+                    for each in entries
+                ]
         except RepositoryError as error:
-            result, gone = ungraded(self.plan, error.status, error.cause, error.message), set(earlier)
+            return self.stopped(team, Findings.stopped_by(error.status, error.cause, error.message))
         except Exception as error:
-            result, gone = our_fault(self.plan, error), set()
-            result = replace(result, message=redact(result.message))
-        results = team.sharing(replace(result, own_settings=self.own_settings))
-        return [Graded(each, each.id in gone) for each in results]
+            return self.stopped(team, our_fault(error, redact))
 
-    def _best(self, results: list[StudentResult]) -> StudentResult:
-        if not results:
-            return ungraded(
-                self.plan, "no-submission", "after-deadline", "Every commit was made after the deadline."
-            )
-        return joined(*results) if results[1:] else results[0]
+    def stopped(self, team: Team, findings: Findings) -> list[Graded]:
+        entries = self._entries(team, Submission(findings, self.plan.scheme))
+        return [Graded(each, work_is_gone=findings.status == "no-submission") for each in entries]
 
-    def _grade_commit(self, source: Source, candidate: Candidate) -> StudentResult:
+    def _entries(self, team: Team, *submissions: Submission) -> list[Entry]:
+        return [
+            Entry(each.id, submissions, each.name, redact(each.repo), own_settings=self.own_settings)
+            for each in team.members
+        ]
+
+    def _grade_commit(self, source: Source, candidate: Candidate) -> Submission:
         commit = candidate.commit
         tree = cache(partial(source.tree, commit))
-        result = self.cache.assessment(
+        findings = self.cache.findings(
             commit.content_id,
             self.identities.machine,
             self.identities.plan + self.plan.judging_id,
-            lambda runs: self.pool.call(assess_submission, self.plan, tree(), runs),
-        ).marked(self.plan)
-        name = posixpath.basename(self.plan.assignment.program)
-        lacks_it = result.cause == NO_PROGRAM or posixpath.basename(result.program or name) != name
-        if lacks_it and (place := source.elsewhere(name, commit)):
-            found = f"There is a {name} {place}. Only the graded commit counts."
-            result = replace(result, review=(*result.review, found))
-            if result.cause == NO_PROGRAM:
-                result = replace(result, message=f"{result.message} {found}")
-            else:
-                result = replace(result, notes=(*result.notes, found))
-        result = replace(result, commit=commit.id, content_id=commit.content_id, graded_by=self.identities)
-        result = KeptWork(self.cache.folder, self.cache.write).keep(result, tree)
-        result = self.code.keep(result, tree, self.plan.assignment)
-        result = replace(result, notes=(*filter(None, [candidate.note]), *result.notes))
-        return marks.with_late_penalty(result, candidate.share_lost)
+            lambda runs: self.pool.call(judge_with_kept_runs, self.plan, tree(), runs),
+        )
+        KeptWork(self.code.folder, self.cache.write).keep(commit.content_id, findings.program, tree)
+        return Submission(
+            findings.without_hidden_cases(),
+            self.plan.scheme,
+            commit.id,
+            commit.content_id,
+            candidate.share_lost,
+            remarks=(candidate.note,) if candidate.note else (),
+            doubts=self._program_elsewhere(source, candidate, findings),
+            graded_by=self.identities,
+            fingerprint=self.code.keep(commit.content_id, findings.program, tree, self.plan.assignment),
+        )
 
+    def _program_elsewhere(
+        self, source: Source, candidate: Candidate, findings: Findings
+    ) -> tuple[Words, ...]:
+        name, cause = (
+            posixpath.basename(self.plan.assignment.program),
+            findings.obstacle and findings.obstacle.cause,
+        )
+        lacks_it = cause == NO_PROGRAM or posixpath.basename(findings.program or name) != name
+        if lacks_it and (place := source.elsewhere(name, candidate.commit)):
+            return (reason("class.program-elsewhere", name=name, place=place),)
+        return ()
 
-def _is_gone(old: StudentResult, new: StudentResult, work: Work) -> bool:
-    if old.commit:
-        return not all(work.grew_from(str(each.commit)) for each in attempts(old))
-    # A plain folder has no history, so other files count as new work as long as they hold a program.
-    return new.status == "no-submission" and new.content_id != old.content_id
+    def _is_gone(self, new: Entry, work: Work) -> bool:
+        if (old := self.earlier.get(new.id)) is None:
+            return False
+        if commits := [each.commit for each in old.submissions if each.commit]:
+            return not all(map(work.grew_from, commits))
+        # A plain folder has no history, so other files count as new work as long as they hold a program.
+        now = new.submissions[-1]
+        return now.findings.status == "no-submission" and now.content_id != old.submissions[-1].content_id

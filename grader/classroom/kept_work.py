@@ -1,25 +1,21 @@
-"""What a roster run keeps for the desk: the text of the graded files, and the runs of hidden cases.
-
-It lies in the cache, apart from `results.json`, which quotes nothing of a hidden case.
-"""
+"""The text of the graded files, which a roster run keeps for the desk."""
 
 import posixpath
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from grader.classroom.cache import STUDENTS_FILES, mark_used
 from grader.errors import InputError
 from grader.judge.lexing import language_of_file
-from grader.results import FORMAT, CheckResult, RunExcerpt, StudentResult, read_json, to_json
-from grader.storage import digest, write_atomically
+from grader.model.results import FORMAT
+from grader.storage import digest, read_json, to_json, write_atomically
 from grader.text.decoding import encoding_of
 from grader.tree import Tree
 
 LONGEST_FILE = 200_000  # bytes. Of a longer file, the beginning is kept
 _LONGEST_OTHER_FILE = 20_000  # for what is neither source code nor Markdown, such as data
 _ROOM = 2_000_000
-_HIDDEN = ".hidden"
 
 
 @dataclass(frozen=True)
@@ -40,46 +36,21 @@ class _Files:
 
 
 @dataclass(frozen=True)
-class _Run:
-    format: int
-    run: RunExcerpt
-
-
-@dataclass(frozen=True)
 class KeptWork:
     folder: Path
     write: Callable[[Path, bytes], None] = write_atomically
 
-    def keep(self, result: StudentResult, tree: Callable[[], Tree]) -> StudentResult:
-        """Gives the result without what it told of hidden cases."""
-        path = self._path(str(result.content_id), STUDENTS_FILES)
+    def keep(self, content_id: str, program: str | None, tree: Callable[[], Tree]) -> None:
+        path = self._path(content_id, STUDENTS_FILES)
         mark_used(path)
-        if self.files(str(result.content_id)) is None:  # missing or damaged
-            self.write(path, to_json(_Files(FORMAT, readable_files(tree(), result.program))).encode())
-        return replace(result, checks=tuple(map(self._without_hidden_run, result.checks)))
+        if self.files(content_id) is None:  # missing or damaged
+            self.write(path, to_json(_Files(FORMAT, readable_files(tree(), program))).encode())
 
     def files(self, content_id: str) -> Mapping[str, KeptFile] | None:
         try:
             return read_json(self._path(content_id, STUDENTS_FILES), _Files, FORMAT).files
         except InputError:
             return None
-
-    def run_of(self, check: CheckResult) -> RunExcerpt | None:
-        if not check.hidden_run:
-            return check.run
-        try:
-            return read_json(self._path(check.hidden_run, _HIDDEN), _Run, FORMAT).run
-        except InputError:
-            return None
-
-    def _without_hidden_run(self, check: CheckResult) -> CheckResult:
-        if not (check.run and check.run.hidden):
-            return check
-        entry = to_json(_Run(FORMAT, check.run))
-        key = digest(entry)
-        mark_used(path := self._path(key, _HIDDEN))
-        self.write(path, entry.encode())
-        return replace(check, run=None, hidden_run=key)
 
     def _path(self, key: str, ending: str) -> Path:
         return self.folder / f"{digest(key)}{ending}"

@@ -1,26 +1,28 @@
 """Turning the rows of an overrides file into decisions."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
-from grader import marks
 from grader.classroom.records import Records
-from grader.course.decisions import Decision, Decisions, stamp
-from grader.course.quoting import listed
 from grader.course.roster import Roster
 from grader.errors import InputError
 from grader.judge.plan import Plan
-from grader.results import Override, StudentResult
-from grader.text import one_line
+from grader.marks.arithmetic import maximum
+from grader.marks.decisions import Decision, Decisions, stamp
+from grader.marks.review import Standings
+from grader.model.register import Register
+from grader.model.results import Override
+from grader.reasons import key_of
+from grader.text import listed, one_line
 
 
 def check_overrides(
     plan: Plan, overrides: Mapping[str, Override], roster: Roster, records: Records
 ) -> Iterator[str]:
     """Raises if a new row cannot be used. Gives notices for the instructor."""
-    path, decisions, previous = plan.settings.overrides, records.decisions, records.results
+    path, decisions, previous = plan.settings.overrides, records.decisions, records.register
     ids = {student.id for student in roster.students} | {each.student for each in decisions.decisions}
-    ids |= {each.id for each in previous.former_students + previous.students} if previous else set()
-    most = marks.maximum(plan.points, plan.settings.rubric)
+    ids |= previous.everyone.keys() if previous else set()
+    most = maximum(plan.points, plan.settings.rubric)
     earlier, standing, outranked = _from_files(decisions), decisions.standing(), []
     for student_id, override in overrides.items():
         place, old = f"{path}: {one_line(student_id)}", earlier.get(student_id)
@@ -43,13 +45,14 @@ def check_overrides(
 def take_overrides(
     decisions: Decisions,
     overrides: Mapping[str, Override] | None,
-    students: Mapping[str, StudentResult],
-    roster: Collection[str],
+    register: Register,
+    previous: Register | None,
     plan: Plan,
 ) -> None:
     """The file speaks for the students in the roster, and never takes back a score from `grade mark`."""
     private, earlier = _are_private(decisions, plan.settings.show_reasons), _from_files(decisions)
-    most, now = marks.maximum(plan.points, plan.settings.rubric), stamp()
+    most, now = maximum(plan.points, plan.settings.rubric), stamp()
+    roster = {each.id for each in register.students}
     if overrides is not None:
         scores = {student: override.score for student, override in overrides.items()}
         gone = {
@@ -58,10 +61,21 @@ def take_overrides(
             if old.points != scores.get(id) and (id in roster or id in scores)
         }
         decisions.undo(lambda each: each.from_overrides and each.student in gone, now)
-        for student_id, override in overrides.items():
-            if student_id in students and (student_id in gone or student_id not in earlier):
-                decision = Decision(kind="score", points=override.score, from_overrides=True)
-                decisions.add(decision, [students[student_id]], now, {student_id: most})
+        standings, read = Standings(register, decisions), previous and Standings(previous, decisions)
+        for student, score in scores.items():
+            if student in register.everyone and (student in gone or student not in earlier):
+                # It answers only the reasons for review that its author could have read.
+                old = previous and previous.everyone.get(student)
+                decision = Decision(
+                    kind="score",
+                    student=student,
+                    points=score,
+                    out_of=most,
+                    from_overrides=True,
+                    commit=standings.of(register.everyone[student]).mark.submission.work,
+                    reasons=tuple(map(key_of, read.of(old).review)) if read and old else (),
+                )
+                decisions.add([decision], now)
     reasons = {student: override.reason for student, override in (overrides or {}).items()}
     decisions.reword_overrides(reasons, private=private)
 

@@ -7,16 +7,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from grader.course.decisions import Decision, Decisions, stamp
 from grader.course.roster import Student
 from grader.course.settings import LIMITS
 from grader.judge.plan import KeepRuns, Plan, make_plan
-from grader.results import Results, StudentResult
+from grader.marks.decisions import Decision, Decisions, stamp
 
 _ALLOWANCES = (*LIMITS, "budget", "patience")
 PERSONAL = ("python", *_ALLOWANCES, "deadline", "examples", "seed", "match")
-
-_STORED_LIMITS = ("cpu_seconds", "memory_mb", "processes", "disk_mb", "output_mb")
 
 
 def values_of(plan: Plan, deadline: datetime | None) -> dict[str, Any]:
@@ -27,20 +24,14 @@ def values_of(plan: Plan, deadline: datetime | None) -> dict[str, Any]:
     }
 
 
-def class_settings(results: Results) -> dict[str, Any]:
-    """Those of the last run for the whole class. The first release kept only its last run's."""
-    limits = results.settings.get("limits", {})
-    last_run = dict(results.settings) | dict(zip(LIMITS, map(limits.get, _STORED_LIMITS), strict=True))
-    return {key: (results.class_settings or last_run).get(key) for key in PERSONAL}
-
-
 def keep_own_settings(decisions: Decisions, values: Mapping[str, Any], students: Sequence[Student]) -> None:
     standing = decisions.standing()
     for key, value in values.items():
         lacking = [each.id for each in students if own_settings(standing[each.id]).get(key) != value]
         if lacking:
-            decision = Decision(kind="setting", key=key, value=value)
-            decisions.add(decision, [StudentResult(id=each) for each in lacking], stamp())
+            decisions.add(
+                [Decision(kind="setting", student=id, key=key, value=value) for id in lacking], stamp()
+            )
 
 
 def own_settings(standing: Iterable[Decision]) -> dict[str, Any]:

@@ -1,47 +1,89 @@
-"""An output folder's two records, `results.json` and `decisions.json`, read and changed under one lock."""
+"""An output folder's records, `findings.json` and `decisions.json`, read and changed under one lock."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.classroom.deciding import decided
-from grader.classroom.upgrade import rests_on_decisions, upgraded, upgraded_decisions
-from grader.course.decisions import FILE_NAME, Decisions, read_decisions
 from grader.errors import InputError
+from grader.marks.decisions import Decisions, read_decisions
+from grader.model.register import Register
+from grader.model.results import Results, read_results
 from grader.repos.snapshots import read_snapshot
-from grader.results import Results, read_results
-from grader.storage import locked, write_atomically
+from grader.storage import locked, read_json, to_json_lines, write_atomically
+from grader.upgrade.results import register_from, rests_on_decisions, upgraded_decisions, with_shares
+from grader.words import class_results
 
-RESULTS_FILE, SNAPSHOT_FOLDER = "results.json", "snapshot"
+FINDINGS_FILE, DECISIONS_FILE, RESULTS_FILE = "findings.json", "decisions.json", "results.json"
+SNAPSHOT_FOLDER = "snapshot"
 LOCK_FILE = ".lock"  # held for a whole run or snapshot
+
 _RECORDS_LOCK = ".records.lock"  # held only while files are read and written
+_FINDINGS_FORMAT = 1
 
 
 @dataclass
 class Records:
     out: Path
-    results: Results | None
+    register: Register | None  # None until the first run
     decisions: Decisions
+    reported: Results | None  # what `results.json` says, which may lack the latest decisions
 
-    def save_decisions(self) -> None:
-        save_decisions(self.decisions, self.out)
+
+def read_records(out: Path, assignment: str | None = None) -> Records:
+    """A caller who will write holds the lock."""
+    reported = read_results(out / RESULTS_FILE) if (out / RESULTS_FILE).exists() else None
+    register = _read_register(out) if (out / FINDINGS_FILE).exists() else None
+    stored = read_decisions(out / DECISIONS_FILE) if (out / DECISIONS_FILE).exists() else None
+    if reported:
+        register = register or register_from(reported)
+        _require_all_decisions(stored, reported, out)
+        stored = upgraded_decisions(stored, reported)
+    decisions = stored or Decisions(register.assignment if register else assignment or "")
+    if register:
+        decisions.follow_checks(register.everyone.values())
+    return Records(out, register, decisions, reported)
+
+
+def _read_register(out: Path) -> Register:
+    advice = f"Move it away. The marks are then taken from {RESULTS_FILE}."
+    return read_json(out / FINDINGS_FILE, Register, _FINDINGS_FORMAT, advice)
+
+
+def _require_all_decisions(stored: Decisions | None, reported: Results, out: Path) -> None:
+    if stored.latest < (reported.last_decision or 0) if stored else rests_on_decisions(reported):
+        fault = f"lacks the decisions after number {stored.latest}" if stored else "is missing"
+        raise InputError(
+            f"{out / DECISIONS_FILE} {fault}, and the marks in {RESULTS_FILE} rest on it. Restore it. "
+            f"To give up those decisions, move {RESULTS_FILE} away."
+        )
+
+
+def read_marks(out: Path) -> Results:
+    """With every decision, also those that a desk has saved and not yet put into `results.json`."""
+    if not (out / DECISIONS_FILE).exists():
+        return with_shares(read_results(out / RESULTS_FILE))
+    records = read_records(out)
+    assert records.register
+    return class_results(records.register, records.decisions)
+
+
+def save_register(register: Register, out: Path) -> None:
+    write_atomically(out / FINDINGS_FILE, to_json_lines(register, _FINDINGS_FORMAT))
 
 
 def save_decisions(decisions: Decisions, out: Path) -> None:
-    if decisions.decisions or decisions.history or decisions.falls or (out / FILE_NAME).exists():
-        write_atomically(out / FILE_NAME, decisions.to_json())
+    if decisions.decisions or decisions.history or decisions.falls or (out / DECISIONS_FILE).exists():
+        write_atomically(out / DECISIONS_FILE, decisions.to_json())
 
 
 @contextmanager
-def open_records(out: Path, assignment: str | None = None) -> Iterator[Records]:
-    """Waits for other writers. Given an assignment, it refuses the folder of another."""
+def open_records(out: Path, assignment: str) -> Iterator[Records]:
+    """Waits for other writers, and refuses the folder of another assignment."""
     with records_lock(out):
         records = read_records(out, assignment)
-        if assignment:
-            snapshot = read_snapshot(out / SNAPSHOT_FOLDER)
-            for found in (records.results, records.decisions, snapshot):
-                _require(out, found.assignment if found else None, assignment)
+        for found in (records.register, records.decisions, read_snapshot(out / SNAPSHOT_FOLDER)):
+            _require(out, found.assignment if found else None, assignment)
         yield records
 
 
@@ -49,37 +91,16 @@ def records_lock(out: Path) -> AbstractContextManager[None]:
     return locked(out / _RECORDS_LOCK, wait=True)
 
 
-def read_records(out: Path, assignment: str | None = None) -> Records:
-    """A caller who will write holds the lock."""
-    results = upgraded(read_results(out / RESULTS_FILE)) if (out / RESULTS_FILE).exists() else None
-    is_kept = (out / FILE_NAME).exists()
-    decisions = read_decisions(out / FILE_NAME) if is_kept else Decisions(assignment or "")
-    if results is None:
-        return Records(out, results, decisions)
-    if decisions.latest < (results.last_decision or 0) or (not is_kept and rests_on_decisions(results)):
-        fault = f"lacks the decisions after number {decisions.latest}" if is_kept else "is missing"
-        raise InputError(
-            f"{out / FILE_NAME} {fault}, and the marks in {RESULTS_FILE} rest on it. Restore it. "
-            f"To give up those decisions, move {RESULTS_FILE} away."
-        )
-    decisions = upgraded_decisions(decisions if is_kept else None, results)
-    decisions.follow_checks(results.students + results.former_students)
-    return Records(out, results, decisions)
-
-
 def state_of_records(out: Path) -> list[object]:
-    """Changes whenever either file is written."""
-    found = (path.stat() for path in (out / RESULTS_FILE, out / FILE_NAME) if path.exists())
+    """Changes whenever one of the files is written."""
+    paths = (out / name for name in (FINDINGS_FILE, DECISIONS_FILE, RESULTS_FILE))
+    found = (path.stat() for path in paths if path.exists())
     return [(each.st_ino, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for each in found]
 
 
-def read_marks(out: Path) -> Results:
-    """With every decision, also those that a desk has saved and not yet put into `results.json`."""
-    if not (out / FILE_NAME).exists():
-        return upgraded(read_results(out / RESULTS_FILE))
-    records = read_records(out)
-    assert records.results
-    return decided(records.results, records.decisions)
+def holds_records(folder: Path) -> bool:
+    names = FINDINGS_FILE, DECISIONS_FILE, RESULTS_FILE, f"{SNAPSHOT_FOLDER}/manifest.json"
+    return any((folder / name).exists() for name in names)
 
 
 def assignment_in(out: Path) -> str | None:
@@ -87,7 +108,9 @@ def assignment_in(out: Path) -> str | None:
     with suppress(InputError):
         return read_results(out / RESULTS_FILE).assignment
     with suppress(InputError):
-        return read_decisions(out / FILE_NAME).assignment
+        return _read_register(out).assignment
+    with suppress(InputError):
+        return read_decisions(out / DECISIONS_FILE).assignment
     snapshot = read_snapshot(out / SNAPSHOT_FOLDER)
     return snapshot.assignment if snapshot else None
 

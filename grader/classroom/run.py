@@ -15,22 +15,20 @@ from grader.classroom.cluster import ClusterPool
 from grader.classroom.code import CodeCache
 from grader.classroom.copies import Copies
 from grader.classroom.grading import Graded, TeamGrader
-from grader.classroom.merging import NOT_YET, merge
+from grader.classroom.merging import merge, was_graded
 from grader.classroom.overriding import check_overrides
 from grader.classroom.own_settings import (
     PERSONAL,
     about_own_settings,
-    class_settings,
     keep_own_settings,
     own_settings,
     plan_with,
     values_of,
 )
-from grader.classroom.records import LOCK_FILE, SNAPSHOT_FOLDER, Records, open_records
+from grader.classroom.records import LOCK_FILE, SNAPSHOT_FOLDER, Records, open_records, save_decisions
 from grader.classroom.teams import Team, authors, form_teams, with_teams_noted
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.course.deadlines import is_later, parse_deadline
-from grader.course.overrides import read_overrides
 from grader.course.roster import Roster, Student, read_roster
 from grader.course.settings import FILE_NAME, Settings
 from grader.errors import GraderError, InputError
@@ -38,14 +36,18 @@ from grader.judge.beginning import starter_tree
 from grader.judge.identity import running_identity
 from grader.judge.plan import Plan
 from grader.judge.pool import LocalPool, Pool, share_of_cores
-from grader.judge.submission import ungraded
+from grader.marks.late_work import ranked
+from grader.marks.overrides_file import read_overrides
+from grader.model.findings import Findings
+from grader.model.register import Entry, Identities, Register
+from grader.model.results import Override, Results, StudentResult
+from grader.reasons import Words, reason
 from grader.repos.address import parse_address
 from grader.repos.errors import RepositoryError
 from grader.repos.snapshots import Snapshot, read_snapshot
 from grader.repos.source import Fetches
-from grader.results import Identities, Override, Results, StudentResult, to_json
 from grader.sandbox.scratch import remove_abandoned
-from grader.storage import locked, write_atomically
+from grader.storage import locked, to_json, write_atomically
 from grader.text import one_line
 
 _EARLIER_SETTINGS = "earlier_settings"
@@ -58,17 +60,16 @@ class RosterRun:
     deadline: datetime | None
     teams: list[Team]  # all of the roster
     chosen: list[Team]  # those to grade now
-    previous: Results | None
+    previous: Register | None
+    reported: Results | None  # the marks as they were last reported
     snapshot: Snapshot | None
     overrides: Mapping[str, Override] | None
     class_settings: Mapping[str, Any]
     notices: list[str]
     cache: Cache
-    own_settings: dict[str, dict[str, Any]] = field(
-        default_factory=dict
-    )  # by the id of a team's first member
+    own_settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by a team's first id
     graded: dict[str, Graded] = field(default_factory=dict)
-    reasons: Mapping[str, str] = field(default_factory=dict)  # by id, a further reason for review
+    reasons: Mapping[str, Words] = field(default_factory=dict)  # by id, a further reason for review
 
     def __post_init__(self) -> None:
         self._identities = self._prepared(self.plan)
@@ -80,21 +81,18 @@ class RosterRun:
         return [student for team in self.chosen for student in team.members]
 
     @cached_property
-    def earlier(self) -> dict[str, StudentResult]:
-        """By id in the roster, the last run's result. For a new id, that of the id that it may replace."""
-        if self.previous is None:
-            return {}
-        stored = {each.id: each for each in self.previous.former_students + self.previous.students}
-        students, _ = merge(self.plan, self.roster.students, {}, self.previous)
-        ids = {each.id: (each.id, *each.former_ids) for each in students}
-        found = ((id, stored[old]) for id in ids for old in reversed(ids[id]) if old in stored)
-        return {id: result for id, result in found if result.cause != NOT_YET}
+    def earlier(self) -> dict[str, Entry]:
+        """By id in the roster, the last run's entry. For a new id, that of the id which it may replace."""
+        stored = self.previous.everyone if self.previous else {}
+        students, _ = merge(self.plan.scheme, self.roster.students, {}, self.previous)
+        found = ((each.id, stored.get(id)) for each in students for id in (*each.former_ids, each.id))
+        return {id: entry for id, entry in found if entry and was_graded(entry)}
 
     def chooser(self, fetches: Fetches | None = None) -> CommitChooser:
         """Finds each team's work without grading it."""
         return CommitChooser(self.plan.settings, self.roster.folder, self.snapshot, self.deadline, fetches)
 
-    def grade(self, on_result: Callable[[StudentResult], None], fetches: Fetches | None = None) -> None:
+    def grade(self, on_graded: Callable[[str], None], fetches: Fetches | None = None) -> None:
         """A course's assignments share `fetches`, so that each repository is fetched once."""
         early = {
             member.id for team in self.chosen if self._is_before_deadline(team) for member in team.members
@@ -102,15 +100,14 @@ class RosterRun:
 
         def done(members: list[Graded]) -> None:
             for each in members:
-                id, review = each.result.id, each.result.review
-                review += (self.reasons[id],) if id in self.reasons else ()
-                self.graded[id] = replace(
-                    each, result=replace(each.result, provisional=id in early, review=review)
-                )
-                on_result(each.result)
+                id, reasons = each.entry.id, each.entry.about_repository
+                reasons += (self.reasons[id],) if id in self.reasons else ()
+                entry = replace(each.entry, provisional=id in early, about_repository=reasons)
+                self.graded[id] = replace(each, entry=entry)
+                on_graded(id)
 
         with closing(open_pool(self.plan)) as pool:
-            plan = replace(self.plan, cores=share_of_cores, for_staff=True, with_fingerprint=False)
+            plan = replace(self.plan, cores=share_of_cores, for_staff=True)
             usual = TeamGrader(
                 plan, pool, self.cache, self.chooser(fetches), self._code, self._identities, self.earlier
             )
@@ -119,15 +116,8 @@ class RosterRun:
                 try:
                     work.append(partial(self._grader_for(team, usual).grade, team))
                 except GraderError as error:
-                    message = f"Their own settings cannot be used: {error}"
-                    done(
-                        [
-                            *map(
-                                Graded,
-                                team.sharing(ungraded(self.plan, "grader-error", "own-settings", message)),
-                            )
-                        ]
-                    )
+                    why = reason("class.own-settings-unusable", error=str(error))
+                    done(usual.stopped(team, Findings.stopped_by("grader-error", "own-settings", why)))
             for_each(work, operator.call, done, pool.size + SPARE_THREADS, pool.close)
 
     def _is_before_deadline(self, team: Team) -> bool:
@@ -147,13 +137,13 @@ class RosterRun:
             write_atomically(out / plan.draws.file_name, plan.draws.stored(plan.assignment))
         return Identities(running_identity(plan.assignment, plan.isolation), plan.identity())
 
-    def results(self) -> Results:
-        """Before any decision, and before the class is compared. Whole also if the grading was cut short."""
-        students, former = merge(self.plan, self.roster.students, self.graded, self.previous)
+    def register(self) -> Register:
+        """Before the class is compared. It is whole also if the grading was cut short."""
+        students, former = merge(self.plan.scheme, self.roster.students, self.graded, self.previous)
         students = with_teams_noted(students, self.teams)
-        fresh = {each.id for each in students if each.id in self.graded and not self._stands(each)}
-        kept = [each.id for each in students + former if each.id not in fresh and each.auto_score is not None]
-        return Results(
+        fresh = {each.id for each in students if each.id in self.graded and not each.about_last_run}
+        kept = [each.id for each in students + former if each.id not in fresh and ranked(each)[0].is_settled]
+        return Register(
             self.plan.assignment.name,
             self.plan.isolation.backend,
             self._settings(kept),
@@ -163,14 +153,11 @@ class RosterRun:
             self.class_settings,
         )
 
-    def _stands(self, student: StudentResult) -> bool:
-        """The earlier result was kept in place of this run's."""
-        new = self.graded[student.id].result
-        return (new.status, new.content_id) != (student.status, student.content_id)
-
-    def with_copies_noted(self, students: Sequence[StudentResult]) -> list[StudentResult]:
+    def with_copies_noted(
+        self, students: Sequence[Entry], results: Sequence[StudentResult]
+    ) -> tuple[Entry, ...]:
         copies = Copies(self.plan, self.roster.folder, authors(self.teams), self._starter, self._code)
-        return copies.noted(students)
+        return copies.noted(students, results)
 
     def _settings(self, kept: list[str]) -> dict[str, Any]:
         """With the settings of earlier runs, where they differ and some of their marks still stand."""
@@ -248,7 +235,7 @@ def open_run(
         with open_records(settings.out, plan.assignment.name) as records:
             run = _prepare(plan, roster, deadline, only, records, cache)
             _settle_own_settings(run, records, given if only else ())
-            records.save_decisions()
+            save_decisions(records.decisions, settings.out)
         yield run
 
 
@@ -260,7 +247,7 @@ def _prepare(
     records: Records,
     cache: Cache,
 ) -> RosterRun:
-    settings, notices, previous = plan.settings, list(roster.notices), records.results
+    settings, notices, previous = plan.settings, list(roster.notices), records.register
     notices += filter(None, [plan.notice])
     overrides = None
     if settings.overrides:
@@ -277,9 +264,24 @@ def _prepare(
         )
     teams = form_teams(roster)
     chosen = [team for team in teams if not only or any(each.id in only for each in team.members)]
-    usual = class_settings(previous) if only and previous else values_of(plan, deadline)
+    usual = (
+        {key: previous.class_settings.get(key) for key in PERSONAL}
+        if only and previous
+        else values_of(plan, deadline)
+    )
     return RosterRun(
-        plan, roster, deadline, teams, chosen, previous, snapshot, overrides, usual, notices, cache
+        plan,
+        roster,
+        deadline,
+        teams,
+        chosen,
+        previous,
+        records.reported,
+        snapshot,
+        overrides,
+        usual,
+        notices,
+        cache,
     )
 
 

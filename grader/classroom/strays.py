@@ -4,14 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.classroom.records import RESULTS_FILE, SNAPSHOT_FOLDER, Records, read_records
-from grader.course.decisions import FILE_NAME as DECISIONS_FILE
+from grader.classroom.records import SNAPSHOT_FOLDER, Records, holds_records, read_records
 from grader.course.term import Term
 from grader.errors import InputError
 from grader.judge.plan import Plan
+from grader.reasons import Reason, reason
 from grader.repos.snapshots import read_snapshot
-
-_RECORDS = (RESULTS_FILE, DECISIONS_FILE, f"{SNAPSHOT_FOLDER}/manifest.json")
 
 
 @dataclass(frozen=True)
@@ -19,16 +17,8 @@ class Stray:
     folder: Path
 
     @property
-    def notice(self) -> str:
-        return (
-            f"{self.folder} holds marks, decisions or a snapshot that no assignment of the course uses. If "
-            f"{self.folder.name} was renamed, carry them over: move the new name's folder away, rename "
-            f"{self.folder} to that name, and grade again. Otherwise move it elsewhere."
-        )
-
-
-def holds_records(folder: Path) -> bool:
-    return any((folder / name).exists() for name in _RECORDS)
+    def notice(self) -> Reason:
+        return reason("class.stray-folder", folder=str(self.folder), name=self.folder.name)
 
 
 def stray_folders(term: Term) -> list[Stray]:
@@ -37,9 +27,9 @@ def stray_folders(term: Term) -> list[Stray]:
     return [Stray(each) for each in folders if holds_records(each) and not any(map(each.samefile, used))]
 
 
-def reasons_about(strays: list[Stray], plan: Plan) -> dict[str, str]:
+def reasons_about(strays: list[Stray], plan: Plan) -> dict[str, Reason]:
     """By id, for those whose mark for this assignment may lack what a stray folder holds."""
-    reasons: dict[str, str] = {}
+    reasons: dict[str, Reason] = {}
     for stray in strays:
         with suppress(InputError):  # the notice names the folder all the same
             if _may_be_for(records := read_records(stray.folder), plan):
@@ -58,7 +48,7 @@ def _lacking(ours: Records, stray: Records) -> list[str]:
 
 
 def _may_be_for(records: Records, plan: Plan) -> bool:
-    if records.results is None:
+    if records.register is None:
         return records.decisions.assignment in ("", plan.assignment.name)
-    checks = records.results.settings.get("weights", {})
-    return records.results.assignment == plan.assignment.name or checks.keys() == plan.points.keys()
+    checks = records.register.settings.get("weights", {})
+    return records.register.assignment == plan.assignment.name or checks.keys() == plan.points.keys()

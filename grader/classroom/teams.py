@@ -6,13 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from grader.course.quoting import listed
 from grader.course.roster import Roster, Student
-from grader.repos.address import parse_address, redact
+from grader.model.register import Entry
+from grader.reasons import Reason, reason
+from grader.repos.address import parse_address
 from grader.repos.errors import RepositoryError
-from grader.results import StudentResult
-
-_SHARED, _APART, _EXTENSIONS = "One repository, but not one team: ", "Graded apart: ", "Extensions differ: "
 
 
 @dataclass(frozen=True)
@@ -45,9 +43,6 @@ class Team:
         latest = max(self.deadline or deadline, deadline, key=lambda time: time.astimezone(UTC))
         return replace(self, members=tuple(replace(member, deadline=latest) for member in self.members))
 
-    def sharing(self, result: StudentResult) -> list[StudentResult]:
-        return [replace(result, id=each.id, name=each.name, repo=redact(each.repo)) for each in self.members]
-
 
 def form_teams(roster: Roster) -> list[Team]:
     rows = defaultdict(list)
@@ -75,40 +70,37 @@ def authors(teams: Sequence[Team]) -> dict[str, str]:
     return {member.id: names.get(team.place, team.place) for team in teams for member in team.members}
 
 
-def with_teams_noted(students: Sequence[StudentResult], teams: Sequence[Team]) -> list[StudentResult]:
+def with_teams_noted(students: Sequence[Entry], teams: Sequence[Team]) -> list[Entry]:
     reasons = defaultdict(list)
-    for ids, reason in _concerns(teams):
+    for ids, concern in _concerns(teams):
         for student_id in ids:
-            reasons[student_id].append(reason)
+            reasons[student_id].append(concern)
     rows = {member.id: (member, team) for team in teams for member in team.members}
 
-    def noted(student: StudentResult) -> StudentResult:
+    def noted(student: Entry) -> Entry:
         row, team = rows[student.id]
-        review = [each for each in student.review if not each.startswith((_SHARED, _APART, _EXTENSIONS))]
         teammates = tuple(member.id for member in team.members if member.id != student.id)
-        return replace(student, team=row.team, teammates=teammates, review=(*review, *reasons[student.id]))
+        return replace(student, team=row.team, teammates=teammates, about_team=tuple(reasons[student.id]))
 
     return list(map(noted, students))
 
 
-def _concerns(teams: Sequence[Team]) -> Iterator[tuple[list[str], str]]:
-    """Each has one wording for all whom it concerns, so that reports list it once."""
+def _concerns(teams: Sequence[Team]) -> Iterator[tuple[tuple[str, ...], Reason]]:
+    """Each reason is the same for all whom it concerns, so that reports list it once."""
     by_place, by_name = defaultdict(list), defaultdict(list)
     for team in teams:
         by_place[team.place].append(team)
         by_name[team.name].append(team)
         if team.deadline and len({member.deadline for member in team.members}) > 1:
             ids, latest = _ids([team]), f"{team.deadline:%Y-%m-%d %H:%M %z}"
-            yield ids, f"{_EXTENSIONS}the latest, {latest}, counts for all of {listed(ids)}."
+            yield ids, reason("class.extensions-differ", latest=latest, ids=ids)
     for sharing in by_place.values():
         if sharing[1:]:
-            ids = _ids(sharing)
-            yield ids, f"{_SHARED}{listed(ids)}. If they work together, give them one team in the roster."
+            yield _ids(sharing), reason("class.one-repository", ids=_ids(sharing))
     for name, parts in by_name.items():
         if name and parts[1:]:
-            ids = _ids(parts)
-            yield ids, f"{_APART}{listed(ids)} are in one team, but their repositories or refs differ."
+            yield _ids(parts), reason("class.graded-apart", ids=_ids(parts))
 
 
-def _ids(teams: Sequence[Team]) -> list[str]:
-    return [member.id for team in teams for member in team.members]
+def _ids(teams: Sequence[Team]) -> tuple[str, ...]:
+    return tuple(member.id for team in teams for member in team.members)

@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from grader.api import Program
 from grader.assignments.catalogue import find_source
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import (
@@ -27,16 +28,18 @@ from grader.course.settings import Settings
 from grader.course.term import Term
 from grader.errors import GraderError, InputError
 from grader.judge.beginning import Attempt, Survey
+from grader.judge.fingerprint import fingerprint
 from grader.judge.plan import Plan, make_plan
-from grader.judge.submission import grade_submission
 from grader.judge.working_tree import WorkingTree, find_working_tree
+from grader.model.results import Results, StudentResult
+from grader.pipeline import grade_submission
 from grader.reports import github, wording
 from grader.reports.gradescope import REVEALS, gradescope_json
 from grader.reports.junit import junit_xml
 from grader.reports.terminal import show_result
-from grader.results import Results, StudentResult
 from grader.storage import write_atomically
 from grader.text import printable
+from grader.toolchains.finding import find_program
 from grader.tree import Tree
 
 reveal_option = click.option(
@@ -97,7 +100,7 @@ def command(
         for work in chosen:
             show_heading(work.plan.settings)
             is_saved = json_file is not None
-            plan = replace(work.plan, ends_at=ends_at, with_fingerprint=is_saved, with_picture=is_saved)
+            plan = replace(work.plan, ends_at=ends_at, with_picture=is_saved)
             result = grade_submission(plan.on_all_cores(), work.tree, work.place.chosen)
             checked[work.name] = work, replace(result, id=work.place.root.name)
             show_result(checked[work.name][1])
@@ -196,6 +199,7 @@ def on_github() -> bool:
 
 def write_json(path: Path, *checked: tuple[Work, StudentResult]) -> None:
     """Unless there is just one, each assignment has a row under its name."""
+    checked = tuple((work, replace(result, fingerprint=_fingerprint(work))) for work, result in checked)
     if len(checked) == 1:
         [(work, result)] = checked
         results = Results(
@@ -207,6 +211,11 @@ def write_json(path: Path, *checked: tuple[Work, StudentResult]) -> None:
         rows = tuple(replace(result, id=work.name) for work, result in checked)
         results = Results(", ".join(records), ", ".join(sandboxes), records, rows)
     write_atomically(path, results.to_json())
+
+
+def _fingerprint(work: Work) -> str | None:
+    program = find_program(work.plan.assignment, work.tree, work.place.chosen)
+    return fingerprint(work.tree, program) if isinstance(program, Program) else None
 
 
 def _tell_github(work: Work, result: StudentResult, sharing: int) -> None:

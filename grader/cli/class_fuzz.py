@@ -19,13 +19,11 @@ from grader.classroom.fuzzing import (
 from grader.classroom.run import load_roster, local_folders, open_pool
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import load_settings, tell
-from grader.course.quoting import listed
 from grader.judge.pasting import as_json, offer
 from grader.judge.plan import make_plan
 from grader.reports.terminal import progress
-from grader.results import to_json
-from grader.storage import locked, write_atomically
-from grader.text import counted, one_line, printable
+from grader.storage import locked, to_json, write_atomically
+from grader.text import counted, listed, one_line, printable
 from grader.toolchains.self_test import require_all_working
 
 

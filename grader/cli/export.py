@@ -10,7 +10,7 @@ from grader.classroom.records import RESULTS_FILE
 from grader.cli.graded import Graded, graded_assignments
 from grader.cli.options import config_option, load_term, pick_option, tell
 from grader.course.headings import heading_key
-from grader.course.quoting import listed, shown
+from grader.course.quoting import shown
 from grader.course.term import Term
 from grader.errors import InputError
 from grader.reports.gradebooks import READERS
@@ -20,6 +20,7 @@ from grader.reports.gradebooks.moodle import OTHER_LANGUAGE_ADVICE, ZERO_ADVICE
 from grader.reports.gradebooks.moodle_feedback import feedback_zip
 from grader.storage import write_atomically
 from grader.termbook import read_term
+from grader.text import listed
 
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 _WHOLE_DOWNLOAD = (

@@ -69,7 +69,7 @@ def command(
             cases = (each.case for each in search.findings.values() if each.case)
             if kept := list(filter(None, (keepable(work.plan.assignment, case) for case in cases))):
                 write_findings(store, kept + earlier)
-        result = replace(search.ungraded_round or search.result(), id=work.place.root.name)
+        result = replace(search.result(work.plan), id=work.place.root.name)
         if not search.findings and (result.failures or result.score != result.max_score):
             show_result(result)
         _sum_up(search, work, store if kept else None)
@@ -80,7 +80,7 @@ def command(
     if not is_finished:
         raise click.Abort
     if search.ungraded_round:
-        raise MachineError(search.ungraded_round.message)
+        raise MachineError(result.message)
     return int(bool(search.findings or result.failures) or result.score != result.max_score)
 
 
@@ -104,7 +104,7 @@ def _search(search: Search, work: Work, earlier: list[AddedCase], seconds: float
         def report() -> None:
             nonlocal shown
             for finding in list(search.findings.values())[shown:]:
-                show_failure(finding.check)
+                show_failure(finding.worded(plan))
                 shown += 1
             update(
                 time.monotonic() - started,
@@ -136,7 +136,7 @@ def _write_test(test_file: Path, path: Path, work: Work, search: Search) -> None
         options["python"] = str(settings.python)
     labels = tomli_w.dumps({"labels": settings.labels}) if settings.labels else ""
     kept = (
-        (each.check, each.case and keepable(work.plan.assignment, each.case))
+        (each.worded(work.plan), each.case and keepable(work.plan.assignment, each.case))
         for each in search.findings.values()
     )
     findings = [(check, as_toml(case) if case else "") for check, case in kept]

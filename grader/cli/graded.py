@@ -8,7 +8,7 @@ from grader.cli.options import tell
 from grader.course.settings import Settings
 from grader.course.term import Term
 from grader.errors import InputError
-from grader.results import Results
+from grader.model.results import Results
 from grader.text import counted
 
 
@@ -25,7 +25,7 @@ def graded_assignments(term: Term) -> list[Graded]:
     if not any(path.exists() for path in paths):
         raise InputError(f"There is no {paths[0]}. Grade the class first, or give --out.")
     for stray in stray_folders(term):
-        tell(stray.notice)
+        tell(str(stray.notice))
     graded = []
     for settings, path in zip(term.chosen, paths, strict=True):
         if not path.exists():

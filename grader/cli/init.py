@@ -14,7 +14,6 @@ from grader.assignments.package.assignment import Package
 from grader.cli.check import reveal_option
 from grader.cli.isolation import choose_isolation, unconfined
 from grader.cli.options import PATH, grading_options, load_term, naming, tell
-from grader.course.quoting import listed
 from grader.course.settings import Settings
 from grader.course.term import Term
 from grader.errors import InputError
@@ -26,7 +25,7 @@ from grader.handouts.gradescope import ZIP_NAME, autograder_zip
 from grader.handouts.kit import PIPELINES, build_kit, kits_in, repository_files, require_root
 from grader.judge.beginning import Survey
 from grader.judge.plan import Plan, make_plan
-from grader.text import one_line, printable
+from grader.text import listed, one_line, printable
 
 
 @click.command("init")

@@ -8,15 +8,15 @@ from typing import Any
 import click
 
 from grader.assignments.catalogue import find_source
-from grader.classroom.deciding import describe, read_points
 from grader.classroom.own_settings import own_settings
 from grader.classroom.records import require_assignment
 from grader.cli.options import PATH, config_option, load_term
-from grader.course.decisions import Decision, Decisions, Kind
 from grader.errors import InputError
 from grader.markbook import Markbook
+from grader.marks.decisions import Decision, Decisions, Kind, describe
+from grader.marks.validation import read_points
+from grader.model.results import StudentResult
 from grader.reports import wording
-from grader.results import StudentResult
 from grader.termbook import write_term
 from grader.text import one_line
 
@@ -136,7 +136,7 @@ def _account(student: StudentResult, log: Decisions) -> Iterator[str]:
 
 
 def _told(decision: Decision, student: StudentResult) -> str:
-    told = describe(decision)
+    told = str(describe(decision))
     if decision.text:
         who = "private" if decision.kind == "note" or decision.private else "the student sees it"
         told += f' "{decision.text}" ({who})'

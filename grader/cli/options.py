@@ -10,12 +10,11 @@ from typing import Any, TypeVar
 import click
 
 from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER
-from grader.course.quoting import listed
 from grader.course.settings import FILE_NAME, Settings, read_settings, students_share
 from grader.course.term import Term, make_term
 from grader.course.toml import within
 from grader.errors import InputError
-from grader.text import printable
+from grader.text import listed, printable
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)

@@ -17,11 +17,11 @@ from grader.course.term import Term
 from grader.errors import InputError
 from grader.judge.plan import Plan, make_plan
 from grader.markbook import Markbook
+from grader.model.results import Results, StudentResult
 from grader.reports.summary import show_summary
 from grader.reports.term import show_term
 from grader.reports.terminal import progress
 from grader.repos.source import Fetches
-from grader.results import Results, StudentResult
 from grader.termbook import read_term, require_course_folder, stored_totals, write_term
 from grader.text import one_line
 from grader.toolchains.self_test import require_all_working
@@ -76,7 +76,7 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
     if term.assignments:
         show_term(read_term(term), totals, term.common.out)
     for stray in strays:
-        tell(stray.notice)
+        tell(str(stray.notice))
     return int(any(student.score is None for student in graded))
 
 
@@ -95,7 +95,7 @@ def _grade(run: RosterRun, term: Term, fetches: Fetches) -> Results:
         tell(notice)
     try:
         with progress("Grading", len(run.students)) as update:
-            run.grade(lambda result: update(len(run.graded), result.id), fetches)
+            run.grade(lambda student: update(len(run.graded), student), fetches)
     except KeyboardInterrupt:
         _report_so_far(run)
         write_term(term)
@@ -105,7 +105,7 @@ def _grade(run: RosterRun, term: Term, fetches: Fetches) -> Results:
     try:
         results = book.save_copies(run)
     finally:
-        show_summary(results, run.previous, run.plan.settings.out)
+        show_summary(results, run.reported, run.plan.settings.out)
         write_term(term)
     return results
 
@@ -114,6 +114,6 @@ def _report_so_far(run: RosterRun) -> None:
     if run.graded:
         out = run.plan.settings.out
         results = Markbook(out).save_run(run)
-        if run.previous:  # the next run can no longer tell which marks this one changed
-            show_summary(results, run.previous, out)
+        if run.reported:  # the next run can no longer tell which marks this one changed
+            show_summary(results, run.reported, out)
     tell(f"{len(run.graded)} of {len(run.students)} are graded and kept. The same command carries on.")

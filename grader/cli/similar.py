@@ -17,11 +17,11 @@ from grader.classroom.teams import authors, form_teams
 from grader.cli.options import config_option, json_option, load_settings, roster_options, tell
 from grader.course.deadlines import parse_deadline
 from grader.judge.beginning import starter_tree
+from grader.model.results import read_results
 from grader.reports.pages import similar_page
 from grader.reports.similar import PAGE, side_by_side
 from grader.repos.snapshots import read_snapshot
-from grader.results import read_results, to_json
-from grader.storage import write_atomically
+from grader.storage import to_json, write_atomically
 from grader.text import counted, one_line, printable
 
 _MOST_SHOWN = 50

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from grader.text import one_line
+from grader.text import listed, one_line
 
 _ADDRESS = re.compile(r"://|:[^\s:@]*@|@[^\s@]*[:/]|\?[^\s?]*=")
-_MOST_LISTED = 12
 
 
 def is_address(text: str) -> bool:
@@ -16,13 +15,6 @@ def is_address(text: str) -> bool:
 def shown(cell: str) -> str:
     """A cell for a message. An address may hold a token anywhere, so none of it is shown."""
     return "(an address)" if is_address(cell) else f'"{one_line(cell, 60)}"'
-
-
-def listed(items: Iterable[object]) -> str:
-    words = [str(item) for item in items]
-    if len(words) > _MOST_LISTED:
-        words[_MOST_LISTED:] = [f"{len(words) - _MOST_LISTED:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def rows_named(numbers: Iterable[int]) -> str:

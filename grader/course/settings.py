@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from grader.course.deadlines import LatePolicy
 from grader.course.toml import LARGEST_NUMBER, Name, Words, convert_values, mistake, read_toml, within
-from grader.results import RubricItem
+from grader.model.register import RubricItem
 from grader.sandbox.facts import Limits
 
 FILE_NAME = "grade.toml"

@@ -3,6 +3,7 @@
 import logging
 from http import HTTPStatus
 from importlib.resources import files
+from operator import attrgetter
 from socket import socket
 
 from flask import Flask, Response, render_template
@@ -11,10 +12,6 @@ from jinja2 import StrictUndefined
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
-from grader import marks
-from grader.classroom.copies import is_about_copying
-from grader.classroom.deciding import describe
-from grader.course.decisions import work_of
 from grader.desk.desk import Desk
 from grader.desk.evidence import beside, skipped, uncoloured
 from grader.desk.forms import field_name
@@ -23,6 +20,7 @@ from grader.desk.queue import reasons, urgency_of
 from grader.desk.tags import tag
 from grader.desk.views import views
 from grader.errors import GraderError
+from grader.marks.decisions import describe
 from grader.reports import outline, wording
 from grader.reports.pages import image_source, visible
 from grader.text import counted, file_stem
@@ -78,15 +76,12 @@ def _set_up_templates(app: Flask) -> None:
         "image": image_source,
         "key": file_stem,
         "tag": tag,
-        "work": work_of,
-        "describe": describe,
+        "work": attrgetter("work"),
+        "describe": lambda decision: str(describe(decision)),
         "reasons": reasons,
         "urgency": urgency_of,
         "beside": beside,
         "uncoloured": uncoloured,
         "skipped": skipped,
-        "as_graded": marks.without_decisions,
-        "is_zero_for_its_place": marks.is_zero_for_its_place,
     }
     templates.tests["short"] = lambda check: check.points < check.max_points
-    templates.tests["about_copying"] = is_about_copying

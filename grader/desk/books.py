@@ -2,29 +2,35 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from grader.classroom.cache import FOLDER as CACHE_FOLDER
+from grader.classroom.cache import Cache
 from grader.classroom.kept_work import KeptWork
 from grader.classroom.records import RESULTS_FILE
-from grader.course.decisions import Decision, work_of
 from grader.course.settings import Settings
 from grader.desk.groups import Group, Groups
 from grader.desk.pairs import Pairs
 from grader.markbook import Markbook, Marks
+from grader.marks.decisions import Decision
+from grader.marks.review import undecided
+from grader.model.results import StudentResult
+from grader.reasons import key_of
 from grader.reports.privacy import Classmates
-from grader.results import StudentResult
 from grader.text import file_stem
+from grader.words import student_result
 
 
 class Book:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.key = settings, file_stem(settings.name or "class")
         self.markbook = Markbook(settings.out, settings.rubric, reports_wait=True)
-        self.work = KeptWork(settings.out / CACHE_FOLDER)
+        self.cache = Cache(settings, reuse=True)
+        self.work = KeptWork(self.cache.folder)
         self._findings = lru_cache(1)(
-            lambda marks: Findings(self, marks.results.students, Classmates(marks.results))
+            lambda marks: Findings(
+                self, [*map(marks.as_graded, marks.results.students)], Classmates(marks.results)
+            )
         )
         self._sheet = lru_cache(1)(lambda marks: Sheet(self, marks, self._findings(marks.as_read)))
 
@@ -41,7 +47,7 @@ class Findings:
     """What no decision changes."""
 
     book: Book
-    students: Sequence[StudentResult]
+    students: Sequence[StudentResult]  # as the grader left them
     classmates: Classmates
 
     @cached_property
@@ -85,7 +91,20 @@ class Sheet:
         self.open = {group: len(self.undecided(group, group.members)) for group in groups}
 
     def student(self, key: str) -> StudentResult | None:
-        return self.marks.everyone.get(self.findings.ids.get(key, ""))
+        return self.marks.results.everyone.get(self.findings.ids.get(key, ""))
+
+    def for_staff(self, student: StudentResult) -> StudentResult:
+        """As the grader left it, with the runs of hidden cases if the cache still has them."""
+        entry = self.marks.register.everyone[student.id]
+        submission = entry.submission(student.commit)
+        if (whole := self.book.cache.whole_findings(submission)) is None:
+            return self.marks.as_graded(student)
+        entry = replace(entry, submissions=(replace(submission, findings=whole),))
+        return student_result(undecided(entry, student.commit), "staff")
+
+    def may_be_a_copy(self, student: StudentResult) -> bool:
+        reasons = self.marks.register.everyone[student.id].about_copying
+        return any(key_of(each) in student.review_keys for each in reasons)
 
     def decisions_on(self, student: StudentResult) -> Sequence[Decision]:
         return self.standing.get(student.id, ())
@@ -96,14 +115,14 @@ class Sheet:
         latest = {
             each.subject: each
             for each in self._undone.get(student.id, ())
-            if each.kind not in ("seen", "setting") and each.commit == work_of(student)
+            if each.kind not in ("seen", "setting") and each.commit == student.work
         }
         gone = {each.content: each for each in latest.values() if each.content not in standing}
         return sorted(gone.values(), key=lambda each: (each.undone and each.undone.at, each.number))[::-1][:3]
 
     def members(self, students: Sequence[StudentResult]) -> list[StudentResult]:
         """A group's students, with the decisions so far."""
-        return [self.marks.everyone[each.id] for each in students]
+        return [self.marks.results.everyone[each.id] for each in students]
 
     def undecided(self, group: Group, members: Sequence[StudentResult]) -> list[str]:
         """The ids of those for whom nobody has decided this. A group's decision passes over the rest."""

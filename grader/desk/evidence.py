@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from grader import marks
-from grader.classroom.kept_work import KeptWork
 from grader.interface.checks import STDOUT
+from grader.model.findings import Excerpt, RunExcerpt
+from grader.model.results import CheckResult, StudentResult
 from grader.reports import outline
-from grader.results import CheckResult, Excerpt, RunExcerpt, StudentResult
 from grader.text import printable
 from grader.text.differences import COLOUR, INVISIBLE, shared_length
 
@@ -38,9 +37,8 @@ class Row:
     differs: bool
 
 
-def evidence(student: StudentResult, work: KeptWork) -> list[Evidence]:
+def evidence(found: StudentResult) -> list[Evidence]:
     """What waits for a person, then the faults, the costliest first. Nothing is shown twice."""
-    found = marks.without_decisions(student)
     waiting: dict[tuple[str, str], list[CheckResult]] = {}
     for check in found.checks:
         if check.unjudged:
@@ -50,15 +48,14 @@ def evidence(student: StudentResult, work: KeptWork) -> list[Evidence]:
     told += [(each.check, list(each.also)) for each in outline.explanations(found) if not each.check.unjudged]
     shown: list[Evidence] = []
     for check, also in told:
-        run = work.run_of(check)
+        run = check.run
         is_new = all(run != each.run for each in shown)
         shown.append(Evidence(check, also, run if is_new else None, _detail(check, run), check.command))
     return shown
 
 
-def skipped(student: StudentResult, shown: Sequence[Evidence]) -> dict[str, list[str]]:
+def skipped(found: StudentResult, shown: Sequence[Evidence]) -> dict[str, list[str]]:
     """By their reason, the skipped checks that carry points and that nothing in `shown` explains."""
-    found = marks.without_decisions(student)
     scored, told = {check.id for check in found.checks if check.max_points}, {each.check.id for each in shown}
     reasons = outline.skipped(found).items()
     return {reason: ids for reason, ids in reasons if scored.intersection(ids) and told.isdisjoint(ids)}

@@ -6,11 +6,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.classroom.kept_work import KeptFile
-from grader.course.decisions import Decision, work_of
 from grader.desk.highlighting import MOST_LINES, highlighted
 from grader.desk.tags import tag
 from grader.judge.lexing import language_of_file
-from grader.results import StudentResult
+from grader.marks.decisions import Decision
+from grader.model.results import StudentResult
 from grader.text.decoding import readable
 
 _ROOM, _MOST_OPEN = 80_000, 20  # for the files that are open without being asked for
@@ -44,7 +44,7 @@ def shown_files(
     """Open are the program, the sources and README beside it, what is commented on, and the keys `asked`."""
     comments: dict[str, dict[int, list[Decision]]] = defaultdict(lambda: defaultdict(list))
     for each in standing:
-        if each.file and each.line and each.commit == work_of(student):  # or the line may be another now
+        if each.file and each.line and each.commit == student.work:  # or the line may be another now
             comments[each.file][each.line].append(each)
     faults: dict[str, dict[int, str]] = defaultdict(dict)
     for check in student.checks:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 from werkzeug.datastructures import MultiDict
 
-from grader.classroom.deciding import OvertakenError, Sight, read_points
-from grader.course.decisions import Decision, Kind, work_of
 from grader.desk.books import Sheet
 from grader.desk.groups import Group
 from grader.desk.tags import tag
 from grader.errors import InputError
-from grader.results import StudentResult
+from grader.marks.decisions import Decision, Kind
+from grader.marks.validation import OvertakenError, Sight, read_points
+from grader.model.results import StudentResult
 
 Form = MultiDict[str, str]
 
@@ -44,9 +44,9 @@ def save_for_student(sheet: Sheet, student: StudentResult, form: Form, by: str |
     book, work = sheet.book.markbook, form.get("work", "")
     if not re.fullmatch(r"[\w-]{0,100}", work):
         raise InputError(_OUT_OF_DATE)
-    reasons = [each for each in student.review if tag(each) in form.getlist("reason")]
+    reasons = [each for each in student.review_keys if tag(each) in form.getlist("reason")]
     sight = Sight(_number(form, "latest"), dict.fromkeys([student.id, *student.teammates], work), reasons)
-    is_current = work == (work_of(student) or "")
+    is_current = work == (student.work or "")
     notice = "" if is_current else "Other work has been graded since you opened this page, and is shown now."
     if "undo" in form:
         book.undo(_numbers(form), [student.id], by)
@@ -138,7 +138,7 @@ def save_for_group(
     decisions = [replace(each, group=group.key) for each in _for_group(group, form)]
     if not ids or not decisions:
         raise InputError("Tick at least one student." if decisions else "Fill in at least one field.")
-    works = {each.id: work_of(each) or "" for each in group.members}
+    works = {each.id: each.work or "" for each in group.members}
     return Saved(sheet.book.markbook.record(ids, decisions, by, Sight(latest, works, group.reasons)))
 
 

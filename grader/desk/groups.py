@@ -4,13 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from grader import marks
-from grader.classroom.copies import WHERE_TO_COMPARE
-from grader.course.decisions import work_of
-from grader.course.quoting import listed
 from grader.desk.tags import tag
+from grader.model.results import CheckResult, StudentResult
 from grader.reports import overview
-from grader.results import CheckResult, StudentResult
+from grader.text import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,22 +17,23 @@ class Group:
     check: str | None  # the one that shows the fault
     members: Sequence[StudentResult]  # as the grader left them, so that a decision dissolves no group
     checks: Sequence[CheckResult]  # those in which every member is short of full points
-    reasons: Sequence[str]  # for review, that every member has
+    reasons: Mapping[str, str]  # for review, that every member has, by their keys
     edition: str  # changes with the members and their work
 
     def waits(self, student: StudentResult) -> bool:
         """Whether a member, with the decisions so far, still waits for something that the group shares."""
         waiting = {check.id for check in student.checks if check.unjudged}
         return any(each.id in waiting for each in self.checks) or any(
-            each in student.review for each in self.reasons
+            each in student.review_keys for each in self.reasons
         )
 
 
 class Groups:
     def __init__(self, students: Sequence[StudentResult]) -> None:
+        """`students` are as the grader left them."""
         self.by_key: dict[str, Group] = {}
         self._by_student = defaultdict(list)
-        for group in _find([marks.without_decisions(each) for each in students]):
+        for group in _find(students):
             self.by_key[group.key] = group
             for member in group.members:
                 self._by_student[member.id].append(group)
@@ -46,9 +44,9 @@ class Groups:
 
 def _find(students: Sequence[StudentResult]) -> Iterator[Group]:
     by_check = [*_waiting(students), *_failing(students)]
-    covered = {(reason, len(group.members)) for group in by_check for reason in group.reasons}
+    covered = {(reason, len(group.members)) for group in by_check for reason in group.reasons.values()}
     by_reason = (
-        _group(reason, reason.removesuffix(WHERE_TO_COMPARE), None, members)
+        _group(reason, reason, None, members)
         for reason, members in overview.reasons_to_look(students).items()
         if (reason, len(members)) not in covered
     )
@@ -86,8 +84,12 @@ def _group(key: object, title: str, check: CheckResult | None, members: Sequence
         check=check.id if check else None,
         members=members,
         checks=[each for id, each in _short_checks(members[0]).items() if id in short],
-        reasons=[each for each in members[0].review if all(each in member.review for member in members)],
-        edition=tag([(member.id, work_of(member)) for member in members]),
+        reasons={
+            key: text
+            for key, text in zip(members[0].review_keys, members[0].review, strict=True)
+            if all(key in member.review_keys for member in members)
+        },
+        edition=tag([(member.id, member.work) for member in members]),
     )
 
 

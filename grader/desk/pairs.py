@@ -11,7 +11,7 @@ from grader.classroom.similarity import Comparison, Pair
 from grader.course.settings import Settings
 from grader.desk.highlighting import highlighted
 from grader.judge.beginning import starter_tree
-from grader.results import StudentResult
+from grader.model.results import StudentResult
 
 
 @dataclass(frozen=True)

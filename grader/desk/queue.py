@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
-from grader.classroom.copies import WHERE_TO_COMPARE
-from grader.course.quoting import listed
 from grader.desk.books import Sheet
 from grader.desk.groups import Group
+from grader.model.results import StudentResult
 from grader.reports import overview, wording
-from grader.results import StudentResult
+from grader.text import listed
 
 Place = tuple[int, ...]
 
@@ -64,7 +63,7 @@ def reasons(student: StudentResult, *, with_rubric: bool = True) -> Iterator[str
     elif student.score is None and student.cause != "rubric":
         regrade = f"grade --only {shlex.quote(student.id)}"
         yield f"{wording.why(student)} Give a total, or mend that and run `{regrade}`."
-    yield from (reason.removesuffix(WHERE_TO_COMPARE) for reason in dict.fromkeys(student.review))
+    yield from student.review
     if with_rubric and student.score is None and student.earned is not None and items:
         yield f"Left to mark: {'; '.join(items)}."
 

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.classroom.deciding import OvertakenError
 from grader.desk.books import Sheet
 from grader.desk.desk import Desk
 from grader.desk.evidence import evidence
@@ -18,8 +17,9 @@ from grader.desk.groups import Group
 from grader.desk.paging import Page, page_of
 from grader.desk.queue import Queue
 from grader.errors import InputError
+from grader.marks.validation import OvertakenError
+from grader.model.results import StudentResult
 from grader.reports.pages import student_page
-from grader.results import StudentResult
 from grader.text import file_stem
 
 T = TypeVar("T")
@@ -71,7 +71,8 @@ def student(book: str, key: str) -> ResponseReturnValue:
             sheet=sheet,
             student=student,
             standing=standing,
-            evidence=evidence(student, work),
+            graded=(graded := sheet.for_staff(student)),
+            evidence=evidence(graded),
             files=files,
             placed=placed,
             **outcome,
@@ -108,7 +109,7 @@ def group(book: str, key: str) -> ResponseReturnValue:
         sheet = _sheet(book)
         group = _group(sheet, key)
         examples = [
-            each for each in evidence(group.members[0], sheet.book.work) if each.check.id == group.check
+            each for each in evidence(sheet.for_staff(group.members[0])) if each.check.id == group.check
         ]
         return _render(
             "group.html", sheet=sheet, group=group, page=_page(group.members), examples=examples, **outcome

@@ -10,7 +10,9 @@ from grader.handouts.sources import files_under, package_files
 from grader.handouts.templates import filled, settings_table, toml_file
 from grader.handouts.wheel import DISTRIBUTION, build_wheel, zipped
 from grader.judge.plan import Plan
-from grader.judge.submission import ungraded
+from grader.model.findings import Findings
+from grader.pipeline import result_of
+from grader.reasons import reason
 from grader.reports.gradescope import gradescope_json
 
 ZIP_NAME = "autograder.zip"
@@ -42,7 +44,7 @@ def autograder_zip(plan: Plan, minutes: int, reveal: str) -> bytes:
     wheel = build_wheel(
         DISTRIBUTION, "The whole grader, with solutions", package_files("grader") | package_files("reference")
     )
-    crash = ungraded(plan, "grader-error", "internal", "The grader stopped before it had a result.")
+    crash = result_of(plan, Findings.stopped_by("grader-error", "internal", reason("mark.stopped")))
     own = _assignment_folder(plan, settings)
     settings_there = settings_table(
         settings,

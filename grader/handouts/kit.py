@@ -144,7 +144,7 @@ def _code(packages: Collection[str]) -> dict[str, bytes]:
     own = [
         f"grader.assignments.{package}.{module}" for package in packages for module in ("assignment", "api")
     ]
-    copied_not_imported = package_files("grader.sandbox.inside")
+    copied_not_imported = package_files("grader.sandbox.inside") | package_files("grader.reasons")
     if "folder" in packages:
         copied_not_imported |= package_files("grader.assignments.pytest_files")
     return files_needed([*_ENTRANCES, *commands, *own], is_allowed) | copied_not_imported

@@ -8,17 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from grader.course.quoting import listed
 from grader.course.roster import Roster, Student
 from grader.errors import InputError
+from grader.model.results import Results, StudentResult
 from grader.reports.markdown import feedback_files
 from grader.reports.privacy import Classmates, for_team
 from grader.repos.address import Address, parse_address, redact
 from grader.repos.errors import RepositoryError
 from grader.repos.feedback_branch import FeedbackBranch, open_branch, repository_key
 from grader.repos.remote import short_name
-from grader.results import Results, StudentResult
-from grader.text import file_stem, one_line
+from grader.text import file_stem, listed, one_line
 
 _PLAIN_NAME = re.compile(r"\w[\w .+-]{0,60}")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from grader.interface.case import Case
 from grader.interface.checks import Check, Failure, Trial
 from grader.interface.supplies import Supplies
-from grader.results import Figure
+from grader.model.findings import Figure
 from grader.sandbox.facts import Run
 from grader.tree import Tree
 

@@ -8,6 +8,7 @@ from inspect import signature
 from typing import Any, Final
 
 from grader.interface.case import Case
+from grader.reasons import Words
 from grader.sandbox.facts import Run
 
 # The grader judges `location` and `builds` itself. `reference` gets its points from the setting `match`.
@@ -21,22 +22,27 @@ class Failure:
     """What happened, in the student's terms, and what to try."""
 
     # A function is called only for the failure that is reported, which spares costly explanations.
-    message: str | Callable[[], str]
-    hint: str = ""
+    message: Words | Callable[[], Words]
+    hint: Words = ""  # by default, the reason's own
     cause: str = "wrong-answer"
-    detail: str = ""
+    detail: Words = ""
     variety: str = ""  # separates faults with one cause, such as KeyError and IndexError
     file: str | None = None
     line: int | None = None
     needs_review: bool = False  # it may be right after all, so this check's points wait for a person
-    review: str = ""  # why a person should look, such as a near miss; the mark is still given
+    review: Words = ""  # why a person should look, such as a near miss; the mark is still given
     label: str | None = None  # as for `Pass`
     trial: "Trial | None" = field(default=None, compare=False, repr=False)  # set by `Trial.shows`
-    remark: str = ""  # as for `Pass`
+    remark: Words = ""  # as for `Pass`
+
+    @property
+    def words(self) -> Words:
+        return self.message() if callable(self.message) else self.message
 
     @property
     def text(self) -> str:
-        return self.message if isinstance(self.message, str) else self.message()
+        """The message in English, for an instructor's check or an error."""
+        return str(self.words)
 
     @property
     def kind(self) -> tuple[str, str]:
@@ -47,22 +53,22 @@ class Failure:
 class Pass:
     """A pass with something to say. A check that has nothing to say returns None."""
 
-    message: str = ""
-    detail: str = ""
+    message: Words = ""
+    detail: Words = ""
     share: float = 1  # of the check's points
-    review: str = ""
+    review: Words = ""
     label: str | None = None  # from the check `reference`: how near the output is to the reference's
-    remark: str = ""  # for the student's page; unlike `review`, it asks nobody to look
+    remark: Words = ""  # for the student's page; unlike `review`, it asks nobody to look
 
 
 @dataclass(frozen=True)
 class Skip:
     """There was nothing to judge. `message` says why, or what it would take."""
 
-    message: str = ""
+    message: Words = ""
     excused: bool = False  # this part was optional, so the mark is scaled over the other checks
-    review: str = ""
-    remark: str = ""  # as for `Pass`
+    review: Words = ""
+    remark: Words = ""  # as for `Pass`
 
 
 SKIP: Final = Skip()
@@ -80,7 +86,7 @@ class Trial:
     reading: Any = None  # what the assignment's `read` made of the answer
     judgements: Mapping[str, Judgement] = field(default_factory=dict)  # of the checks on one run, by id
     fresh: bool = True  # false for a run in a fork of the waiting interpreter
-    remark: str = ""  # from the runner, for the student's page; it is not shown for a hidden case
+    remark: Words = ""  # from the runner, for the student's page; it is not shown for a hidden case
 
     @property
     def failed(self) -> set[str]:

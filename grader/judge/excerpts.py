@@ -6,54 +6,52 @@ from itertools import islice, zip_longest
 
 from grader.api import Check, Failure, Run, Trial
 from grader.interface.checks import STDOUT, RightOutput
-from grader.judge.explaining import command_line
+from grader.judge.commands import command_line
 from grader.judge.plan import Plan
 from grader.judge.verdicts import Verdict, share_of
-from grader.results import CheckResult, Excerpt, RunExcerpt, StudentResult, to_json
-from grader.text import counted, one_line
+from grader.model.findings import Excerpt, Finding, Findings, RunExcerpt
+from grader.storage import to_json
+from grader.text import one_line
 from grader.text.binary import described, hex_rows, is_binary
 from grader.text.differences import shared_length
+from grader.text.long_text import LONGEST_LINE, LONGEST_TEXT, MOST_LINES, clipped, shortened
 from grader.toolchains.language import Language
 
-_MOST_LINES, _LINES_BEFORE, _LONGEST_LINE, _LONGEST_TEXT = 60, 5, 240, 3000
+_LINES_BEFORE = 5
 _MOST_FILES = 3
 _MOST_COMPARED = 20_000  # lines that differ in a way that may be allowed
 _ROOM = 30_000  # characters for one student, after which no further run is kept
 
 
 def with_excerpts(
-    result: StudentResult,
+    result: Findings,
     plan: Plan,
     language: Language,
     verdicts: Mapping[str, Verdict],
     trials: Sequence[Trial],
-) -> StudentResult:
+) -> Findings:
     """A run for each check that lost points or waits. If that makes none, the first case's run."""
     if not plan.for_staff:
         return result
     checks, room = {check.id: check for check in plan.assignment.checks}, _ROOM
     runs: dict[str, RunExcerpt] = {}
     waiting = {check for check, verdict in verdicts.items() if share_of(verdict) == "unjudged"}
-    for each in sorted(result.checks, key=lambda each: each.id not in waiting):
-        check, verdict = checks[each.id], verdicts[each.id]
+    for each in sorted(result.checks, key=lambda each: each.check not in waiting):
+        check, verdict = checks[each.check], verdicts[each.check]
         if room > 0 and (trial := _trial_behind(each, check, verdict, trials)):
             run = _run_excerpt(language, trial, check.right_outputs(trial.case))
-            if trial.case.hidden and isinstance(verdict, Failure):
-                run = replace(run, account=_ends(f"{verdict.text}\n{verdict.detail}".strip()))
-            if run not in runs.values() or each.id not in waiting:
-                runs[each.id], room = run, room - len(to_json(run))
+            if run not in runs.values() or each.check not in waiting:
+                runs[each.check], room = run, room - len(to_json(run))
     visible = (trial for trial in trials if not trial.case.hidden and not trial.case.driver)
     first = None if runs else max(visible, key=lambda trial: plan.is_sample(trial.case), default=None)
     return replace(
         result,
-        checks=tuple(replace(each, run=runs.get(each.id)) for each in result.checks),
+        checks=tuple(replace(each, run=runs.get(each.check)) for each in result.checks),
         run=_run_excerpt(language, first, ()) if first else None,
     )
 
 
-def _trial_behind(
-    result: CheckResult, check: Check, verdict: Verdict, trials: Sequence[Trial]
-) -> Trial | None:
+def _trial_behind(result: Finding, check: Check, verdict: Verdict, trials: Sequence[Trial]) -> Trial | None:
     if result.same_as:
         return None
     if isinstance(verdict, Failure) and verdict.trial:
@@ -67,7 +65,7 @@ def _run_excerpt(language: Language, trial: Trial, right: Sequence[RightOutput])
     given = [*([(STDOUT, case.stdin)] if case.stdin else []), *islice(case.files.items(), _MOST_FILES)]
     return RunExcerpt(
         case=one_line(case.name),
-        command=one_line(command_line(language, trial.case), _LONGEST_TEXT),
+        command=one_line(command_line(language, trial.case), LONGEST_TEXT),
         inputs=tuple(Excerpt(name, _shown(content)) for name, content in given),
         # What pytest prints differs from run to run, and the check's detail has what matters of it.
         outputs=() if case.driver else tuple(_outputs(trial, right)),
@@ -90,20 +88,20 @@ def _beside(right: RightOutput, content: bytes | str | None) -> Excerpt:
     as_text = hex_rows if is_binary(right.content) else _text
     expected, actual = as_text(right.content), as_text(content or "")
     if right.heading:
-        shown = None if content is None else _ends(actual)
-        return Excerpt(right.name, shown, _ends(expected), heading=right.heading)
+        shown = None if content is None else shortened(actual)
+        return Excerpt(right.name, shown, shortened(expected), heading=right.heading)
     sides = expected.split("\n"), actual.split("\n")
     pairs = enumerate(zip_longest(*sides, fillvalue=""))
     differing = list(islice(((place, pair) for place, pair in pairs if pair[0] != pair[1]), _MOST_COMPARED))
     wrong = (each for each in differing if not right.same(*each[1]))
     place, pair = next(wrong, differing[0] if differing else (0, ("", "")))
-    start = max(0, place - _LINES_BEFORE) if max(len(expected), len(actual)) > _LONGEST_TEXT else 0
-    start = start if place - start < _MOST_LINES - _LINES_BEFORE else place - _LINES_BEFORE
+    start = max(0, place - _LINES_BEFORE) if max(len(expected), len(actual)) > LONGEST_TEXT else 0
+    start = start if place - start < MOST_LINES - _LINES_BEFORE else place - _LINES_BEFORE
     shared = shared_length(*pair)
-    column = shared - _LONGEST_LINE // 4 if shared > _LONGEST_LINE * 3 // 4 else 0
-    cut = [[_clipped(line, column) for line in lines[start : start + _MOST_LINES]] for lines in sides]
-    count = _MOST_LINES
-    while max(len("\n".join(lines[:count])) for lines in cut) > _LONGEST_TEXT:
+    column = shared - LONGEST_LINE // 4 if shared > LONGEST_LINE * 3 // 4 else 0
+    cut = [[clipped(line, column) for line in lines[start : start + MOST_LINES]] for lines in sides]
+    count = MOST_LINES
+    while max(len("\n".join(lines[:count])) for lines in cut) > LONGEST_TEXT:
         count -= 1
     return Excerpt(
         right.name,
@@ -115,25 +113,8 @@ def _beside(right: RightOutput, content: bytes | str | None) -> Excerpt:
 
 
 def _shown(content: bytes | str) -> str:
-    is_dump = len(content) > _LONGEST_LINE and is_binary(content)  # a little of it may show the fault
-    return described(content) if is_dump else _ends(_text(content))
-
-
-def _ends(text: str) -> str:
-    """The first lines and the last, where a program tends to give its result."""
-    lines = [*map(_clipped, text.split("\n"))]
-    head, tail = _MOST_LINES // 4, _MOST_LINES * 3 // 4
-    while len("\n".join(lines[:head] + lines[head:][-tail:])) > _LONGEST_TEXT:
-        head, tail = min(head, tail // 3), tail - 1
-    if (left_out := len(lines) - head - tail) > 1:
-        lines[head:-tail] = [f"[… {counted(left_out, 'line')} left out …]"]
-    return "\n".join(lines)
-
-
-def _clipped(line: str, column: int = 0) -> str:
-    start = column if len(line) > _LONGEST_LINE else 0
-    end = start + _LONGEST_LINE
-    return "…" * (start > 0) + line[start:end] + "…" * (end < len(line))
+    is_dump = len(content) > LONGEST_LINE and is_binary(content)  # a little of it may show the fault
+    return described(content) if is_dump else shortened(_text(content))
 
 
 def _text(content: bytes | str) -> str:

@@ -7,18 +7,19 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 
-from grader import marks
 from grader.api import SKIP, Case, Check, Failure
 from grader.judge.answering import Reference, answer_all
 from grader.judge.confirming import confirm_failure
 from grader.judge.draws import generate
-from grader.judge.explaining import explain
+from grader.judge.findings import finding_of
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
 from grader.judge.runner import Runner
-from grader.judge.submission import Judged, grade_submission, run_and_judge, settle
-from grader.judge.verdicts import share_of
-from grader.results import CheckResult, StudentResult
+from grader.judge.submission import Judged, judge_submission, run_and_judge, settle
+from grader.model.findings import Finding, Findings
+from grader.model.results import CheckResult, StudentResult
+from grader.pipeline import result_of
+from grader.reasons import reason
 from grader.toolchains.tracebacks import NEVER_STARTED
 from grader.tree import Tree
 
@@ -29,37 +30,44 @@ Kind = tuple[str, ...]  # the check, the cause and its variety
 
 
 @dataclass(frozen=True)
-class Finding:
-    check: CheckResult
+class Fault:
+    finding: Finding
     case: Case | None  # None where the failure has no one input
 
+    def worded(self, plan: Plan) -> CheckResult:
+        return result_of(plan, Findings((self.finding,))).checks[0]
 
-Round = tuple[StudentResult, dict[Kind, Finding]]
+
+Round = tuple[Findings, dict[Kind, Fault]]
 
 
 @dataclass
 class Search:
-    first: StudentResult = field(default_factory=StudentResult)  # of the usual suite
-    findings: dict[Kind, Finding] = field(default_factory=dict)
+    first: Findings = field(default_factory=Findings)  # of the usual suite
+    findings: dict[Kind, Fault] = field(default_factory=dict)
     cases_run: int = 0
-    ungraded_round: StudentResult | None = None
+    ungraded_round: Findings | None = None
 
-    def result(self) -> StudentResult:
+    def result(self, plan: Plan) -> StudentResult:
         """The usual suite's result, with what the search found counted against it."""
-        found = {finding.check.id: finding.check for finding in reversed(self.findings.values())}
-        result = marks.with_failures(self.first, found)
-        others = [finding.check for finding in self.findings.values() if finding.check not in result.checks]
-        notes = [
-            f"{check.id} also fails in another way: {check.message} ({check.command})" for check in others
-        ]
-        return replace(result, cases_run=self.cases_run, notes=(*result.notes, *notes))
+        if self.ungraded_round:
+            return result_of(plan, self.ungraded_round)
+        found = {fault.finding.check: fault.finding for fault in reversed(self.findings.values())}
+        checks = tuple(found.get(each.check, each) for each in self.first.checks)
+        others = [fault.worded(plan) for fault in self.findings.values() if fault.finding not in checks]
+        remarks = (
+            reason("mark.also-fails", check=each.id, why=each.message, command=each.command)
+            for each in others
+        )
+        findings = replace(self.first, checks=checks, remarks=(*self.first.remarks, *remarks))
+        return result_of(plan, replace(findings, cases_run=self.cases_run))
 
-    def add(self, result: StudentResult, findings: Mapping[Kind, Finding]) -> None:
-        self.cases_run += result.cases_run
-        for kind, finding in findings.items():
-            self.findings.setdefault(kind, finding)
-        if result.status == "grader-error":
-            self.ungraded_round = result
+    def add(self, findings: Findings, faults: Mapping[Kind, Fault]) -> None:
+        self.cases_run += findings.cases_run
+        for kind, fault in faults.items():
+            self.findings.setdefault(kind, fault)
+        if findings.status == "grader-error":
+            self.ungraded_round = findings
 
 
 def fuzz(
@@ -137,7 +145,7 @@ def search_cases(
     plan: Plan, tree: Tree, chosen: str | None = None, known: Collection[Kind] = (), seconds: float = math.inf
 ) -> Round:
     """Run the plan's cases, and shrink each kind of failure that is not `known`."""
-    findings: dict[Kind, Finding] = {}
+    findings: dict[Kind, Fault] = {}
 
     def collect(runner: Runner) -> Judged:
         findings.clear()
@@ -149,10 +157,10 @@ def search_cases(
             for failure in [verdict, *plan.judge.failures(check, judged.progress.trials)]:
                 kind = (check.id, *failure.kind)
                 if kind not in known and kind not in findings:
-                    findings[kind] = _finding(runner, check, settle(runner, check, failure, judged))
+                    findings[kind] = _fault(runner, check, settle(runner, check, failure, judged))
         return judged
 
-    return grade_submission(plan, tree, chosen, collect), findings
+    return judge_submission(plan, tree, chosen, collect), findings
 
 
 def try_cases(plan: Plan, cases: Sequence[Case], tree: Tree) -> dict[int, set[Kind]]:
@@ -170,12 +178,10 @@ def try_cases(plan: Plan, cases: Sequence[Case], tree: Tree) -> dict[int, set[Ki
                         shown.setdefault(position, set()).add((check.id, *failure.kind))
         return Judged({check.id: SKIP for check in plan.assignment.checks})
 
-    grade_submission(plan, tree, work=collect)
+    judge_submission(plan, tree, work=collect)
     return shown
 
 
-def _finding(runner: Runner, check: Check, failure: Failure) -> Finding:
-    plan = runner.plan
-    explained = explain(plan.assignment, runner.language, check, failure)
-    result = marks.with_points(explained, plan.points[check.id], share_of(failure))
-    return Finding(result, failure.trial.case if failure.trial else None)
+def _fault(runner: Runner, check: Check, failure: Failure) -> Fault:
+    finding = finding_of(runner.plan.assignment, runner.language, check, failure)
+    return Fault(finding, failure.trial.case if failure.trial else None)

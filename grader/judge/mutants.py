@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
-from grader import marks
 from grader.api import Case, Program, Tree
 from grader.assignments.folder.assignment import Folder
+from grader.course.weights import weights
 from grader.errors import MachineError
 from grader.judge.answering import Reference
 from grader.judge.covering import fewest_covering
@@ -19,7 +19,8 @@ from grader.judge.pasting import offer
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
 from grader.judge.runner import Runner
-from grader.judge.submission import Judged, grade_submission, run_and_judge
+from grader.judge.submission import Judged, run_and_judge
+from grader.pipeline import grade_submission
 from grader.toolchains.finding import find_program
 
 T = TypeVar("T")
@@ -124,7 +125,7 @@ def _comparing(plan: Plan) -> Plan:
     if not isinstance(plan.source, Folder):
         return plan
     source = plan.source.with_generated()
-    return replace(plan, source=source, points=marks.weights(source.assignment(), plan.settings))
+    return replace(plan, source=source, points=weights(source.assignment(), plan.settings))
 
 
 def _caught_by(plan: Plan, tree: Tree) -> list[str] | None:

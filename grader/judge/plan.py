@@ -11,18 +11,19 @@ from pathlib import Path
 from typing import Any
 
 import grader
-from grader import marks
 from grader.api import Assignment, Case, Trial
 from grader.assignments.catalogue import find_source, kit_folder
 from grader.assignments.source import Source, WithCode
 from grader.course.settings import LIMITS, MARKING, AddedCase, Settings
+from grader.course.weights import weights
 from grader.errors import InputError
 from grader.interface.checks import REFERENCE
 from grader.judge.answering import Reference, answer_all, limits_for, with_kits_answers
 from grader.judge.beginning import surroundings_of
 from grader.judge.draws import Draws, find_draws
 from grader.judge.verdicts import Judge
-from grader.results import mark
+from grader.model.points import rounded
+from grader.model.register import Scheme
 from grader.sandbox.arguments import require_passable
 from grader.sandbox.facts import Isolation, Limits
 from grader.sandbox.interpreter import find_interpreter
@@ -49,7 +50,6 @@ class Plan:
     draws: Draws  # the cases that Hypothesis drew
     ends_at: float = math.inf  # the time.time() by which grading must end
     notice: str = ""  # for the instructor, such as about inputs on which the reference fails
-    with_fingerprint: bool = True  # loading a lexer takes time, which `grade check` need not spend
     with_picture: bool = True  # of the first case's output, which only pages show
     for_staff: bool = False  # results hold excerpts of the runs, hidden ones too
     cores: Callable[[], int] | None = None  # how many one submission may use just now, if ever more than one
@@ -96,8 +96,8 @@ class Plan:
         return _received, (self.source, pickle.dumps(rest))
 
     @property
-    def max_score(self) -> float:
-        return marks.maximum(self.points)
+    def scheme(self) -> Scheme:
+        return Scheme(self.points, self.settings.misplaced == "zero")
 
     def record(self) -> dict[str, Any]:
         """All that it takes to reproduce a mark."""
@@ -113,7 +113,7 @@ class Plan:
             "drawn": self.draws.file_name if self.draws.cases else None,
             **{key: getattr(settings, key) for key in MARKING if key != "case"},
             "case": [vars(case) for case in settings.case],
-            "weights": {check: mark(points) for check, points in self.points.items()},
+            "weights": {check: rounded(points) for check, points in self.points.items()},
             "limits": vars(settings.limits) | {"wall_seconds": settings.limits.wall_seconds},
             "warm": settings.warm,
             "python": settings.python and str(settings.python),
@@ -170,7 +170,7 @@ def _answered_plan(
 ) -> Plan:
     source = source.answered(partial(_run_reference, settings, isolation, kept))
     assignment = source.assignment()
-    points = marks.weights(assignment, settings)  # the reference may have added checks
+    points = weights(assignment, settings)  # the reference may have added checks
     cases = list(assignment.cases)
     for number, added in enumerate(settings.case, 1):
         require_passable(added.args, f"The settings' case {number}")

@@ -12,17 +12,16 @@ from grader.errors import GraderError, InputError
 from grader.interface.case import count_cases
 from grader.interface.checks import BUILDS, LOCATION, REFERENCE
 from grader.judge import doubts
-from grader.judge.assessment import Assessment
 from grader.judge.confirming import confirm_failure, confirm_passes, with_runner
 from grader.judge.excerpts import with_excerpts
-from grader.judge.explaining import explain_all
-from grader.judge.fingerprint import fingerprint
+from grader.judge.findings import findings_of
 from grader.judge.plan import Plan
 from grader.judge.runner import Runner
 from grader.judge.schedule import Progress, run_cases
 from grader.judge.shrinking import shrink
 from grader.judge.verdicts import Unjudged, Verdict, remarks, share_of, with_near_miss
-from grader.results import Figure, StudentResult, StudentStatus
+from grader.model.findings import NO_PROGRAM, Figure, Findings
+from grader.reasons import reason
 from grader.sandbox.kept import KeptRuns
 from grader.text import counted, one_line
 from grader.toolchains.case_builds import build_as_usual
@@ -32,8 +31,6 @@ from grader.toolchains.language import Language
 from grader.toolchains.locating import located
 from grader.toolchains.self_test import require_working
 from grader.tree import Tree
-
-NO_PROGRAM = "no-program"
 
 _SECONDS_TO_LOCATE = 300  # a second build, and its runs
 
@@ -76,62 +73,42 @@ def _run_judge_and_settle(kept: KeptRuns | None, runner: Runner) -> Judged:
     return replace(judged, verdicts={**judged.verdicts, **settled})
 
 
-def grade_submission(
-    plan: Plan, tree: Tree, chosen: str | None = None, work: Work | None = None
-) -> StudentResult:
-    """Never raises: a fault of ours is a result with no score. `chosen` is a file that the user named."""
+def judge_submission(
+    plan: Plan, tree: Tree, chosen: str | None = None, work: Work | None = None, kept: KeptRuns | None = None
+) -> Findings:
+    """Never raises: a fault of ours is an obstacle. `chosen` is a file that the user named."""
     try:
-        return _assess(plan, tree, chosen, work, None).marked(plan)
+        return _assess(plan, tree, chosen, work, kept)
     except Exception as error:
-        return our_fault(plan, error)
+        return our_fault(error)
 
 
-def assess_submission(plan: Plan, tree: Tree, stored_runs: bytes) -> tuple[Assessment, bytes]:
+def judge_with_kept_runs(plan: Plan, tree: Tree, stored_runs: bytes) -> tuple[Findings, bytes]:
     """Makes only the runs that are not among the stored ones. If it made any, it gives them all, to store."""
     kept = KeptRuns(stored_runs)
-    try:
-        assessment = _assess(plan, tree, None, None, kept)
-    except Exception as error:
-        assessment = Assessment(our_fault(plan, error))
-    return assessment, kept.stored() if kept.has_new else b""
+    return judge_submission(plan, tree, kept=kept), kept.stored() if kept.has_new else b""
 
 
-def ungraded(plan: Plan, status: StudentStatus, cause: str, message: str) -> StudentResult:
-    score = 0 if status == "no-submission" else None
-    return StudentResult(
-        status=status,
-        cause=cause,
-        message=message,
-        earned=score,
-        score=score,
-        share=score,
-        auto_score=score,
-        max_score=plan.max_score,
-    )
-
-
-def our_fault(plan: Plan, error: BaseException) -> StudentResult:
+def our_fault(error: BaseException, redact: Callable[[str], str] = str) -> Findings:
+    """An error's notes are for staff alone."""
     if isinstance(error, GraderError):
         cause = "assignment" if isinstance(error, InputError) else "machine"
-        for_staff = tuple(getattr(error, "__notes__", ()))
-        return replace(ungraded(plan, "grader-error", cause, str(error)), review=for_staff)
-    place = "".join(
-        f" at {frame.name}, line {frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)[-1:]
-    )
-    message = f"The grader failed{place}: {type(error).__name__}: {one_line(str(error), 300)}"
-    return ungraded(plan, "grader-error", "internal", message)
+        findings = Findings.stopped_by("grader-error", cause, redact(str(error)))
+        return replace(findings, review=tuple(getattr(error, "__notes__", ())))
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    said, kind = one_line(redact(str(error)), 300), type(error).__name__
+    why = reason("mark.internal-error", function=frame.name, line=frame.lineno, kind=kind, error=said)
+    return Findings.stopped_by("grader-error", "internal", why)
 
 
-def _assess(
-    plan: Plan, tree: Tree, chosen: str | None, work: Work | None, kept: KeptRuns | None
-) -> Assessment:
+def _assess(plan: Plan, tree: Tree, chosen: str | None, work: Work | None, kept: KeptRuns | None) -> Findings:
     own = tree if chosen else plan.surroundings.without_other_work(tree)
     program = find_program(plan.assignment, own, chosen, ignore_folders=plan.settings.ignore_folders)
     if isinstance(program, Failure):
         none = Failure(f"No program was found. {program.text}", cause=NO_PROGRAM)
-        return _not_run(plan, program if program.needs_review else doubts.unless_elsewhere(plan, own, none))
+        return _not_run(program if program.needs_review else doubts.unless_elsewhere(plan, own, none))
     if program.misplaced and (blocked := doubts.out_of_reach(plan, own, anywhere=False)):
-        return _not_run(plan, blocked)
+        return _not_run(blocked)
     language = language_of(program, tree)
     require_working(language, plan.settings.limits, plan.isolation)
     built = build_as_usual(plan.assignment, language, plan.isolation, kept)
@@ -147,35 +124,26 @@ def _assess(
     telling = [shares[each.id] for each in plan.assignment.checks if each.points and not each.basic]
     fails_most = 2 * telling.count(0) > len(telling)
     reasons = [] if chosen else doubts.about_the_choice(plan, own, program, fails_most=fails_most)
-    return Assessment(result, shares, bool(program.misplaced), (*reasons, *doubts.about_the_files(tree)))
+    return replace(result, doubts=(*reasons, *doubts.about_the_files(tree)))
 
 
-def _not_run(plan: Plan, why: Failure) -> Assessment:
-    return Assessment(
-        ungraded(plan, "needs-review" if why.needs_review else "no-submission", why.cause, why.text)
-    )
+def _not_run(why: Failure) -> Findings:
+    return Findings.stopped_by("needs-review" if why.needs_review else "no-submission", why.cause, why.words)
 
 
-def _described(plan: Plan, language: Language, judged: Judged) -> StudentResult:
-    """The result, without points."""
-    assignment, verdicts, progress = plan.assignment, judged.verdicts, judged.progress
+def _described(plan: Plan, language: Language, judged: Judged) -> Findings:
+    verdicts, progress = judged.verdicts, judged.progress
     compared = verdicts.get(REFERENCE)
-    reasons = dict.fromkeys(verdict.review for verdict in verdicts.values() if verdict.review)
-    result = StudentResult(
-        review=tuple(reasons),
-        notes=(*remarks(progress.trials, verdicts), *_about_dropped(progress)),
+    return Findings(
+        checks=findings_of(plan.assignment, language, verdicts),
+        review=tuple(dict.fromkeys(verdict.review for verdict in verdicts.values() if verdict.review)),
+        remarks=(*remarks(progress.trials, verdicts), *_about_dropped(progress)),
+        program=language.program.path,
+        is_misplaced=bool(language.program.misplaced),
         reference=compared.label if isinstance(compared, Pass | Failure) else None,
         cases_run=count_cases([trial.case for trial in progress.trials]),
-        program=language.program.path,
-        fingerprint=fingerprint(language.tree, language.program) if plan.with_fingerprint else None,
-        checks=explain_all(assignment, language, verdicts),
         figure=_first_picture(plan, progress.trials) if plan.with_picture else None,
     )
-    for check in result.checks:
-        if isinstance(failure := verdicts[check.id], Failure) and failure.needs_review:
-            message = check.message  # which says nothing of a hidden case
-            return replace(result, status="needs-review", cause=failure.cause, message=message)
-    return result
 
 
 def _first_picture(plan: Plan, trials: list[Trial]) -> Figure | None:

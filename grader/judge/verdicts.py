@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from grader.api import SKIP, Assignment, Case, Check, Failure, Judgement, Pass, Run, Skip, Trial
 from grader.errors import InputError
 from grader.interface.checks import LOCATION, parameters_of
-from grader.marks import Share
+from grader.model.findings import Share
+from grader.reasons import Words
 
 Verdict = Failure | Pass | Skip
 
@@ -215,7 +216,7 @@ def _is_fault(judgement: Judgement) -> bool:
     return isinstance(judgement, Failure) and not judgement.needs_review
 
 
-def remarks(trials: Sequence[Trial], verdicts: Mapping[str, Verdict]) -> tuple[str, ...]:
+def remarks(trials: Sequence[Trial], verdicts: Mapping[str, Verdict]) -> tuple[Words, ...]:
     """What the student is told beside the checks, each thing once."""
     of_runs = [trial.remark for trial in trials if not trial.case.hidden]
     of_checks = [verdict.remark for verdict in verdicts.values() if not is_on_hidden_case(verdict)]

@@ -15,10 +15,11 @@ from grader.judge.confirming import with_runner
 from grader.judge.plan import Plan
 from grader.judge.pool import Pool
 from grader.judge.runner import Runner
-from grader.judge.submission import Judged, grade_submission, run_and_judge
+from grader.judge.submission import Judged, run_and_judge
+from grader.model.results import CheckResult, StudentResult
+from grader.pipeline import grade_submission
 from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
-from grader.results import CheckResult, StudentResult
 from grader.toolchains.python import Python
 from grader.tree import Tree
 
@@ -80,7 +81,6 @@ def verify(plan: Plan, pool: Pool) -> Iterator[Claim]:
         ),
     ]
     threads = ThreadPoolExecutor(pool.size)
-    plan = replace(plan, with_fingerprint=False)
 
     def tried(test: Callable[[Plan], Claim]) -> Claim:
         return pool.call(test, plan)

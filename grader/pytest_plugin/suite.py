@@ -11,11 +11,12 @@ import pytest
 from grader.cli.check import Work, load_work
 from grader.cli.options import grading_options
 from grader.errors import GraderError
-from grader.judge.submission import grade_submission
+from grader.model.results import StudentResult
+from grader.pipeline import grade_submission
 from grader.pytest_plugin import OPTIONS, PREFIX
 from grader.reports import wording
 from grader.reports.lines import failure_text
-from grader.results import StudentResult, to_json
+from grader.storage import to_json
 from grader.text import printable
 
 _PACKED = "graded_submission"

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 
+from grader.model.results import CheckResult, StudentResult
 from grader.reports import outline, wording
 from grader.reports.markdown import LONGEST_TEXT, clipped, result_parts
-from grader.results import CheckResult, StudentResult
 from grader.text import printable
 
 _SUMMARY_BYTES = 1_000_000  # GitHub drops a summary of more than 1 MiB

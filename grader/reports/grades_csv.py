@@ -1,8 +1,8 @@
 """`grades.csv`: a row for each student, with a column for each check and rubric item."""
 
+from grader.model.results import Results, StudentResult
 from grader.reports.spreadsheets import spreadsheet
 from grader.reports.wording import own_settings
-from grader.results import Results, StudentResult
 
 _FIRST = ("id", "name", "status", "score", "max_score")
 _LAST = (

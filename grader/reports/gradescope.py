@@ -4,10 +4,10 @@ import json
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from grader.marks import is_zero_for_its_place
+from grader.model.points import legible
+from grader.model.results import CheckResult, StudentResult
 from grader.reports import outline, wording
 from grader.reports.lines import failure_text
-from grader.results import CheckResult, StudentResult, legible
 from grader.text import one_line, printable
 
 # When students may see how hidden cases went, in Gradescope's words. The first is the default.
@@ -55,7 +55,7 @@ def _summary(result: StudentResult) -> str:
 
 def _visible_summary(visible: StudentResult, is_open: bool) -> str:
     """Made from the visible checks alone, so that it reads the same however the hidden ones went."""
-    if is_zero_for_its_place(visible):
+    if visible.is_zero_for_its_place:
         return _joined([_MISPLACED, _WITHHELD])
     # Some notes are there only if points were lost, which would tell of a hidden failure.
     has_lost = any(check.points < check.max_points for check in visible.checks)

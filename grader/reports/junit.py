@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from grader.model.results import CheckResult, StudentResult
 from grader.reports import wording
 from grader.reports.lines import failure_text
-from grader.results import CheckResult, StudentResult
 from grader.text import printable
 
 

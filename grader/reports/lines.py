@@ -4,9 +4,10 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from grader.model.findings import Figure
+from grader.model.results import CheckResult, StudentResult
 from grader.reports import outline, wording
 from grader.reports.outline import Explanation
-from grader.results import CheckResult, Figure, StudentResult
 from grader.text import one_line, printable
 
 Span = tuple[str, str]  # a text, and its style as rich names it

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
+from grader.model.findings import Figure
+from grader.model.results import CheckResult, StudentResult
 from grader.reports import outline, wording
 from grader.reports.outline import Explanation
-from grader.results import CheckResult, Figure, StudentResult
 from grader.text import one_line, printable
 
 LONGEST_TEXT = 4_000

@@ -2,7 +2,7 @@
 
 from grader.judge.mutants import Interrupted, Report
 from grader.judge.pasting import as_json
-from grader.results import to_json
+from grader.storage import to_json
 from grader.text import counted
 
 

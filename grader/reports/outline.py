@@ -3,11 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from grader.course.quoting import listed
 from grader.interface.checks import LOCATION
-from grader.marks import is_zero_for_its_place
+from grader.model.findings import Figure
+from grader.model.points import exact
+from grader.model.results import CheckResult, StudentResult
 from grader.reports.wording import outcome, points
-from grader.results import CheckResult, Figure, StudentResult, exact
+from grader.text import listed
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def _costs(result: StudentResult) -> dict[str, float]:
 
 def counts_as_failed(check: CheckResult, result: StudentResult) -> bool:
     """A program in the wrong place has failed nothing, unless that costs it points."""
-    return outcome(check) == "fail" or (outcome(check) == "note" and is_zero_for_its_place(result))
+    return outcome(check) == "fail" or (outcome(check) == "note" and result.is_zero_for_its_place)
 
 
 def in_brief(result: StudentResult, *, with_causes: bool = False) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from grader.course.settings import Settings
+from grader.model.results import Results
 from grader.reports.grades_csv import grades_csv
 from grader.reports.lines import feedback_text
 from grader.reports.pages import index_page, student_page
 from grader.reports.privacy import Classmates
-from grader.results import Results
 from grader.storage import remove_unfinished, write_atomically
 from grader.text import file_stem, file_stems
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grader.model.results import CheckResult, StudentResult
 from grader.reports import outline
 from grader.reports.wording import points, why
-from grader.results import CheckResult, StudentResult
 
 _BANDS = 10
 _VAGUE_CAUSES = ("wrong-answer", "crash")

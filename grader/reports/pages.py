@@ -11,11 +11,12 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from grader.marks import TERM_MAXIMUM
+from grader.marks.arithmetic import TERM_MAXIMUM
+from grader.model.findings import Figure
+from grader.model.results import Results, StudentResult
 from grader.reports import outline, overview, wording
 from grader.reports.similar import ShownPair
 from grader.reports.term import TermMarks
-from grader.results import Figure, Results, StudentResult
 from grader.text import counted, file_stems, printable
 
 

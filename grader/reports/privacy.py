@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
-from grader.results import Results, StudentResult
+from grader.model.results import Results, StudentResult
 
 _IN_PLACE_OF_A_NAME = "(a classmate)"
 _TEAM_NOTE = (

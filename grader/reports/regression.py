@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from grader.results import CheckResult
+from grader.model.results import CheckResult
 
 _TEMPLATE = '''\
 """Failures that `grade fuzz` found. Each test fails until its fault is fixed."""

@@ -5,13 +5,12 @@ from pathlib import Path
 
 from rich.cells import cell_len, set_cell_size
 
-from grader.course.quoting import listed
+from grader.model.results import Results, StudentResult
 from grader.reports import outline, overview, wording
 from grader.reports.lines import Line, listing, prose
 from grader.reports.output_folder import desk_command
 from grader.reports.terminal import prose_width, show
-from grader.results import Results, StudentResult
-from grader.text import counted, one_line
+from grader.text import counted, listed, one_line
 
 # A longer table would push what needs doing off the screen.
 _MOST_ROWS = 60

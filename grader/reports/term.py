@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader import marks
 from grader.course.term import PAGE, SPREADSHEET
+from grader.marks.arithmetic import TERM_MAXIMUM
+from grader.model.points import shown
+from grader.model.results import Results, StudentResult
 from grader.reports import overview, wording
 from grader.reports.lines import Line, listing, prose
 from grader.reports.spreadsheets import spreadsheet
 from grader.reports.terminal import prose_width, show
-from grader.results import Results, StudentResult, shown
 from grader.text import counted, one_line
 
 
@@ -59,7 +60,7 @@ class Row:
 
     @property
     def total(self) -> float | None:
-        return None if self.exact_total is None else shown(self.exact_total, marks.TERM_MAXIMUM)
+        return None if self.exact_total is None else shown(self.exact_total, TERM_MAXIMUM)
 
     @property
     def open(self) -> list[str]:
@@ -104,10 +105,10 @@ class TermMarks:
                 name=row.name,
                 status="needs-review" if row.total is None else "graded",
                 score=row.total,
-                max_score=marks.TERM_MAXIMUM,
+                max_score=TERM_MAXIMUM,
                 provisional=row.provisional,
                 review=tuple(f"Holds {name}, which needs a look." for name in row.doubtful),
-                share=row.exact_total and row.exact_total / marks.TERM_MAXIMUM,
+                share=row.exact_total and row.exact_total / TERM_MAXIMUM,
             )
             for row in self.rows
         )
@@ -138,7 +139,7 @@ def _lines(term: TermMarks, before: Mapping[str, str], out: Path, width: int) ->
     if term.doubtful:
         text += f" Of those, {counted(term.doubtful, 'holds', 'hold')} a mark that needs a look."
     if term.median is not None:
-        text += f" Median {wording.out_of(term.median, marks.TERM_MAXIMUM)}."
+        text += f" Median {wording.out_of(term.median, TERM_MAXIMUM)}."
     yield []
     yield from prose(text, width, style="bold")
     longest = max(len(column.name) for column in term.columns)

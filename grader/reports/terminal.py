@@ -10,10 +10,10 @@ from datetime import timedelta
 from rich.console import Console
 from rich.text import Text
 
+from grader.model.results import CheckResult, StudentResult
 from grader.reports import lines
 from grader.reports.lines import Line
 from grader.reports.outline import Explanation
-from grader.results import CheckResult, StudentResult
 from grader.text import one_line
 
 SECONDS_BETWEEN_LINES = 15.0  # of progress, in a log

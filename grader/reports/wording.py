@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from grader.interface.checks import LOCATION
-from grader.results import CheckResult, StudentResult, legible, mark, shown
+from grader.model.points import legible, rounded, shown
+from grader.model.results import CheckResult, StudentResult
 from grader.text import counted
 
 _STATUSES = {
@@ -49,7 +50,7 @@ def so_far(result: StudentResult) -> str:
     """For a mark of which a part waits for a person."""
     if not result.unjudged or result.earned is None:
         return ""
-    lost = points(max(mark(result.max_score - result.earned - result.unjudged), 0))
+    lost = points(max(rounded(result.max_score - result.earned - result.unjudged), 0))
     return f"{points(result.earned)} earned, {lost} lost, {points(result.unjudged)} wait for a person."
 
 
@@ -96,11 +97,6 @@ def adjustments(result: StudentResult) -> list[str]:
     if result.late_penalty:
         unit = "point" if result.late_penalty == 1 else "points"
         sentences.append(f"Late penalty: {points(result.late_penalty)} {unit}.")
-    if result.rival and result.rival.is_late and result.score is not None and not result.override:
-        instead = (
-            f"A late commit would have earned at most {points(result.rival.could_earn)} after the penalty"
-        )
-        sentences.append(f"{instead}, so this one counts.")
     if result.adjustment:
         sentences.append(f"Staff adjusted the mark by {result.adjustment:+}.")
     if result.override:

@@ -16,8 +16,7 @@ from grader.repos.git_source import GitSource
 from grader.repos.history import History
 from grader.repos.process import pause
 from grader.repos.remote import Refs, Remote, short_name
-from grader.results import read_json, to_json
-from grader.storage import BusyError, locked, write_atomically
+from grader.storage import BusyError, locked, read_json, to_json, write_atomically
 from grader.text import file_stem, one_line
 
 _LOCKS = ".locks"

@@ -20,8 +20,7 @@ from grader.repos.git_source import GitSource
 from grader.repos.history import Commit, History
 from grader.repos.remote import BRANCHES_AND_TAGS, FETCH, LOCAL_UPLOAD_PACK, Refs
 from grader.repos.source import FolderSource, Source, open_source
-from grader.results import read_json, to_json
-from grader.storage import locked, remove_unfinished, write_atomically
+from grader.storage import locked, read_json, remove_unfinished, to_json, write_atomically
 from grader.text import file_stem
 from grader.tree import Tree
 

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from grader.cli import export, mark, roster, snapshot
 from grader.markbook import Markbook
-from grader.results import read_results
+from grader.model.results import read_results
 from tests.git_support import commit, make_repo, write_files
 
 ASSIGNMENT = """\

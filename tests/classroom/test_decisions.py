@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grader.classroom.run import RosterRun
-from grader.course.decisions import Decision
 from grader.errors import InputError
+from grader.marks.decisions import Decision
 from tests.classroom.support import ASSIGNMENT
 from tests.git_support import write_files
 

@@ -208,7 +208,7 @@ def test_a_decision_follows_its_test(small_class):
 
 
 def test_the_marks_are_written_before_the_class_is_compared(graded, monkeypatch):
-    def interrupted(run, students):
+    def interrupted(*arguments):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(RosterRun, "with_copies_noted", interrupted)

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from grader.results import read_results
+from grader.model.results import read_results
 from grader.sandbox.session import Sandbox
 from tests.classroom.support import ASSIGNMENT, Class
 from tests.git_support import commit, make_repo, write_files

@@ -3,7 +3,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from grader.results import Override, Results, StudentResult
+from grader.model.results import Override, Results, StudentResult
 from tests.support import grade
 
 GRADEBOOK = """Student,ID,SIS User ID,Section,Essay (12)

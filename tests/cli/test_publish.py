@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from grader.results import Override, Results
+from grader.model.results import Override, Results
 from tests.git_support import GitServer, commit, git, make_repo, write_files
 from tests.reports.samples import FAILING, FIGURE, UNREACHED
 from tests.support import grade

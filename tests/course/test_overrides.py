@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.course.overrides import read_overrides
 from grader.errors import InputError
-from grader.results import Override
+from grader.marks.overrides_file import read_overrides
+from grader.model.results import Override
 from tests.course.sheets import workbook, write
 
 

@@ -108,7 +108,7 @@ class OpenDesk:
         return self.post(path, hidden_values(seen_on or self.get(path).text) | data)
 
     def student(self, id, book="hw1"):
-        return self.desk.books[book].markbook.marks().everyone[id]
+        return self.desk.books[book].markbook.marks().results.everyone[id]
 
     def scores(self, file="hw1/grades.csv", column="score"):
         lines = (self.folder / "grades" / file).read_text("utf-8-sig").splitlines()

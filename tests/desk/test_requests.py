@@ -192,10 +192,10 @@ def test_a_groups_decision_reaches_other_pages_passes_over_the_decided_and_is_un
 
 
 def test_seen_for_a_group_answers_only_the_reason_that_it_shares(desk, folder):
-    path = folder / "grades/hw1/results.json"
-    results = json.loads(path.read_bytes())
-    next(each for each in results["students"] if each["id"] == "s6")["automatic"]["review"].append("Theirs.")
-    path.write_text(json.dumps(results))
+    path = folder / "grades/hw1/findings.json"
+    findings = json.loads(path.read_bytes())
+    next(each for each in findings["students"] if each["id"] == "s6")["about_repository"].append("Theirs.")
+    path.write_text(json.dumps(findings))
     group = group_of(desk, "s6")
     desk.post(group, hidden_values(desk.get(group).text) | {"seen": "on", "member": [tag("s6"), tag("s7")]})
     assert (desk.student("s6").review, desk.student("s7").review) == (("Theirs.",), ())

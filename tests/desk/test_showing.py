@@ -18,8 +18,9 @@ from grader.course.settings import Settings
 from grader.desk.evidence import beside, skipped
 from grader.desk.files import shown_files
 from grader.desk.highlighting import highlighted
+from grader.model.findings import Excerpt
+from grader.model.results import CheckResult, StudentResult
 from grader.reports.output_folder import write_reports
-from grader.results import CheckResult, Excerpt, StudentResult
 from grader.text import printable
 from grader.text.syntax import TooSlowError
 from tests.desk.course import OpenDesk

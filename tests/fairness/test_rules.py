@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.judge.submission import grade_submission
 from grader.judge.verifying import verdict
+from grader.model.results import Results
+from grader.pipeline import grade_submission
 from grader.reports import overview
 from grader.reports.github import annotations, step_summary
 from grader.reports.grades_csv import grades_csv
@@ -17,7 +18,6 @@ from grader.reports.junit import junit_xml
 from grader.reports.lines import feedback_text
 from grader.reports.pages import index_page, student_page
 from grader.repos.folder import read_folder
-from grader.results import Results
 from tests.assignments.folder.folders import plan_for
 
 FOLDER = Path(__file__).with_name("modes")

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader import marks
 from grader.api import Failure, Pass, Run
 from grader.assignments.maze.solutions import reference_output
 from grader.judge.clock import Clock
 from grader.judge.schedule import run_cases
 from grader.judge.verdicts import judge_run, share_of
+from grader.model.points import rounded
 from tests.maze_support import RIGHT, failed, graded, plan_for, sample, varied
 
 SIZES = range(1, 31)
@@ -53,7 +53,7 @@ def right_trial(arguments, name, origin):
 def mark(sizes, crashes=True, examples=0):
     trials = run_cases(RightOnSomeSizes(plan(examples), set(sizes), crashes)).trials
     verdicts = plan(examples).judge.verdicts(trials, {"location": Pass()})
-    return marks.mark(sum(plan(0).points[check] * share_of(each) for check, each in verdicts.items()))
+    return rounded(sum(plan(0).points[check] * share_of(each) for check, each in verdicts.items()))
 
 
 @pytest.mark.parametrize("crashes", [True, False], ids=["crashes", "writes nothing"])

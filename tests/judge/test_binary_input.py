@@ -3,7 +3,7 @@
 import subprocess
 
 from grader.api import Assignment, Case, Check, Failure, Program, Run, Trial
-from grader.judge.explaining import explain
+from grader.judge.commands import explain
 from grader.text.binary import is_binary
 from grader.toolchains.catalogue import language_of
 from tests.support import tree

@@ -10,7 +10,7 @@ from grader.course.settings import Settings
 from grader.course.term import make_term
 from grader.judge.beginning import Survey
 from grader.judge.plan import make_plan
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.toolchains.surroundings import Surroundings
 from tests.support import tree
 

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from grader.classroom.kept_work import KeptWork
-from grader.results import read_results
+from grader.course.settings import Settings
+from grader.desk.books import Book
+from grader.model.results import read_results
 from tests.git_support import write_files
 from tests.maze_support import RIGHT, make_class
 from tests.support import grade
@@ -74,8 +75,8 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def runs(folder):
-    (student,) = read_results(folder / "grades/results.json").students
-    return {check.id: KeptWork(folder / "grades/.cache").run_of(check) for check in student.checks}
+    sheet = Book(Settings(out=folder / "grades")).sheet()
+    return {check.id: check.run for check in sheet.for_staff(sheet.marks.results.students[0]).checks}
 
 
 def test_the_input_and_both_outputs_are_kept(runs):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from grader.judge.pool import LocalPool, share_of_cores
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.sandbox.session import Sandbox
 from tests.assignments.folder.folders import HEAD, case, graded, plan_for, write_assignment
 from tests.maze_support import NOT_DEPTH_FIRST, PROGRAM, RIGHT

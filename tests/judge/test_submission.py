@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.sandbox.facts import Isolation
 from grader.tree import Tree
 from tests.maze_support import PROGRAM, RIGHT, check_of, failed, graded, plan_for, varied

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from grader.results import CheckResult, Figure, Override, Results, StudentResult
+from grader.model.findings import Figure
+from grader.model.results import CheckResult, Override, Results, StudentResult
 
 FIGURE = Figure(
     caption="Two boxes.",

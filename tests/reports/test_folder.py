@@ -6,9 +6,9 @@ from urllib.parse import quote
 import pytest
 
 from grader.errors import MachineError
+from grader.model.results import Results, read_results
 from grader.reports.grades_csv import grades_csv
 from grader.reports.output_folder import update_reports, write_reports
-from grader.results import Results, read_results
 from grader.text import file_stem
 from tests.git_support import write_files
 from tests.reports import samples

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from grader.model.results import CheckResult, StudentResult
 from grader.reports.gradescope import gradescope_json
-from grader.results import CheckResult, StudentResult
 
 HIDDEN = {"secret-1", "secret-2"}
 PASSED, FAILED = CheckResult("", "pass", 5, 5), CheckResult("", "fail", 0, 5, message="Wrong.")

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from grader.model.results import Override, Results, StudentResult
 from grader.reports.markdown import feedback_files
 from grader.reports.privacy import Classmates, for_team
-from grader.results import Override, Results, StudentResult
 from tests.reports import samples
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 from pypdf import PdfReader
 
+from grader.model.results import CheckResult, Override, RubricResult
 from grader.reports.output_folder import write_reports
 from grader.reports.pages import term_page
 from grader.reports.term import Column, Row, TermMarks, show_term
-from grader.results import CheckResult, Override, RubricResult
 from tests.browser import PHONE, chromium, fits_the_screen, watched_page
 from tests.reports import samples
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from grader.model.results import Results
 from grader.reports.summary import show_summary
 from grader.reports.terminal import progress, show_failure, show_result
-from grader.results import Results
 from tests.reports import samples
 
 

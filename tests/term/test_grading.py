@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.results import read_results
+from grader.model.results import read_results
 from tests.browser import PHONE, chromium, fits_the_screen, watched_page
 from tests.git_support import GitServer, commit, git, make_repo, write_files
 from tests.term.course import DOUBLE, HALF_RIGHT, RIGHT, SHOUT, make_course, rows, run, settings

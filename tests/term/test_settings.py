@@ -2,11 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from grader import marks
 from grader.classroom.run import load_roster
 from grader.cli.options import load_settings, load_term
 from grader.errors import InputError
-from grader.results import StudentResult
+from grader.marks.arithmetic import term_total
 from tests.term.course import make_course, settings
 
 
@@ -87,7 +86,7 @@ def test_an_extension_for_no_one_assignment_is_refused_or_remarked_on():
 )
 def test_the_total(scores, weights, total):
     results = {
-        "a": StudentResult(share=scores[0] / 10),
-        "b": StudentResult(share=scores[1] and scores[1] / 4),
+        "a": scores[0] / 10,
+        "b": scores[1] and scores[1] / 4,
     }
-    assert marks.term_total(results, dict(zip("ab", weights, strict=True))) == total
+    assert term_total(results, dict(zip("ab", weights, strict=True))) == total

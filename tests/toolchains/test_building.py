@@ -5,7 +5,7 @@ import pytest
 
 from grader.api import Failure
 from grader.errors import MachineError
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.sandbox.facts import Command, Limits
 from grader.sandbox.session import open_sandbox
 from grader.toolchains import building

@@ -5,7 +5,7 @@ import pytest
 from grader.course.settings import AddedCase, Settings
 from grader.errors import InputError
 from grader.judge.plan import make_plan
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.sandbox.backends import CONFINING
 from grader.sandbox.facts import Limits
 from tests.support import tree

@@ -12,7 +12,7 @@ from grader.assignments.package.problem import Choice
 from grader.assignments.package.programs import PYTHON_2, other_language, our_language
 from grader.assignments.package.rules import ALL_CASES, Rule, timed_cases
 from grader.assignments.package.scoring import outcome
-from grader.results import StudentResult
+from grader.model.results import StudentResult
 
 ACCEPTED, _PARTLY = "accepted", "partially_accepted"
 

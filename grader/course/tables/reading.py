@@ -7,10 +7,11 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from grader.course.quoting import listed, rows_named, shown
+from grader.course.quoting import rows_named, shown
 from grader.course.tables.delimited import SEPARATORS, split_rows
 from grader.course.tables.table import MOST_BYTES, MOST_ROWS, Row, Table, too_large
 from grader.errors import InputError
+from grader.text import listed
 from grader.text.decoding import Text, decode
 
 HEADER_WITHIN_ROWS = 50

@@ -6,10 +6,11 @@ from pathlib import Path
 from grader.course import headings
 from grader.course.columns import Columns, recognizer
 from grader.course.headings import heading_key
-from grader.course.quoting import listed, shown
+from grader.course.quoting import shown
 from grader.course.tables import Row, Table, read_table
 from grader.errors import InputError
 from grader.reports.gradebooks.gradebook import Entry, Gradebook, decimal_mark, read_maximum
+from grader.text import listed
 
 _NAMES = headings.STUDENT | headings.FIRST_NAME | headings.LAST_NAME
 _IDS = headings.SIS_ID | headings.LOGIN | headings.EMAIL | {"integrationid"}

@@ -10,12 +10,13 @@ from grader.course.quoting import rows_named, shown
 from grader.course.tables import Row, excerpt, with_cells
 from grader.course.values import parse_points
 from grader.errors import InputError
+from grader.model.points import exact
+from grader.model.points import shown as points_shown
+from grader.model.results import Results, StudentResult
 from grader.reports.gradebooks.gradebook import Entry, Gradebook
 from grader.reports.gradebooks.matching import Matching, Pair, match
 from grader.reports.gradebooks.open_questions import open_questions, score_of
 from grader.reports.wording import under_titles, who
-from grader.results import Results, StudentResult, exact
-from grader.results import shown as points_shown
 from grader.text import counted, one_line
 
 _HUNDREDTH = Decimal("0.01")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from grader.course.headings import heading_key
 from grader.course.quoting import rows_named
+from grader.model.results import StudentResult
 from grader.reports.gradebooks.gradebook import Entry
-from grader.results import StudentResult
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from grader.model.results import Results
 from grader.reports.gradebooks.filling import doubts, unmatched
 from grader.reports.gradebooks.gradebook import Gradebook
 from grader.reports.gradebooks.matching import match
@@ -12,7 +13,6 @@ from grader.reports.gradebooks.open_questions import open_questions
 from grader.reports.pages import student_page
 from grader.reports.privacy import Classmates
 from grader.reports.wording import under_titles, who
-from grader.results import Results
 from grader.text import counted, one_line
 
 

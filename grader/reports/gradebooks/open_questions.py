@@ -1,7 +1,7 @@
 """The marks that a person should look at before any export goes to a platform."""
 
+from grader.model.results import Results, StudentResult
 from grader.reports.wording import who
-from grader.results import Results, StudentResult
 
 
 def open_questions(results: Results) -> dict[str, list[str]]:

@@ -3,7 +3,7 @@
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
 from grader.judge.plan import make_plan
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.tree import Tree
 from tests.git_support import write_files
 

@@ -4,7 +4,7 @@ import pytest
 
 from grader.assignments.comparing.near_misses import DEBUGGING, PROMPT, UNSEEN
 from grader.errors import InputError
-from grader.results import to_json
+from grader.storage import to_json
 from tests.assignments.folder.folders import DOUBLE, HEAD, case, causes, graded, plan_for, write_assignment
 from tests.git_support import write_files
 

@@ -6,7 +6,7 @@ import pytest
 from grader.assignments.folder.assignment import read_folder_source
 from grader.errors import InputError
 from grader.judge.pool import LocalPool
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from tests.assignments.folder.folders import DATA, DOUBLE, HEAD, case, graded, plan_for, write_assignment
 from tests.git_support import write_files
 from tests.support import tree

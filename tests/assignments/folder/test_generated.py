@@ -6,9 +6,9 @@ import pytest
 
 from grader.errors import InputError
 from grader.handouts.giveaways import giveaways
+from grader.model.results import Results
 from grader.reports import overview
 from grader.reports.pages import index_page
-from grader.results import Results
 from tests.assignments.folder.folders import (
     DOUBLE,
     HEAD,

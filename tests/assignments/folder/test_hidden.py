@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from grader.results import to_json
+from grader.storage import to_json
 from tests.assignments.folder.folders import HEAD, case, graded, plan_for, write_assignment
 
 MODULE = """\

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.repos.folder import read_folder
 from tests import maze_support
 from tests.assignments.folder.folders import DOUBLE, HEAD, case, causes, graded, plan_for, write_assignment

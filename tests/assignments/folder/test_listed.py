@@ -3,8 +3,8 @@ import re
 import pytest
 
 from grader.errors import InputError
-from grader.judge.submission import grade_submission
-from grader.results import to_json
+from grader.pipeline import grade_submission
+from grader.storage import to_json
 from tests.assignments.folder.folders import (
     DOUBLE,
     HEAD,

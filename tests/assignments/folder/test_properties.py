@@ -8,7 +8,7 @@ from grader.errors import InputError
 from grader.judge.draws import generate
 from grader.judge.plan import parse_case
 from grader.judge.pool import LocalPool
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.tree import Tree
 from tests.assignments.folder.folders import (
     DOUBLE,

@@ -7,7 +7,7 @@ import pytest
 from grader.api import Options
 from grader.assignments.catalogue import BuiltIn
 from grader.assignments.labyrinth import solutions
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from tests.labyrinth_support import SAMPLES, failed, graded, plan, sample
 from tests.support import grade, tree
 

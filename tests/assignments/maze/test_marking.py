@@ -4,7 +4,7 @@ import pytest
 
 from grader.course.settings import AddedCase
 from grader.errors import InputError
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.tree import Tree
 from tests.maze_support import PROGRAM, RIGHT, check_of, failed, graded, plan_for, sample, varied
 

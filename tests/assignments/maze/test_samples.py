@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.reports.lines import feedback_text
 from grader.repos.folder import read_folder
 from tests.maze_support import SAMPLES, check_of, plan_for

@@ -1,6 +1,6 @@
 """Small problem packages for tests. The problem is to double a number."""
 
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from tests.git_support import write_files
 from tests.support import tree
 

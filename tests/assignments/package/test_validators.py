@@ -4,7 +4,7 @@ from grader.api import Run
 from grader.assignments.package.default_validator import compare
 from grader.assignments.package.problem import ProblemCase
 from grader.errors import InputError
-from grader.results import to_json
+from grader.storage import to_json
 from tests.assignments.folder.folders import plan_for
 from tests.assignments.package.packages import CASES, LEGACY, NEWER, RIGHT, graded, write_package, wrong_on
 from tests.support import tool

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from grader.judge.submission import grade_submission
+from grader.pipeline import grade_submission
 from grader.reports.outline import faults
-from grader.results import to_json
+from grader.storage import to_json
 from tests.assignments.folder.folders import MODULE, case, causes, graded, plan_for, write_assignment
 from tests.support import ROOT, tree
 

@@ -5,22 +5,22 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from grader.course.decisions import Decision, standing_of
-from grader.results import StudentResult
-from grader.text import counted
+from grader.marks.decisions import Decision, standing_of
+from grader.model.register import Entry
+from grader.reasons import Reason, reason
 
 # What an old id and a new one may have in common, the surest first.
-_LIKENESSES: tuple[Callable[[StudentResult], object], ...] = (
+_LIKENESSES: tuple[Callable[[Entry], object], ...] = (
     lambda student: student.id.casefold().lstrip("0"),
     lambda student: sorted(student.name.casefold().replace(",", " ").split()),
     lambda student: student.repo.casefold(),
-    lambda student: student.commit,
+    lambda student: student.submissions[0].commit,
 )
 
 
 def with_former_ids(
-    students: Sequence[StudentResult], former: Sequence[StudentResult], listed_before: Collection[str]
-) -> list[StudentResult]:
+    students: Sequence[Entry], former: Sequence[Entry], listed_before: Collection[str]
+) -> list[Entry]:
     """Two ids that were in the roster together are two people, unless only their spelling differs."""
     indexes = [_by(likeness, students) for likeness in _LIKENESSES]
     found: dict[str, list[str]] = defaultdict(list)
@@ -38,9 +38,7 @@ def with_former_ids(
     ]
 
 
-def _by(
-    likeness: Callable[[StudentResult], object], students: Sequence[StudentResult]
-) -> dict[str, list[str]]:
+def _by(likeness: Callable[[Entry], object], students: Sequence[Entry]) -> dict[str, list[str]]:
     index = defaultdict(list)
     for student in filter(likeness, students):
         index[repr(likeness(student))].append(student.id)
@@ -54,11 +52,7 @@ def left_behind(under_old_id: Sequence[Decision], under_new_id: Sequence[Decisio
     return [each for each in standing if each.subject not in subjects]
 
 
-def carry_command(old_id: str, new_id: str) -> str:
-    return f"`grade mark {shlex.quote(new_id)} --carry-from {shlex.quote(old_id)}`"
-
-
-def about_former_ids(student: StudentResult, by_student: Mapping[str, Sequence[Decision]]) -> Iterator[str]:
+def about_former_ids(student: Entry, by_student: Mapping[str, Sequence[Decision]]) -> Iterator[Reason]:
     for old_id in student.former_ids:
         left = [
             each
@@ -66,7 +60,5 @@ def about_former_ids(student: StudentResult, by_student: Mapping[str, Sequence[D
             if each.kind != "seen"
         ]
         if left:
-            yield (
-                f"{old_id} has left the roster with {counted(len(left), 'decision')}. If that is this "
-                f"student, {carry_command(old_id, student.id)} carries them over."
-            )
+            command = shlex.join(["grade", "mark", student.id, "--carry-from", old_id])
+            yield reason("decision.left-behind", old_id=old_id, count=len(left), command=command)

@@ -6,51 +6,64 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader import marks
-from grader.classroom.deciding import decided, read_points, require_valid
-from grader.classroom.late_work import joined
-from grader.classroom.upgrade import upgraded
-from grader.course.decisions import Decision, Decisions
+from grader.marks.arithmetic import term_total
+from grader.marks.decisions import Decision, Decisions
+from grader.marks.review import Standings
+from grader.marks.validation import read_points, require_valid
+from grader.model.findings import Finding, Findings
+from grader.model.points import shown
+from grader.model.register import Entry, Register, RubricItem, Scheme, Submission
+from grader.model.results import CheckResult, Results, StudentResult
 from grader.reports import outline, overview, wording
 from grader.reports.lines import feedback_text
-from grader.results import CheckResult, Results, RubricItem, StudentResult, shown
+from grader.upgrade.results import register_from
+from grader.words import class_results, lone_result, student_result
 
 STYLE = (RubricItem("style", 50),)
 
 
-def judged(shares, worth, *, commit="c0ffee0", late=0):
+def found(shares, worth, *, commit="c0ffee0", late=0):
     """One check for each share, which divide `worth` between them."""
-    shares = {f"t{number}": share for number, share in enumerate(shares, 1)}
-    statuses = {1: "pass", "unjudged": "skip"}
-    checks = tuple(CheckResult(id, statuses.get(share, "fail"), 0, 0) for id, share in shares.items())
-    points = dict.fromkeys(shares, worth / len(shares))
-    result = marks.marked(StudentResult("s1", commit=commit, checks=checks), shares, points, ())
-    return marks.with_late_penalty(result, late)
+    verdicts = {1: "pass", "unjudged": "skip"}
+    checks = tuple(
+        Finding(f"t{n}", "", verdicts.get(share, "fail"), share) for n, share in enumerate(shares, 1)
+    )
+    scheme = Scheme({each.check: worth / len(checks) for each in checks})
+    return Submission(Findings(checks), scheme, commit, late_share=late)
+
+
+def judged(shares, worth, **options):
+    return lone_result(found(shares, worth, **options))
 
 
 class Marking:
     """Decides about whichever commit counts at the time, as a person would."""
 
-    def __init__(self, student, rubric=()):
-        self.log = Decisions("hw")
-        self.results = decided(Results("hw", "", students=(student,), rubric=rubric), self.log)
+    def __init__(self, *submissions, rubric=()):
+        self.log, self.entry = Decisions("hw"), Entry("s1", submissions)
+        self.register = Register("hw", "", students=(self.entry,), rubric=rubric)
+
+    @property
+    def standing(self):
+        return Standings(self.register, self.log).of(self.entry)
 
     @property
     def student(self):
-        return self.results.students[0]
+        return student_result(self.standing)
 
     def give(self, kind, key, typed):
-        decision = Decision(kind=kind, key=key, points=read_points(kind, typed))
-        require_valid(decision, self.student)
-        self.log.add(decision, [self.student], None)
-        self.results = decided(self.results, self.log)
+        mark = self.standing.mark
+        points = read_points(kind, typed)
+        decision = Decision(kind=kind, key=key, points=points, student="s1", commit=mark.submission.work)
+        require_valid(decision, "s1", mark)
+        self.log.add([decision], None)
         return self.student
 
 
 def test_a_share_is_not_made_from_the_rounded_mark():
     student = judged([1, 1, 0], 1)
     assert (student.score, student.share) == (0.67, pytest.approx(2 / 3))
-    assert marks.term_total({"hw": student}, {"hw": 1}) == pytest.approx(200 / 3)
+    assert term_total({"hw": student.share}, {"hw": 1}) == pytest.approx(200 / 3)
 
 
 def test_six_tests_worth_ten_cost_ten():
@@ -65,7 +78,7 @@ def test_one_failure_in_250_is_less_than_full_and_one_pass_more_than_none():
     assert wording.points_of(student.checks[-1]) == "0 / 0.004"
     assert judged([0] * 249 + [1], 1).score == 0.01
     assert judged([1] * 249 + ["unjudged"], 1).score is None
-    assert Marking(student).give("check", "t250", "0.0040").score == 1
+    assert Marking(found([1] * 249 + [0], 1)).give("check", "t250", "0.0040").score == 1
 
 
 @pytest.mark.parametrize(
@@ -73,7 +86,7 @@ def test_one_failure_in_250_is_less_than_full_and_one_pass_more_than_none():
     [([1] * 3, 1, "0", 0), ([0] * 6, 10, "1.67", 10), ([0] * 3, 1, "0.33", 1), ([0] * 3, 1, "0.32", 0.96)],
 )
 def test_points_for_every_check(shares, worth, typed, score):
-    marking = Marking(judged(shares, worth))
+    marking = Marking(found(shares, worth))
     for check in marking.student.checks:
         marking.give("check", check.id, typed)
     assert (marking.student.score, marking.student.review) == (score, ())
@@ -94,15 +107,14 @@ def test_what_is_shown_is_near_and_keeps_all_and_none_apart(most, share):
 def test_rounded_checks_from_a_release_keep_their_total_under_a_decision():
     checks = tuple(CheckResult(f"t{n}", "pass" if n else "fail", 1.67 * bool(n), 1.67) for n in range(6))
     stored = StudentResult("s1", score=8.33, auto_score=8.33, earned=8.33, max_score=10, checks=checks)
-    results = upgraded(Results("hw", "", students=(stored,)))
-    assert upgraded(results) == results
-    marking = Marking(results.students[0])
+    (entry,) = register_from(Results("hw", "", students=(stored,))).students
+    marking = Marking(*entry.submissions)
     assert wording.score_of(marking.give("adjust", "", "1")) == "9.33 / 10"
     assert marking.give("check", "t0", "1.67").score == 11
 
 
 def both(on_time, late):
-    return joined(judged(on_time, 50, commit="aaaaaaa"), judged(late, 50, commit="bbbbbbb", late=0.2))
+    return found(on_time, 50, commit="aaaaaaa"), found(late, 50, commit="bbbbbbb", late=0.2)
 
 
 @pytest.mark.parametrize(
@@ -115,33 +127,32 @@ def both(on_time, late):
     ],
 )
 def test_the_better_final_mark_counts_and_a_tie_goes_to_the_earlier(on_time, style, commit, score):
-    student = Marking(both([on_time], [1]), STYLE).give("rubric", "style", style)
+    student = Marking(*both([on_time], [1]), rubric=STYLE).give("rubric", "style", style)
     assert (student.commit, student.score) == (commit, score)
     assert bool(student.review) == (commit == "bbbbbbb")  # the rubric was given for the other
     assert ("A late commit would have earned" in feedback_text(student, "hw")) == (commit == "aaaaaaa")
 
 
 def test_the_rubric_for_a_stub_is_not_mixed_up_with_that_for_the_late_work():
-    marking = Marking(both([0], [0.2]), STYLE)
+    marking = Marking(*both([0], [0.2]), rubric=STYLE)
     assert marking.give("rubric", "style", "0").commit == "bbbbbbb"
     student = marking.give("rubric", "style", "50")
     assert (student.commit, student.score, student.review) == ("bbbbbbb", 48, ())
 
 
 def test_points_for_one_commits_check_leave_the_others_alone():
-    marking = Marking(both([1, 0], ["unjudged", 1]))
+    marking = Marking(*both([1, 0], ["unjudged", 1]))
     assert (marking.student.commit, marking.student.score) == ("bbbbbbb", None)
     student = marking.give("check", "t1", "0")
     assert (student.commit, student.score) == ("aaaaaaa", 25)
-    assert decided(marking.results, Decisions("hw")).students[0] == both([1, 0], ["unjudged", 1])
 
 
 def test_an_open_rubric_does_not_hide_the_checks_marks():
-    nothing = StudentResult("s2", status="no-submission", score=0, auto_score=0, earned=0, max_score=50)
-    class_ = Results(
-        "hw", "", students=(replace(judged([1], 50), id="s3"), judged([0.8], 50), nothing), rubric=STYLE
-    )
-    students = decided(class_, Decisions("hw")).students
+    nothing = Submission(Findings.stopped_by("no-submission", "empty", ""), Scheme({"t1": 50}))
+    entries = (Entry(f"s{n}", (each,)) for n, each in enumerate([found([1], 50), found([0.8], 50), nothing]))
+    students = class_results(
+        Register("hw", "", students=tuple(entries), rubric=STYLE), Decisions("hw")
+    ).students
     spread = overview.spread(students)
     assert (spread.median, spread.maximum, spread.checks_alone) == (40, 50, True)
     assert "The checks gave 40 / 50." in feedback_text(students[1], "hw")

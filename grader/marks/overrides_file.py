@@ -9,7 +9,8 @@ from grader.course.ids import check_ids, student_rows
 from grader.course.quoting import rows_named, shown
 from grader.course.tables import Row, Table, read_table
 from grader.course.values import parse_points
-from grader.results import Override, exact
+from grader.model.points import exact
+from grader.model.results import Override
 
 _ROLES = {"id": headings.IDS, "score": (headings.SCORE,), "reason": (headings.REASON,)}
 

@@ -11,9 +11,11 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from grader.results import Points, StudentResult, read_json, to_json
+from grader.model.points import Points, legible
+from grader.model.register import Entry
+from grader.reasons import Reason, reason
+from grader.storage import read_json, to_json_lines
 
-FILE_NAME = "decisions.json"
 FORMAT = 1
 
 Kind = Literal["rubric", "check", "adjust", "score", "comment", "note", "seen", "setting"]
@@ -25,7 +27,7 @@ class Stamp(msgspec.Struct, frozen=True):
 
 
 class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, forbid_unknown_fields=True):
-    """To make one, give its kind and what that needs. `Decisions.add` fills in the rest."""
+    """To make one, give its kind and what that needs. The markbook fills in the rest."""
 
     number: int = 0  # shared by the students for whom it was made at once
     student: str = ""
@@ -43,8 +45,8 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, fo
     value: int | float | str | None = None  # a setting's
     private: bool = False  # the student does not see the score's reason
     from_overrides: bool = False  # a later overrides file that lacks it takes it back
-    commit: str | None = None  # see `work_of`
-    reasons: tuple[str, ...] = ()  # the reasons for review that it answers
+    commit: str | None = None  # the submission's `work`
+    reasons: tuple[str, ...] = ()  # the keys of the reasons for review that it answers
     made: Stamp | None = None
     undone: Stamp | None = None
 
@@ -105,23 +107,18 @@ class Decisions:
     def latest(self) -> int:
         return max((each.number for each in self.decisions), default=0)
 
+    @property
+    def number_for_reports(self) -> int | None:
+        """Reports store it, so that a missing or older file is noticed. None if they need no such file."""
+        return self.latest if self.decisions or self.falls else None
+
     def copy(self) -> "Decisions":
         return Decisions(self.assignment, [*self.decisions], [*self.history], [*self.falls])
 
-    def add(
-        self,
-        decision: Decision,
-        students: Iterable[StudentResult],
-        made: Stamp | None,
-        out_of: Mapping[str, float | None] | None = None,
-    ) -> int:
-        """Gives its number. `students` are the results that the person was looking at."""
+    def add(self, for_each_student: Iterable[Decision], made: Stamp | None) -> int:
+        """One decision, as it was made for each of its students. Gives the number that they share."""
         number = self.latest + 1
-        for student in students:
-            reasons = student.review if decision.kind in ("seen", "score") else ()
-            facts = {"student": student.id, "commit": work_of(student), "reasons": reasons}
-            most = out_of[student.id] if out_of else None
-            self.decisions.append(replace(decision, number=number, made=made, out_of=most, **facts))
+        self.decisions += [replace(each, number=number, made=made) for each in for_each_student]
         return number
 
     def undo(self, is_meant: Callable[[Decision], bool], stamp: Stamp) -> list[Decision]:
@@ -140,12 +137,14 @@ class Decisions:
                     each, text=reasons.get(each.student, each.text), private=private
                 )
 
-    def follow_checks(self, students: Iterable[StudentResult]) -> None:
+    def follow_checks(self, entries: Iterable[Entry]) -> None:
         """Give each decision about a check the id that the check has now, as when a test is put above it."""
-        checks_of = {student.id: student.checks for student in students}
+        checks_of = {
+            entry.id: [each for one in entry.submissions for each in one.findings.checks] for entry in entries
+        }
         for place, each in enumerate(self.decisions):
             if each.kind == "check" and (checks := checks_of.get(each.student)):
-                keys = {check.id: check.key for check in checks}
+                keys = {finding.check: finding.key for finding in checks}
                 lasting = each.check_key or keys.get(each.key, "")
                 if lasting and keys.get(each.key) != lasting:
                     gone = f"{each.key} (removed)" if each.key in keys else each.key
@@ -167,16 +166,24 @@ class Decisions:
         return standing
 
     def to_json(self) -> str:
-        """A line for each entry, to be read and compared."""
+        return to_json_lines(self, FORMAT)
 
-        def lines(entries: Iterable[object]) -> str:
-            return "[" + ",".join(f"\n{to_json(entry)}" for entry in entries) + "\n]"
 
-        return (
-            f'{{\n"format": {FORMAT},\n"assignment": {to_json(self.assignment)},\n'
-            f'"decisions": {lines(self.decisions)},\n"history": {lines(self.history)},\n'
-            f'"falls": {lines(self.falls)}\n}}\n'
-        )
+def describe(decision: Decision) -> Reason:
+    """What to call it, without a note's or a comment's words."""
+    match decision.kind:
+        case "rubric" | "check":
+            return reason("decision.points", points=legible(decision.points or 0), key=decision.key)
+        case "adjust":
+            return reason("decision.adjustment", points=decision.points)
+        case "score":
+            return reason("decision.score", points=decision.points)
+        case "setting":
+            return reason("decision.setting", key=decision.key, value=decision.value)
+        case "comment" if decision.file:
+            return reason("decision.comment-on-line", file=decision.file, line=decision.line)
+        case kind:
+            return Reason(f"decision.{kind}")
 
 
 def standing_of(in_force: Iterable[Decision]) -> list[Decision]:
@@ -187,11 +194,6 @@ def standing_of(in_force: Iterable[Decision]) -> list[Decision]:
 def read_decisions(path: Path) -> Decisions:
     advice = "It holds what staff decided, which cannot be worked out again. Mend it, or restore a copy."
     return read_json(path, Decisions, FORMAT, advice)
-
-
-def work_of(result: StudentResult) -> str | None:
-    """The commit, or a plain folder's digest. Empty if no work was reached, and None if we cannot tell."""
-    return result.commit or result.content_id or ("" if result.status == "unreachable" else None)
 
 
 def now() -> datetime:

@@ -1,0 +1,45 @@
+"""A case as a person would type it, to see a failure for themselves."""
+
+import re
+import shlex
+
+from grader.api import Case
+from grader.text.binary import described, is_binary
+from grader.toolchains.language import Language
+
+_LONGEST_INPUT_SHOWN, _LONGEST_BINARY_TYPED = 2000, 32
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+
+
+def command_line(language: Language, case: Case) -> str:
+    if case.driver:
+        return shlex.join(case.driver.typed)
+    case = language.program.adapt(case)
+    words = shlex.join([*language.run_command(), *case.args])
+    if not case.stdin or not _can_be_typed(case.stdin):
+        return words
+    escaped = case.stdin.replace("\\", "\\\\").replace("%", "%%").replace("\n", "\\n").replace("\r", "\\r")
+    escaped = _CONTROL.sub(lambda found: f"\\{ord(found[0]):03o}", escaped)
+    return f"printf {'-- ' if escaped.startswith('-') else ''}{shlex.quote(escaped)} | {words}"
+
+
+def _can_be_typed(stdin: str) -> bool:
+    return len(stdin) <= (_LONGEST_BINARY_TYPED if is_binary(stdin) else _LONGEST_INPUT_SHOWN)
+
+
+def whole_input(case: Case) -> str:
+    stdin = case.stdin.rstrip("\n") if _can_be_typed(case.stdin) else ""
+    return "\n".join(filter(None, [shlex.join(case.args), stdin, *other_input(case)]))
+
+
+def other_input(case: Case) -> list[str]:
+    """What does not fit on the command line."""
+    long_stdin = {} if _can_be_typed(case.stdin) else {"standard input": case.stdin}
+    return [f"{name}:\n{_beginning(content)}" for name, content in {**case.files, **long_stdin}.items()]
+
+
+def _beginning(content: bytes | str) -> str:
+    if is_binary(content):
+        return described(content)
+    text = content if isinstance(content, str) else content.decode(errors="replace")
+    return text[:_LONGEST_INPUT_SHOWN].rstrip() + " …" * (len(text) > _LONGEST_INPUT_SHOWN)

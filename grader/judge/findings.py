@@ -1,0 +1,68 @@
+"""From the checks' verdicts to findings, each with the evidence that a person needs."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from grader.api import Assignment, Check, Failure, Pass, Skip
+from grader.judge.commands import command_line, other_input, whole_input
+from grader.judge.verdicts import Verdict, is_on_hidden_case, share_of
+from grader.model.findings import Evidence, Finding
+from grader.reasons import stacked
+from grader.toolchains.language import Language
+from grader.toolchains.tracebacks import NEVER_STARTED
+
+
+def findings_of(
+    assignment: Assignment, language: Language, verdicts: Mapping[str, Verdict]
+) -> tuple[Finding, ...]:
+    """Where one fault fails several checks, the later ones point to the first that can show it."""
+    failures = {check: each for check, each in verdicts.items() if isinstance(each, Failure)}
+    first: dict[object, str] = {}
+    same_as = {}
+    for check in sorted(failures, key=lambda check: is_on_hidden_case(failures[check])):
+        if (fault := _fault(failures[check])) and first.setdefault(fault, check) != check:
+            same_as[check] = first[fault]
+    return tuple(
+        replace(finding_of(assignment, language, check, verdicts[check.id]), same_as=same_as.get(check.id))
+        for check in assignment.checks
+    )
+
+
+def _fault(failure: Failure) -> object:
+    """Equal for two crashes at one place, and for two near misses of one kind. Otherwise None."""
+    crash = failure.trial and failure.trial.crash
+    if failure.needs_review or not (failure.review or (crash and crash.kind == failure.kind)):
+        return None
+    return failure.kind, failure.file, failure.line, failure.review
+
+
+def finding_of(assignment: Assignment, language: Language, check: Check, verdict: Verdict) -> Finding:
+    finding = Finding(check.id, check.title, "pass", share_of(verdict), check.key, check.basic)
+    if isinstance(verdict, Pass):
+        return replace(finding, reason=verdict.message, evidence=Evidence(verdict.detail))
+    if isinstance(verdict, Skip):
+        return replace(finding, verdict="skip", reason=verdict.message)
+    return replace(
+        finding,
+        verdict="skip" if verdict.needs_review else "fail",
+        cause=verdict.cause,
+        reason=verdict.words,
+        hint=verdict.hint,
+        evidence=_evidence(assignment, language, verdict),
+        is_hidden=is_on_hidden_case(verdict),
+    )
+
+
+def _evidence(assignment: Assignment, language: Language, failure: Failure) -> Evidence:
+    evidence = Evidence(failure.detail, file=failure.file or language.program.path, line=failure.line)
+    if (trial := failure.trial) is None or trial.case.hidden:
+        return evidence
+    input_matters = failure.variety != NEVER_STARTED
+    given = other_input(language.program.adapt(trial.case)) if input_matters else []
+    return replace(
+        evidence,
+        detail=stacked(failure.detail, *given) if given else failure.detail,
+        command=command_line(language, trial.case),
+        input=whole_input(trial.case) if input_matters else "",
+        figure=assignment.picture(trial.case, trial.reading, failure) if trial.answered else None,
+    )

@@ -1,0 +1,154 @@
+"""The mark of one submission. It is worked out whenever it is wanted, and nothing in it is rounded."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from grader.marks.decisions import Decision, Kind
+from grader.model.findings import Finding, Share
+from grader.model.points import exact, legible, rounded, unrounded
+from grader.model.register import RubricItem, Submission
+
+TERM_MAXIMUM = 100
+
+
+@dataclass(frozen=True)
+class Part:
+    """The points of one check, or of one item of the rubric."""
+
+    most: float
+    earned: float = 0
+    waiting: float = 0  # for a person
+    is_decided: bool = False
+
+
+@dataclass(frozen=True)
+class Mark:
+    submission: Submission
+    checks: Mapping[str, Part]
+    rubric: Mapping[str, Part] = field(default_factory=dict)
+    adjustment: float = 0
+    override: Decision | None = None  # a score, which counts in place of all the rest
+
+    @property
+    def is_zero_for_its_place(self) -> bool:
+        return self.submission.findings.is_misplaced and self.submission.scheme.misplaced_is_zero
+
+    @property
+    def is_known(self) -> bool:
+        """False where the work could not be had or judged. That is no mark, and not a 0."""
+        return self.submission.findings.status in (None, "no-submission")
+
+    @cached_property
+    def checks_wait(self) -> bool:
+        """A failure that a person is to judge holds the mark back even if its check has no points."""
+        parts, findings = self.checks.values(), self.submission.findings.checks
+        is_asked = any(each.verdict == "skip" and each.cause for each in findings)
+        is_open = any(part.waiting for part in parts) or (is_asked and not any(p.is_decided for p in parts))
+        return is_open and not self.is_zero_for_its_place
+
+    @cached_property
+    def most(self) -> float:
+        return sum(self.submission.scheme.points.values()) + sum(part.most for part in self.rubric.values())
+
+    @cached_property
+    def earned(self) -> float:
+        return sum(part.earned for part in self._counted)
+
+    @cached_property
+    def waiting(self) -> float:
+        return sum(part.waiting for part in self._counted)
+
+    @property
+    def is_settled(self) -> bool:
+        return self.is_known and not self.checks_wait and not self.waiting
+
+    @property
+    def penalty(self) -> float:
+        return self.earned * self.submission.late_share
+
+    @property
+    def score(self) -> float | None:
+        if self.override:
+            return meant(self.override.points or 0, self.most)
+        return max(self.earned - self.penalty + self.adjustment, 0) if self.is_settled else None
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The least and the most that the work can earn after its penalty, as shares of the maximum."""
+        kept = (1 - self.submission.late_share) / self.most
+        return exact(self.earned * kept), exact((self.earned + self.waiting) * kept)
+
+    def most_for(self, kind: Kind, key: str) -> float | None:
+        """The most that a decision may give, as it is shown. None if there is no such check or item."""
+        if kind in ("adjust", "score"):
+            return rounded(self.most)
+        part = (self.checks if kind == "check" else self.rubric).get(key)
+        return legible(part.most) if part else None
+
+    @property
+    def _counted(self) -> list[Part]:
+        return [*(() if self.is_zero_for_its_place else self.checks.values()), *self.rubric.values()]
+
+
+def mark_of(
+    submission: Submission, standing: Sequence[Decision] = (), rubric: Sequence[RubricItem] = ()
+) -> Mark:
+    """(checks + rubric) × (1 − late penalty) + adjustment, unless staff gave a score."""
+    given = {(each.kind, each.key): each.points for each in standing if each.points is not None}
+    findings, points = submission.findings.checks, submission.scheme.points
+    excused = _share_when_excused(findings, points)
+    checks = {
+        each.check: _part(
+            points[each.check],
+            excused if each.share == "excused" else each.share,
+            given.get(("check", each.check)),
+        )
+        for each in findings
+    }
+    unmarked: Share = 0 if submission.findings.status == "no-submission" else "unjudged"
+    items = {item.id: _part(item.points, unmarked, given.get(("rubric", item.id))) for item in rubric}
+    override = next((each for each in standing if each.kind == "score"), None)
+    return Mark(submission, checks, items, given.get(("adjust", ""), 0), override)
+
+
+def _part(points: float, share: Share, given: float | None) -> Part:
+    most = unrounded(points)
+    if given is not None:
+        return Part(most, unrounded(meant(given, most)), is_decided=True)
+    return Part(most, waiting=most) if isinstance(share, str) else Part(most, unrounded(points * share))
+
+
+def _share_when_excused(findings: Sequence[Finding], points: Mapping[str, float]) -> Share:
+    """The mean of the other checks, leaving out those that a program which solves nothing may pass."""
+    telling = [
+        each for each in findings if points[each.check] and not each.is_basic and each.share != "excused"
+    ]
+    known = {each.check: each.share for each in telling if not isinstance(each.share, str)}
+    if not known or len(known) < len(telling):
+        return "unjudged"
+    return sum(points[check] * share for check, share in known.items()) / sum(
+        points[check] for check in known
+    )
+
+
+def meant(typed: float, most: float) -> float:
+    """Whoever types a maximum as it is shown, such as 1.67 for five thirds, means all of it."""
+    return most if typed == legible(most) else typed
+
+
+def maximum(points: Mapping[str, float], rubric: Sequence[RubricItem]) -> float:
+    return rounded(sum(points.values()) + sum(item.points for item in rubric))
+
+
+def term_shares(weights: Mapping[str, float]) -> dict[str, float]:
+    """How much of the term's total each assignment can earn."""
+    return {name: TERM_MAXIMUM * weight / sum(weights.values()) for name, weight in weights.items()}
+
+
+def term_total(shares: Mapping[str, float | None], weights: Mapping[str, float]) -> float | None:
+    """From each assignment's share of its own maximum. None while one that counts is open or missing."""
+    counted = [(shares[name], worth) for name, worth in term_shares(weights).items() if worth]
+    if any(share is None for share, _ in counted):
+        return None
+    return sum((share or 0) * worth for share, worth in counted)

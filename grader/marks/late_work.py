@@ -1,0 +1,29 @@
+"""Which counts when a student has both a commit on time and a late one: that with the better final mark."""
+
+from collections.abc import Sequence
+
+from grader.marks.arithmetic import Mark, mark_of
+from grader.marks.decisions import Decision, standing_of
+from grader.model.register import Entry, RubricItem, Submission
+
+
+def ranked(entry: Entry, in_force: Sequence[Decision] = (), rubric: Sequence[RubricItem] = ()) -> list[Mark]:
+    """The mark that counts, then the other commit's, if there is one."""
+    marks = [mark_of(each, _standing_for(each, entry, in_force), rubric) for each in entry.submissions]
+    return sorted(marks, key=_rank)  # which keeps the earlier commit first in a tie
+
+
+def _rank(mark: Mark) -> tuple[bool, bool, float]:
+    """With one mark unknown, the better is unknown too. While points wait, it is the one that can earn more.
+
+    A commit without a program comes last, or it could win by the points that the rubric gave to the other.
+    """
+    return mark.is_known, mark.submission.findings.status == "no-submission", -mark.bounds[1]
+
+
+def _standing_for(submission: Submission, entry: Entry, in_force: Sequence[Decision]) -> list[Decision]:
+    """A check's points are for the commit that was looked at. The rubric's also serve one that has none."""
+    others = [each.work for each in entry.submissions if each is not submission]
+    lent = [each for each in in_force if each.commit in others and each.kind == "rubric"]
+    own = [each for each in in_force if each.commit not in others or each.kind not in ("check", "rubric")]
+    return standing_of([*lent, *own])

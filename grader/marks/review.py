@@ -1,0 +1,141 @@
+"""Why a person should look at a mark, and which of those reasons nobody has answered yet."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from grader.marks.arithmetic import Mark, mark_of
+from grader.marks.decisions import Decision, Decisions, describe, standing_of
+from grader.marks.falls import reason_for
+from grader.marks.former_ids import about_former_ids
+from grader.marks.late_work import ranked
+from grader.model.points import exact, legible, rounded
+from grader.model.register import Entry, Register, RubricItem
+from grader.reasons import Reason, Words, key_of, reason
+from grader.upgrade.sentences import as_released
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where one student stands, with every decision so far."""
+
+    entry: Entry
+    mark: Mark
+    rival: Mark | None = None  # that of the other commit, which does not count
+    rubric: Sequence[RubricItem] = ()
+    decisions: Sequence[Decision] = ()  # those that count
+    review: Sequence[Words] = ()
+
+
+def undecided(entry: Entry, commit: str | None) -> Standing:
+    """As the grader left one of the student's submissions."""
+    mark = mark_of(entry.submission(commit))
+    return Standing(entry, mark, review=_from_the_run(entry, mark))
+
+
+class Standings:
+    """A class's findings and decisions, from which any student's standing can be worked out."""
+
+    def __init__(self, register: Register, log: Decisions) -> None:
+        self._register, self._falls = register, log.falls
+        self._decisions: Mapping[str, Sequence[Decision]] = log.by_student()
+
+    def of(self, entry: Entry) -> Standing:
+        mark, *rest = self._ranked(entry)
+        in_force, rival = self._in_force(entry), next(iter(rest), None)
+        standing = standing_of(in_force)
+        reasons = [
+            *_from_the_run(entry, mark_of(mark.submission)),
+            *_about_decisions(standing, mark, rival),
+            *(self._about_teammates(entry, mark) if standing else ()),
+            *about_former_ids(entry, self._decisions),
+        ]
+        about_this_work = [each for each in standing if each.commit in (mark.submission.work, None)]
+        review = [
+            *self._unseen_falls(entry, in_force),
+            *(each for each in reasons if not _is_answered(each, about_this_work)),
+            *_too_high(standing, mark),  # it has to be changed, and not merely seen
+        ]
+        return Standing(entry, mark, rival, self._rubric(entry), standing, list(dict.fromkeys(review)))
+
+    def _in_force(self, entry: Entry) -> list[Decision]:
+        return [each for each in self._decisions.get(entry.id, ()) if not each.undone]
+
+    def _rubric(self, entry: Entry) -> Sequence[RubricItem]:
+        return self._register.rubric if entry.rubric is None else entry.rubric
+
+    def _ranked(self, entry: Entry) -> list[Mark]:
+        return ranked(entry, self._in_force(entry), self._rubric(entry))
+
+    def _about_teammates(self, entry: Entry, mark: Mark) -> Iterator[Reason]:
+        teammates = filter(None, map(self._register.everyone.get, entry.teammates))
+        enrolled = (each for each in teammates if each.rubric is None)
+        if ids := tuple(each.id for each in enrolled if exact(self._ranked(each)[0].earned - mark.earned)):
+            yield reason("decision.team-differs", ids=ids)
+
+    def _unseen_falls(self, entry: Entry, in_force: Sequence[Decision]) -> Iterator[Reason]:
+        """Once seen, a fall stays seen whatever is pushed later."""
+        for fall in self._falls:
+            if fall.student in (entry.id, *entry.former_ids):
+                later = [each for each in in_force if each.number > fall.after_decision]
+                if not _is_answered(reason_for(fall), later):
+                    yield reason_for(fall)
+
+
+def doubts(mark: Mark) -> Sequence[Words]:
+    """A doubt about what was graded matters only if points were lost."""
+    is_full = mark.is_settled and exact(mark.earned) == exact(mark.most)
+    return () if is_full else (*mark.submission.findings.doubts, *mark.submission.doubts)
+
+
+def _from_the_run(entry: Entry, automatic: Mark) -> list[Words]:
+    submission, earlier = automatic.submission, entry.earlier_score
+    reasons = [
+        *submission.findings.review,
+        *doubts(automatic),
+        *entry.about_repository,
+        *([] if earlier is None else [reason("class.earlier-score", score=earlier)]),
+        *entry.about_last_run,
+        *entry.about_team,
+        *entry.about_copying,
+    ]
+    return list(dict.fromkeys(reasons))
+
+
+def _is_answered(words: Words, decisions: Sequence[Decision]) -> bool:
+    answered = {key for each in decisions for key in each.reasons}
+    return bool(answered) and (key_of(words) in answered or as_released(words) in answered)
+
+
+def _about_decisions(standing: Sequence[Decision], mark: Mark, rival: Mark | None) -> Iterator[Reason]:
+    for decision in standing:
+        most = mark.most_for(decision.kind, decision.key)
+        if decision.points is not None and most is None:
+            yield reason("decision.subject-gone", decision=describe(decision), key=decision.key)
+        elif decision.kind not in ("seen", "setting", "note"):
+            yield from _about_other_work(
+                decision, mark.submission.work, rival.submission.work if rival else None
+            )
+        is_rescaled = most is not None and decision.out_of not in (None, most, rounded(most))
+        if is_rescaled and legible(decision.points or 0) <= (most or 0):
+            yield reason(
+                "decision.maximum-changed", decision=describe(decision), out_of=decision.out_of, most=most
+            )
+
+
+def _about_other_work(decision: Decision, work: str | None, rival: str | None) -> Iterator[Reason]:
+    then, named = decision.commit, describe(decision)
+    if not work or then in (work, None):
+        return
+    if not then:
+        yield reason("decision.work-reached", decision=named)
+    elif then == rival:
+        yield reason("decision.other-commit-counts", decision=named, decided_on=then[:7], counted=work[:7])
+    else:
+        yield reason("decision.work-changed", decision=named, commit=then[:7])
+
+
+def _too_high(standing: Sequence[Decision], mark: Mark) -> Iterator[Reason]:
+    for decision in standing:
+        most = None if decision.points is None else mark.most_for(decision.kind, decision.key)
+        if most is not None and abs(legible(decision.points or 0)) > most:
+            yield reason("decision.above-maximum", decision=describe(decision), most=most)

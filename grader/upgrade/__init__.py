@@ -1,0 +1,1 @@
+"""All that knows what earlier releases stored. Each step is applied as the data is read."""
