@@ -8,7 +8,7 @@ from grader.assignments.catalogue import find_source
 from grader.course.settings import Settings
 from grader.errors import InputError
 from grader.interface.assignment import Program
-from grader.results import to_json
+from grader.storage import to_json
 from grader.toolchains.overlay import with_files
 from grader.tree import Tree
 from tests.assignments.folder.folders import causes, graded, plan_for
