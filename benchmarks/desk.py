@@ -24,7 +24,7 @@ from grader.desk.app import create_app
 from grader.desk.desk import Desk
 from grader.desk.forms import field_name
 from grader.markbook import Markbook
-from grader.marks.decisions import Decision, Decisions, stamp
+from grader.model.decisions import Decision, Decisions, stamp
 from grader.model.register import RubricItem
 from grader.words import class_results
 

@@ -21,8 +21,8 @@ from statistics import mean
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Name
 
-from grader.classroom.similarity import CodeFile, Comparison
-from grader.judge.lexing import read_file
+from grader.similarity.pairs import CodeFile, Comparison
+from grader.similarity.tokens import read_file
 
 TASKS = sorted(Path(__file__).with_name("java_tasks").glob("*.txt"))
 LEVELS, COPIES_A_LEVEL, CLASSES = range(1, 7), 5, 5

@@ -14,13 +14,13 @@ from sample_class import SAMPLES, SLOW_BY_DESIGN
 
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
-from grader.judge.mutations import mutations
-from grader.judge.plan import Plan, make_plan
+from grader.model.run import Command
+from grader.model.tree import Tree
 from grader.pipeline import grade_submission
+from grader.plan.plan import Plan, make_plan
 from grader.repos.folder import read_folder
-from grader.sandbox.facts import Command
 from grader.sandbox.session import open_sandbox
-from grader.tree import Tree
+from grader.search.mutations import mutations
 
 # The samples need a few milliseconds. A short limit only makes the endless mutants end sooner.
 SETTINGS = Settings(cpu_limit=0.5)

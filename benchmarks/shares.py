@@ -35,9 +35,9 @@ STEPS = {
     "grader.judge.runner.judge_run": "Reading each maze, and the tree checks",
     "grader.judge.verdicts.Judge.verdicts": "The checks on many runs",
     "grader.assignments.maze.comparison.compare": "The comparison with the reference",
-    "grader.classroom.grading.judge_with_kept_runs": "Scheduling, and keeping the runs",
+    "grader.classroom.team_grader.judge_with_kept_runs": "Scheduling, and keeping the runs",
     "grader.repos.git.Git.run": "git",
-    "grader.classroom.grading.TeamGrader.grade": "Storing each result, its files and its tokens",
+    "grader.classroom.team_grader.TeamGrader.grade": "Storing each result, its files and its tokens",
 }
 
 

@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis.strategies import SearchStrategy
 
 from grader.assignments.labyrinth.cases import fixed_cases
-from grader.assignments.labyrinth.simplifying import simpler
+from grader.assignments.labyrinth.smaller_boards import simpler
 from grader.assignments.labyrinth.strategies import boards
 from grader.assignments.maze.arguments import Arguments
 from grader.assignments.maze.cases import FIXED

@@ -8,8 +8,8 @@ import random
 import time
 from statistics import mean
 
-from grader.classroom.similarity import CodeFile, Comparison
-from grader.judge.lexing import read_file
+from grader.similarity.pairs import CodeFile, Comparison
+from grader.similarity.tokens import read_file
 
 FACTOR, COPIES = 10, 10
 COMMON = "import sys\nvalues = [int(word) for word in sys.stdin.read().split()]\n"

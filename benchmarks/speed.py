@@ -32,12 +32,12 @@ from grader.api import Case
 from grader.assignments.maze.cases import COMPARED
 from grader.assignments.maze.solutions import reference_output
 from grader.course.settings import Settings
-from grader.judge.plan import make_plan
 from grader.judge.runner import Runner
 from grader.judge.submission import Judged, run_and_judge
+from grader.model.run import Isolation
 from grader.pipeline import grade_submission
+from grader.plan.plan import make_plan
 from grader.repos.folder import read_folder
-from grader.sandbox.facts import Isolation
 
 PARTS = ("floor", "check50", "changes", "crowded", "single", "compiled")
 CORES = Settings().cores

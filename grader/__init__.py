@@ -1,3 +1,3 @@
 """A sandboxed autograder and conformance suite."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

@@ -1,12 +1,13 @@
 """The public Python API: all that an assignment may import. docs/python-api.md describes it."""
 
-from grader.interface.assignment import Assignment, Options, Program, Toolchain
-from grader.interface.case import Case
-from grader.interface.checks import SKIP, Check, Failure, Judgement, Pass, RightOutput, Skip, Trial, check
+from grader.model.assignment import Assignment, Options, Program, Toolchain
+from grader.model.case import Case
+from grader.model.checks import SKIP, Check, Failure, Judgement, Pass, RightOutput, Skip, Trial, check
 from grader.model.findings import Figure
-from grader.sandbox.facts import Run
+from grader.model.run import Run
+from grader.model.tree import Tree
+from grader.reasons import Reason, Words, joined, reason, stacked
 from grader.toolchains.projects import find_project
-from grader.tree import Tree
 
 __all__ = [
     "SKIP",
@@ -19,12 +20,17 @@ __all__ = [
     "Options",
     "Pass",
     "Program",
+    "Reason",
     "RightOutput",
     "Run",
     "Skip",
     "Toolchain",
     "Tree",
     "Trial",
+    "Words",
     "check",
     "find_project",
+    "joined",
+    "reason",
+    "stacked",
 ]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from grader.classroom.overriding import take_overrides
+from grader.classroom.overrides import take_overrides
 from grader.classroom.records import (
     FINDINGS_FILE,
     RESULTS_FILE,
@@ -25,11 +25,11 @@ from grader.classroom.records import (
 )
 from grader.classroom.run import RosterRun
 from grader.errors import InputError
-from grader.marks.decisions import Change, Decision, Decisions, now, stamp
 from grader.marks.falls import note_fall
 from grader.marks.former_ids import left_behind
 from grader.marks.review import Standing, Standings, undecided
 from grader.marks.validation import Sight, require_valid
+from grader.model.decisions import Change, Decision, Decisions, now, stamp
 from grader.model.findings import NOT_GRADED_YET
 from grader.model.register import Entry, Register, RubricItem
 from grader.model.results import Results, StudentResult

@@ -1,11 +1,11 @@
 """One submission from its files to its result: judge it, mark the findings, and put both into words."""
 
-from grader.judge.plan import Plan
 from grader.judge.submission import Work, judge_submission
 from grader.model.findings import Findings
 from grader.model.register import Submission
 from grader.model.results import StudentResult
-from grader.tree import Tree
+from grader.model.tree import Tree
+from grader.plan.plan import Plan
 from grader.words import lone_result
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 
 from grader.marks.arithmetic import Mark, Part, mark_of
-from grader.marks.decisions import Decision, Decisions
 from grader.marks.review import Standing, Standings, doubts, undecided
+from grader.model.decisions import Decision, Decisions
 from grader.model.findings import Evidence, Finding
 from grader.model.points import exact, rounded, shown
 from grader.model.register import Entry, Register, Submission

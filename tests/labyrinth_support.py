@@ -4,8 +4,8 @@ from functools import cache
 
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
-from grader.judge.plan import make_plan
 from grader.pipeline import grade_submission
+from grader.plan.plan import make_plan
 from grader.repos.folder import read_folder
 from tests.support import ROOT, tool, tree
 

@@ -3,12 +3,12 @@
 import json
 from functools import cache
 
-from grader.assignments.catalogue import find_source
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
-from grader.judge.draws import generate
-from grader.judge.plan import make_plan
+from grader.formats.catalogue import find_source
 from grader.pipeline import grade_submission
+from grader.plan.draws import generate
+from grader.plan.plan import make_plan
 from tests.git_support import make_repo
 from tests.support import ROOT, tree
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.tree import Tree
+from grader.model.tree import Tree
 
 ROOT = Path(__file__).parent.parent
 

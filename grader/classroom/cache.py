@@ -15,11 +15,11 @@ from threading import Lock
 from grader.api import Assignment
 from grader.course.settings import Settings
 from grader.errors import InputError
-from grader.judge.identity import running_identity
 from grader.model.findings import Findings
 from grader.model.register import Submission
 from grader.model.results import FORMAT
-from grader.sandbox.facts import MEGABYTE, Isolation
+from grader.model.run import MEGABYTE, Isolation
+from grader.plan.identity import running_identity
 from grader.sandbox.kept import KeptRuns
 from grader.storage import digest, read_json, remove_unfinished, to_json, write_atomically
 

@@ -8,8 +8,8 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from grader.errors import InputError, MachineError
-from grader.judge.identity import machine_identity
-from grader.judge.plan import Plan
+from grader.plan.identity import machine_identity
+from grader.plan.plan import Plan
 from grader.repos.address import redact
 from grader.sandbox.backends import probe
 from grader.toolchains.self_test import languages_used

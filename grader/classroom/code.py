@@ -12,15 +12,19 @@ import pygments
 
 from grader.api import Assignment, Program
 from grader.classroom.cache import mark_used
-from grader.classroom.choosing import CommitChooser
+from grader.classroom.commits import CommitChooser
 from grader.classroom.kept_work import KeptWork
-from grader.classroom.similarity import Code, CodeFile
 from grader.classroom.teams import Team
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.errors import InputError
-from grader.judge.fingerprint import fingerprint_of
-from grader.judge.identity import own_code
-from grader.judge.lexing import (
+from grader.model.results import FORMAT, StudentResult
+from grader.model.tree import Tree
+from grader.plan.identity import own_code
+from grader.repos.address import redact
+from grader.repos.errors import RepositoryError
+from grader.similarity.fingerprint import fingerprint_of
+from grader.similarity.pairs import Code, CodeFile
+from grader.similarity.tokens import (
     LARGEST_SOURCE,
     Source,
     content_digest,
@@ -29,12 +33,8 @@ from grader.judge.lexing import (
     read_sources,
     sources_of,
 )
-from grader.model.results import FORMAT, StudentResult
-from grader.repos.address import redact
-from grader.repos.errors import RepositoryError
 from grader.storage import digest, read_json, to_json, write_atomically
-from grader.toolchains.finding import find_program
-from grader.tree import Tree
+from grader.toolchains.finder import find_program
 
 T = TypeVar("T")
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.classroom.code import CodeCache, Lexed, lexed, starter_code, unread_files
-from grader.classroom.similarity import Comparison
-from grader.judge.plan import Plan
-from grader.judge.verifying import Sample, find_samples
 from grader.model.register import Entry
 from grader.model.results import StudentResult
+from grader.model.tree import Tree
+from grader.plan.plan import Plan
 from grader.reasons import Reason, Value, reason
 from grader.repos.folder import read_folder
+from grader.search.claims import Sample, find_samples
+from grader.similarity.pairs import Comparison
 from grader.text import one_line
-from grader.tree import Tree
 
 _MOST_NAMED = 12
 _FEWEST_RUNS = 60  # with less of their own, two can write the same without having met

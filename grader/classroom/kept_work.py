@@ -7,11 +7,11 @@ from pathlib import Path
 
 from grader.classroom.cache import STUDENTS_FILES, mark_used
 from grader.errors import InputError
-from grader.judge.lexing import language_of_file
 from grader.model.results import FORMAT
+from grader.model.tree import Tree
+from grader.similarity.tokens import language_of_file
 from grader.storage import digest, read_json, to_json, write_atomically
-from grader.text.decoding import encoding_of
-from grader.tree import Tree
+from grader.text.encodings import encoding_of
 
 LONGEST_FILE = 200_000  # bytes. Of a longer file, the beginning is kept
 _LONGEST_OTHER_FILE = 20_000  # for what is neither source code nor Markdown, such as data

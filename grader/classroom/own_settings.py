@@ -9,8 +9,8 @@ from typing import Any
 
 from grader.course.roster import Student
 from grader.course.settings import LIMITS
-from grader.judge.plan import KeepRuns, Plan, make_plan
-from grader.marks.decisions import Decision, Decisions, stamp
+from grader.model.decisions import Decision, Decisions, stamp
+from grader.plan.plan import KeepRuns, Plan, make_plan
 
 _ALLOWANCES = (*LIMITS, "budget", "patience")
 PERSONAL = ("python", *_ALLOWANCES, "deadline", "examples", "seed", "match")

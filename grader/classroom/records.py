@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.marks.decisions import Decisions, read_decisions
+from grader.model.decisions import Decisions, read_decisions
 from grader.model.register import Register
 from grader.model.results import Results, read_results
 from grader.repos.snapshots import read_snapshot

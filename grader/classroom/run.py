@@ -10,13 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from grader.classroom.cache import Cache
-from grader.classroom.choosing import CommitChooser, when
 from grader.classroom.cluster import ClusterPool
 from grader.classroom.code import CodeCache
+from grader.classroom.commits import CommitChooser, when
 from grader.classroom.copies import Copies
-from grader.classroom.grading import Graded, TeamGrader
-from grader.classroom.merging import merge, was_graded
-from grader.classroom.overriding import check_overrides
+from grader.classroom.earlier_findings import merge, was_graded
+from grader.classroom.overrides import check_overrides
 from grader.classroom.own_settings import (
     PERSONAL,
     about_own_settings,
@@ -26,21 +25,22 @@ from grader.classroom.own_settings import (
     values_of,
 )
 from grader.classroom.records import LOCK_FILE, SNAPSHOT_FOLDER, Records, open_records, save_decisions
+from grader.classroom.team_grader import Graded, TeamGrader
 from grader.classroom.teams import Team, authors, form_teams, with_teams_noted
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.course.deadlines import is_later, parse_deadline
 from grader.course.roster import Roster, Student, read_roster
 from grader.course.settings import FILE_NAME, Settings
 from grader.errors import GraderError, InputError
-from grader.judge.beginning import starter_tree
-from grader.judge.identity import running_identity
-from grader.judge.plan import Plan
-from grader.judge.pool import LocalPool, Pool, share_of_cores
 from grader.marks.late_work import ranked
 from grader.marks.overrides_file import read_overrides
 from grader.model.findings import Findings
 from grader.model.register import Entry, Identities, Register
 from grader.model.results import Override, Results, StudentResult
+from grader.plan.identity import running_identity
+from grader.plan.plan import Plan
+from grader.plan.starter import starter_tree
+from grader.pool import LocalPool, Pool, share_of_cores
 from grader.reasons import Words, reason
 from grader.repos.address import parse_address
 from grader.repos.errors import RepositoryError

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.classroom.records import SNAPSHOT_FOLDER, Records, holds_records, read_records
 from grader.course.term import Term
 from grader.errors import InputError
-from grader.judge.plan import Plan
+from grader.plan.plan import Plan
 from grader.reasons import Reason, reason
 from grader.repos.snapshots import read_snapshot
 

@@ -12,7 +12,6 @@ from typing import Any
 import click
 
 from grader.api import Program
-from grader.assignments.catalogue import find_source
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import (
     PATH,
@@ -27,20 +26,21 @@ from grader.cli.options import (
 from grader.course.settings import Settings
 from grader.course.term import Term
 from grader.errors import GraderError, InputError
-from grader.judge.beginning import Attempt, Survey
-from grader.judge.fingerprint import fingerprint
-from grader.judge.plan import Plan, make_plan
-from grader.judge.working_tree import WorkingTree, find_working_tree
+from grader.formats.catalogue import find_source
 from grader.model.results import Results, StudentResult
+from grader.model.tree import Tree
 from grader.pipeline import grade_submission
+from grader.plan.plan import Plan, make_plan
+from grader.plan.starter import Attempt, Survey
 from grader.reports import github, wording
 from grader.reports.gradescope import REVEALS, gradescope_json
 from grader.reports.junit import junit_xml
 from grader.reports.terminal import show_result
+from grader.repos.working_tree import WorkingTree, find_working_tree
+from grader.similarity.fingerprint import fingerprint
 from grader.storage import write_atomically
 from grader.text import printable
-from grader.toolchains.finding import find_program
-from grader.tree import Tree
+from grader.toolchains.finder import find_program
 
 reveal_option = click.option(
     "--reveal",

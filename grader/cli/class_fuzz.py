@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from grader.api import Case
-from grader.classroom.fuzzing import (
+from grader.classroom.class_search import (
     ClassSearch,
     fetch_trees,
     plans_by_student,
@@ -19,9 +19,9 @@ from grader.classroom.fuzzing import (
 from grader.classroom.run import load_roster, local_folders, open_pool
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import load_settings, tell
-from grader.judge.pasting import as_json, offer
-from grader.judge.plan import make_plan
+from grader.plan.plan import make_plan
 from grader.reports.terminal import progress
+from grader.search.offered_cases import as_json, offer
 from grader.storage import locked, to_json, write_atomically
 from grader.text import counted, listed, one_line, printable
 from grader.toolchains.self_test import require_all_working

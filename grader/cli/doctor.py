@@ -10,8 +10,8 @@ from grader import __version__
 from grader.cli.isolation import unconfined
 from grader.cli.options import config_option, load_term
 from grader.errors import MachineError
+from grader.model.run import Isolation, Limits
 from grader.sandbox.backends import CONFINING, REMEDY, probe
-from grader.sandbox.facts import Isolation, Limits
 from grader.sandbox.interpreter import find_interpreter
 from grader.text import printable
 from grader.toolchains.catalogue import COMPILERS, LANGUAGES

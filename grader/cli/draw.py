@@ -8,7 +8,7 @@ from typing import BinaryIO
 import click
 
 from grader.assignments.maze.links import Cell
-from grader.assignments.maze.pictures.drawing import Drawing, draw
+from grader.assignments.maze.pictures.picture import Drawing, draw
 from grader.assignments.maze.pictures.saved import MAX_BYTES, MAX_N
 from grader.assignments.maze.pictures.scene import CUT_OFF, Kind
 from grader.assignments.maze.pictures.text import grid_lines

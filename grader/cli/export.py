@@ -10,12 +10,12 @@ from grader.classroom.records import RESULTS_FILE
 from grader.cli.graded import Graded, graded_assignments
 from grader.cli.options import config_option, load_term, pick_option, tell
 from grader.course.headings import heading_key
-from grader.course.quoting import shown
+from grader.course.quotes import shown
 from grader.course.term import Term
 from grader.errors import InputError
 from grader.reports.gradebooks import READERS
 from grader.reports.gradebooks.canvas import assignment_titles
-from grader.reports.gradebooks.filling import Filled, fill, summarize, upload
+from grader.reports.gradebooks.cells import Filled, fill, summarize, upload
 from grader.reports.gradebooks.moodle import OTHER_LANGUAGE_ADVICE, ZERO_ADVICE
 from grader.reports.gradebooks.moodle_feedback import feedback_zip
 from grader.storage import write_atomically

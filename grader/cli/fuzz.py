@@ -11,17 +11,17 @@ from typing import Any
 import click
 import tomli_w
 
-from grader.assignments.catalogue import KIT_FOLDER
 from grader.cli.check import Work, load_work, students_text, write_json
 from grader.cli.options import PATH, grading_options, jobs_option, json_option
 from grader.course.settings import AddedCase
 from grader.errors import InputError, MachineError
-from grader.judge.fuzzing import Search, can_draw, fuzz
-from grader.judge.plan import parse_case
-from grader.judge.pool import LocalPool
-from grader.judge.saved_cases import as_toml, findings_file, keepable, read_findings, write_findings
+from grader.formats.catalogue import KIT_FOLDER
+from grader.plan.plan import parse_case
+from grader.pool import LocalPool
 from grader.reports.regression import regression_test
 from grader.reports.terminal import progress, show_failure, show_result
+from grader.search.fuzzer import Search, can_draw, fuzz
+from grader.search.saved_cases import as_toml, findings_file, keepable, read_findings, write_findings
 from grader.storage import write_atomically
 from grader.text import counted, printable
 

@@ -8,23 +8,23 @@ from typing import Any
 
 import click
 
-from grader.assignments.catalogue import is_problem_package
-from grader.assignments.folder.assignment import Folder
-from grader.assignments.package.assignment import Package
 from grader.cli.check import reveal_option
 from grader.cli.isolation import choose_isolation, unconfined
 from grader.cli.options import PATH, grading_options, load_term, naming, tell
 from grader.course.settings import Settings
 from grader.course.term import Term
 from grader.errors import InputError
+from grader.formats.catalogue import is_problem_package
+from grader.formats.folder.assignment import Folder
+from grader.formats.package.assignment import Package
 from grader.handouts.compilers import requirements
 from grader.handouts.delivery import deliver, ignored_by_git
 from grader.handouts.earlier_files import with_record
 from grader.handouts.giveaways import giveaways
 from grader.handouts.gradescope import ZIP_NAME, autograder_zip
 from grader.handouts.kit import PIPELINES, build_kit, kits_in, repository_files, require_root
-from grader.judge.beginning import Survey
-from grader.judge.plan import Plan, make_plan
+from grader.plan.plan import Plan, make_plan
+from grader.plan.starter import Survey
 from grader.text import listed, one_line, printable
 
 

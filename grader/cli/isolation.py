@@ -6,8 +6,8 @@ from pathlib import Path
 from grader.cli.options import tell
 from grader.course.settings import FILE_NAME, Settings
 from grader.errors import MachineError
+from grader.model.run import Isolation
 from grader.sandbox.backends import CONFINING, REMEDY, probe
-from grader.sandbox.facts import Isolation
 
 
 def unconfined(settings: Settings, *private: Path) -> Isolation:

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 import click
 
 from grader import __version__
-from grader.cli.stopping import stop_as_for_ctrl_c
+from grader.cli.signals import stop_as_for_ctrl_c
 from grader.errors import GraderError
 from grader.text import printable
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from grader.assignments.catalogue import find_source
 from grader.classroom.own_settings import own_settings
 from grader.classroom.records import require_assignment
 from grader.cli.options import PATH, config_option, load_term
 from grader.errors import InputError
+from grader.formats.catalogue import find_source
 from grader.markbook import Markbook
-from grader.marks.decisions import Decision, Decisions, Kind, describe
 from grader.marks.validation import read_points
+from grader.model.decisions import Decision, Decisions, Kind, describe
 from grader.model.results import StudentResult
 from grader.reports import wording
 from grader.termbook import write_term

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 import click
 
-from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER
 from grader.course.settings import FILE_NAME, Settings, read_settings, students_share
 from grader.course.term import Term, make_term
 from grader.course.toml import within
 from grader.errors import InputError
+from grader.formats.catalogue import BUILT_IN, KIT_FOLDER
 from grader.text import listed, printable
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -9,7 +9,7 @@ from grader.classroom.run import load_roster
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.cli.graded import graded_assignments
 from grader.cli.options import config_option, load_term, pick_option, roster_options, tell
-from grader.handouts.publishing import Assignment, Courier, Delivery, Parcel, pack
+from grader.handouts.publication import Assignment, Courier, Delivery, Parcel, pack
 from grader.reports.terminal import progress
 from grader.reports.wording import under_titles
 from grader.repos.feedback_branch import workshop

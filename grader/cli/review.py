@@ -11,13 +11,13 @@ from typing import Any
 
 import click
 
-from grader.assignments.catalogue import find_source
 from grader.classroom.records import RESULTS_FILE, require_assignment
-from grader.cli.listening import listen
 from grader.cli.options import PATH, config_option, load_term
+from grader.cli.port import listen
 from grader.course.term import Term
 from grader.desk.desk import Desk
 from grader.errors import InputError
+from grader.formats.catalogue import find_source
 from grader.text import counted
 
 

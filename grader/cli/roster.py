@@ -15,9 +15,9 @@ from grader.course.deadlines import parse_deadline
 from grader.course.settings import Settings
 from grader.course.term import Term
 from grader.errors import InputError
-from grader.judge.plan import Plan, make_plan
 from grader.markbook import Markbook
 from grader.model.results import Results, StudentResult
+from grader.plan.plan import Plan, make_plan
 from grader.reports.summary import show_summary
 from grader.reports.term import show_term
 from grader.reports.terminal import progress

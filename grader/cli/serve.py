@@ -2,7 +2,7 @@
 
 import click
 
-from grader.cli.listening import listen
+from grader.cli.port import listen
 
 
 @click.command("serve")

@@ -5,22 +5,22 @@ from typing import Any
 
 import click
 
-from grader.assignments.catalogue import find_source
 from grader.classroom.cache import FOLDER as CACHE_FOLDER
-from grader.classroom.choosing import CommitChooser
 from grader.classroom.code import CodeCache, class_code, starter_code, unread_files
+from grader.classroom.commits import CommitChooser
 from grader.classroom.copies import not_compared
 from grader.classroom.records import RESULTS_FILE, SNAPSHOT_FOLDER, require_assignment
 from grader.classroom.run import load_roster
-from grader.classroom.similarity import Comparison, Pair
 from grader.classroom.teams import authors, form_teams
 from grader.cli.options import config_option, json_option, load_settings, roster_options, tell
 from grader.course.deadlines import parse_deadline
-from grader.judge.beginning import starter_tree
+from grader.formats.catalogue import find_source
 from grader.model.results import read_results
+from grader.plan.starter import starter_tree
 from grader.reports.pages import similar_page
 from grader.reports.similar import PAGE, side_by_side
 from grader.repos.snapshots import read_snapshot
+from grader.similarity.pairs import Comparison, Pair
 from grader.storage import to_json, write_atomically
 from grader.text import counted, one_line, printable
 

@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from grader.assignments.catalogue import find_source
 from grader.classroom.records import LOCK_FILE, SNAPSHOT_FOLDER, assignment_in, require_assignment
 from grader.classroom.run import load_roster
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.cli.options import config_option, load_term, roster_options, tell
 from grader.course.roster import Student
+from grader.formats.catalogue import find_source
 from grader.reports.terminal import progress
 from grader.repos.snapshots import take_snapshot
 from grader.storage import locked

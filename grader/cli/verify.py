@@ -8,17 +8,17 @@ from typing import Any
 
 import click
 
-from grader.assignments.catalogue import BUILT_IN
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import PATH, grading_options, jobs_option, load_term, show_heading, tell
 from grader.course.settings import Settings
 from grader.errors import InputError
-from grader.judge.mutants import Interrupted, Report, mutants_of, try_mutants
-from grader.judge.plan import Plan, make_plan
-from grader.judge.pool import LocalPool
-from grader.judge.verifying import Claim, find_samples, has_only_answers, verify
+from grader.formats.catalogue import BUILT_IN
+from grader.plan.plan import Plan, make_plan
+from grader.pool import LocalPool
 from grader.reports.mutants import mutants_json, mutants_so_far, mutants_text
 from grader.reports.terminal import progress, show, show_failure
+from grader.search.claims import Claim, find_samples, has_only_answers, verify
+from grader.search.mutants import Interrupted, Report, mutants_of, try_mutants
 from grader.storage import write_atomically
 from grader.text import printable
 

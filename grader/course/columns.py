@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from grader.course.headings import Kinds, heading_key
-from grader.course.quoting import shown
+from grader.course.quotes import shown
 from grader.course.tables import Table
 from grader.errors import InputError
 from grader.text import listed

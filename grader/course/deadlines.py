@@ -12,7 +12,7 @@ from datetime import timezone as fixed_offset
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from grader.course.quoting import shown
+from grader.course.quotes import shown
 from grader.course.values import CLOCK, parse_clock, parse_date
 from grader.errors import InputError
 

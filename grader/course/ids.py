@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from grader.course.headings import heading_key
-from grader.course.quoting import is_address, rows_named, shown
+from grader.course.quotes import is_address, rows_named, shown
 from grader.course.tables import Row, Table
 from grader.errors import InputError
 from grader.text import listed

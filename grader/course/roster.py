@@ -13,7 +13,7 @@ from grader.course.columns import Columns, recognizer
 from grader.course.deadlines import date_in, parse_deadline
 from grader.course.headings import Kinds, heading_key
 from grader.course.ids import check_ids, student_rows
-from grader.course.quoting import is_address, rows_named, shown
+from grader.course.quotes import is_address, rows_named, shown
 from grader.course.settings import Membership
 from grader.course.tables import Row, read_table
 from grader.errors import InputError

@@ -12,7 +12,7 @@ from msgspec import Meta
 from grader.course.deadlines import LatePolicy
 from grader.course.toml import LARGEST_NUMBER, Name, Words, convert_values, mistake, read_toml, within
 from grader.model.register import RubricItem
-from grader.sandbox.facts import Limits
+from grader.model.run import Limits
 
 FILE_NAME = "grade.toml"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.course.headings import heading_key
-from grader.course.quoting import shown
+from grader.course.quotes import shown
 from grader.course.settings import Membership, Settings
 from grader.course.toml import mistake, within
 from grader.errors import InputError

@@ -20,7 +20,7 @@ import msgspec
 from msgspec import Meta
 
 from grader.errors import InputError
-from grader.text.decoding import decode
+from grader.text.encodings import decode
 
 FORMAT = 1
 LARGEST_FILE = 2**20

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from functools import lru_cache
 
-from grader.course.quoting import shown
+from grader.course.quotes import shown
 
 # Not calendar.month_name, which follows the machine's language.
 _MONTHS = (

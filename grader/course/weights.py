@@ -4,8 +4,8 @@ from difflib import get_close_matches
 
 from grader.course.settings import Settings
 from grader.errors import InputError
-from grader.interface.assignment import Assignment
-from grader.interface.checks import REFERENCE
+from grader.model.assignment import Assignment
+from grader.model.checks import REFERENCE
 
 _EXACT_SHARE = 0.2
 

@@ -20,7 +20,7 @@ from grader.desk.queue import reasons, urgency_of
 from grader.desk.tags import tag
 from grader.desk.views import views
 from grader.errors import GraderError
-from grader.marks.decisions import describe
+from grader.model.decisions import describe
 from grader.reports import outline, wording
 from grader.reports.pages import image_source, visible
 from grader.text import counted, file_stem

@@ -12,8 +12,8 @@ from grader.course.settings import Settings
 from grader.desk.groups import Group, Groups
 from grader.desk.pairs import Pairs
 from grader.markbook import Markbook, Marks
-from grader.marks.decisions import Decision
 from grader.marks.review import undecided
+from grader.model.decisions import Decision
 from grader.model.results import StudentResult
 from grader.reasons import key_of
 from grader.reports.privacy import Classmates

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from grader.interface.checks import STDOUT
+from grader.model.checks import STDOUT
 from grader.model.findings import Excerpt, RunExcerpt
 from grader.model.results import CheckResult, StudentResult
 from grader.reports import outline

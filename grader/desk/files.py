@@ -6,12 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.classroom.kept_work import KeptFile
-from grader.desk.highlighting import MOST_LINES, highlighted
+from grader.desk.source_lines import MOST_LINES, highlighted
 from grader.desk.tags import tag
-from grader.judge.lexing import language_of_file
-from grader.marks.decisions import Decision
+from grader.model.decisions import Decision
 from grader.model.results import StudentResult
-from grader.text.decoding import readable
+from grader.similarity.tokens import language_of_file
+from grader.text.encodings import readable
 
 _ROOM, _MOST_OPEN = 80_000, 20  # for the files that are open without being asked for
 _WHY_ABSENT = {

@@ -11,8 +11,8 @@ from grader.desk.books import Sheet
 from grader.desk.groups import Group
 from grader.desk.tags import tag
 from grader.errors import InputError
-from grader.marks.decisions import Decision, Kind
 from grader.marks.validation import OvertakenError, Sight, read_points
+from grader.model.decisions import Decision, Kind
 from grader.model.results import StudentResult
 
 Form = MultiDict[str, str]

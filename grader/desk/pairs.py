@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.assignments.catalogue import find_source
 from grader.classroom.code import CodeCache, starter_code
 from grader.classroom.kept_work import KeptWork
-from grader.classroom.similarity import Comparison, Pair
 from grader.course.settings import Settings
-from grader.desk.highlighting import highlighted
-from grader.judge.beginning import starter_tree
+from grader.desk.source_lines import highlighted
+from grader.formats.catalogue import find_source
 from grader.model.results import StudentResult
+from grader.plan.starter import starter_tree
+from grader.similarity.pairs import Comparison, Pair
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from grader.desk.evidence import evidence
 from grader.desk.files import shown_files
 from grader.desk.forms import Saved, save_for_group, save_for_student, undo_for_group
 from grader.desk.groups import Group
-from grader.desk.paging import Page, page_of
+from grader.desk.pages import Page, page_of
 from grader.desk.queue import Queue
 from grader.errors import InputError
 from grader.marks.validation import OvertakenError

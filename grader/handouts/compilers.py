@@ -6,7 +6,7 @@ import shlex
 from dataclasses import dataclass
 
 from grader.errors import InputError
-from grader.judge.plan import Plan
+from grader.plan.plan import Plan
 from grader.toolchains.catalogue import COMPILERS, LANGUAGES, providers, stand_ins
 from grader.toolchains.self_test import compiler_versions, languages_used
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 
-from grader.tree import Tree
+from grader.model.tree import Tree
 
 _TOKEN = re.compile(r"#.*|(\.?\w+|\S)")
 _LEFT_OUT = re.compile(r"(?m)^\s*(?:import|from) .*")

@@ -9,9 +9,9 @@ from grader.handouts.compilers import SCRIPT, requirements
 from grader.handouts.sources import files_under, package_files
 from grader.handouts.templates import filled, settings_table, toml_file
 from grader.handouts.wheel import DISTRIBUTION, build_wheel, zipped
-from grader.judge.plan import Plan
 from grader.model.findings import Findings
 from grader.pipeline import result_of
+from grader.plan.plan import Plan
 from grader.reasons import reason
 from grader.reports.gradescope import gradescope_json
 

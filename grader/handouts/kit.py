@@ -8,19 +8,19 @@ from itertools import islice
 from pathlib import Path
 
 from grader.api import Case, Check
-from grader.assignments.catalogue import BUILT_IN, KIT_FOLDER, READERS
-from grader.assignments.folder.listed import is_listed
-from grader.assignments.source import SHIPPED
 from grader.course.settings import FILE_NAME, LIMITS, MARKING
 from grader.errors import InputError
+from grader.formats.catalogue import BUILT_IN, KIT_FOLDER, READERS, module_of
+from grader.formats.folder.listed import is_listed
+from grader.formats.source import SHIPPED
 from grader.handouts import compilers
 from grader.handouts.sources import files_needed, imports_of, package_files
 from grader.handouts.templates import filled, settings_table, toml_file
 from grader.handouts.wheel import DISTRIBUTION, Wheel, build_wheel
-from grader.judge import answering
-from grader.judge.beginning import STARTER_FILE, starter_digests
-from grader.judge.draws import file_name
-from grader.judge.plan import Plan, make_plan
+from grader.plan import reference
+from grader.plan.draws import file_name
+from grader.plan.plan import Plan, make_plan
+from grader.plan.starter import STARTER_FILE, starter_digests
 
 NAME = f"{DISTRIBUTION}-kit"
 PIPELINES = {"github": ".github/workflows/grade.yml", "gitlab": ".gitlab-ci.yml"}
@@ -68,7 +68,7 @@ def _assignment_files(plan: Plan) -> dict[str, bytes]:
     public = make_plan(without_secrets, plan.isolation, plan.settings.out)
     return plan.source.kit_files() | {
         file_name(plan.source, 0, plan.settings.examples): public.draws.stored(plan.assignment),
-        answering.KIT_FILE: answering.for_kit(_answered_in_kit(public, plan)),
+        reference.KIT_FILE: reference.for_kit(_answered_in_kit(public, plan)),
         STARTER_FILE: json.dumps(starter_digests(plan.settings)).encode(),
     }
 
@@ -129,9 +129,7 @@ def _is_hidden(check: Check, cases: Sequence[Case]) -> bool:
 
 
 def _code(packages: Collection[str]) -> dict[str, bytes]:
-    foreign = tuple(
-        f"grader.assignments.{other}." for other in (*BUILT_IN, *READERS) if other not in packages
-    )
+    foreign = tuple(f"{module_of(other)}." for other in (*BUILT_IN, *READERS) if other not in packages)
 
     def is_foreign(module: str) -> bool:
         return f"{module}.".startswith(foreign)
@@ -141,10 +139,8 @@ def _code(packages: Collection[str]) -> dict[str, bytes]:
         return parts[0] == "grader" and "solutions" not in parts and not is_foreign(module)
 
     commands = [command for command in _COMMANDS if not any(map(is_foreign, imports_of(command)))]
-    own = [
-        f"grader.assignments.{package}.{module}" for package in packages for module in ("assignment", "api")
-    ]
+    own = [f"{module_of(package)}.{module}" for package in packages for module in ("assignment", "api")]
     copied_not_imported = package_files("grader.sandbox.inside") | package_files("grader.reasons")
     if "folder" in packages:
-        copied_not_imported |= package_files("grader.assignments.pytest_files")
+        copied_not_imported |= package_files("grader.formats.pytest_files")
     return files_needed([*_ENTRANCES, *commands, *own], is_allowed) | copied_not_imported

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib.util import resolve_name
 from pathlib import Path
 
-from grader.assignments.source import SHIPPED
+from grader.formats.source import SHIPPED
 from grader.repos.trees import is_clutter
 
 

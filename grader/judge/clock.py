@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, replace
 
 from grader.api import Failure
-from grader.sandbox.facts import Limits
+from grader.model.run import Limits
 
 OUT_OF_TIME = Failure(
     "The time for the whole grading ran short, so this case did not get its usual time.",

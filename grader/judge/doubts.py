@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.api import Failure, Program
-from grader.judge.plan import Plan
+from grader.model.tree import Omission, Tree
+from grader.plan.plan import Plan
 from grader.text import one_line
 from grader.toolchains.catalogue import language_by_ending
-from grader.toolchains.finding import guessed
+from grader.toolchains.finder import guessed
 from grader.toolchains.make import MAKEFILES
 from grader.toolchains.names import stem
 from grader.toolchains.stray_work import in_words, looks_like_a_stub, other_versions, stray_work
 from grader.toolchains.surroundings import Surroundings
-from grader.tree import Omission, Tree
 
 _LEFT_OUT: dict[Omission, str] = {
     "too-large": "is larger than the limit for one file",

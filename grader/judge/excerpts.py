@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import islice, zip_longest
 
 from grader.api import Check, Failure, Run, Trial
-from grader.interface.checks import STDOUT, RightOutput
 from grader.judge.commands import command_line
-from grader.judge.plan import Plan
 from grader.judge.verdicts import Verdict, share_of
+from grader.model.checks import STDOUT, RightOutput
 from grader.model.findings import Excerpt, Finding, Findings, RunExcerpt
+from grader.plan.plan import Plan
 from grader.storage import to_json
 from grader.text import one_line
 from grader.text.binary import described, hex_rows, is_binary

@@ -7,20 +7,20 @@ from dataclasses import replace
 from functools import cache, partial
 
 from grader.api import Case, Failure, Run, Trial
-from grader.judge.answering import Reference
 from grader.judge.clock import OUT_OF_TIME, Clock, brief
 from grader.judge.conditions import USUAL, Chooser, Conditions
-from grader.judge.plan import Plan
-from grader.judge.verdicts import judge_run
+from grader.judge.verdicts import Judge, judge_run
+from grader.model.run import USUAL_HASH_SEED, Limits, Request
+from grader.model.tree import Tree
+from grader.plan.plan import Plan
+from grader.plan.reference import Reference
 from grader.sandbox.arguments import require_passable
-from grader.sandbox.facts import USUAL_HASH_SEED, Limits, Request
 from grader.sandbox.kept import KeptRuns
 from grader.toolchains.age import allowing_for_age
-from grader.toolchains.building import build
+from grader.toolchains.builds import build
 from grader.toolchains.case_builds import CaseSandboxes
 from grader.toolchains.endings import bad_ending
 from grader.toolchains.language import Language
-from grader.tree import Tree
 
 _SECONDS_AFTER_A_HANG = 2  # for a second try, which a program that only lost its input ends at once
 
@@ -39,7 +39,8 @@ class Runner:
         self.brief_seconds = 0.0  # the part of those in runs that were given less time
         self.clock = Clock(plan.ends_at)
         self._sandboxes = sandboxes
-        self._chooser = Chooser(plan.judge, has_plain_build=language.for_purpose("plain") is not None)
+        self.judge = Judge.of(plan)
+        self._chooser = Chooser(self.judge, has_plain_build=language.for_purpose("plain") is not None)
         self._remembered: dict[tuple[object, ...], Trial] = {}
 
     def run(self, case: Case, *, fresh: bool = False, briefly: bool = False) -> Trial:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from grader.api import Case, Trial
-from grader.judge.hanging import is_hang, sound_out
+from grader.judge.hangs import is_hang, sound_out
 from grader.judge.runner import Runner
 from grader.judge.verdicts import trials_for
 from grader.toolchains.tracebacks import NEVER_STARTED

@@ -9,28 +9,28 @@ from functools import partial
 
 from grader.api import Check, Failure, Pass, Skip, Trial
 from grader.errors import GraderError, InputError
-from grader.interface.case import count_cases
-from grader.interface.checks import BUILDS, LOCATION, REFERENCE
 from grader.judge import doubts
-from grader.judge.confirming import confirm_failure, confirm_passes, with_runner
+from grader.judge.confirmation import confirm_failure, confirm_passes, with_runner
 from grader.judge.excerpts import with_excerpts
 from grader.judge.findings import findings_of
-from grader.judge.plan import Plan
 from grader.judge.runner import Runner
 from grader.judge.schedule import Progress, run_cases
-from grader.judge.shrinking import shrink
+from grader.judge.smallest_case import shrink
 from grader.judge.verdicts import Unjudged, Verdict, remarks, share_of, with_near_miss
+from grader.model.case import count_cases
+from grader.model.checks import BUILDS, LOCATION, REFERENCE
 from grader.model.findings import NO_PROGRAM, Figure, Findings
+from grader.model.tree import Tree
+from grader.plan.plan import Plan
 from grader.reasons import reason
 from grader.sandbox.kept import KeptRuns
 from grader.text import counted, one_line
 from grader.toolchains.case_builds import build_as_usual
 from grader.toolchains.catalogue import language_of
-from grader.toolchains.finding import find_program
+from grader.toolchains.crash_line import located
+from grader.toolchains.finder import find_program
 from grader.toolchains.language import Language
-from grader.toolchains.locating import located
 from grader.toolchains.self_test import require_working
-from grader.tree import Tree
 
 _SECONDS_TO_LOCATE = 300  # a second build, and its runs
 
@@ -48,7 +48,7 @@ def run_and_judge(runner: Runner, until: float = math.inf) -> Judged:
     progress = run_cases(runner, until)
     confirm_passes(runner, progress.trials)
     settled: dict[str, Verdict] = {LOCATION: runner.language.program.misplaced or Pass(), BUILDS: Pass()}
-    return Judged(runner.plan.judge.verdicts(progress.trials, settled), progress)
+    return Judged(runner.judge.verdicts(progress.trials, settled), progress)
 
 
 def settle(runner: Runner, check: Check, failure: Failure, judged: Judged) -> Failure:

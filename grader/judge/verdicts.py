@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 from grader.api import SKIP, Assignment, Case, Check, Failure, Judgement, Pass, Run, Skip, Trial
 from grader.errors import InputError
-from grader.interface.checks import LOCATION, parameters_of
+from grader.model.checks import LOCATION, parameters_of
 from grader.model.findings import Share
+from grader.plan.plan import Plan
 from grader.reasons import Words
 
 Verdict = Failure | Pass | Skip
@@ -69,6 +70,10 @@ def trials_for(check: Check, trials: Sequence[Trial]) -> list[Trial]:
 class Judge:
     checks: Sequence[Check]
     crash_takers: Collection[str]  # the checks with `crashes` that carry points
+
+    @classmethod
+    def of(cls, plan: Plan) -> "Judge":
+        return cls(plan.assignment.checks, plan.crash_takers)
 
     def verdicts(self, trials: Sequence[Trial], settled: Mapping[str, Verdict]) -> dict[str, Verdict]:
         """`settled` has the verdicts of `location` and `builds`."""

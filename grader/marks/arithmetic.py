@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from grader.marks.decisions import Decision, Kind
+from grader.model.decisions import Decision, Kind
 from grader.model.findings import Finding, Share
 from grader.model.points import exact, legible, rounded, unrounded
 from grader.model.register import RubricItem, Submission

@@ -4,8 +4,8 @@ A fall is kept with the decisions, and is listed until a person has seen it or t
 """
 
 from grader.marks.arithmetic import Mark
-from grader.marks.decisions import Decisions, Fall, FallCause
 from grader.marks.late_work import ranked
+from grader.model.decisions import Decisions, Fall, FallCause
 from grader.model.points import exact, rounded, shown
 from grader.model.register import Entry, Submission
 from grader.reasons import Reason, reason

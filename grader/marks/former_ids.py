@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from grader.marks.decisions import Decision, standing_of
+from grader.model.decisions import Decision, standing_of
 from grader.model.register import Entry
 from grader.reasons import Reason, reason
 

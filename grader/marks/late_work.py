@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from grader.marks.arithmetic import Mark, mark_of
-from grader.marks.decisions import Decision, standing_of
+from grader.model.decisions import Decision, standing_of
 from grader.model.register import Entry, RubricItem, Submission
 
 

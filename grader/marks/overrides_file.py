@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.course import headings
 from grader.course.columns import Columns, recognizer
 from grader.course.ids import check_ids, student_rows
-from grader.course.quoting import rows_named, shown
+from grader.course.quotes import rows_named, shown
 from grader.course.tables import Row, Table, read_table
 from grader.course.values import parse_points
 from grader.model.points import exact

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.marks.arithmetic import Mark, mark_of
-from grader.marks.decisions import Decision, Decisions, describe, standing_of
 from grader.marks.falls import reason_for
 from grader.marks.former_ids import about_former_ids
 from grader.marks.late_work import ranked
+from grader.model.decisions import Decision, Decisions, describe, standing_of
 from grader.model.points import exact, legible, rounded
 from grader.model.register import Entry, Register, RubricItem
 from grader.reasons import Reason, Words, key_of, reason

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from grader.course.values import parse_adjustment, parse_points
 from grader.errors import InputError
 from grader.marks.arithmetic import Mark
-from grader.marks.decisions import Decision, Kind, describe
+from grader.model.decisions import Decision, Kind, describe
 from grader.model.points import exact, legible
 from grader.text import listed, one_line
 

@@ -1,7 +1,7 @@
 """What `grade verify --mutants` found, in words and as JSON."""
 
-from grader.judge.mutants import Interrupted, Report
-from grader.judge.pasting import as_json
+from grader.search.mutants import Interrupted, Report
+from grader.search.offered_cases import as_json
 from grader.storage import to_json
 from grader.text import counted
 

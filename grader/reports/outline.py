@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from grader.interface.checks import LOCATION
+from grader.model.checks import LOCATION
 from grader.model.findings import Figure
 from grader.model.points import exact
 from grader.model.results import CheckResult, StudentResult

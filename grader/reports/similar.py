@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.classroom.similarity import Code, Comparison, Pair
 from grader.course.roster import Roster, Student
+from grader.similarity.pairs import Code, Comparison, Pair
 
 PAGE = "similar.html"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from grader.interface.checks import LOCATION
+from grader.model.checks import LOCATION
 from grader.model.points import legible, rounded, shown
 from grader.model.results import CheckResult, StudentResult
 from grader.text import counted

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from grader.model.tree import Tree
 from grader.repos.errors import RepositoryError
 from grader.repos.trees import MAX_FILE_BYTES, MAX_ITEMS, Item, assemble, is_clutter, is_safe, too_many_files
-from grader.tree import Tree
 
 # A file may have become a link or a pipe since it was listed.
 _CAREFULLY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)

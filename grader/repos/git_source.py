@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
+from grader.model.tree import Tree
 from grader.repos.errors import RepositoryError
 from grader.repos.history import Commit, History
 from grader.repos.remote import BRANCHES, Refs, short_name
 from grader.repos.trees import select
 from grader.text import one_line
-from grader.tree import Tree
 
 _SEARCH_SECONDS = 10
 _COMMIT_ID = re.compile(r"[0-9a-fA-F]{4,64}")

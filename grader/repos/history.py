@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TypeVar
 
+from grader.model.tree import Tree
 from grader.repos.errors import RepositoryError
 from grader.repos.git import MAX_LISTING_BYTES, Git, GitError
 from grader.repos.trees import MAX_TOTAL_BYTES, Item, Kind, assemble
-from grader.tree import Tree
 
 T = TypeVar("T")
 

@@ -13,6 +13,7 @@ from typing import Literal
 import msgspec
 
 from grader.errors import InputError, MachineError
+from grader.model.tree import Tree
 from grader.repos.address import parse_address, redact
 from grader.repos.errors import RepositoryError
 from grader.repos.git import Git, make_bare
@@ -22,7 +23,6 @@ from grader.repos.remote import BRANCHES_AND_TAGS, FETCH, LOCAL_UPLOAD_PACK, Ref
 from grader.repos.source import FolderSource, Source, open_source
 from grader.storage import locked, read_json, remove_unfinished, to_json, write_atomically
 from grader.text import file_stem
-from grader.tree import Tree
 
 FORMAT = 1
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from grader.model.tree import Tree
 from grader.repos.address import Address
 from grader.repos.clone import Clone, claim
 from grader.repos.errors import RepositoryError
@@ -15,7 +16,6 @@ from grader.repos.git_source import GitSource
 from grader.repos.history import Commit
 from grader.repos.process import pause
 from grader.text import one_line
-from grader.tree import Tree
 
 
 class FolderSource:

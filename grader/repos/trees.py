@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import Literal, NamedTuple
 
+from grader.model.tree import Omission, Tree
 from grader.repos.errors import RepositoryError
-from grader.tree import Omission, Tree
 
 MIB = 1024 * 1024
 MAX_FILE_BYTES = 10 * MIB

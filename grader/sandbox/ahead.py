@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack
 from threading import Event, Lock
 
-from grader.sandbox.facts import Limits, Request, Run
+from grader.model.run import Limits, Request, Run
 from grader.sandbox.session import Sandbox
 
 MOST_CORES = 8

@@ -3,9 +3,9 @@
 import sys
 from dataclasses import dataclass
 
-from grader.sandbox.facts import Backend, Command, Isolation, LauncherError, Limits
+from grader.model.run import Backend, Command, Isolation, LauncherError, Limits
+from grader.model.tree import Tree
 from grader.sandbox.session import open_sandbox
-from grader.tree import Tree
 
 CONFINING: tuple[Backend, ...] = ("bubblewrap", "landlock")
 

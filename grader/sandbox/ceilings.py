@@ -3,7 +3,7 @@
 import resource
 
 from grader.errors import MachineError
-from grader.sandbox.facts import MEGABYTE, Limits
+from grader.model.run import MEGABYTE, Limits
 from grader.sandbox.inside.confine import OPEN_FILES, SPARE_ADDRESS_SPACE_MB
 from grader.text import counted
 

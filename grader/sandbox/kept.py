@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from grader.sandbox.facts import MEGABYTE, Request, Run
+from grader.model.run import MEGABYTE, Request, Run
 
 MOST_BYTES = 64 * MEGABYTE  # of output and files, before compression
 

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import MachineError
+from grader.model.run import MEGABYTE, Command, Isolation, LauncherError, Limits, Run
 from grader.sandbox import seccomp, syscalls
 from grader.sandbox.ceilings import require_room, stack_bytes
-from grader.sandbox.facts import MEGABYTE, Command, Isolation, LauncherError, Limits, Run
 from grader.sandbox.file_calls import Rules
 from grader.sandbox.gatekeeper import Gatekeeper
 from grader.sandbox.inside import kernel

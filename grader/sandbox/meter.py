@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import MachineError
-from grader.sandbox.facts import MEGABYTE, Limit, Limits, Run
+from grader.model.run import MEGABYTE, Limit, Limits, Run
 from grader.sandbox.memory import shared_once
 from grader.sandbox.owner import acting_as
 from grader.sandbox.workspace import Workspace

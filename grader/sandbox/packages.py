@@ -13,7 +13,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from grader.errors import MachineError
-from grader.sandbox.facts import Packages
+from grader.model.run import Packages
 from grader.sandbox.interpreter import Interpreter, find_interpreter
 from grader.storage import locked
 from grader.text import printable

@@ -11,7 +11,7 @@ from contextlib import suppress
 from threading import Thread
 from typing import IO
 
-from grader.sandbox.facts import MEGABYTE, Command, Limits, Run
+from grader.model.run import MEGABYTE, Command, Limits, Run
 from grader.sandbox.meter import TICK, Meter
 from grader.sandbox.streams import Capture
 from grader.sandbox.workspace import Workspace

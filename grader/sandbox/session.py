@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from grader.errors import InputError, MachineError
-from grader.sandbox.facts import (
+from grader.model.run import (
     MEGABYTE,
     RUNTIME_FOLDER,
     USUAL_HASH_SEED,
@@ -22,13 +22,13 @@ from grader.sandbox.facts import (
     Needs,
     Run,
 )
+from grader.model.tree import Tree
 from grader.sandbox.interpreter import find_interpreter
 from grader.sandbox.packages import package_folders
 from grader.sandbox.plain_launcher import run_plainly
 from grader.sandbox.scratch import scratch_folder
 from grader.sandbox.streams import Capture
 from grader.sandbox.workspace import Workspace
-from grader.tree import Tree
 
 KEPT_BYTES = MEGABYTE  # of a run's standard output, and of its files together
 _KEPT_ERROR_BYTES = 2**16

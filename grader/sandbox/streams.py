@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from grader.sandbox.facts import CUT_MARK
+from grader.model.run import CUT_MARK
 
 if TYPE_CHECKING:
     from grader.sandbox.typist import Typist  # Linux only

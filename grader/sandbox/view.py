@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from grader.sandbox.facts import Isolation, LauncherError
+from grader.model.run import Isolation, LauncherError
 from grader.sandbox.interpreter import find_interpreter
 
 _PREFIXES = (Path("/"), Path("/usr"), Path("/usr/local"))

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.sandbox.facts import CUT_MARK
+from grader.model.run import CUT_MARK
+from grader.model.tree import Tree
 from grader.sandbox.scratch import open_up, remove
-from grader.tree import Tree
 
 _BLOCK = 4096  # the least that an entry counts for, so that empty files are not free
 _LONG_AGO = 1_000_000_000 * 10**9  # given to files, so that any write changes their time

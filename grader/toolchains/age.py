@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from grader.errors import MachineError
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Isolation
+from grader.model.checks import Failure
+from grader.model.run import Isolation
 from grader.sandbox.interpreter import find_interpreter
 from grader.toolchains.installations import (
     NotInstalledError,

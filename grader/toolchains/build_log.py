@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Run
+from grader.model.checks import Failure
+from grader.model.run import Run
 from grader.text import one_line
 from grader.text.differences import COLOUR
 from grader.toolchains.crashes import Place, Sources

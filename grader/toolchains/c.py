@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Run
+from grader.model.checks import Failure
+from grader.model.run import Run
 from grader.toolchains import void_main
 from grader.toolchains.build_log import BuildLog
 from grader.toolchains.c_sources import CSources

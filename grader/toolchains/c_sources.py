@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.interface.assignment import Program
+from grader.model.assignment import Program
 from grader.toolchains.crashes import Sources
 from grader.toolchains.language import C_HEADERS
 

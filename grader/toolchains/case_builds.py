@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
-from grader.interface.assignment import Assignment
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Isolation, Request, Run
+from grader.model.assignment import Assignment
+from grader.model.checks import Failure
+from grader.model.run import Isolation, Request, Run
+from grader.model.tree import Tree
 from grader.sandbox.kept import KeptRuns
-from grader.toolchains.building import build
+from grader.toolchains.builds import build
 from grader.toolchains.language import C_HEADERS, Language
 from grader.toolchains.overlay import place_of, with_files
-from grader.toolchains.running import Sandboxes
-from grader.tree import Tree
+from grader.toolchains.sandboxes import Sandboxes
 
 _Code = tuple[tuple[str, bytes], ...]  # names and contents
 

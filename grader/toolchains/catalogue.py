@@ -5,7 +5,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from grader.errors import InputError
-from grader.interface.assignment import Program, Toolchain
+from grader.model.assignment import Program, Toolchain
+from grader.model.tree import Tree
 from grader.toolchains.c import C
 from grader.toolchains.cpp import Cpp
 from grader.toolchains.java import Java
@@ -14,7 +15,6 @@ from grader.toolchains.language import Language
 from grader.toolchains.make import Make
 from grader.toolchains.python import Python
 from grader.toolchains.rust import Rust
-from grader.tree import Tree
 
 LANGUAGES: dict[str, type[Language]] = {
     "python": Python,

@@ -3,8 +3,8 @@
 import re
 from typing import ClassVar
 
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Run
+from grader.model.checks import Failure
+from grader.model.run import Run
 from grader.text import one_line
 from grader.toolchains import crashes, newer_features
 from grader.toolchains.c import C

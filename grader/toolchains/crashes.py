@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Run
+from grader.model.checks import Failure
+from grader.model.run import Run
+from grader.model.tree import Tree
 from grader.text import one_line
 from grader.toolchains.tracebacks import steady
-from grader.tree import Tree
 
 LOOK_THERE = "Run the command yourself, and look at the values on that line."
 ENDLESS_RECURSION = "The calls nest too deeply. Check that the recursion ends for this input."

@@ -2,9 +2,9 @@
 
 import signal
 
-from grader.interface.case import ANY_FAILURE, Case
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Limit, Limits, Run
+from grader.model.case import ANY_FAILURE, Case
+from grader.model.checks import Failure
+from grader.model.run import Limit, Limits, Run
 from grader.text import one_line
 from grader.toolchains.language import Language
 from grader.toolchains.refusals import refusal

@@ -11,7 +11,7 @@ from glob import glob
 from pathlib import Path
 
 from grader.errors import MachineError
-from grader.sandbox.facts import Isolation
+from grader.model.run import Isolation
 from grader.sandbox.session import search_path
 
 # Installers put these on the PATH of an interactive shell alone, so cron and CI would miss them.

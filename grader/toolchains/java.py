@@ -5,16 +5,16 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Limits, Needs, Run
-from grader.text.decoding import readable
+from grader.model.checks import Failure
+from grader.model.run import Limits, Needs, Run
+from grader.model.tree import Tree
+from grader.text.encodings import readable
 from grader.toolchains import crashes, newer_features
 from grader.toolchains.build_log import BuildLog
 from grader.toolchains.crashes import Place, crash, error_lines, where
 from grader.toolchains.installations import Compiler, Version, is_before
 from grader.toolchains.language import LARGEST_OWN_STACK_MB, Language
 from grader.toolchains.tracebacks import NEVER_STARTED
-from grader.tree import Tree
 
 _BESIDE_THE_HEAP_MB = 80
 _OPTIONS = (

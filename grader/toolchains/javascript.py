@@ -6,15 +6,15 @@ import re
 from dataclasses import replace
 from urllib.parse import unquote
 
-from grader.interface.checks import Failure
-from grader.sandbox.facts import RUNTIME_FOLDER, Limits, Needs, Run
+from grader.model.checks import Failure
+from grader.model.run import RUNTIME_FOLDER, Limits, Needs, Run
+from grader.model.tree import Tree
 from grader.text import one_line
 from grader.toolchains import crashes, newer_features, node_scripts
 from grader.toolchains.crashes import crash, error_lines, where
 from grader.toolchains.installations import Compiler, Version, is_before
 from grader.toolchains.language import LARGEST_OWN_STACK_MB, Language
 from grader.toolchains.tracebacks import NEVER_STARTED
-from grader.tree import Tree
 
 _BESIDE_THE_HEAP_MB = 128
 _NO_MEMORY = re.compile(rb"(?m)^FATAL ERROR: .*out of memory|^RangeError: Array buffer allocation failed")

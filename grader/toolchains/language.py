@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Literal
 
-from grader.interface.assignment import Program
-from grader.interface.case import Case
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Command, Limits, Needs, Run
+from grader.model.assignment import Program
+from grader.model.case import Case
+from grader.model.checks import Failure
+from grader.model.run import Command, Limits, Needs, Run
+from grader.model.tree import Tree
 from grader.toolchains.build_log import BuildLog
 from grader.toolchains.crashes import Sources
 from grader.toolchains.dialects import Dialect
@@ -17,7 +18,6 @@ from grader.toolchains.installations import Compiler, Version
 from grader.toolchains.newer_features import Feature
 from grader.toolchains.python_errors import explain_traceback
 from grader.toolchains.sanitizers import explain_sanitizer
-from grader.tree import Tree
 
 C_SOURCES, C_HEADERS = (".c", ".cc", ".cpp", ".cxx"), (".h", ".hpp")
 LARGEST_OWN_STACK_MB = 512  # Java and Node must be told a size, and keep to it
@@ -110,7 +110,9 @@ class Language:
 
     def version_needed(self, failure: Failure) -> Version:
         """The first version of the compiler or interpreter in which this may be no error."""
-        return max((each.since for each in self.newer_features if each.shows_in(failure.detail)), default=())
+        return max(
+            (each.since for each in self.newer_features if each.shows_in(str(failure.detail))), default=()
+        )
 
     def made_nothing(self, run_tool: RunTool, require: Callable[[list[str]], None]) -> Failure | None:
         """Whether it is a fault that the build ended well and made no file."""

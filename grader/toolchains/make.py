@@ -7,17 +7,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from grader.interface.assignment import Program
-from grader.interface.case import Case
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Command, Run
+from grader.model.assignment import Program
+from grader.model.case import Case
+from grader.model.checks import Failure
+from grader.model.run import Command, Run
+from grader.model.tree import Tree
 from grader.text import one_line
 from grader.toolchains import crashes, void_main
 from grader.toolchains.build_log import COMPILER
 from grader.toolchains.dialects import C_DIALECTS, CPP_DIALECTS
 from grader.toolchains.language import C_SOURCES, Language, RunTool
 from grader.toolchains.tracebacks import NEVER_STARTED
-from grader.tree import Tree
 
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 

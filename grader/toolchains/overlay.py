@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from grader.interface.assignment import Program
+from grader.model.assignment import Program
+from grader.model.tree import Tree
 from grader.toolchains.language import C_HEADERS, C_SOURCES
 from grader.toolchains.make import MAKEFILES
-from grader.tree import Tree
 
 _FOUND_BY_NAME = (*C_SOURCES, *C_HEADERS, ".java")  # a search path may lead to a copy in any folder
 _JAVA_PACKAGE = re.compile(rb"^[ \t]*package\s+([\w.]+)", re.MULTILINE)

@@ -3,10 +3,10 @@
 import posixpath
 import re
 
-from grader.interface.assignment import Program, Toolchain
+from grader.model.assignment import Program, Toolchain
+from grader.model.tree import Tree
 from grader.toolchains.language import C_HEADERS, C_SOURCES
 from grader.toolchains.make import MAKEFILES
-from grader.tree import Tree
 
 _MAKE = Toolchain("make")
 _C_FILES = C_SOURCES + C_HEADERS

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from grader.interface.case import Case
-from grader.sandbox.facts import Command
+from grader.model.case import Case
+from grader.model.run import Command
 from grader.toolchains import newer_features
 from grader.toolchains.language import Language
 

@@ -4,8 +4,8 @@ import re
 import sys
 from dataclasses import replace
 
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Run
+from grader.model.checks import Failure
+from grader.model.run import Run
 from grader.toolchains.tracebacks import NEVER_STARTED, RUN_IT, Traceback, read_traceback
 
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")

@@ -4,9 +4,9 @@ import os
 import re
 from dataclasses import replace
 
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Limits, Run
-from grader.tree import Tree
+from grader.model.checks import Failure
+from grader.model.run import Limits, Run
+from grader.model.tree import Tree
 
 # The two back ends refuse a path in different words.
 _REFUSED = r"(?:Permission denied|Read-only file system|No such (?:file or directory|device or address))"

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Run
+from grader.model.checks import Failure
+from grader.model.run import Run
 from grader.toolchains import crashes, newer_features
 from grader.toolchains.cargo import Library, Package
 from grader.toolchains.crashes import crash, error_lines, where

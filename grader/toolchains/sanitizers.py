@@ -4,11 +4,11 @@ import re
 import signal
 from itertools import dropwhile, takewhile
 
-from grader.interface.checks import Failure
-from grader.sandbox.facts import Needs, Run
+from grader.model.checks import Failure
+from grader.model.run import Needs, Run
+from grader.model.tree import Tree
 from grader.toolchains import crashes
 from grader.toolchains.crashes import Place, Sources, crash, error_lines, where
-from grader.tree import Tree
 
 FLAG = "-fsanitize="
 NO_RETURN = "no-return"  # the variety of a C++ function that ends without returning its value

@@ -5,21 +5,21 @@ from dataclasses import replace
 from functools import cache
 
 from grader.errors import MachineError
-from grader.interface.assignment import Assignment, Program, Toolchain
-from grader.interface.case import Case
-from grader.interface.checks import BUILDS, Failure
-from grader.sandbox.facts import Command, Isolation, Limits, Packages
+from grader.model.assignment import Assignment, Program, Toolchain
+from grader.model.case import Case
+from grader.model.checks import BUILDS, Failure
+from grader.model.run import Command, Isolation, Limits, Packages
+from grader.model.tree import Tree
 from grader.sandbox.packages import CACHE_VARIABLE
 from grader.sandbox.session import open_sandbox
 from grader.text import one_line
 from grader.toolchains import sanitizers
-from grader.toolchains.building import build, require_tools
+from grader.toolchains.builds import build, require_tools
 from grader.toolchains.catalogue import COMPILERS, LANGUAGES, compiled_by, language_of, providers, stand_ins
 from grader.toolchains.endings import bad_ending
-from grader.toolchains.equipping import open_for
+from grader.toolchains.equipment import open_for
 from grader.toolchains.installations import NotInstalledError, find_installation
 from grader.toolchains.language import Language
-from grader.tree import Tree
 
 _CASE, _ANSWER = Case(stdin="21\n"), ["42"]
 # A package's module need not have its name, so only those that do are tried.
@@ -102,7 +102,7 @@ def trial_problem(name: str, limits: Limits, isolation: Isolation, flags: tuple[
             f"If {installation.program} needs files outside its own folder, add their folder to "
             f"`readable` in grade.toml. Or install it anew. {compiler.advice}"
         )
-    said = "\n".join(filter(None, (failure.text, failure.detail, advice)))
+    said = "\n".join(filter(None, (failure.text, str(failure.detail), advice)))
     return f"No {title} program can be graded here: a small, correct one fails in the sandbox. {said}"
 
 

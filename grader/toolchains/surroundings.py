@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
+from grader.model.tree import Tree
 from grader.toolchains import names
 from grader.toolchains.catalogue import language_by_ending
-from grader.tree import Tree
 
 _IMPORT = re.compile(rb"^.{0,200}\b(?:import|require|include)\b.{0,200}", re.MULTILINE)
 

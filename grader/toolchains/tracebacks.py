@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from grader.sandbox.facts import CUT_MARK
+from grader.model.run import CUT_MARK
 from grader.text import one_line
 
 _HEADER = "Traceback (most recent call last):"

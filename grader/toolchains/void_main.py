@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
+from grader.model.tree import Tree
 from grader.toolchains.crashes import Sources
-from grader.tree import Tree
 
 REMARK = "Your main is declared void, so its exit status is left to chance. Write `int main(void)`."
 

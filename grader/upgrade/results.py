@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from grader.marks.decisions import Decision, Decisions
+from grader.model.decisions import Decision, Decisions
 from grader.model.findings import Evidence, Finding, Findings, Obstacle, Share
 from grader.model.points import shown
 from grader.model.register import Entry, Register, RubricItem, Scheme, Submission

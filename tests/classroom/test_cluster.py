@@ -10,7 +10,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.assignments.folder.folders import DOUBLE, assignment_with_data
+from tests.formats.folder.folders import DOUBLE, assignment_with_data
 from tests.git_support import make_repo, write_files
 from tests.maze_support import NOT_DEPTH_FIRST, RIGHT, make_class, students
 from tests.support import ROOT, grade

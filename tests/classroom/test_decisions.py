@@ -8,7 +8,7 @@ import pytest
 
 from grader.classroom.run import RosterRun
 from grader.errors import InputError
-from grader.marks.decisions import Decision
+from grader.model.decisions import Decision
 from tests.classroom.support import ASSIGNMENT
 from tests.git_support import write_files
 

@@ -4,9 +4,9 @@ import json
 from unittest.mock import patch
 
 from grader.api import Case
-from grader.classroom import fuzzing
+from grader.classroom import class_search
 from grader.cli.fuzz import command
-from tests.assignments.folder.folders import DOUBLE, generated_assignment
+from tests.formats.folder.folders import DOUBLE, generated_assignment
 from tests.git_support import write_files
 from tests.maze_support import students
 from tests.support import grade
@@ -59,8 +59,8 @@ def test_a_students_own_limit_and_deadline_are_used(small_class):
     small_class.grade()
     small_class.grade("--only", "a", "--cpu-limit", 20, "--deadline", "2026-03-03 12:00")
     with (
-        patch.object(fuzzing, "try_cases") as try_cases,
-        patch.object(fuzzing.ClassSearch, "_read") as earlier,
+        patch.object(class_search, "try_cases") as try_cases,
+        patch.object(class_search.ClassSearch, "_read") as earlier,
     ):
         earlier.return_value, try_cases.return_value = [Case(("1",))], {}
         said = small_class._run(command, "--roster", "roster.csv", "--time", 0)

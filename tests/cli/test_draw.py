@@ -1,6 +1,6 @@
 import pytest
 
-from grader.assignments.maze.pictures.drawing import draw
+from grader.assignments.maze.pictures.picture import draw
 from tests.support import grade
 
 # Depth first from (1, 1) or (0, 1), its two ends, but not from (0, 0).

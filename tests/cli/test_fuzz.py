@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from grader.course.settings import AddedCase
 from grader.course.toml import convert_table, parse_toml
-from grader.judge.saved_cases import as_toml
+from grader.search.saved_cases import as_toml
 from tests.git_support import write_files
 from tests.maze_support import PROGRAM, RIGHT, varied
 from tests.support import grade

@@ -13,7 +13,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.assignments.folder.folders import HEAD, case, write_assignment
+from tests.formats.folder.folders import HEAD, case, write_assignment
 from tests.maze_support import BROKEN, RIGHT, make_class, sample, students
 
 KINDS = [RIGHT, BROKEN, sample("format/no-spaces"), BROKEN, sample("runs/python-2")]

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from grader.assignments.maze.pictures.drawing import draw
+from grader.assignments.maze.pictures.picture import draw
 from grader.assignments.maze.upload.app import create_app
 from tests.browser import PHONE, chromium, fits_the_screen, watched_page
 from tests.support import ROOT, grade

@@ -1,4 +1,4 @@
-from tests.assignments.folder.folders import DOUBLE, HEAD, MODULE, case, write_assignment
+from tests.formats.folder.folders import DOUBLE, HEAD, MODULE, case, write_assignment
 from tests.support import grade
 
 

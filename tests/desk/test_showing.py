@@ -10,14 +10,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.assignments.catalogue import find_source
 from grader.assignments.maze.api import faults
 from grader.assignments.maze.arguments import Arguments
 from grader.classroom.kept_work import LONGEST_FILE, readable_files
 from grader.course.settings import Settings
 from grader.desk.evidence import beside, skipped
 from grader.desk.files import shown_files
-from grader.desk.highlighting import highlighted
+from grader.desk.source_lines import highlighted
+from grader.formats.catalogue import find_source
 from grader.model.findings import Excerpt
 from grader.model.results import CheckResult, StudentResult
 from grader.reports.output_folder import write_reports
@@ -70,7 +70,7 @@ def test_highlighting_keeps_each_line_as_it_is(text, path):
 
 def test_code_is_highlighted_and_is_whole_if_the_lexer_takes_too_long(monkeypatch):
     assert highlighted("a.py", "if x: pass")[0].startswith('<span class="keyword">if</span>')
-    monkeypatch.setattr("grader.desk.highlighting.pieces", Mock(side_effect=TooSlowError))
+    monkeypatch.setattr("grader.desk.source_lines.pieces", Mock(side_effect=TooSlowError))
     assert highlighted("b.py", "if x:\n    pass") == ("if x:", "    pass")
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from grader.judge.verifying import verdict
 from grader.model.results import Results
 from grader.pipeline import grade_submission
 from grader.reports import overview
@@ -18,7 +17,8 @@ from grader.reports.junit import junit_xml
 from grader.reports.lines import feedback_text
 from grader.reports.pages import index_page, student_page
 from grader.repos.folder import read_folder
-from tests.assignments.folder.folders import plan_for
+from grader.search.claims import verdict
+from tests.formats.folder.folders import plan_for
 
 FOLDER = Path(__file__).with_name("modes")
 SAMPLES = {path.name: path for path in FOLDER.glob("samples/*/*")}

@@ -12,7 +12,7 @@ from grader.api import Failure, Pass, Run
 from grader.assignments.maze.solutions import reference_output
 from grader.judge.clock import Clock
 from grader.judge.schedule import run_cases
-from grader.judge.verdicts import judge_run, share_of
+from grader.judge.verdicts import Judge, judge_run, share_of
 from grader.model.points import rounded
 from tests.maze_support import RIGHT, failed, graded, plan_for, sample, varied
 
@@ -52,7 +52,7 @@ def right_trial(arguments, name, origin):
 
 def mark(sizes, crashes=True, examples=0):
     trials = run_cases(RightOnSomeSizes(plan(examples), set(sizes), crashes)).trials
-    verdicts = plan(examples).judge.verdicts(trials, {"location": Pass()})
+    verdicts = Judge.of(plan(examples)).verdicts(trials, {"location": Pass()})
     return rounded(sum(plan(0).points[check] * share_of(each) for check, each in verdicts.items()))
 
 

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.assignments.folder.folders import DOUBLE, assignment_with_data
+from tests.formats.folder.folders import DOUBLE, assignment_with_data
 from tests.git_support import write_files
 from tests.handouts.support import (
     PROGRAM,

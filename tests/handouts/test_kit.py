@@ -10,7 +10,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.assignments.folder.folders import DOUBLE, assignment_with_data
+from tests.formats.folder.folders import DOUBLE, assignment_with_data
 from tests.git_support import write_files
 from tests.handouts.support import (
     PROGRAM,
@@ -125,8 +125,8 @@ def test_marks_as_the_roster_run_does(student_bin, tmp_path, sample, score, labe
 
 def test_a_seed_draws_the_same_cases(student_bin, tmp_path):
     code = (
-        "from grader.api import Options; from grader.judge.draws import generate;"
-        "from grader.assignments.catalogue import BuiltIn;"
+        "from grader.api import Options; from grader.plan.draws import generate;"
+        "from grader.formats.catalogue import BuiltIn;"
         "print(ascii([case.args for case in generate(BuiltIn('maze', Options()), 7, 100)]))"
     )
     drawn = succeed(student_bin / "python", "-c", code, cwd=tmp_path)

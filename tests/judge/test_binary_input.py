@@ -3,16 +3,18 @@
 import subprocess
 
 from grader.api import Assignment, Case, Check, Failure, Program, Run, Trial
-from grader.judge.commands import explain
+from grader.judge.findings import finding_of
+from grader.marks.arithmetic import Part
 from grader.text.binary import is_binary
 from grader.toolchains.catalogue import language_of
+from grader.words import check_result
 from tests.support import tree
 
 
 def explained(case):
     language = language_of(Program("p.py"), tree({"p.py": ""}))
     failure = Trial(case, Run()).shows(Failure("Wrong."))
-    return explain(Assignment(checks=()), language, Check("it", 1, ""), failure)
+    return check_result(finding_of(Assignment(checks=()), language, Check("it", 1, ""), failure), Part(1))
 
 
 def test_a_binary_file_or_input_is_described():

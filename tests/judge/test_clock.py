@@ -3,8 +3,8 @@ from dataclasses import replace
 
 from grader.judge import clock
 from grader.judge.clock import Clock
-from grader.sandbox.facts import Limits
-from tests.assignments.folder.folders import DOUBLE, HEAD, case, causes, graded, plan_for, write_assignment
+from grader.model.run import Limits
+from tests.formats.folder.folders import DOUBLE, HEAD, case, causes, graded, plan_for, write_assignment
 
 
 def test_forty_hanging_cases_leave_time_for_the_rest(monkeypatch):

@@ -7,8 +7,8 @@ import pytest
 from grader.api import Case, Failure, Run, Trial
 from grader.judge.conditions import USUAL, Chooser
 from grader.judge.verdicts import Judge
-from tests.assignments.folder.folders import case, graded, plan_for, write_assignment
-from tests.assignments.package import packages
+from tests.formats.folder.folders import case, graded, plan_for, write_assignment
+from tests.formats.package import packages
 
 TYPED = {
     "Main.java": "class Main { static int next() { return new java.util.Scanner(System.in).nextInt(); }\n"

@@ -4,13 +4,13 @@ from functools import cache
 
 import pytest
 
-from grader.assignments.territories import territory_of
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
 from grader.course.term import make_term
-from grader.judge.beginning import Survey
-from grader.judge.plan import make_plan
+from grader.formats.territories import territory_of
 from grader.pipeline import grade_submission
+from grader.plan.plan import make_plan
+from grader.plan.starter import Survey
 from grader.toolchains.surroundings import Surroundings
 from tests.support import tree
 

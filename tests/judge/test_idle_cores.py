@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from grader.judge.pool import LocalPool, share_of_cores
 from grader.pipeline import grade_submission
+from grader.pool import LocalPool, share_of_cores
 from grader.sandbox.session import Sandbox
-from tests.assignments.folder.folders import HEAD, case, graded, plan_for, write_assignment
+from tests.formats.folder.folders import HEAD, case, graded, plan_for, write_assignment
 from tests.maze_support import NOT_DEPTH_FIRST, PROGRAM, RIGHT
 from tests.maze_support import plan_for as maze_plan
 from tests.support import tree

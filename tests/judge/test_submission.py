@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from grader.model.run import Isolation
+from grader.model.tree import Tree
 from grader.pipeline import grade_submission
-from grader.sandbox.facts import Isolation
-from grader.tree import Tree
 from tests.maze_support import PROGRAM, RIGHT, check_of, failed, graded, plan_for, varied
 
 ON_A_FORK = "'_launcher' in sys.modules"

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.marks.arithmetic import term_total
-from grader.marks.decisions import Decision, Decisions
 from grader.marks.review import Standings
 from grader.marks.validation import read_points, require_valid
+from grader.model.decisions import Decision, Decisions
 from grader.model.findings import Finding, Findings
 from grader.model.points import shown
 from grader.model.register import Entry, Register, RubricItem, Scheme, Submission

@@ -6,10 +6,10 @@ from textwrap import dedent
 
 import pytest
 
+from grader.model.run import Command, Isolation, Limits
+from grader.model.tree import Tree
 from grader.sandbox.backends import CONFINING, probe
-from grader.sandbox.facts import Command, Isolation, Limits
 from grader.sandbox.session import open_sandbox
-from grader.tree import Tree
 
 # To try another version of Python as the students' interpreter.
 PYTHON = Path(os.environ["SANDBOX_TEST_PYTHON"]) if "SANDBOX_TEST_PYTHON" in os.environ else None

@@ -13,9 +13,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from grader.sandbox.facts import Command, Limits, Needs
+from grader.model.run import Command, Limits, Needs
+from grader.model.tree import Tree
 from grader.sandbox.session import open_sandbox
-from grader.tree import Tree
 from tests.support import ROOT
 
 

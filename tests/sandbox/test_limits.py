@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from grader.sandbox.facts import CUT_MARK, Limits, Needs
+from grader.model.run import CUT_MARK, Limits, Needs
 
 BRIEF = Limits(cpu_seconds=0.25)
 SMALL = Limits(memory_mb=100, processes=12, disk_mb=4, output_mb=4)

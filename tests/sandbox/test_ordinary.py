@@ -10,10 +10,10 @@ from textwrap import dedent
 import pytest
 
 from grader.errors import InputError
+from grader.model.run import Command, Limits
+from grader.model.tree import Tree
 from grader.sandbox.arguments import require_passable
-from grader.sandbox.facts import Command, Limits
 from grader.sandbox.session import open_sandbox
-from grader.tree import Tree
 from tests.support import ROOT, tool
 
 WORKERS = """
@@ -100,7 +100,7 @@ def in_a_grader(isolation, source, *, shell="", before=(), limits=None):
     """Run a script on both paths, in a grader of its own that `shell` and the command `before` set up."""
     driver = f"""
 from pathlib import PosixPath
-from grader.sandbox.facts import *
+from grader.model.run import *
 from grader.sandbox.session import *
 tree = Tree({{"main.py": {dedent(source).encode()!r}}})
 with open_sandbox(tree, {limits or Limits()}, {isolation}) as sandbox:

@@ -13,10 +13,10 @@ from pathlib import Path
 import pytest
 
 from grader.errors import MachineError
-from grader.judge.identity import running_identity
-from grader.sandbox.facts import Packages
+from grader.model.run import Packages
+from grader.plan.identity import running_identity
 from grader.sandbox.packages import CACHE_VARIABLE, package_folders
-from tests.assignments.folder.folders import HEAD, case, graded, plan_for, write_assignment
+from tests.formats.folder.folders import HEAD, case, graded, plan_for, write_assignment
 from tests.git_support import make_repo, write_files
 from tests.package_support import HALF_RIGHT, SCALE, offer_package
 from tests.support import grade
@@ -26,7 +26,7 @@ TOML = HEAD + 'packages = ["tinyfactor"]\n' + case("four", "4")
 USES_IT = "from tinyfactor import FACTOR\nprint(FACTOR * int(input()))\n"
 KILLED_BEFORE_RENAMING = """
 import os, pathlib
-from grader.sandbox.facts import Packages
+from grader.model.run import Packages
 from grader.sandbox.packages import package_folders
 pathlib.Path.rename = lambda *paths: os.kill(os.getpid(), 9)
 package_folders(Packages(("tinyfactor",)))

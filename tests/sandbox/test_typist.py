@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from grader.sandbox.facts import Command, Limits
+from grader.model.run import Command, Limits
+from grader.model.tree import Tree
 from grader.sandbox.plain_launcher import run_plainly
 from grader.sandbox.session import open_sandbox
 from grader.sandbox.streams import Capture
 from grader.sandbox.workspace import Workspace
-from grader.tree import Tree
 
 # Like Java's reader, it takes whatever more has come while it was busy.
 GREEDY = """

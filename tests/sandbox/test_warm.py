@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from grader.sandbox.facts import Command, Limits
+from grader.model.run import Command, Limits
+from grader.model.tree import Tree
 from grader.sandbox.session import open_sandbox
-from grader.tree import Tree
 
 DEPTH = "def depth(n=0):\n    try: return depth(n + 1)\n    except RecursionError: return n\n"
 SCRIPTS = {

@@ -4,10 +4,10 @@ import tempfile
 
 import pytest
 
-from grader.sandbox.facts import Command, Isolation, Limits
+from grader.model.run import Command, Isolation, Limits
+from grader.model.tree import Tree
 from grader.sandbox.scratch import remove_abandoned, scratch_folder
 from grader.sandbox.session import open_sandbox
-from grader.tree import Tree
 
 LOOK = b"""
 import os, sys

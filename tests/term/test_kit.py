@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from grader.cli.options import load_term
-from grader.judge.beginning import Survey
 from grader.model.results import read_results
+from grader.plan.starter import Survey
 from tests.git_support import Link, git, make_repo, write_files
 from tests.handouts import support
 from tests.term.course import DOUBLE, HALF_RIGHT, RIGHT, SHOUT, STARTER, make_course, run

@@ -5,14 +5,14 @@ from functools import cache
 import pytest
 
 from grader.api import Assignment, Failure, Toolchain
-from grader.interface.case import Case
+from grader.model.case import Case
+from grader.model.run import Isolation, Limits
 from grader.sandbox.backends import probe
-from grader.sandbox.facts import Isolation, Limits
-from grader.toolchains.building import build
+from grader.toolchains.builds import build
 from grader.toolchains.catalogue import language_of
 from grader.toolchains.endings import bad_ending
-from grader.toolchains.equipping import open_for
-from grader.toolchains.finding import find_program
+from grader.toolchains.equipment import open_for
+from grader.toolchains.finder import find_program
 from tests.support import tree
 
 CASE = Case(stdin="21\n")

@@ -6,8 +6,8 @@ import pytest
 
 from grader.api import Failure, Program, Toolchain
 from grader.errors import MachineError
+from grader.model.run import Isolation, Limits
 from grader.sandbox import packages
-from grader.sandbox.facts import Isolation, Limits
 from grader.sandbox.interpreter import find_interpreter
 from grader.toolchains import age
 from grader.toolchains.catalogue import language_of

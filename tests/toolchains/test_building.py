@@ -5,10 +5,10 @@ import pytest
 
 from grader.api import Failure
 from grader.errors import MachineError
+from grader.model.run import Command, Limits
 from grader.pipeline import grade_submission
-from grader.sandbox.facts import Command, Limits
 from grader.sandbox.session import open_sandbox
-from grader.toolchains import building
+from grader.toolchains import builds
 from grader.toolchains.catalogue import language_of
 from tests.labyrinth_support import plan
 from tests.support import tool, tree
@@ -28,7 +28,7 @@ def _tools():
 
 def build(files, **rest):
     submission = tree({"a.c": HELLO} | files, **rest)
-    return building.build(language_of(plan().assignment.find(submission, None), submission), plan().isolation)
+    return builds.build(language_of(plan().assignment.find(submission, None), submission), plan().isolation)
 
 
 def printed_by_make_run(built):
@@ -93,7 +93,7 @@ def test_sources_without_a_makefile():
 
 
 def test_a_build_has_limits(monkeypatch):
-    monkeypatch.setattr(building, "BUILD_LIMITS", replace(building.BUILD_LIMITS, cpu_seconds=0.3))
+    monkeypatch.setattr(builds, "BUILD_LIMITS", replace(builds.BUILD_LIMITS, cpu_seconds=0.3))
     failure = build({"Makefile": "all:\n\twhile :; do :; done\n"})
     assert failure.text.startswith("The build was still ")
 
@@ -108,7 +108,7 @@ def test_a_compiler_that_turns_out_to_be_missing_is_the_machines_fault(recipe):
 def test_a_missing_tool_is_never_a_zero(missing, monkeypatch, tmp_path):
     for name in {"make", "gcc"} - {missing}:
         (tmp_path / name).symlink_to(shutil.which(name))
-    monkeypatch.setattr(building, "search_path", lambda isolation: [str(tmp_path)])
+    monkeypatch.setattr(builds, "search_path", lambda isolation: [str(tmp_path)])
     result = grade_submission(plan(), tree({"Makefile": SIMPLE.replace("gcc", "-gcc"), "a.c": HELLO}))
     assert (result.status, result.score) == ("grader-error", None)
     assert f"no {missing}," in result.message

@@ -2,12 +2,12 @@
 
 import pytest
 
+from grader.model.run import CUT_MARK, Limits, Run
 from grader.sandbox.backends import CONFINING
-from grader.sandbox.facts import CUT_MARK, Limits, Run
 from grader.toolchains.endings import over_limit
 from grader.toolchains.python_errors import explain_traceback
 from grader.toolchains.tracebacks import read_traceback
-from tests.assignments.folder.folders import graded, plan_for, write_assignment
+from tests.formats.folder.folders import graded, plan_for, write_assignment
 from tests.toolchains.support import confined, outcome
 
 SANITIZED = ("gcc", "-g", "-fsanitize=address", "{program}", "-o", "checked")

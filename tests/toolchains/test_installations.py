@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 from grader.course.settings import Settings
-from grader.judge.identity import running_identity
-from grader.judge.plan import make_plan
+from grader.model.run import Limits
+from grader.plan.identity import running_identity
+from grader.plan.plan import make_plan
 from grader.sandbox.backends import CONFINING
-from grader.sandbox.facts import Limits
 from grader.toolchains import installations
 from grader.toolchains.catalogue import COMPILERS
 from grader.toolchains.installations import NotInstalledError, find_installation

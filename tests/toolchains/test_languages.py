@@ -3,8 +3,8 @@
 import pytest
 
 from grader.course.settings import Settings
-from grader.judge.plan import make_plan
 from grader.pipeline import grade_submission
+from grader.plan.plan import make_plan
 from grader.sandbox.backends import CONFINING
 from tests.git_support import write_files
 from tests.support import tree

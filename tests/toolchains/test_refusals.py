@@ -4,10 +4,10 @@ import pytest
 
 from grader.course.settings import AddedCase, Settings
 from grader.errors import InputError
-from grader.judge.plan import make_plan
+from grader.model.run import Limits
 from grader.pipeline import grade_submission
+from grader.plan.plan import make_plan
 from grader.sandbox.backends import CONFINING
-from grader.sandbox.facts import Limits
 from tests.support import tree
 from tests.toolchains.support import confined, outcome
 

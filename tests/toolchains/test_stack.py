@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from tests.assignments.folder.folders import plan_for
-from tests.assignments.package.packages import cases, graded, write_package
+from tests.formats.folder.folders import plan_for
+from tests.formats.package.packages import cases, graded, write_package
 
 # Python 3.12 and 3.13 limit calls through C themselves, whatever the stack.
 _CACHE = "" if (3, 12) <= sys.version_info < (3, 14) else "@functools.lru_cache(None)\n"

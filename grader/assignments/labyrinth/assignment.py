@@ -6,10 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from grader.api import Assignment, Case, Check, Failure, Options, Run, Tree
-from grader.assignments.labyrinth import cases, checks, comparison, fairness, reporting, starting
+from grader.assignments.labyrinth import cases, checks, comparison, fairness, finder, report_checks
 from grader.assignments.labyrinth.board import INPUT, OUTPUT, Board
 from grader.assignments.labyrinth.game import Game
-from grader.assignments.labyrinth.simplifying import simpler
+from grader.assignments.labyrinth.smaller_boards import simpler
 from grader.assignments.labyrinth.totals import Labels
 from grader.assignments.labyrinth.transcript import texts_left
 
@@ -26,7 +26,7 @@ def assignment(options: Options) -> Assignment:
     return Assignment(
         name="labyrinth",
         program="Makefile",
-        find=starting.find,
+        find=finder.find,
         suggested="labyrinth/Makefile or labyrinth/main.py",
         mentions=posixpath.basename(INPUT),
         reference=_reference,
@@ -43,13 +43,13 @@ def assignment(options: Options) -> Assignment:
                 "runs",
                 10,
                 "It finishes without an error, inside the limits",
-                partial(reporting.runs, options),
+                partial(report_checks.runs, options),
                 basic=True,
                 many=True,
                 crashes=True,
             ),
-            reporting.totals,
-            reporting.output_file,
+            report_checks.totals,
+            report_checks.output_file,
             checks.matrices,
             checks.items,
             checks.hazards,
@@ -65,7 +65,7 @@ def assignment(options: Options) -> Assignment:
                 right_outputs=comparison.right_outputs,
             ),
         ],
-        usage=starting.USAGE,
+        usage=finder.USAGE,
     )
 
 

@@ -7,8 +7,8 @@ from grader.api import SKIP, Failure, Judgement, Pass, Skip
 from grader.assignments.labyrinth.board import HAZARD
 from grader.assignments.labyrinth.game import Game
 from grader.assignments.labyrinth.habits import FORCED_BY, Habits
-from grader.assignments.labyrinth.judging import TOO_FEW, judge_total, law, without_total
-from grader.assignments.labyrinth.reporting import without_matrices
+from grader.assignments.labyrinth.laws import TOO_FEW, judge_total, law, without_total
+from grader.assignments.labyrinth.report_checks import without_matrices
 from grader.assignments.labyrinth.snapshot import TERRAIN
 from grader.assignments.labyrinth.vocabulary import HAZARDS, ITEMS, UNVISITED
 from grader.text import counted

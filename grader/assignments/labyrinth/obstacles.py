@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from grader.api import Failure, Run, Trial
 from grader.assignments.labyrinth.board import INPUT, WALL
 from grader.assignments.labyrinth.cases import COURSE, is_odd
+from grader.assignments.labyrinth.finder import USAGE
 from grader.assignments.labyrinth.game import UNSURE, Game
-from grader.assignments.labyrinth.starting import USAGE
 from grader.assignments.labyrinth.transcript import plain_text
 from grader.assignments.labyrinth.vocabulary import ITEMS, UNVISITED
 from grader.text import one_line

@@ -18,7 +18,7 @@ from grader.api import (
     Trial,
     check,
 )
-from grader.assignments.maze import cases, checks, comparison, endings, seeding, special_inputs
+from grader.assignments.maze import cases, checks, comparison, endings, seed_checks, special_inputs
 from grader.assignments.maze.arguments import OUTPUTS, SINGLE_CELL, TEXT_SEED, Arguments, is_ordinary
 from grader.assignments.maze.links import EXAMPLE_LINE
 from grader.assignments.maze.output import Output, read_output
@@ -81,17 +81,17 @@ def _checks(options: Options) -> list[Check]:
             "repeatable",
             7,
             "The same arguments give the same file",
-            seeding.repeatable,
+            seed_checks.repeatable,
             many=True,
-            repeats=seeding.repeats,
+            repeats=seed_checks.repeats,
         ),
         on_mazes(
             "seed-matters",
             7,
             "Different seeds give different mazes",
-            seeding.seed_matters,
+            seed_checks.seed_matters,
             many=True,
-            repeats=seeding.series_elsewhere,
+            repeats=seed_checks.series_elsewhere,
         ),
         on_special_input(
             TEXT_SEED,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.api import SKIP, Case, Failure, Judgement, Skip, Trial
-from grader.assignments.maze import checks, seeding
+from grader.assignments.maze import checks, seed_checks
 from grader.assignments.maze.arguments import is_ordinary
 from grader.assignments.maze.cases import COMPARED, COURSE_EXAMPLE
 from grader.assignments.maze.endings import is_one_fault
@@ -23,7 +23,9 @@ _MOST_TWINS = 4
 def text_seed_repeats(trials: Sequence[Trial]) -> list[Case]:
     """One case under another hash seed, and failed cases with seed 1, to see if the text is to blame."""
     again = [
-        trial.case.again(hash_seed=3) for trial in seeding.with_mazes(trials) if trial.case.origin == "fixed"
+        trial.case.again(hash_seed=3)
+        for trial in seed_checks.with_mazes(trials)
+        if trial.case.origin == "fixed"
     ]
     faulty = [t for t in trials if t.case.origin == "generated" and not t.run.limit and _faults(t)]
     return [*again[-1:], *(trial.case.data._replace(seed="1").case() for trial in faulty[:_MOST_TWINS])]
@@ -38,14 +40,14 @@ def text_seed(trials: Sequence[Trial], others: Sequence[Trial]) -> Judgement | l
         if not _numbers_show_it(numeric, trial, check, failure)
     ]
     answered = [trial for trial in trials if trial.answered]
-    if not failures and not seeding.with_mazes(answered):
+    if not failures and not seed_checks.with_mazes(answered):
         return _NO_MAZES if answered else SKIP
     return list(map(_on_text_seed, failures or _across_runs(answered, [t for t in numeric if t.answered])))
 
 
 def single_cell(trials: Sequence[Trial], others: Sequence[Trial]) -> Judgement:
     trial = trials[0]
-    if not seeding.with_mazes(others):
+    if not seed_checks.with_mazes(others):
         return _NO_MAZES if trial.answered else SKIP  # another check reports this fault
     if trial.crash and not _crashes_alike(trial.crash, [each for each in others if is_ordinary(each.case)]):
         return trial.shows(replace(trial.crash, message=f"With n = 1: {trial.crash.text}", hint=_ONE_CELL))
@@ -79,13 +81,13 @@ def _crashes_alike(crash: Failure, trials: Sequence[Trial]) -> bool:
 
 
 def _across_runs(texts: Sequence[Trial], numeric: Sequence[Trial]) -> list[Failure]:
-    unrepeatable = seeding.repeatable(texts)
-    if isinstance(unrepeatable, Failure) and not isinstance(seeding.repeatable(numeric), Failure):
+    unrepeatable = seed_checks.repeatable(texts)
+    if isinstance(unrepeatable, Failure) and not isinstance(seed_checks.repeatable(numeric), Failure):
         return [unrepeatable]
     grid = COMPARED[COURSE_EXAMPLE][:3]
-    on_one_grid = [trial for trial in seeding.with_mazes(texts) if trial.case.data[:3] == grid]
-    all_alike = len(on_one_grid) >= 3 and len(seeding.by_maze(on_one_grid)) == 1
-    if all_alike and not isinstance(seeding.seed_matters(numeric, []), Failure):
+    on_one_grid = [trial for trial in seed_checks.with_mazes(texts) if trial.case.data[:3] == grid]
+    all_alike = len(on_one_grid) >= 3 and len(seed_checks.by_maze(on_one_grid)) == 1
+    if all_alike and not isinstance(seed_checks.seed_matters(numeric, []), Failure):
         failure = Failure("The maze is the same as with every other text.", cause="seed-ignored")
         return [on_one_grid[0].shows(failure)]
     return []

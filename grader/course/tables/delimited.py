@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.course.tables.table import MOST_COLUMNS, Row, Table, clean, too_large
 from grader.errors import InputError
-from grader.text.decoding import Text
+from grader.text.encodings import Text
 
 SEPARATORS = (",", ";", "\t", "|")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.text.decoding import Text
+from grader.text.encodings import Text
 
 MOST_BYTES = 20_000_000
 MOST_ROWS = 100_000

@@ -42,7 +42,7 @@ chmod 700 "$root"
 
 # The packages that programs may import go into the image, so that no upload waits for them.
 "$root/venv/bin/python" -I - <<'PYTHON'
-from grader.sandbox.facts import Packages
+from grader.model.run import Packages
 from grader.sandbox.packages import package_folders
 package_folders(@@packages)
 PYTHON

@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.course import headings
 from grader.course.columns import Columns, recognizer
 from grader.course.headings import heading_key
-from grader.course.quoting import shown
+from grader.course.quotes import shown
 from grader.course.tables import Row, Table, read_table
 from grader.errors import InputError
 from grader.reports.gradebooks.gradebook import Entry, Gradebook, decimal_mark, read_maximum

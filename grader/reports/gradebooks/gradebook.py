@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from grader.course.quoting import shown
+from grader.course.quotes import shown
 from grader.course.tables import Row, Table
 from grader.course.values import parse_points
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from grader.model.results import Results
-from grader.reports.gradebooks.filling import doubts, unmatched
+from grader.reports.gradebooks.cells import doubts, unmatched
 from grader.reports.gradebooks.gradebook import Gradebook
-from grader.reports.gradebooks.matching import match
 from grader.reports.gradebooks.open_questions import open_questions
+from grader.reports.gradebooks.row_pairs import match
 from grader.reports.pages import student_page
 from grader.reports.privacy import Classmates
 from grader.reports.wording import under_titles, who

@@ -6,7 +6,7 @@ from grader.assignments.labyrinth import cases
 from grader.assignments.labyrinth.assignment import assignment
 from grader.assignments.labyrinth.board import INPUT, Board
 from grader.assignments.labyrinth.fairness import is_fair
-from grader.assignments.labyrinth.simplifying import simpler
+from grader.assignments.labyrinth.smaller_boards import simpler
 from grader.assignments.labyrinth.strategies import boards
 from reference.simulator import play_text
 

@@ -6,8 +6,8 @@ from grader.api import Pass, Program, Run, Tree
 from grader.assignments.labyrinth.board import OUTPUT, Board
 from grader.assignments.labyrinth.cases import ADDED
 from grader.assignments.labyrinth.obstacles import was_asleep
-from grader.judge.verdicts import judge_run, remarks, share_of
-from grader.sandbox.facts import CUT_MARK
+from grader.judge.verdicts import Judge, judge_run, remarks, share_of
+from grader.model.run import CUT_MARK
 from grader.toolchains.endings import bad_ending
 from grader.toolchains.python import Python
 from tests.labyrinth_support import plan
@@ -23,7 +23,7 @@ def causes(board, final, *, outcome="Outcome: won", items=0, hazards=0, unvisite
     the_plan, case = plan(), board.case(family=ADDED)
     crash = bad_ending(Python(Program("main.py"), Tree({})), case, run, the_plan.settings.limits)
     trial = judge_run(the_plan.assignment, case, run, crash)
-    found = {check.id: the_plan.judge.failures(check, [trial]) for check in the_plan.assignment.checks}
+    found = {check.id: Judge.of(the_plan).failures(check, [trial]) for check in the_plan.assignment.checks}
     return {check: failures[0].cause for check, failures in found.items() if failures}
 
 
@@ -90,7 +90,7 @@ def verdicts(games):
         for printed, text in games
     ]
     trials = [judge_run(the_plan.assignment, board.case(), run, None) for run in runs]
-    return the_plan.judge.verdicts(trials, {"builds": Pass()})
+    return Judge.of(the_plan).verdicts(trials, {"builds": Pass()})
 
 
 def report(ending="", hazards=0):
@@ -139,7 +139,7 @@ def played(run_on, match="any"):
         judge_run(the_plan.assignment, case, run, bad_ending(language, case, run, the_plan.settings.limits))
         for case, run in runs
     ]
-    found = the_plan.judge.verdicts(trials, {"builds": Pass()})
+    found = Judge.of(the_plan).verdicts(trials, {"builds": Pass()})
     shares = {check: share_of(each) for check, each in found.items() if the_plan.points[check]}
     lost = {check for check, share in shares.items() if not isinstance(share, str) and share < 1}
     waiting = {check for check, share in shares.items() if share == "unjudged"}

@@ -10,7 +10,7 @@ from grader.assignments.labyrinth.matrices import find_final
 from grader.assignments.labyrinth.totals import Labels
 from grader.assignments.labyrinth.transcript import texts_left
 from grader.errors import InputError
-from grader.sandbox.facts import CUT_MARK, Run
+from grader.model.run import CUT_MARK, Run
 
 OURS = "Outcome: won (a whole lap)\nSteps: 1\nItems: 2\nHazards: 3\nCells visited: 4\nCells not visited: 5\n"
 ORIGINAL = (

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from grader.api import Options
-from grader.assignments.catalogue import BuiltIn
 from grader.assignments.labyrinth import solutions
+from grader.formats.catalogue import BuiltIn
 from grader.pipeline import grade_submission
 from tests.labyrinth_support import SAMPLES, failed, graded, plan, sample
 from tests.support import grade, tree

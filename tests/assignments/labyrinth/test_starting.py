@@ -1,7 +1,7 @@
 import pytest
 
 from grader.assignments.labyrinth.board import INPUT, Board
-from grader.assignments.labyrinth.starting import find
+from grader.assignments.labyrinth.finder import find
 from tests.labyrinth_support import failed, graded, sample
 from tests.support import tree
 

@@ -45,8 +45,8 @@ def test_a_round_of_fuzzing_has_every_size_with_every_kind_of_start():
 def test_the_seed_alone_decides_the_cases(tmp_path):
     (tmp_path / "numbers_of_mine.py").write_text(f"NUMBERS = {list(range(100_000, 100_300))}")
     script = (
-        "import numbers_of_mine; from grader.api import Options; from grader.judge.draws import generate;"
-        "from grader.assignments.catalogue import BuiltIn;"
+        "import numbers_of_mine; from grader.api import Options; from grader.plan.draws import generate;"
+        "from grader.formats.catalogue import BuiltIn;"
         "print([case.args for case in generate(BuiltIn('maze', Options()), 5, 300)])"
     )
     elsewhere = subprocess.run(

@@ -4,8 +4,8 @@ import pytest
 
 from grader.course.settings import AddedCase
 from grader.errors import InputError
+from grader.model.tree import Tree
 from grader.pipeline import grade_submission
-from grader.tree import Tree
 from tests.maze_support import PROGRAM, RIGHT, check_of, failed, graded, plan_for, sample, varied
 
 TEXT = "not sys.argv[4].isdigit()"

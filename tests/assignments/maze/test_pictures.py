@@ -14,7 +14,7 @@ from pypdf import PdfReader
 
 from grader.assignments.maze.links import format_link
 from grader.assignments.maze.pictures import figure
-from grader.assignments.maze.pictures.drawing import draw
+from grader.assignments.maze.pictures.picture import draw
 from grader.assignments.maze.pictures.scene import CUT_OFF, START
 from grader.assignments.maze.survey import survey
 from tests.support import ROOT

@@ -1,6 +1,6 @@
 import pytest
 
-from grader.assignments.maze.pictures.drawing import draw
+from grader.assignments.maze.pictures.picture import draw
 from grader.assignments.maze.pictures.saved import likely_n, read_saved
 from grader.errors import InputError
 

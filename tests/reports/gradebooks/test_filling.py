@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from grader.errors import InputError
 from grader.model.results import Results, StudentResult
 from grader.reports.gradebooks import READERS
-from grader.reports.gradebooks.filling import fill, summarize, upload
+from grader.reports.gradebooks.cells import fill, summarize, upload
 from tests.course.sheets import workbook, write
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Essay (12),Current Score\r

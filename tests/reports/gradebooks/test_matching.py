@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from grader.course.tables import Row
 from grader.model.results import StudentResult
 from grader.reports.gradebooks.gradebook import Entry
-from grader.reports.gradebooks.matching import match
+from grader.reports.gradebooks.row_pairs import match
 
 ENTRIES = [
     Entry(Row(1, ()), "Ένα, Δείγμα", "501", ("007", "one@example.org")),

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from grader.assignments.maze.links import EXAMPLE_LINE, MAX_LINES, BadLine, Link, MazeFile, read_maze
 from grader.errors import InputError
 from grader.text import counted, one_line
-from grader.text.decoding import decode
+from grader.text.encodings import decode
 
 MAX_N = 100
 MAX_BYTES = 500_000  # holds the largest maze even in UTF-16

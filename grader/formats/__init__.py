@@ -1,0 +1,1 @@
+"""An instructor's files in, an `Assignment` out."""

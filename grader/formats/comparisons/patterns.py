@@ -1,0 +1,78 @@
+"""Looking for a text or a pattern anywhere in the output."""
+
+import marshal
+import re
+import subprocess
+import sys
+
+from grader.api import Failure
+from grader.formats.comparisons.leniency import CASE, NUMBER, WHITESPACE, Leniency
+from grader.formats.comparisons.lines import with_plain_ends
+from grader.text import counted
+from grader.text.differences import excerpt
+
+_DIGITS = re.compile(r"((?:(?<!\w)-)?\d+(?:\.\d+)?)", re.ASCII)
+_EDGE = "\ud800"  # stands for a number, or marks its ends; no decoded output holds it
+_LINES_SHOWN = 6
+
+_SEARCH_SECONDS = 20
+_SEARCH = "import marshal, re, sys; print(bool(re.search(*marshal.loads(sys.stdin.buffer.read()))))"
+
+
+def by_containing(expected: str, actual: str, leniency: Leniency, subject: str) -> Failure | None:
+    def holds(sought: str, text: str) -> bool:
+        wanted, got = leniency.plain(sought), leniency.plain(text)
+        return _holds_nearly(wanted, got, leniency) if leniency.reads_numbers else _holds(wanted, got)
+
+    # The answer's last line may stop in the middle of one of the output's, so its blanks count.
+    whole_lines, line_break, rest = expected.rpartition("\n")
+    sought = with_plain_ends(f"{whole_lines}{line_break}.").removesuffix(".\n") + rest
+    if holds(expected, actual) or holds(sought, with_plain_ends(actual)):
+        return None
+    return Failure(f"The expected text is nowhere in {subject}.", detail=_shown("expected", expected, actual))
+
+
+def _holds(wanted: str, got: str) -> bool:
+    """A number is found only whole: 175 does not hold 75."""
+    return wanted in got and _EDGE.join(_DIGITS.split(wanted)) in _EDGE.join(_DIGITS.split(got))
+
+
+def _holds_nearly(wanted: str, got: str, leniency: Leniency) -> bool:
+    rights, givens = NUMBER.split(wanted), NUMBER.split(got)
+    words, text, numbers = _EDGE.join(rights[::2]), _EDGE.join(givens[::2]), rights[1::2]
+    before, last, place = 0, 0, text.find(words)
+    while place >= 0:
+        before += text.count(_EDGE, last, place)
+        if all(leniency.same_number(right, givens[2 * n + 1]) for n, right in enumerate(numbers, before)):
+            return True
+        last, place = place, text.find(words, place + 1)
+    return False
+
+
+def by_pattern(expected: str, actual: str, leniency: Leniency, subject: str) -> Failure | None:
+    text = actual
+    if WHITESPACE in leniency.ignore:
+        text = "\n".join(" ".join(words) for words in map(str.split, actual.split("\n")) if words)
+    # A search can take hours on an unlucky output, and only a process of its own can be stopped.
+    request = marshal.dumps((expected, text, re.IGNORECASE.value if CASE in leniency.ignore else 0))
+    try:
+        reply = subprocess.check_output(
+            [sys.executable, "-IS", "-c", _SEARCH], input=request, timeout=_SEARCH_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        return Failure(f"Searching {subject} for the expected pattern took too long.", needs_review=True)
+    if reply.strip() == b"True":
+        return None
+    message = f"Nothing in {subject} matches the expected pattern."
+    return Failure(message, detail=_shown("pattern", expected, actual))
+
+
+def _shown(label: str, expected: str, actual: str) -> str:
+    return "\n".join([*_first_lines(label, expected), *_first_lines("yours", actual)])
+
+
+def _first_lines(label: str, text: str) -> list[str]:
+    lines = text.removesuffix("\n").split("\n", _LINES_SHOWN)
+    shown = [f'"{excerpt(line)}"' for line in lines[:_LINES_SHOWN]]
+    shown += [f"and {counted(rest.count(chr(10)) + 1, 'more line')}" for rest in lines[_LINES_SHOWN:]]
+    return [f"{'' if number else label + ':':>9} {line}" for number, line in enumerate(shown)]

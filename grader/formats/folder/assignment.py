@@ -1,0 +1,155 @@
+"""An instructor's own assignment: a check for each listed case, and all that the module gives."""
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from grader.api import Assignment, Case, Check, Toolchain
+from grader.course.settings import Settings
+from grader.formats.folder import listed
+from grader.formats.folder.definition import FILE_NAME, Definition
+from grader.formats.folder.kit_folder import kit_folder
+from grader.formats.folder.module import blamed_on, data_identity, load_module
+from grader.formats.folder.reader import SAMPLES, read_definition
+from grader.formats.folder.supplies import supplies_of
+from grader.formats.pytest_files.checks import with_tests
+from grader.formats.pytest_files.known_tests import with_names
+from grader.formats.source import RunReference
+from grader.formats.strategies import FIXED_SEED, draw
+from grader.model.checks import BUILDS, GENERATED, LOCATION, STDOUT
+from grader.model.run import Isolation
+from grader.sandbox.arguments import too_long
+from grader.toolchains.catalogue import has_build
+
+
+def read_folder_source(path: Path, private: Sequence[Path] = ()) -> "Folder":
+    """`private` are the course's own files, such as the roster, which may lie in the folder."""
+    return Folder(read_definition(path, private), path.resolve() / SAMPLES)
+
+
+@dataclass(frozen=True)
+class Folder:
+    definition: Definition
+    samples: Path
+    package = "folder"
+    handed_out_as = "assignment"
+
+    def assignment(self) -> Assignment:
+        definition, own = self.definition, self._from_module()
+        toolchain = own.toolchain if definition.toolchain == Toolchain() else definition.toolchain
+        generated = definition.generated.outputs if definition.generated.is_set else ()
+        files = {*generated, *(output for case in definition.cases for output in case.outputs)} - {STDOUT}
+        builds = has_build(toolchain, definition.program)
+        before_any_run = [
+            Check(LOCATION, 0, "The program is in the right place", basic=True),
+            *([Check(BUILDS, 0, "It builds", basic=True)] if builds else []),
+        ]
+        own_ids = {check.id for check in own.checks}
+        assignment = replace(
+            own,
+            name=definition.name,
+            program=definition.program,
+            toolchain=toolchain,
+            cpu_limit=definition.cpu_limit or own.cpu_limit,
+            memory_limit=definition.memory_limit or own.memory_limit,
+            packages=(*definition.packages, *own.packages),
+            supplies=supplies_of(definition),
+            notice="\n".join(f"{FILE_NAME}: {each}" for each in definition.unused_keys),
+            reference=lambda: definition.reference,
+            cases=(*map(listed.with_room, definition.cases), *own.cases),
+            parse=lambda case: self._parse(own, case),
+            outputs=(*sorted(files), *own.outputs),
+            checks=(
+                *(check for check in before_any_run if check.id not in own_ids),
+                *listed.checks_for(definition.cases),
+                *own.checks,
+            ),
+        )
+        return with_tests(assignment, definition.tests)
+
+    def prepared(self, settings: Settings, isolation: Isolation, run_reference: RunReference) -> Self:
+        return self
+
+    def filed(self) -> tuple[()]:
+        return ()
+
+    def answered(self, run_reference: RunReference) -> Self:
+        cases = {case.name: case for case in self.definition.cases}
+        unanswered = [case for case in cases.values() if case.unanswered]
+        run = partial(run_reference, self.assignment())
+        trials = run(list(map(listed.with_room, unanswered))) if unanswered else []
+        for case, trial in zip(unanswered, trials, strict=True):
+            cases[case.name] = listed.answered(case, trial)
+        tests = with_names(self.definition.tests, run)
+        return replace(self, definition=replace(self.definition, cases=tuple(cases.values()), tests=tests))
+
+    def with_generated(self) -> Self:
+        """As if it had `[generated]`, where it has a strategy that could serve for that."""
+        definition = self.definition
+        names = vars(load_module(definition.module)) if definition.module else {}
+        if names.get("strategy") is None or isinstance(names.get("assignment"), Assignment):
+            return self
+        generated = replace(definition.generated, is_set=True)
+        return replace(self, definition=replace(definition, generated=generated))
+
+    def blamed(self, doing: str) -> AbstractContextManager[object]:
+        return blamed_on(self.definition.module, doing) if self.definition.module else nullcontext()
+
+    def identity(self) -> str:
+        return _digest(
+            vars(self.definition) | {"reference": self.definition.reference.digest()},
+            *data_identity(self.definition.module),
+        )
+
+    def has_own_checks(self) -> bool:
+        return any(check.id != GENERATED for check in self._from_module().checks)
+
+    def strategy_identity(self) -> str:
+        return _digest(self.definition.module, *data_identity(self.definition.module))
+
+    def kit_files(self) -> dict[str, bytes]:
+        return {
+            f"{self.handed_out_as}/{name}": content for name, content in kit_folder(self.definition).items()
+        }
+
+    def _from_module(self) -> Assignment:
+        if self.definition.module is None:
+            return Assignment(checks=())
+        from grader.formats.folder.properties import (
+            module_assignment,  # imports Hypothesis, which is slow
+        )
+
+        generated = self.definition.generated
+        compared = [listed.generated_check(generated, self.definition.reference)] if generated.is_set else []
+        return module_assignment(
+            self.definition.module, {case.id for case in self.definition.cases}, compared
+        )
+
+    def _parse(self, own: Assignment, case: Case) -> Case:
+        module = self.definition.module
+        if module is None or not own.checks:
+            raise ValueError(
+                f"{self.definition.name} has no property checks to judge it; add it to {FILE_NAME}"
+            )
+        files = {name: text.encode() if isinstance(text, str) else text for name, text in case.files.items()}
+        for each in self.definition.cases:
+            # A fuzz run keeps these too, and they may lie outside what the properties are about.
+            if not each.hidden and (each.args, each.stdin, each.files) == (case.args, case.stdin, files):
+                raise ValueError(f'it is already the case "{each.name}" of {FILE_NAME}')
+        if cause := too_long(case.args):
+            raise ValueError(cause)
+        if own.parse:
+            return own.parse(case)
+        if [check.id for check in own.checks] == [GENERATED]:
+            return case
+        if any(each.data is not None for each in (*own.cases, *draw(self, FIXED_SEED, own.fixed_draws or 1))):
+            raise ValueError(f"the checks need the case's data, and {module.name} has no parse(case)")
+        return case
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256("".join(map(ascii, values)).encode()).hexdigest()

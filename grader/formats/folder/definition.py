@@ -1,0 +1,99 @@
+"""An assignment folder as a plain value, so that it can travel to a machine that lacks the folder."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from grader.api import Case, Run, Toolchain, Tree
+from grader.formats.comparisons.comparison import Comparison
+from grader.formats.pytest_files.files import PytestFile
+from grader.model.checks import STDOUT
+from grader.model.run import MEGABYTE
+
+FILE_NAME = "assignment.toml"
+
+LONGEST_ANSWER = 16 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What one output of a case should hold."""
+
+    content: bytes  # as it was given
+    origin: Literal["verbatim", "file", "text"] = "verbatim"
+    preferred: bytes | None = None  # what was probably meant, as by a file saved on Windows; both pass
+    # If the reference has prompts, the forms of its output that `content` is not. A kit has neither.
+    with_prompts: bytes | None = field(default=None, compare=False)
+    unprompted: bytes | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class ListedCase(Case):
+    """A `[[case]]`: an input with one right answer. It is a check of its own, or part of its group's."""
+
+    points: float = 1
+    group: str | None = None
+    outputs: tuple[str, ...] = (STDOUT,)  # none if the exit status is all that counts
+    comparison: Comparison = field(default_factory=Comparison)
+    answers: Mapping[str, Answer] = field(default_factory=dict)  # by output; the reference gives the rest
+
+    @property
+    def id(self) -> str:
+        """Of its check."""
+        return id_for(self.group or self.name)
+
+    @property
+    def input(self) -> tuple[object, ...]:
+        # Two cases may ask different things of one input, so neither's run can stand for the other's.
+        return self.name, *super().input
+
+    @property
+    def unanswered(self) -> list[str]:
+        return [output for output in self.outputs if output not in self.answers]
+
+    def written(self, output: str, run: Run) -> bytes | None:
+        """None if the file is not there. An input that the program left as it was still counts."""
+        if output == STDOUT:
+            return run.stdout
+        content = run.files.get(output, self.files.get(output))
+        return content.encode() if isinstance(content, str) else content
+
+
+@dataclass(frozen=True)
+class Generated:
+    """`[generated]`: how the module's cases are compared with the reference's runs on them."""
+
+    points: float
+    outputs: tuple[str, ...]
+    comparison: Comparison
+    is_set: bool
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    content: bytes
+    # The files that it reads, by their paths in the folder. Names of stored draws depend on the repr.
+    data: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    program: str
+    reference: Tree  # laid out as a student's repository; empty in a kit
+    module: Source | None
+    toolchain: Toolchain
+    cpu_limit: float | None
+    memory_limit: int | None
+    cases: tuple[ListedCase, ...]
+    generated: Generated
+    tests: tuple[PytestFile, ...]
+    packages: tuple[str, ...]
+    files: Mapping[str, bytes]  # to lay over the student's, by their paths from the program's folder
+    unused_keys: tuple[str, ...]  # a sentence about each
+
+
+def id_for(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", name.lower()))

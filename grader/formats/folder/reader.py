@@ -1,0 +1,124 @@
+"""From `assignment.toml` and the files that it names to a `Definition`."""
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from grader.api import Toolchain, Tree
+from grader.course import settings
+from grader.course.toml import convert_table, mistake, read_toml, within
+from grader.errors import InputError
+from grader.formats.folder.cases import files_of, read_cases, read_files, read_generated
+from grader.formats.folder.data_files import data_files
+from grader.formats.folder.definition import FILE_NAME, Definition, Source
+from grader.formats.folder.files import Files
+from grader.formats.folder.keys import TopKeys, optional_path, plain_path
+from grader.formats.folder.unused_keys import unused_keys
+from grader.formats.pytest_files.files import PytestFile
+from grader.formats.pytest_files.tables import LARGEST, hidden_files, read_tests
+from grader.model.checks import GENERATED
+from grader.model.run import MEGABYTE
+from grader.sandbox.packages import is_requirement
+from grader.toolchains.catalogue import LANGUAGES, allowed_languages, path_in_language
+
+SAMPLES = "samples"
+
+_MOST_FILES = 64 * MEGABYTE
+
+
+def read_definition(folder: Path, private: Sequence[Path] = ()) -> Definition:
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Give the folder that holds {FILE_NAME}.")
+    table = read_toml(folder / FILE_NAME)
+    with within(f"{folder / FILE_NAME}: "):
+        return _definition(convert_table(table, TopKeys), folder, private)
+
+
+def _definition(top: TopKeys, folder: Path, private: Sequence[Path]) -> Definition:
+    program = plain_path("program", top.program)
+    reference, module = optional_path("reference", top.reference), optional_path("module", top.module)
+    files = Files(folder, secrets=tuple(filter(None, (FILE_NAME, reference, module))))
+    cases, tests = read_cases(top, files), _tests(top, program, files)
+    if not cases and not module and not tests:
+        raise mistake("case", "there is nothing to check; add a [[case]], [[tests]] or a module")
+    if not reference and (unanswered := [case for case in cases if case.unanswered]):
+        raise mistake(
+            "reference", f'is missing, and the case "{unanswered[0].name}" has no answer of its own'
+        )
+    if top.generated and not module:
+        raise mistake("module", "is missing, and [generated] needs its `strategy`")
+    if top.generated and any(case.id == GENERATED for case in cases):
+        raise mistake("generated", "there is already a case of that name")
+    if module and reference and (folder / module).resolve() == (folder / reference).resolve():
+        raise mistake("module", "students get the module, so it cannot be the reference")
+    toolchain = _toolchain(top)
+    place_of = partial(path_in_language, toolchain, program)
+    generated = read_generated(top)
+    return Definition(
+        name=top.name,
+        program=program,
+        reference=files.reference(reference, program, place_of) if reference else Tree({}),
+        module=_module(module, top, files, private, tests) if module else None,
+        toolchain=toolchain,
+        cpu_limit=top.cpu_limit,
+        memory_limit=top.memory_limit,
+        cases=cases,
+        generated=generated,
+        tests=tests,
+        packages=_packages(top),
+        files=_own_files(top, program, files),
+        unused_keys=tuple(unused_keys(top, cases, generated)),
+    )
+
+
+def _own_files(top: TopKeys, program: str, files: Files) -> dict[str, bytes]:
+    own = read_files(top, files)
+    if (name := posixpath.basename(program)) in own:
+        raise mistake("files", f"{name} is the student's program")
+    if sum(map(len, own.values())) > _MOST_FILES:
+        raise mistake("files", f"they are larger than the limit of {_MOST_FILES // MEGABYTE} MB")
+    return own
+
+
+def _toolchain(top: TopKeys) -> Toolchain:
+    for key, words in (("build", top.build), ("run", top.run)):
+        if words and len(words[0].split()) != 1:
+            raise mistake(key, f'give each word by itself, as in ["make", "all"], not {words[0]!r}')
+    for name in (top.language,) if isinstance(top.language, str) else top.language or ():
+        if name not in LANGUAGES:
+            raise mistake("language", f"must be one of {', '.join(LANGUAGES)}, not {name!r}")
+    return Toolchain(top.language or "", top.build, top.run, top.tools)
+
+
+def _tests(top: TopKeys, program: str, files: Files) -> tuple[PytestFile, ...]:
+    if top.tests and (top.run or allowed_languages(_toolchain(top), program) != ("python",)):
+        raise mistake("tests", "they import the program, so it must be in Python and have no `run`")
+    if not top.reference and not all(keys.names for keys in top.tests):
+        raise mistake("reference", "is missing, and the list of tests comes from running it")
+    return read_tests(
+        top.tests, program, lambda key, name: (plain_path(key, name), files.for_students(key, name, LARGEST))
+    )
+
+
+def _packages(top: TopKeys) -> tuple[str, ...]:
+    for each in top.packages:
+        if not is_requirement(each):
+            raise mistake("packages", f'{each!r} must be a name, as in "numpy" or "numpy==2.3.1"')
+    return top.packages
+
+
+def _module(
+    name: str, top: TopKeys, files: Files, private: Sequence[Path], tests: Sequence[PytestFile]
+) -> Source:
+    """Students get its data files too, so none may be anything else that the course keeps from them."""
+    content, root = files.read("module", name), files.root.resolve()
+    visible = {file for case in top.case if not case.hidden for file in files_of(case)}
+    hidden = {file for case in top.case for file in files_of(case)} - visible
+    hidden |= hidden_files(tests) - visible
+    of_the_class = [
+        path.resolve().relative_to(root).as_posix() for path in private if root in path.resolve().parents
+    ]
+    secrets = (*files.secrets, SAMPLES, settings.FILE_NAME, *of_the_class, *sorted(hidden))
+    return Source(name, content, data_files(name, content, top.data, replace(files, secrets=secrets)))

@@ -1,0 +1,1 @@
+"""Searches for faults: in a student's program, and in an assignment itself."""

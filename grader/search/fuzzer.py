@@ -1,0 +1,188 @@
+"""A long search for failures: round after round of new cases, each kind of failure shrunk once."""
+
+import itertools
+import math
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
+
+from grader.api import SKIP, Case, Check, Failure
+from grader.judge.confirmation import confirm_failure
+from grader.judge.findings import finding_of
+from grader.judge.runner import Runner
+from grader.judge.submission import Judged, judge_submission, run_and_judge, settle
+from grader.judge.verdicts import Judge
+from grader.model.findings import Finding, Findings
+from grader.model.results import CheckResult, StudentResult
+from grader.model.tree import Tree
+from grader.pipeline import result_of
+from grader.plan.draws import generate
+from grader.plan.plan import Plan
+from grader.plan.reference import Reference, answer_all
+from grader.pool import Pool
+from grader.reasons import reason
+from grader.toolchains.tracebacks import NEVER_STARTED
+
+_CASES_A_ROUND = 400
+_HEARTBEAT = 0.25
+
+Kind = tuple[str, ...]  # the check, the cause and its variety
+
+
+@dataclass(frozen=True)
+class Fault:
+    finding: Finding
+    case: Case | None  # None where the failure has no one input
+
+    def worded(self, plan: Plan) -> CheckResult:
+        return result_of(plan, Findings((self.finding,))).checks[0]
+
+
+Round = tuple[Findings, dict[Kind, Fault]]
+
+
+@dataclass
+class Search:
+    first: Findings = field(default_factory=Findings)  # of the usual suite
+    findings: dict[Kind, Fault] = field(default_factory=dict)
+    cases_run: int = 0
+    ungraded_round: Findings | None = None
+
+    def result(self, plan: Plan) -> StudentResult:
+        """The usual suite's result, with what the search found counted against it."""
+        if self.ungraded_round:
+            return result_of(plan, self.ungraded_round)
+        found = {fault.finding.check: fault.finding for fault in reversed(self.findings.values())}
+        checks = tuple(found.get(each.check, each) for each in self.first.checks)
+        others = [fault.worded(plan) for fault in self.findings.values() if fault.finding not in checks]
+        remarks = (
+            reason("mark.also-fails", check=each.id, why=each.message, command=each.command)
+            for each in others
+        )
+        findings = replace(self.first, checks=checks, remarks=(*self.first.remarks, *remarks))
+        return result_of(plan, replace(findings, cases_run=self.cases_run))
+
+    def add(self, findings: Findings, faults: Mapping[Kind, Fault]) -> None:
+        self.cases_run += findings.cases_run
+        for kind, fault in faults.items():
+            self.findings.setdefault(kind, fault)
+        if findings.status == "grader-error":
+            self.ungraded_round = findings
+
+
+def fuzz(
+    search: Search,
+    plan: Plan,
+    tree: Tree,
+    chosen: str | None,
+    pool: Pool,
+    seconds: float,
+    on_change: Callable[[], None],
+) -> None:
+    """Fills in `search` as it goes, so that Ctrl-C loses no finding."""
+    until = time.time() + seconds
+    seeds = itertools.count(round_seed(plan, 1))
+    with ThreadPoolExecutor(pool.size) as threads:
+
+        def start(seed: int | None) -> "Future[Round]":
+            return threads.submit(pool.call, _round, plan, tree, chosen, seed, until, set(search.findings))
+
+        try:
+            search.first, findings = start(None).result()
+            search.add(search.first, findings)
+            searchable = search.cases_run > 0 and can_draw(plan)
+            running: set[Future[Round]] = set()
+            while True:
+                on_change()
+                while (
+                    searchable
+                    and not search.ungraded_round
+                    and len(running) < pool.size
+                    and time.time() < until
+                ):
+                    running.add(start(next(seeds)))
+                if not running:
+                    return
+                finished, running = wait(running, _HEARTBEAT, FIRST_COMPLETED)
+                for future in finished:
+                    search.add(*future.result())
+        finally:
+            pool.close()
+
+
+def can_draw(plan: Plan) -> bool:
+    """A student kit cannot judge new cases by a reference that it does not have."""
+    lacks_reference = any(case.expected for case in plan.cases) and not plan.assignment.reference().files
+    return plan.assignment.strategy is not None and not lacks_reference
+
+
+def round_seed(plan: Plan, number: int) -> int:
+    """Nearby values of --seed share no rounds."""
+    return (plan.settings.seed or 0) * 1_000_003 + number
+
+
+def with_new_cases(plan: Plan, seed: int, count: int) -> Plan:
+    """With these draws as its only cases."""
+    drawn = generate(plan.source, seed, count)
+    with Reference(plan.assignment, plan.settings, plan.isolation) as reference:
+        cases, _ = answer_all(reference, drawn)
+    settings = replace(plan.settings, seed=seed, examples=count)
+    return replace(
+        plan, settings=settings, cases=cases, draws=replace(plan.draws, cases=drawn, private=frozenset())
+    )
+
+
+def _round(
+    plan: Plan, tree: Tree, chosen: str | None, seed: int | None, until: float, known: Collection[Kind]
+) -> Round:
+    """With no seed, runs all the plan's own cases."""
+    if seed is None:
+        return search_cases(plan, tree, chosen, known)
+    return search_cases(with_new_cases(plan, seed, _CASES_A_ROUND), tree, chosen, known, until - time.time())
+
+
+def search_cases(
+    plan: Plan, tree: Tree, chosen: str | None = None, known: Collection[Kind] = (), seconds: float = math.inf
+) -> Round:
+    """Run the plan's cases, and shrink each kind of failure that is not `known`."""
+    findings: dict[Kind, Fault] = {}
+
+    def collect(runner: Runner) -> Judged:
+        findings.clear()
+        judged = run_and_judge(runner, time.time() + seconds)
+        for check in plan.assignment.checks:
+            verdict = judged.verdicts[check.id]
+            if not isinstance(verdict, Failure):
+                continue
+            for failure in [verdict, *Judge.of(plan).failures(check, judged.progress.trials)]:
+                kind = (check.id, *failure.kind)
+                if kind not in known and kind not in findings:
+                    findings[kind] = _fault(runner, check, settle(runner, check, failure, judged))
+        return judged
+
+    return judge_submission(plan, tree, chosen, collect), findings
+
+
+def try_cases(plan: Plan, cases: Sequence[Case], tree: Tree) -> dict[int, set[Kind]]:
+    """The kinds of failure that each case shows by itself, by its position."""
+    shown: dict[int, set[Kind]] = {}
+
+    def collect(runner: Runner) -> Judged:
+        shown.clear()
+        for position, trial in enumerate(map(runner.run, cases)):
+            if trial.crash and trial.crash.variety == NEVER_STARTED:
+                break
+            for check in plan.assignment.checks:
+                for failure in Judge.of(plan).failures_alone(check, trial):
+                    if not confirm_failure(runner, check, failure).needs_review:
+                        shown.setdefault(position, set()).add((check.id, *failure.kind))
+        return Judged({check.id: SKIP for check in plan.assignment.checks})
+
+    judge_submission(plan, tree, work=collect)
+    return shown
+
+
+def _fault(runner: Runner, check: Check, failure: Failure) -> Fault:
+    finding = finding_of(runner.plan.assignment, runner.language, check, failure)
+    return Fault(finding, failure.trial.case if failure.trial else None)

@@ -1,0 +1,49 @@
+"""Finding the line of a crash that shows only as a signal, by running a checked build on the same input.
+
+This changes the message, never the mark.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from grader.model.case import Case
+from grader.model.checks import Failure
+from grader.model.run import Isolation, Limits, Request
+from grader.sandbox.kept import KeptRuns
+from grader.toolchains.builds import build
+from grader.toolchains.language import Language
+from grader.toolchains.sandboxes import Sandboxes
+
+_MOST_RUNS = 20
+
+
+def located(
+    language: Language,
+    failures: Mapping[str, Failure],
+    limits: Callable[[Case], Limits],
+    isolation: Isolation,
+    kept: KeptRuns | None = None,
+) -> dict[str, Failure]:
+    """Those of the failures whose line was found."""
+    cases = {key: case for key, failure in failures.items() if (case := _case_to_try(failure))}
+    checked = language.for_purpose("checked")
+    if not cases or checked is None or isinstance(built := build(checked, isolation, kept), Failure):
+        return {}
+    found = {}
+    for key, case in list(cases.items())[:_MOST_RUNS]:
+        with Sandboxes(checked, built, isolation, kept) as sandboxes:
+            run = sandboxes.run(Request(checked.command(checked.program.adapt(case)), limits(case)))
+        if run.limit:
+            break  # the checks make it too slow or too large
+        better = checked.explain(run, "Your program", "") if run.exit_code else None
+        if better and better.line:
+            found[key] = replace(better, variety=failures[key].variety, trial=failures[key].trial)
+    return found
+
+
+def _case_to_try(failure: Failure) -> Case | None:
+    trial = failure.trial
+    if trial is None or trial.crash is None or trial.case.hidden or trial.run.limit:
+        return None
+    is_a_bare_signal = trial.run.exit_code < 0 and failure.kind == trial.crash.kind and not failure.line
+    return trial.case if is_a_bare_signal else None
