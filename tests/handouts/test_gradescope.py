@@ -90,7 +90,7 @@ def upload(root, files):
 
 
 def failed(results):
-    return [test["name"].partition(":")[0] for test in results["tests"] if test["status"] == "failed"]
+    return [test["name"].partition(":")[0] for test in results["tests"] if test.get("status") == "failed"]
 
 
 def test_the_zip_holds_the_instructors_settings(tmp_path):

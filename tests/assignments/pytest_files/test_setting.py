@@ -3,6 +3,8 @@
 import json
 import re
 import shlex
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 
@@ -11,6 +13,7 @@ from grader.assignments.folder.reading import read_definition
 from grader.assignments.pytest_files.files import EVENTS
 from grader.assignments.pytest_files.inside.journal import signature
 from grader.errors import InputError
+from grader.handouts.wheel import build_wheel
 from tests.assignments.folder.folders import HEAD, plan_for, write_assignment
 from tests.git_support import write_files
 from tests.support import ROOT, grade
@@ -70,6 +73,12 @@ def test_after_two_hangs_the_rest_get_less_time(tmp_path):
         )
         case = assignment.resume(trials)
     assert limits == [None, None, 3, 3]
+
+
+def test_a_kit_asks_for_our_version_of_pytest():
+    with ZipFile(BytesIO(build_wheel("kit", "", {}).content)) as wheel:
+        [metadata] = (wheel.read(name).decode() for name in wheel.namelist() if name.endswith("METADATA"))
+    assert f"Requires-Dist: pytest=={pytest.__version__}\n" in metadata
 
 
 def test_the_manuals_example(tmp_path):

@@ -201,7 +201,7 @@ def main() -> None:
     repository = HERE.parents[len(folder.parts)]
     make_repeatable(order["hypothesis"])
     plugin = Plugin(order, program, repository)
-    remove_students_setup(plugin.test_file, [program, *map(Path, order["files"])])
+    remove_students_setup(plugin.test_file, [program, *map(Path, order["files"])], repository)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     settings = ["-c", str(HERE / "pytest.ini"), "--rootdir=.", "--confcutdir=.", "-p", "no:cacheprovider"]
     manner = ["--import-mode=importlib", "--capture=no", "--tb=short", "--quiet", "--no-summary"]

@@ -64,7 +64,7 @@ def imports_of(file: Path) -> Iterator[str]:
                 yield node.module.partition(".")[0]
 
 
-def remove_students_setup(test_file: Path, given: Collection[Path]) -> None:
+def remove_students_setup(test_file: Path, given: Collection[Path], repository: Path) -> None:
     """What pytest would load on its way to the test file. This is a copy of the repository."""
     for folder in {folder for file in given for folder in file.parents}:
         shutil.rmtree(folder / "__pycache__", ignore_errors=True)
@@ -73,3 +73,5 @@ def remove_students_setup(test_file: Path, given: Collection[Path]) -> None:
         for name in ("conftest.py", "__init__.py") if folder.parts else ("conftest.py",):
             if folder / name not in given and (folder / name).is_file():
                 (folder / name).unlink()
+    for folder in () if repository.samefile(".") else list(test_file.parents)[:-1]:
+        (repository / folder / "__init__.py").unlink(missing_ok=True)  # pytest 8 looks for the package there
