@@ -1,4 +1,4 @@
-"""The public Python API: all that an assignment may import. docs/python-api.md describes it."""
+"""All that an assignment may import. docs/reference/python-api.md describes it."""
 
 from grader.model.assignment import Assignment, Options, Program, Toolchain
 from grader.model.case import Case

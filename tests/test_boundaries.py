@@ -1,4 +1,4 @@
-"""The rules in docs/architecture.md that import-linter cannot state."""
+"""The rules in docs/internals/architecture.md that import-linter cannot state."""
 
 import ast
 import re
@@ -45,7 +45,7 @@ def test_only_the_command_line_and_reports_print():
 
 
 def test_links_between_pages_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
         for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
             path = page.parent / target if target else page
             assert path.exists(), (page.name, target)

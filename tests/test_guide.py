@@ -8,7 +8,7 @@ from tests.git_support import commit, git, make_repo, write_files
 from tests.support import ROOT, grade
 from tests.term.course import DOUBLE, HALF_RIGHT, RIGHT, SHOUT, TASKS, rows
 
-PAGE = (ROOT / "docs" / "instructors.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/start/instructors.md").read_text(encoding="utf-8")
 FILES = dict(re.findall(r"`([\w.]+)`\S*:\n\n```(?:csv|toml)\n(.*?)```", PAGE, re.DOTALL))
 COMMANDS = re.findall(r"^\$ grade(.*)$", PAGE, re.MULTILINE)
 CANVAS = """\

@@ -7,7 +7,7 @@ import shlex
 from tests.git_support import write_files
 from tests.support import ROOT, grade
 
-PAGE = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/start/tutorial.md").read_text(encoding="utf-8")
 FILES = dict(re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL))
 COMMANDS = re.findall(r"^```console\n\$ grade (.*?)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
 

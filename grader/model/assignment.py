@@ -69,7 +69,7 @@ class Options:
 
 @dataclass(frozen=True, kw_only=True)
 class Assignment:
-    """Only `checks` and some cases are required. See docs/python-api.md."""
+    """Only `checks` and some cases are required. See docs/reference/python-api.md."""
 
     # The program.
     name: str = ""

@@ -21,7 +21,7 @@ _MODIFIERS = ("public", "protected", "private", "static", "final", "pub")
 # The search for one program's nearest others costs no more in a large class than in a small one.
 _MOST_LOOKED_AT, _NEAREST = 1000, 20
 
-# What a pair needs to stand out. docs/similarity.md explains each.
+# What a pair needs to stand out. docs/run-a-class/similarity.md explains each.
 _SMALLEST_CLASS, _LEAST_SCORE, _FEWEST_RARE_RUNS = 4, 0.6, 60
 
 

@@ -124,7 +124,7 @@ def test_no_text_becomes_an_option_or_a_helper(text):
 
 
 def test_the_manual_lists_every_cause_with_its_status():
-    manual = (ROOT / "docs" / "repositories.md").read_text()
+    manual = (ROOT / "docs/run-a-class/repositories.md").read_text()
     assert [
         cause for cause, status in STATUS_OF_CAUSE.items() if f"`{status}` | `{cause}`" not in manual
     ] == []

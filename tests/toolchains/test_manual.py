@@ -6,7 +6,7 @@ from tests.git_support import write_files
 from tests.maze_support import students
 from tests.support import ROOT, grade
 
-PAGE = (ROOT / "docs" / "languages.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/set-work/languages.md").read_text(encoding="utf-8")
 ASSIGNMENT, CHOICE, SANITIZED = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
 
 JAVA = """public class Main { public static void main(String[] args) {

@@ -1,4 +1,4 @@
-"""The example in docs/comparing.md, as it is written."""
+"""The example in docs/set-work/comparing.md, as it is written."""
 
 import re
 
@@ -6,7 +6,7 @@ from tests.formats.folder.folders import causes, graded, plan_for
 from tests.git_support import write_files
 from tests.support import ROOT, grade
 
-PAGE = (ROOT / "docs" / "comparing.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/set-work/comparing.md").read_text(encoding="utf-8")
 FILES = dict(re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL))
 
 

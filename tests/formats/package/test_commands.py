@@ -21,7 +21,7 @@ EQUAL = "import sys\nsys.exit(42 if sys.stdin.read() == open(sys.argv[2]).read()
 
 
 def test_the_manuals_example(tmp_path):
-    page = (ROOT / "docs" / "problem-packages.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/set-work/problem-packages.md").read_text(encoding="utf-8")
     write_files(tmp_path, dict(re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)^```", page, re.MULTILINE | re.DOTALL)))
     verified, checked = (
         grade(*command.split(), cwd=tmp_path)

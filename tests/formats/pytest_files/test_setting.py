@@ -82,7 +82,7 @@ def test_a_kit_asks_for_our_version_of_pytest():
 
 
 def test_the_manuals_example(tmp_path):
-    page = (ROOT / "docs" / "pytest-files.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/set-work/test-files.md").read_text(encoding="utf-8")
     write_files(tmp_path, dict(re.findall(r"`([\w./]+)`:\n\n```\w+\n(.*?)```", page, re.DOTALL)))
     verify, check, *shown = re.search(r"```console\n(.*?)```", page, re.DOTALL)[1].splitlines()
     verified = grade(*shlex.split(verify)[2:], cwd=tmp_path)
