@@ -6,7 +6,7 @@ from grader.errors import InputError
 from grader.marks.arithmetic import term_shares, term_total
 from grader.reports.output_folder import desk_command
 from grader.reports.pages import term_page
-from grader.reports.term import Column, Row, TermMarks, term_csv, totals_in
+from grader.reports.term import Column, TermMarks, TermRow, term_csv, totals_in
 from grader.storage import locked, write_atomically
 
 _LOCK = ".term.lock"
@@ -25,7 +25,7 @@ def read_term(term: Term) -> TermMarks:
         results = {column.name: column.students.get(student_id) for column in columns}
         provisional = any(each.provisional for name, each in results.items() if each and weights[name])
         total = term_total({name: each.share if each else None for name, each in results.items()}, weights)
-        rows.append(Row(student_id, student_name, results, total, provisional))
+        rows.append(TermRow(student_id, student_name, results, total, provisional))
     return TermMarks(tuple(columns), tuple(rows))
 
 

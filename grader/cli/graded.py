@@ -13,13 +13,13 @@ from grader.text import counted
 
 
 @dataclass(frozen=True)
-class Graded:
+class GradedAssignment:
     name: str
     settings: Settings
     results: Results
 
 
-def graded_assignments(term: Term) -> list[Graded]:
+def graded_assignments(term: Term) -> list[GradedAssignment]:
     """Of a course, those that have been graded so far."""
     paths = [settings.out / RESULTS_FILE for settings in term.chosen]
     if not any(path.exists() for path in paths):
@@ -35,5 +35,5 @@ def graded_assignments(term: Term) -> list[Graded]:
         name = settings.name or results.assignment
         if early := sum(student.provisional for student in results.students):
             tell(f"Warning: {name} was graded before its deadline for {counted(early, 'student')}.")
-        graded.append(Graded(name, settings, results))
+        graded.append(GradedAssignment(name, settings, results))
     return graded

@@ -9,7 +9,7 @@ from grader.classroom.cache import Cache
 from grader.classroom.kept_work import KeptWork
 from grader.classroom.records import RESULTS_FILE
 from grader.course.settings import Settings
-from grader.desk.groups import Group, Groups
+from grader.desk.groups import Groups, StudentGroup
 from grader.desk.pairs import Pairs
 from grader.markbook import Markbook, Marks
 from grader.marks.review import undecided
@@ -27,12 +27,12 @@ class Book:
         self.markbook = Markbook(settings.out, settings.rubric, reports_wait=True)
         self.cache = Cache(settings, reuse=True)
         self.work = KeptWork(self.cache.folder)
-        self._findings = lru_cache(1)(
-            lambda marks: Findings(
+        self._index = lru_cache(1)(
+            lambda marks: Index(
                 self, [*map(marks.as_graded, marks.results.students)], Classmates(marks.results)
             )
         )
-        self._sheet = lru_cache(1)(lambda marks: Sheet(self, marks, self._findings(marks.as_read)))
+        self._sheet = lru_cache(1)(lambda marks: Sheet(self, marks, self._index(marks.as_read)))
 
     @property
     def is_graded(self) -> bool:
@@ -43,7 +43,7 @@ class Book:
 
 
 @dataclass(frozen=True, eq=False)
-class Findings:
+class Index:
     """What no decision changes."""
 
     book: Book
@@ -76,8 +76,8 @@ class Batch:
 class Sheet:
     """A book at one moment."""
 
-    def __init__(self, book: Book, marks: Marks, findings: Findings) -> None:
-        self.book, self.marks, self.findings = book, marks, findings
+    def __init__(self, book: Book, marks: Marks, index: Index) -> None:
+        self.book, self.marks, self.index = book, marks, index
         self.name = book.settings.name or marks.results.assignment
         self.latest = marks.decisions.latest
         self.standing = dict(marks.decisions.standing())
@@ -86,12 +86,12 @@ class Sheet:
             if each.undone:
                 self._undone[each.student].append(each)
         self.batches = _batches(marks.decisions.decisions)
-        groups = findings.groups.by_key.values()
+        groups = index.groups.by_key.values()
         self.waiting = {group: sum(map(group.waits, self.members(group.members))) for group in groups}
         self.open = {group: len(self.undecided(group, group.members)) for group in groups}
 
     def student(self, key: str) -> StudentResult | None:
-        return self.marks.results.everyone.get(self.findings.ids.get(key, ""))
+        return self.marks.results.everyone.get(self.index.ids.get(key, ""))
 
     def for_staff(self, student: StudentResult) -> StudentResult:
         """As the grader left it, with the runs of hidden cases if the cache still has them."""
@@ -124,7 +124,7 @@ class Sheet:
         """A group's students, with the decisions so far."""
         return [self.marks.results.everyone[each.id] for each in students]
 
-    def undecided(self, group: Group, members: Sequence[StudentResult]) -> list[str]:
+    def undecided(self, group: StudentGroup, members: Sequence[StudentResult]) -> list[str]:
         """The ids of those for whom nobody has decided this. A group's decision passes over the rest."""
         subjects = {("score", ""), *(("check", check.id) for check in group.checks)}
         return [

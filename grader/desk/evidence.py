@@ -14,7 +14,7 @@ from grader.text.differences import COLOUR, INVISIBLE, shared_length
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Exhibit:
     check: CheckResult  # before any decision
     also: Sequence[str]  # other checks that fail or wait for the same reason
     run: RunExcerpt | None
@@ -31,13 +31,13 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Row:
+class LinePair:
     expected: Line | None
     actual: Line | None
     differs: bool
 
 
-def evidence(found: StudentResult) -> list[Evidence]:
+def evidence(found: StudentResult) -> list[Exhibit]:
     """What waits for a person, then the faults, the costliest first. Nothing is shown twice."""
     waiting: dict[tuple[str, str], list[CheckResult]] = {}
     for check in found.checks:
@@ -46,15 +46,15 @@ def evidence(found: StudentResult) -> list[Evidence]:
     told = [(first, [each.id for each in rest]) for first, *rest in waiting.values()]
     told.sort(key=lambda each: not each[0].cause)
     told += [(each.check, list(each.also)) for each in outline.explanations(found) if not each.check.unjudged]
-    shown: list[Evidence] = []
+    shown: list[Exhibit] = []
     for check, also in told:
         run = check.run
         is_new = all(run != each.run for each in shown)
-        shown.append(Evidence(check, also, run if is_new else None, _detail(check, run), check.command))
+        shown.append(Exhibit(check, also, run if is_new else None, _detail(check, run), check.command))
     return shown
 
 
-def skipped(found: StudentResult, shown: Sequence[Evidence]) -> dict[str, list[str]]:
+def skipped(found: StudentResult, shown: Sequence[Exhibit]) -> dict[str, list[str]]:
     """By their reason, the skipped checks that carry points and that nothing in `shown` explains."""
     scored, told = {check.id for check in found.checks if check.max_points}, {each.check.id for each in shown}
     reasons = outline.skipped(found).items()
@@ -71,7 +71,7 @@ def _detail(check: CheckResult, run: RunExcerpt | None) -> str:
     return "" if detail.strip() in run.errors else detail[2:]
 
 
-def beside(output: Excerpt) -> Iterator[Row]:
+def beside(output: Excerpt) -> Iterator[LinePair]:
     """Equal lines are put level, so that one added line shows as one."""
     sides = [text.split("\n") if text else [] for text in (output.expected, output.text)]
     if all(not lines or not lines[-1] for lines in sides):
@@ -87,7 +87,7 @@ def beside(output: Excerpt) -> Iterator[Row]:
 
     for change, *ends in SequenceMatcher(None, sides[0], sides[1], autojunk=False).get_opcodes():
         for left, right in zip_longest(range(*ends[:2]), range(*ends[2:])):
-            yield Row(line(0, left, right), line(1, right, left), change != "equal")
+            yield LinePair(line(0, left, right), line(1, right, left), change != "equal")
 
 
 def uncoloured(text: str) -> str:

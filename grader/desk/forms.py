@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from werkzeug.datastructures import MultiDict
 
 from grader.desk.books import Sheet
-from grader.desk.groups import Group
+from grader.desk.groups import StudentGroup
 from grader.desk.tags import tag
 from grader.errors import InputError
 from grader.marks.validation import OvertakenError, Sight, read_points
@@ -126,7 +126,7 @@ def _already_made(new: Decision, standing: Sequence[Decision], sight: Sight, wor
 
 
 def save_for_group(
-    sheet: Sheet, group: Group, shown: Sequence[StudentResult], form: Form, by: str | None
+    sheet: Sheet, group: StudentGroup, shown: Sequence[StudentResult], form: Form, by: str | None
 ) -> Saved:
     """For the ticked members among those `shown`, and if asked for the open ones on other pages."""
     if form.get("edition") != group.edition:
@@ -142,7 +142,7 @@ def save_for_group(
     return Saved(sheet.book.markbook.record(ids, decisions, by, Sight(latest, works, group.reasons)))
 
 
-def _for_group(group: Group, form: Form) -> Iterator[Decision]:
+def _for_group(group: StudentGroup, form: Form) -> Iterator[Decision]:
     blanks = [Decision(kind="check", key=each.id, points=0) for each in group.checks]
     for blank in (
         *blanks,

@@ -11,7 +11,7 @@ from grader.text import listed
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class StudentGroup:
     key: str
     title: str
     check: str | None  # the one that shows the fault
@@ -31,18 +31,18 @@ class Group:
 class Groups:
     def __init__(self, students: Sequence[StudentResult]) -> None:
         """`students` are as the grader left them."""
-        self.by_key: dict[str, Group] = {}
+        self.by_key: dict[str, StudentGroup] = {}
         self._by_student = defaultdict(list)
         for group in _find(students):
             self.by_key[group.key] = group
             for member in group.members:
                 self._by_student[member.id].append(group)
 
-    def of(self, student: StudentResult) -> Sequence[Group]:
+    def of(self, student: StudentResult) -> Sequence[StudentGroup]:
         return self._by_student.get(student.id, ())
 
 
-def _find(students: Sequence[StudentResult]) -> Iterator[Group]:
+def _find(students: Sequence[StudentResult]) -> Iterator[StudentGroup]:
     by_check = [*_waiting(students), *_failing(students)]
     covered = {(reason, len(group.members)) for group in by_check for reason in group.reasons.values()}
     by_reason = (
@@ -55,7 +55,7 @@ def _find(students: Sequence[StudentResult]) -> Iterator[Group]:
             yield group
 
 
-def _failing(students: Sequence[StudentResult]) -> Iterator[Group]:
+def _failing(students: Sequence[StudentResult]) -> Iterator[StudentGroup]:
     """One fault can fail many checks. Mistakes that the very same students make are one group."""
     together = defaultdict(list)
     for mistake in overview.mistakes(students):
@@ -65,7 +65,7 @@ def _failing(students: Sequence[StudentResult]) -> Iterator[Group]:
         yield _group(first.key, _named([each.example for each in mistakes]), first.example, first.students)
 
 
-def _waiting(students: Sequence[StudentResult]) -> Iterator[Group]:
+def _waiting(students: Sequence[StudentResult]) -> Iterator[StudentGroup]:
     alike = defaultdict(list)
     for student in students:
         if waiting := tuple((check.id, check.cause) for check in student.checks if check.unjudged):
@@ -76,9 +76,11 @@ def _waiting(students: Sequence[StudentResult]) -> Iterator[Group]:
         yield _group(key, f"Waiting on {_named(checks)}", telling, members)
 
 
-def _group(key: object, title: str, check: CheckResult | None, members: Sequence[StudentResult]) -> Group:
+def _group(
+    key: object, title: str, check: CheckResult | None, members: Sequence[StudentResult]
+) -> StudentGroup:
     short = set.intersection(*(set(_short_checks(member)) for member in members))
-    return Group(
+    return StudentGroup(
         key=tag(key),
         title=f"{title}: {check.cause}" if check and check.cause else title,
         check=check.id if check else None,

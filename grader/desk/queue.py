@@ -9,7 +9,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from grader.desk.books import Sheet
-from grader.desk.groups import Group
+from grader.desk.groups import StudentGroup
 from grader.model.results import StudentResult
 from grader.reports import overview, wording
 from grader.text import listed
@@ -31,7 +31,7 @@ class Urgency(IntEnum):
 
 
 @dataclass(frozen=True)
-class Entry:
+class QueueEntry:
     sheet: Sheet
     student: StudentResult
     urgency: Urgency
@@ -92,14 +92,14 @@ class Queue:
         done = (each for each in self.everyone if each.urgency == Urgency.DONE and _waited(each.student))
         self.done = sorted(done, key=_last_decided, reverse=True)
         groups = ((sheet, group) for sheet in sheets for group in sheet.waiting)
-        self.groups: list[tuple[Sheet, Group]] = sorted(
+        self.groups: list[tuple[Sheet, StudentGroup]] = sorted(
             groups, key=lambda each: (-each[0].waiting[each[1]], -len(each[1].members))
         )
 
     def place_of(self, sheet: Sheet, student: StudentResult) -> Place:
         return self._places.get((sheet.book, student.id), ())
 
-    def after(self, place: Place) -> Entry | None:
+    def after(self, place: Place) -> QueueEntry | None:
         """Round again at the end. The student at `place` is passed over, wherever they stand by now."""
         start = bisect_right(self.waiting, place, key=lambda each: each.place)
         nearest = self.waiting[start : start + 2] + self.waiting[:2]
@@ -118,14 +118,14 @@ class Queue:
         return [(text.casefold(), text, count) for text, count in uses.most_common()]
 
 
-def _entry(sheet: Sheet, student: StudentResult, order: int, row: int) -> Entry:
+def _entry(sheet: Sheet, student: StudentResult, order: int, row: int) -> QueueEntry:
     urgency = urgency_of(student)
     at_stake = round(sum(check.unjudged for check in student.checks)) if urgency == Urgency.POINTS_WAIT else 0
     words = f"{student.id} {student.name} {student.team or ''}".casefold()
-    return Entry(sheet, student, urgency, (urgency, order, -at_stake, row), words)
+    return QueueEntry(sheet, student, urgency, (urgency, order, -at_stake, row), words)
 
 
-def _last_decided(entry: Entry) -> tuple[float, int]:
+def _last_decided(entry: QueueEntry) -> tuple[float, int]:
     made = (
         (each.made.at.timestamp(), each.number)
         for each in entry.sheet.decisions_on(entry.student)

@@ -13,7 +13,7 @@ from grader.desk.desk import Desk
 from grader.desk.evidence import evidence
 from grader.desk.files import shown_files
 from grader.desk.forms import Saved, save_for_group, save_for_student, undo_for_group
-from grader.desk.groups import Group
+from grader.desk.groups import StudentGroup
 from grader.desk.pages import Page, page_of
 from grader.desk.queue import Queue
 from grader.errors import InputError
@@ -84,7 +84,7 @@ def student(book: str, key: str) -> ResponseReturnValue:
 @views.get("/in/<book>/students/<key>/feedback")
 def feedback(book: str, key: str) -> ResponseReturnValue:
     sheet = _sheet(book)
-    shown = sheet.findings.classmates.hidden_from(_student(sheet, key))
+    shown = sheet.index.classmates.hidden_from(_student(sheet, key))
     return student_page(shown, sheet.marks.results.assignment), {"Content-Security-Policy": _PREVIEW_POLICY}
 
 
@@ -121,7 +121,7 @@ def group(book: str, key: str) -> ResponseReturnValue:
 @views.get("/in/<book>/similar")
 def similar(book: str) -> ResponseReturnValue:
     sheet, key = _sheet(book), request.args.get("student")
-    student, pairs = _student(sheet, key) if key else None, sheet.findings.pairs
+    student, pairs = _student(sheet, key) if key else None, sheet.index.pairs
     ranked = pairs.of(student) if student else pairs.ranked
     return _render("similar.html", sheet=sheet, student=student, pairs=pairs, page=_page(ranked))
 
@@ -130,7 +130,7 @@ def similar(book: str) -> ResponseReturnValue:
 def closest(book: str, key: str) -> ResponseReturnValue:
     sheet = _sheet(book)
     student = _student(sheet, key)
-    for pair in sheet.findings.pairs.of(student):
+    for pair in sheet.index.pairs.of(student):
         other = pair.b if pair.a == student.id else pair.a
         return redirect(url_for(".pair", book=book, a=key, b=file_stem(other)))
     return redirect(url_for(".similar", book=book, student=key))
@@ -139,7 +139,7 @@ def closest(book: str, key: str) -> ResponseReturnValue:
 @views.get("/in/<book>/similar/<a>/<b>")
 def pair(book: str, a: str, b: str) -> ResponseReturnValue:
     sheet = _sheet(book)
-    pairs, students = sheet.findings.pairs, (_student(sheet, a), _student(sheet, b))
+    pairs, students = sheet.index.pairs, (_student(sheet, a), _student(sheet, b))
     if any(each.id not in pairs.programs for each in students):
         abort(HTTPStatus.NOT_FOUND, "The last run kept no program for one of these two.")
     return _render("pair.html", sheet=sheet, pairs=pairs, students=students)
@@ -196,6 +196,6 @@ def _student(sheet: Sheet, key: str) -> StudentResult:
     return sheet.student(key) or abort(HTTPStatus.NOT_FOUND, "That student is not in the results now.")
 
 
-def _group(sheet: Sheet, key: str) -> Group:
-    group = sheet.findings.groups.by_key.get(key)
+def _group(sheet: Sheet, key: str) -> StudentGroup:
+    group = sheet.index.groups.by_key.get(key)
     return group or abort(HTTPStatus.NOT_FOUND, "The class has been graded again, and that group is gone.")

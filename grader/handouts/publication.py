@@ -151,7 +151,7 @@ class Courier:
         """Gives whether it is known to be private."""
         try:
             exposure = branch.exposure()
-            doubt = "Its address is for ssh, on a host that also has public repositories."
+            doubt = "Its address is for ssh, and its host may also show it on the web."
         except RepositoryError as error:
             exposure, doubt = "untried", error.message
         if exposure == "public":

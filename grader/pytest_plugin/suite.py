@@ -22,7 +22,7 @@ from grader.text import printable
 _PACKED = "graded_submission"
 
 
-class Submission:
+class GradedWork:
     """Graded when the result is first needed, so that listing the tests runs nothing."""
 
     def __init__(self, config: pytest.Config) -> None:
@@ -44,7 +44,7 @@ class Submission:
 
 
 class GradedElsewhere:
-    """What an xdist worker makes of `Submission.packed`."""
+    """What an xdist worker makes of `GradedWork.packed`."""
 
     def __init__(self, packed: str) -> None:
         self.assignment, self.check_ids, result = json.loads(packed)
@@ -65,13 +65,13 @@ class Suite:
         self._config = config
 
     @cached_property
-    def submission(self) -> Submission | GradedElsewhere:
+    def submission(self) -> GradedWork | GradedElsewhere:
         packed = getattr(self._config, "workerinput", {}).get(_PACKED)
-        return GradedElsewhere(packed) if packed else Submission(self._config)
+        return GradedElsewhere(packed) if packed else GradedWork(self._config)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        assert isinstance(self.submission, Submission)
+        assert isinstance(self.submission, GradedWork)
         node.workerinput[_PACKED] = self.submission.packed()
 
     @pytest.hookimpl(tryfirst=True)
@@ -87,7 +87,7 @@ class Suite:
 
 
 class CheckTest(pytest.Item):
-    def __init__(self, *, submission: Submission | GradedElsewhere, **node: Any) -> None:
+    def __init__(self, *, submission: GradedWork | GradedElsewhere, **node: Any) -> None:
         super().__init__(**node)
         self._submission = submission
 

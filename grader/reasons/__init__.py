@@ -47,8 +47,8 @@ class Reason:
 # An instructor's own words, and what a program printed, are text already.
 Words = Reason | str
 
-Entry = Mapping[str, str]
-Catalogue = Callable[[str], Entry]
+Sentences = Mapping[str, str]
+Catalogue = Callable[[str], Sentences]
 
 
 def reason(code: str, /, **values: Value) -> Reason:
@@ -80,7 +80,7 @@ def key_of(words: Words) -> str:
 
 
 @cache
-def english(code: str) -> Entry:
+def english(code: str) -> Sentences:
     area, _, name = code.partition(".")
     return _area(area)[name]
 
@@ -91,7 +91,7 @@ def has_code(code: str) -> bool:
 
 
 @cache
-def _area(name: str) -> Mapping[str, Entry]:
+def _area(name: str) -> Mapping[str, Sentences]:
     return tomllib.loads((files(__name__) / "en" / f"{name}.toml").read_text("utf-8"))
 
 

@@ -51,7 +51,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Row:
+class TermRow:
     id: str
     name: str
     results: Mapping[str, StudentResult | None]  # by assignment
@@ -82,7 +82,7 @@ class Row:
 @dataclass(frozen=True)
 class TermMarks:
     columns: tuple[Column, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[TermRow, ...]
 
     @property
     def totals(self) -> list[float]:

@@ -73,10 +73,6 @@ class Address:
             host, _, path = self.location.rpartition("@")[2].partition(":")
         return host.lower(), path.lower().strip("/").removesuffix(".git")
 
-    @property
-    def is_on_a_forge(self) -> bool:
-        return self.host_and_path[0].removeprefix("ssh.").removeprefix("altssh.") in _FORGES
-
 
 def redact(text: str) -> str:
     """`text` without the credentials of any address in it."""

@@ -11,8 +11,8 @@ from grader.repos.errors import RepositoryError
 from grader.repos.git import Git, GitError
 from grader.repos.remote import Remote
 
-# ssh lets nobody in without a key. But "untried" is for a host that also shows repositories on the web.
-Exposure = Literal["public", "private", "ssh", "untried"]
+# ssh lets nobody in without a key, but its host may show the same repository on the web. That is "untried".
+Exposure = Literal["public", "private", "untried"]
 
 # These reach the server, and say nothing of who is asking.
 _CARRIED_OVER = ("http.proxy", "http.sslcainfo", "http.sslcapath", "http.sslverify", "http.sslbackend")
@@ -26,7 +26,7 @@ def exposure(written: Address, reached: Address, git: Git) -> Exposure:
     for address in (reached, written):
         if address.server.startswith(("http://", "https://", "git://")):
             return "public" if _lets_a_stranger_read(address, git) else "private"
-    return "untried" if reached.is_on_a_forge else "ssh"
+    return "untried"
 
 
 def _lets_a_stranger_read(address: Address, git: Git) -> bool:

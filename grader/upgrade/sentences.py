@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-from grader.reasons import Entry, Words, sentence
+from grader.reasons import Sentences, Words, sentence
 
 
 def as_released(words: Words) -> str | None:
@@ -20,5 +20,5 @@ def as_released(words: Words) -> str | None:
 
 
 @cache
-def _version_1() -> Mapping[str, Entry]:
+def _version_1() -> Mapping[str, Sentences]:
     return tomllib.loads((files(__package__) / "version_1.toml").read_text("utf-8"))

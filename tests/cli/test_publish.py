@@ -184,10 +184,11 @@ def test_ssh_addresses_cannot_be_checked(course):
     course.add("own", "git@git.invalid:./own")
     on_a_forge = course.add("forge", "git@github.com:./forge")
     done = course.publish("--send")
-    assert "not checked for being public (1):\n  own\n" in done.stdout
+    assert "own: Cannot tell whether anyone can read" in done.stdout
     assert "forge: Cannot tell whether anyone can read" in done.stdout
     assert "feedback" not in branches(on_a_forge)
-    assert course.publish("--send", "--assume-private", "--only", "forge").returncode == 0
+    done = course.publish("--send", "--assume-private", "--only", "forge")
+    assert (done.returncode, "not checked for being public (1):\n  forge\n" in done.stdout) == (0, True)
     assert "feedback" in branches(on_a_forge)
 
 

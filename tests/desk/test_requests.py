@@ -28,7 +28,7 @@ STYLE, SMALL = field_name("rubric", "style"), field_name("check", "small")
 
 def group_of(desk, id):
     sheet = desk.desk.books["hw1"].sheet()
-    return f"/in/hw1/groups/{sheet.findings.groups.of(desk.student(id))[0].key}"
+    return f"/in/hw1/groups/{sheet.index.groups.of(desk.student(id))[0].key}"
 
 
 def test_the_queue_spans_the_course_with_the_most_urgent_first(desk):

@@ -7,7 +7,7 @@ from pypdf import PdfReader
 from grader.model.results import CheckResult, Override, RubricResult
 from grader.reports.output_folder import write_reports
 from grader.reports.pages import term_page
-from grader.reports.term import Column, Row, TermMarks, show_term
+from grader.reports.term import Column, TermMarks, TermRow, show_term
 from tests.browser import PHONE, chromium, fits_the_screen, watched_page
 from tests.reports import samples
 
@@ -157,7 +157,7 @@ def test_a_wrong_place_is_listed_as_failed_only_if_it_costs_points(visit):
 
 def test_a_total_that_holds_a_flagged_zero_says_so(visit, tmp_path, capsys):
     students = {each.id: each for each in (replace(samples.FAILING, score=0), samples.PERFECT)}
-    rows = [Row(id, each.name, {"hw1": each}, each.score, False) for id, each in students.items()]
+    rows = [TermRow(id, each.name, {"hw1": each}, each.score, False) for id, each in students.items()]
     term = TermMarks((Column("hw1", 100, None, students),), tuple(rows))
     show_term(term, {}, tmp_path)
     assert "Of those, 1 holds a mark that needs a look." in " ".join(capsys.readouterr().out.split())

@@ -9,7 +9,7 @@ from grader.course.headings import heading_key
 from grader.course.quotes import shown
 from grader.course.tables import Row, Table, read_table
 from grader.errors import InputError
-from grader.reports.gradebooks.gradebook import Entry, Gradebook, decimal_mark, read_maximum
+from grader.reports.gradebooks.gradebook import Gradebook, GradebookRow, decimal_mark, read_maximum
 from grader.text import listed
 
 _NAMES = headings.STUDENT | headings.FIRST_NAME | headings.LAST_NAME
@@ -40,7 +40,7 @@ def read_canvas(path: Path, *, column: str | None, assignment: str, encoding: st
     about_students = {serial, *names, *ids}
     marks = _choose(table, _assignments(table, points, about_students), column, assignment)
     entries = tuple(
-        Entry(
+        GradebookRow(
             row,
             name=" ".join(row[each] for each in names),
             serial=row[serial],

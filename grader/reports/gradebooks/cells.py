@@ -13,9 +13,9 @@ from grader.errors import InputError
 from grader.model.points import exact
 from grader.model.points import shown as points_shown
 from grader.model.results import Results, StudentResult
-from grader.reports.gradebooks.gradebook import Entry, Gradebook
+from grader.reports.gradebooks.gradebook import Gradebook, GradebookRow
 from grader.reports.gradebooks.open_questions import open_questions, score_of
-from grader.reports.gradebooks.row_pairs import Matching, Pair, match
+from grader.reports.gradebooks.row_pairs import MatchedRow, Matching, match
 from grader.reports.wording import under_titles, who
 from grader.text import counted, one_line
 
@@ -27,8 +27,8 @@ class Filled:
     gradebook: Gradebook
     results: Results
     matching: Matching
-    marks: tuple[tuple[Pair, str], ...]
-    skipped: tuple[tuple[Pair, str], ...]  # each with the cause
+    marks: tuple[tuple[MatchedRow, str], ...]
+    skipped: tuple[tuple[MatchedRow, str], ...]  # each with the cause
 
 
 def fill(gradebook: Gradebook, results: Results) -> Filled:
@@ -128,11 +128,11 @@ def _unmatched(student: StudentResult, cause: str) -> str:
     return f"{who(student)}, {score_of(student)}: {cause}"
 
 
-def _entry(entry: Entry) -> str:
+def _entry(entry: GradebookRow) -> str:
     return f"row {entry.row.number}, {entry.name} ({next(filter(None, entry.ids), entry.serial)})"
 
 
-def _skipped(pair: Pair, cause: str, column: int) -> str:
+def _skipped(pair: MatchedRow, cause: str, column: int) -> str:
     cell = pair.entry.row[column]
     return f"{who(pair.student)}: {cause}; {f'keeps {cell}' if cell else 'stays blank'}"
 

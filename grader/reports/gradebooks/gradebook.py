@@ -8,7 +8,7 @@ from grader.course.values import parse_points
 
 
 @dataclass(frozen=True)
-class Entry:
+class GradebookRow:
     """One student's row."""
 
     row: Row
@@ -21,7 +21,7 @@ class Entry:
 @dataclass(frozen=True)
 class Gradebook:
     table: Table
-    entries: tuple[Entry, ...]
+    entries: tuple[GradebookRow, ...]
     column: int
     maximum: float
     decimal_mark: str

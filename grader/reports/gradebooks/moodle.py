@@ -13,7 +13,7 @@ from grader.course.headings import heading_key
 from grader.course.quotes import shown
 from grader.course.tables import Row, Table, read_table
 from grader.errors import InputError
-from grader.reports.gradebooks.gradebook import Entry, Gradebook, decimal_mark, read_maximum
+from grader.reports.gradebooks.gradebook import Gradebook, GradebookRow, decimal_mark, read_maximum
 
 _IDS = headings.STUDENT_NUMBER | headings.LOGIN | headings.EMAIL
 _GRADE = frozenset(map(heading_key, ["Grade", "Βαθμός", "Bewertung"]))
@@ -61,7 +61,7 @@ def read_moodle(path: Path, *, column: str | None, assignment: str, encoding: st
         name, ids = _headed_or(columns, "Full name", 1), _columns_before_status(rows, marks)
     changeable = columns.find("Grade can be changed")
     entries = tuple(
-        Entry(
+        GradebookRow(
             row,
             name=row[name],
             serial=row[serial],

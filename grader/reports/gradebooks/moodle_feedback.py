@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from grader.course.headings import heading_key
+from grader.errors import InputError
 from grader.model.results import Results
 from grader.reports.gradebooks.cells import doubts, unmatched
 from grader.reports.gradebooks.gradebook import Gradebook
@@ -15,9 +17,17 @@ from grader.reports.privacy import Classmates
 from grader.reports.wording import under_titles, who
 from grader.text import counted, one_line
 
+# A worksheet has this column only if students submit in groups.
+_GROUP = set(map(heading_key, ["Group", "Grupo", "Gruppe", "Groupe", "Gruppo", "Groep", "Ομάδα", "Группы"]))
+
 
 def feedback_zip(worksheet: Gradebook, results: Results, output: Path) -> tuple[bytes, str]:
     """The zip, and what the instructor should know before uploading it."""
+    if _GROUP & set(map(heading_key, worksheet.table.header.cells)):
+        raise InputError(
+            f"{worksheet.table.path} is for an assignment on which students submit in groups. Moodle would "
+            "take each student's number for a group's, and could give their feedback to others."
+        )
     matching = match(results.students, worksheet.entries)
     classmates = Classmates(results)
     marked = [pair for pair in matching.pairs if pair.student.score is not None]

@@ -8,29 +8,29 @@ from dataclasses import dataclass, field
 from grader.course.headings import heading_key
 from grader.course.quotes import rows_named
 from grader.model.results import StudentResult
-from grader.reports.gradebooks.gradebook import Entry
+from grader.reports.gradebooks.gradebook import GradebookRow
 
 
 @dataclass(frozen=True)
-class Pair:
+class MatchedRow:
     student: StudentResult
-    entry: Entry
+    entry: GradebookRow
     by_id: bool  # exactly, which outranks any other claim to the row
     doubt: str = ""  # why a person should check it
 
 
 @dataclass
 class Matching:
-    pairs: list[Pair] = field(default_factory=list)
+    pairs: list[MatchedRow] = field(default_factory=list)
     unmatched_students: list[tuple[StudentResult, str]] = field(default_factory=list)  # each with the cause
-    unmatched_entries: list[Entry] = field(default_factory=list)
+    unmatched_entries: list[GradebookRow] = field(default_factory=list)
 
 
-def match(students: Sequence[StudentResult], entries: Sequence[Entry]) -> Matching:
+def match(students: Sequence[StudentResult], entries: Sequence[GradebookRow]) -> Matching:
     finder = _Finder(students, entries)
     proposals = [finder.propose(student) for student in students]
     # If two students fit one row, a match by id wins. If they fit equally well, neither gets it.
-    claims = Counter((each.entry, each.by_id) for each in proposals if isinstance(each, Pair))
+    claims = Counter((each.entry, each.by_id) for each in proposals if isinstance(each, MatchedRow))
     matching = Matching()
     for student, each in zip(students, proposals, strict=True):
         if isinstance(each, str):
@@ -45,14 +45,14 @@ def match(students: Sequence[StudentResult], entries: Sequence[Entry]) -> Matchi
 
 
 class _Finder:
-    def __init__(self, students: Sequence[StudentResult], entries: Sequence[Entry]) -> None:
+    def __init__(self, students: Sequence[StudentResult], entries: Sequence[GradebookRow]) -> None:
         self.by_id = _index(entries, _id_keys)
         self.by_serial = _index(entries, lambda entry: [entry.serial.casefold()])
         self.by_number = _index(entries, lambda entry: map(_number_key, entry.ids))
         self.by_name = _index(entries, lambda entry: [_name_key(entry.name)])
         self.name_counts = Counter(_name_key(student.name) for student in students)
 
-    def propose(self, student: StudentResult) -> Pair | str:
+    def propose(self, student: StudentResult) -> MatchedRow | str:
         """The student's row, or why there is none."""
         key, name = student.id.casefold(), _name_key(student.name)
         namesakes = self.by_name[name]
@@ -64,19 +64,21 @@ class _Finder:
             if namesakes and found[0] not in namesakes:
                 return f"the id fits {_rows(found)}, but the name fits {_rows(namesakes)}"
             if not exact:
-                return Pair(student, found[0], by_id=False, doubt="by id, apart from leading zeros")
+                return MatchedRow(student, found[0], by_id=False, doubt="by id, apart from leading zeros")
             doubt = "by id, but the names differ" if _are_strangers(student, found[0]) else ""
-            return Pair(student, found[0], by_id=True, doubt=doubt)
+            return MatchedRow(student, found[0], by_id=True, doubt=doubt)
         if not namesakes:
             return "no row has this id or name"
         if len(namesakes) > 1:
             return f"no row has this id, and the name fits {_rows(namesakes)}"
         if self.name_counts[name] > 1:
             return "no row has this id, and another student has this name"
-        return Pair(student, namesakes[0], by_id=False, doubt="by name alone")
+        return MatchedRow(student, namesakes[0], by_id=False, doubt="by name alone")
 
 
-def _index(entries: Sequence[Entry], keys: Callable[[Entry], Iterable[str]]) -> defaultdict[str, list[Entry]]:
+def _index(
+    entries: Sequence[GradebookRow], keys: Callable[[GradebookRow], Iterable[str]]
+) -> defaultdict[str, list[GradebookRow]]:
     index = defaultdict(list)
     for entry in entries:
         for key in set(keys(entry)) - {""}:
@@ -84,7 +86,7 @@ def _index(entries: Sequence[Entry], keys: Callable[[Entry], Iterable[str]]) -> 
     return index
 
 
-def _id_keys(entry: Entry) -> list[str]:
+def _id_keys(entry: GradebookRow) -> list[str]:
     return [key.casefold() for each in entry.ids for key in (each, each.partition("@")[0])]
 
 
@@ -103,11 +105,11 @@ def _name_key(name: str) -> str:
     return " ".join(words) if len(words) > 1 else ""
 
 
-def _are_strangers(student: StudentResult, entry: Entry) -> bool:
+def _are_strangers(student: StudentResult, entry: GradebookRow) -> bool:
     """Whether both have names, and not a word in common."""
     ours, theirs = set(_words(student.name)), set(_words(entry.name))
     return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
-def _rows(entries: Iterable[Entry]) -> str:
+def _rows(entries: Iterable[GradebookRow]) -> str:
     return rows_named(sorted(entry.row.number for entry in entries))

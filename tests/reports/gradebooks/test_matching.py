@@ -4,14 +4,14 @@ from hypothesis import strategies as st
 
 from grader.course.tables import Row
 from grader.model.results import StudentResult
-from grader.reports.gradebooks.gradebook import Entry
+from grader.reports.gradebooks.gradebook import GradebookRow
 from grader.reports.gradebooks.row_pairs import match
 
 ENTRIES = [
-    Entry(Row(1, ()), "Ένα, Δείγμα", "501", ("007", "one@example.org")),
-    Entry(Row(2, ()), "Two, Sample", "502", ("8", "twin@example.org")),
-    Entry(Row(3, ()), "Two, Sample", "503", ("9", "twin@example.com")),
-    Entry(Row(4, ()), "Four, Sample", "504", ("502", "")),
+    GradebookRow(Row(1, ()), "Ένα, Δείγμα", "501", ("007", "one@example.org")),
+    GradebookRow(Row(2, ()), "Two, Sample", "502", ("8", "twin@example.org")),
+    GradebookRow(Row(3, ()), "Two, Sample", "503", ("9", "twin@example.com")),
+    GradebookRow(Row(4, ()), "Four, Sample", "504", ("502", "")),
 ]
 
 
