@@ -1,5 +1,6 @@
 """All that an assignment may import. docs/reference/python-api.md describes it."""
 
+from grader.finder.by_files import find_project
 from grader.model.assignment import Assignment, Options, Program, Toolchain
 from grader.model.case import Case
 from grader.model.checks import SKIP, Check, Failure, Judgement, Pass, RightOutput, Skip, Trial, check
@@ -7,7 +8,6 @@ from grader.model.findings import Figure
 from grader.model.run import Run
 from grader.model.tree import Tree
 from grader.reasons import Reason, Words, joined, reason, stacked
-from grader.toolchains.projects import find_project
 
 __all__ = [
     "SKIP",

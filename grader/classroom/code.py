@@ -17,6 +17,7 @@ from grader.classroom.kept_work import KeptWork
 from grader.classroom.teams import Team
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.errors import InputError
+from grader.finder import find_program
 from grader.model.results import FORMAT, StudentResult
 from grader.model.tree import Tree
 from grader.plan.identity import own_code
@@ -34,7 +35,6 @@ from grader.similarity.tokens import (
     sources_of,
 )
 from grader.storage import digest, read_json, to_json, write_atomically
-from grader.toolchains.finder import find_program
 
 T = TypeVar("T")
 

@@ -26,6 +26,7 @@ from grader.cli.options import (
 from grader.course.settings import Settings
 from grader.course.term import Term
 from grader.errors import GraderError, InputError
+from grader.finder import find_program
 from grader.formats.catalogue import find_source
 from grader.model.results import Results, StudentResult
 from grader.model.tree import Tree
@@ -40,7 +41,6 @@ from grader.repos.working_tree import WorkingTree, find_working_tree
 from grader.similarity.fingerprint import fingerprint
 from grader.storage import write_atomically
 from grader.text import printable
-from grader.toolchains.finder import find_program
 
 reveal_option = click.option(
     "--reveal",

@@ -9,10 +9,10 @@ import msgspec
 from grader.api import Options, Toolchain
 from grader.course.toml import read_toml
 from grader.errors import InputError
+from grader.finder import right_places
+from grader.finder.names import stem
+from grader.finder.surroundings import Territory
 from grader.formats.catalogue import BUILT_IN, BuiltIn, is_problem_package
-from grader.toolchains.finder import right_places
-from grader.toolchains.names import stem
-from grader.toolchains.surroundings import Territory
 
 
 class _Keys(msgspec.Struct):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from grader.api import Case, Trial
 from grader.judge.verdicts import Judge
-from grader.toolchains.sanitizers import NO_RETURN
+from grader.toolchains.diagnostics.sanitizers import NO_RETURN
 
 _MOST_IN_VAIN = 3  # tries that do not help, for each way of failing
 _REPEATS = 2  # so that a program that is right by chance gains nothing from its second chance

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.api import Failure, Program
+from grader.finder import guessed
+from grader.finder.names import stem
+from grader.finder.stray_work import in_words, looks_like_a_stub, other_versions, stray_work
+from grader.finder.surroundings import Surroundings
 from grader.model.tree import Omission, Tree
 from grader.plan.plan import Plan
+from grader.reasons import Words
 from grader.text import one_line
 from grader.toolchains.catalogue import language_by_ending
-from grader.toolchains.finder import guessed
-from grader.toolchains.make import MAKEFILES
-from grader.toolchains.names import stem
-from grader.toolchains.stray_work import in_words, looks_like_a_stub, other_versions, stray_work
-from grader.toolchains.surroundings import Surroundings
+from grader.toolchains.languages.make import MAKEFILES
 
 _LEFT_OUT: dict[Omission, str] = {
     "too-large": "is larger than the limit for one file",
@@ -56,7 +57,7 @@ def about_the_files(tree: Tree) -> Iterator[str]:
         yield f"Some files were left out, which may be why a check failed. {omissions}"
 
 
-def about_the_choice(plan: Plan, tree: Tree, program: Program, *, fails_most: bool) -> Iterator[str]:
+def about_the_choice(plan: Plan, tree: Tree, program: Program, *, fails_most: bool) -> Iterator[Words]:
     """Why `program` may not be the file to grade. An untouched starter leaves no such doubt."""
     assignment, surroundings = plan.assignment, plan.surroundings
 

@@ -8,8 +8,8 @@ from grader.judge.commands import command_line, other_input, whole_input
 from grader.judge.verdicts import Verdict, is_on_hidden_case, share_of
 from grader.model.findings import Evidence, Finding
 from grader.reasons import stacked
+from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED
 from grader.toolchains.language import Language
-from grader.toolchains.tracebacks import NEVER_STARTED
 
 
 def findings_of(

@@ -10,7 +10,7 @@ from grader.api import Case, Trial
 from grader.judge.hangs import is_hang, sound_out
 from grader.judge.runner import Runner
 from grader.judge.verdicts import trials_for
-from grader.toolchains.tracebacks import NEVER_STARTED
+from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED
 
 _HITS_A_SIZE = 2
 

@@ -9,6 +9,7 @@ from functools import partial
 
 from grader.api import Check, Failure, Pass, Skip, Trial
 from grader.errors import GraderError, InputError
+from grader.finder import find_program
 from grader.judge import doubts
 from grader.judge.confirmation import confirm_failure, confirm_passes, with_runner
 from grader.judge.excerpts import with_excerpts
@@ -28,7 +29,6 @@ from grader.text import counted, one_line
 from grader.toolchains.case_builds import build_as_usual
 from grader.toolchains.catalogue import language_of
 from grader.toolchains.crash_line import located
-from grader.toolchains.finder import find_program
 from grader.toolchains.language import Language
 from grader.toolchains.self_test import require_working
 

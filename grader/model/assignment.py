@@ -11,6 +11,7 @@ from grader.model.findings import Figure
 from grader.model.run import Run
 from grader.model.supplies import Supplies
 from grader.model.tree import Tree
+from grader.reasons import Words
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -44,7 +45,7 @@ class Program:
     rivals: tuple[str, ...] = ()  # files that could as well have been the program, in other languages
     laid_over: Mapping[str, bytes] = field(default_factory=dict)  # the assignment's own files, by path
     stack_mb: int = 0  # in place of the usual 8, on Linux
-    doubt: str = ""  # why a person should look if it loses points, such as that it was only a guess
+    doubt: Words = ""  # why a person should look if it loses points, such as that it was only a guess
 
     @property
     def folder(self) -> str:

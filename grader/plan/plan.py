@@ -15,6 +15,7 @@ from grader.api import Assignment, Case, Trial
 from grader.course.settings import LIMITS, MARKING, AddedCase, Settings
 from grader.course.weights import weights
 from grader.errors import InputError
+from grader.finder.surroundings import Surroundings
 from grader.formats.catalogue import find_source, kit_folder
 from grader.formats.source import Source, WithCode
 from grader.model.checks import REFERENCE
@@ -30,7 +31,6 @@ from grader.sandbox.kept import KeptRuns
 from grader.sandbox.packages import package_versions
 from grader.storage import digest
 from grader.toolchains.self_test import compiler_versions, languages_used, packages_of, require_packages
-from grader.toolchains.surroundings import Surroundings
 
 MOST_EXAMPLES = 10_000
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from grader.api import Assignment, Case, Check, Failure, Run, Trial
 from grader.course.settings import Settings
 from grader.errors import InputError
+from grader.finder import find_program
 from grader.model.run import USUAL_HASH_SEED, Isolation, Limits, Request
 from grader.sandbox.kept import KeptRuns
 from grader.text import counted, one_line
@@ -17,7 +18,6 @@ from grader.toolchains.builds import build
 from grader.toolchains.case_builds import CaseSandboxes
 from grader.toolchains.catalogue import language_of
 from grader.toolchains.endings import bad_ending
-from grader.toolchains.finder import find_program
 from grader.toolchains.language import Language
 from grader.toolchains.self_test import require_working
 

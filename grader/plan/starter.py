@@ -9,14 +9,14 @@ from pathlib import Path, PurePosixPath
 
 from grader.course.settings import Settings
 from grader.errors import InputError
+from grader.finder import find_program
+from grader.finder.surroundings import Surroundings, text_digest
 from grader.formats.catalogue import find_source, kit_folder
 from grader.formats.territories import territory_of
 from grader.model.assignment import Assignment, Program
 from grader.model.tree import Tree
 from grader.repos.working_tree import WorkingTree, find_working_tree
 from grader.toolchains.catalogue import language_by_ending
-from grader.toolchains.finder import find_program
-from grader.toolchains.surroundings import Surroundings, text_digest
 
 STARTER_FILE = "starter.json"  # a kit holds this in place of the starter's code
 

@@ -21,7 +21,7 @@ from grader.plan.plan import Plan
 from grader.pool import Pool
 from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
-from grader.toolchains.python import Python
+from grader.toolchains.languages.python import Python
 
 RIGHT = "right"
 

@@ -22,7 +22,7 @@ from grader.plan.plan import Plan
 from grader.plan.reference import Reference, answer_all
 from grader.pool import Pool
 from grader.reasons import reason
-from grader.toolchains.tracebacks import NEVER_STARTED
+from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED
 
 _CASES_A_ROUND = 400
 _HEARTBEAT = 0.25

@@ -10,6 +10,7 @@ from typing import TypeVar
 from grader.api import Case, Program, Tree
 from grader.course.weights import weights
 from grader.errors import MachineError
+from grader.finder import find_program
 from grader.formats.folder.assignment import Folder
 from grader.judge.runner import Runner
 from grader.judge.submission import Judged, run_and_judge
@@ -21,7 +22,6 @@ from grader.search.cover import fewest_covering
 from grader.search.fuzzer import round_seed, search_cases, try_cases, with_new_cases
 from grader.search.mutations import mutations
 from grader.search.offered_cases import offer
-from grader.toolchains.finder import find_program
 
 T = TypeVar("T")
 

@@ -1,1 +1,1 @@
-"""Finding a program, building it, starting it and explaining how it ended. A language is a module."""
+"""Building a program, starting it, and explaining how it ended. Start at `language.py`."""

@@ -17,13 +17,13 @@ from grader.model.tree import Tree
 from grader.sandbox.kept import KeptRuns
 from grader.sandbox.session import search_path
 from grader.toolchains.age import installed_version, require_new_enough
-from grader.toolchains.build_log import BuildLog
 from grader.toolchains.catalogue import COMPILERS, providers
+from grader.toolchains.diagnostics.build_log import BuildLog
 from grader.toolchains.endings import over_limit
 from grader.toolchains.equipment import equipped
 from grader.toolchains.installations import find_installation
 from grader.toolchains.language import Language
-from grader.toolchains.make import with_sources_renewed
+from grader.toolchains.languages.make import with_sources_renewed
 from grader.toolchains.sandboxes import Sandboxes
 
 BUILD_LIMITS = Limits(cpu_seconds=120, memory_mb=2048, processes=128, disk_mb=256)

@@ -7,14 +7,14 @@ from dataclasses import replace
 from grader.errors import InputError
 from grader.model.assignment import Program, Toolchain
 from grader.model.tree import Tree
-from grader.toolchains.c import C
-from grader.toolchains.cpp import Cpp
-from grader.toolchains.java import Java
-from grader.toolchains.javascript import JavaScript
 from grader.toolchains.language import Language
-from grader.toolchains.make import Make
-from grader.toolchains.python import Python
-from grader.toolchains.rust import Rust
+from grader.toolchains.languages.c import C
+from grader.toolchains.languages.cpp import Cpp
+from grader.toolchains.languages.java import Java
+from grader.toolchains.languages.javascript import JavaScript
+from grader.toolchains.languages.make import Make
+from grader.toolchains.languages.python import Python
+from grader.toolchains.languages.rust import Rust
 
 LANGUAGES: dict[str, type[Language]] = {
     "python": Python,

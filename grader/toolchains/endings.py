@@ -5,10 +5,11 @@ import signal
 from grader.model.case import ANY_FAILURE, Case
 from grader.model.checks import Failure
 from grader.model.run import Limit, Limits, Run
+from grader.reasons import Words
 from grader.text import one_line
+from grader.toolchains.diagnostics.refusals import refusal
+from grader.toolchains.diagnostics.tracebacks import RUN_IT, steady
 from grader.toolchains.language import Language
-from grader.toolchains.refusals import refusal
-from grader.toolchains.tracebacks import RUN_IT, steady
 
 _LINES_SHOWN = 8
 _SIGNAL_HINTS = {
@@ -19,14 +20,16 @@ _ANY_CAUSE = ("SIGSEGV", "SIGILL", "SIGTRAP", "SIGBUS", "SIGABRT")
 
 
 def bad_ending(
-    language: Language, case: Case, run: Run, limits: Limits, usage: str = "", who: str = "Your program"
+    language: Language, case: Case, run: Run, limits: Limits, usage: Words = "", who: Words = "Your program"
 ) -> Failure | None:
     """None for a run that ended with the case's status. `usage` says where a program gets its input."""
     failure = _ending(language, case, run, limits, usage, who)
     return failure and (refusal(language.tree, run, limits, who, failure) or failure)
 
 
-def _ending(language: Language, case: Case, run: Run, limits: Limits, usage: str, who: str) -> Failure | None:
+def _ending(
+    language: Language, case: Case, run: Run, limits: Limits, usage: Words, who: Words
+) -> Failure | None:
     if run.limit:
         return over_limit(run.limit, limits, who)
     # An uncaught exception also gives status 1, but is never the way to it that was meant.
@@ -52,7 +55,7 @@ def _usual_usage(language: Language, case: Case) -> str:
     return f"Take the values from the command line{means} instead of asking for them."
 
 
-def _signalled(run: Run, who: str, further_hint: str) -> Failure:
+def _signalled(run: Run, who: Words, further_hint: str) -> Failure:
     name = next((each.name for each in signal.Signals if each == -run.exit_code), str(-run.exit_code))
     hint = f"{_SIGNAL_HINTS.get(name, RUN_IT)} {further_hint if name in _ANY_CAUSE else ''}".strip()
     return Failure(f"{who} was ended by the signal {name}.", hint, "crash", _last_words(run), name)
@@ -67,7 +70,7 @@ def _seconds(count: float) -> str:
     return "1 second" if f"{count:g}" == "1" else f"{count:g} seconds"
 
 
-def over_limit(limit: Limit, limits: Limits, who: str) -> Failure:
+def over_limit(limit: Limit, limits: Limits, who: Words) -> Failure:
     message, hint = {
         "cpu-limit": (
             f"was still computing after {_seconds(limits.cpu_seconds)}",

@@ -9,8 +9,8 @@ from pathlib import Path
 from grader.model.run import Isolation, Limits, Needs
 from grader.model.tree import Tree
 from grader.sandbox.session import Sandbox, open_sandbox, search_path
-from grader.toolchains import sanitizers
 from grader.toolchains.catalogue import COMPILERS, LANGUAGES, providers
+from grader.toolchains.diagnostics import sanitizers
 from grader.toolchains.installations import Installation, NotInstalledError, find_installation, version_in
 from grader.toolchains.language import Language
 

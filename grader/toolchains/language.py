@@ -11,13 +11,14 @@ from grader.model.case import Case
 from grader.model.checks import Failure
 from grader.model.run import Command, Limits, Needs, Run
 from grader.model.tree import Tree
-from grader.toolchains.build_log import BuildLog
-from grader.toolchains.crashes import Sources
+from grader.reasons import Words
+from grader.toolchains.diagnostics.build_log import BuildLog
+from grader.toolchains.diagnostics.crashes import Sources
+from grader.toolchains.diagnostics.python_errors import explain_traceback
+from grader.toolchains.diagnostics.sanitizers import explain_sanitizer
 from grader.toolchains.dialects import Dialect
 from grader.toolchains.installations import Compiler, Version
 from grader.toolchains.newer_features import Feature
-from grader.toolchains.python_errors import explain_traceback
-from grader.toolchains.sanitizers import explain_sanitizer
 
 C_SOURCES, C_HEADERS = (".c", ".cc", ".cpp", ".cxx"), (".h", ".hpp")
 LARGEST_OWN_STACK_MB = 512  # Java and Node must be told a size, and keep to it
@@ -145,7 +146,7 @@ class Language:
         """The run as the program itself ended it, where another program started it."""
         return run
 
-    def explain(self, run: Run, who: str, usage: str) -> Failure | None:
+    def explain(self, run: Run, who: Words, usage: Words) -> Failure | None:
         """The error that a failed run's messages show, if any. Any command may start Python or C."""
         return explain_traceback(run, who, usage) or explain_sanitizer(run, who, self.sources)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from grader.model.assignment import Program
 from grader.model.tree import Tree
 from grader.toolchains.language import C_HEADERS, C_SOURCES
-from grader.toolchains.make import MAKEFILES
+from grader.toolchains.languages.make import MAKEFILES
 
 _FOUND_BY_NAME = (*C_SOURCES, *C_HEADERS, ".java")  # a search path may lead to a copy in any folder
 _JAVA_PACKAGE = re.compile(rb"^[ \t]*package\s+([\w.]+)", re.MULTILINE)

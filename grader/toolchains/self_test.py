@@ -13,9 +13,9 @@ from grader.model.tree import Tree
 from grader.sandbox.packages import CACHE_VARIABLE
 from grader.sandbox.session import open_sandbox
 from grader.text import one_line
-from grader.toolchains import sanitizers
 from grader.toolchains.builds import build, require_tools
 from grader.toolchains.catalogue import COMPILERS, LANGUAGES, compiled_by, language_of, providers, stand_ins
+from grader.toolchains.diagnostics import sanitizers
 from grader.toolchains.endings import bad_ending
 from grader.toolchains.equipment import open_for
 from grader.toolchains.installations import NotInstalledError, find_installation

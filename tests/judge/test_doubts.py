@@ -7,11 +7,11 @@ import pytest
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
 from grader.course.term import make_term
+from grader.finder.surroundings import Surroundings
 from grader.formats.territories import territory_of
 from grader.pipeline import grade_submission
 from grader.plan.plan import make_plan
 from grader.plan.starter import Survey
-from grader.toolchains.surroundings import Surroundings
 from tests.support import tree
 
 RIGHT, WRONG, STUB = "print(2 * int(input()))\n", "print(input())\n", "# Write it here.\n"

@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 
 from grader.api import Assignment, Failure, Toolchain
+from grader.finder import find_program
 from grader.model.case import Case
 from grader.model.run import Isolation, Limits
 from grader.sandbox.backends import probe
@@ -12,7 +13,6 @@ from grader.toolchains.builds import build
 from grader.toolchains.catalogue import language_of
 from grader.toolchains.endings import bad_ending
 from grader.toolchains.equipment import open_for
-from grader.toolchains.finder import find_program
 from tests.support import tree
 
 CASE = Case(stdin="21\n")

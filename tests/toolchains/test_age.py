@@ -11,8 +11,8 @@ from grader.sandbox import packages
 from grader.sandbox.interpreter import find_interpreter
 from grader.toolchains import age
 from grader.toolchains.catalogue import language_of
-from grader.toolchains.java import Java
-from grader.toolchains.javascript import JavaScript
+from grader.toolchains.languages.java import Java
+from grader.toolchains.languages.javascript import JavaScript
 from tests.support import tree
 
 EDITION_2024 = {"src/main.rs": "", "Cargo.toml": '[package]\nedition = "2024"\n'}

@@ -3,9 +3,9 @@
 import pytest
 
 from grader.api import Program, Toolchain
-from grader.toolchains.build_log import BuildLog
 from grader.toolchains.catalogue import language_of
-from grader.toolchains.crashes import Sources
+from grader.toolchains.diagnostics.build_log import BuildLog
+from grader.toolchains.diagnostics.crashes import Sources
 from tests.support import tree
 from tests.toolchains.support import outcome
 

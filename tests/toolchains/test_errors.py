@@ -4,9 +4,9 @@ import pytest
 
 from grader.model.run import CUT_MARK, Limits, Run
 from grader.sandbox.backends import CONFINING
+from grader.toolchains.diagnostics.python_errors import explain_traceback
+from grader.toolchains.diagnostics.tracebacks import read_traceback
 from grader.toolchains.endings import over_limit
-from grader.toolchains.python_errors import explain_traceback
-from grader.toolchains.tracebacks import read_traceback
 from tests.formats.folder.folders import graded, plan_for, write_assignment
 from tests.toolchains.support import confined, outcome
 

@@ -2,8 +2,8 @@ import pytest
 
 from grader.api import Assignment, Failure, Toolchain
 from grader.errors import InputError
+from grader.finder import find_program
 from grader.model.tree import Tree
-from grader.toolchains.finder import find_program
 
 EXPECTED = "assignment-2015-1/make_maze.py"
 ASSIGNMENT = Assignment(program=EXPECTED, checks=())

@@ -8,7 +8,7 @@ from grader.formats.folder.definition import Definition, ListedCase
 from grader.model.supplies import Supplies
 from grader.toolchains.catalogue import has_build
 from grader.toolchains.language import C_HEADERS, C_SOURCES
-from grader.toolchains.make import MAKEFILES
+from grader.toolchains.languages.make import MAKEFILES
 
 _CODE = (
     *C_SOURCES, *C_HEADERS, ".hh", ".hxx", ".tpp", ".java", ".rs", ".o", ".a", ".jar", ".mk",

@@ -7,8 +7,8 @@ from grader.errors import MachineError
 from grader.formats.pytest_files.events import Event, journal_key, report_of
 from grader.formats.pytest_files.fakes import FORGED, faked
 from grader.text import one_line
-from grader.toolchains.python_errors import explain_traceback
-from grader.toolchains.tracebacks import steady
+from grader.toolchains.diagnostics.python_errors import explain_traceback
+from grader.toolchains.diagnostics.tracebacks import steady
 
 _USAGE = 'The tests import your file. Put what it does as a program under `if __name__ == "__main__":`.'
 _LONGEST_MESSAGE = 300

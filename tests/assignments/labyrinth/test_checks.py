@@ -9,7 +9,7 @@ from grader.assignments.labyrinth.obstacles import was_asleep
 from grader.judge.verdicts import Judge, judge_run, remarks, share_of
 from grader.model.run import CUT_MARK
 from grader.toolchains.endings import bad_ending
-from grader.toolchains.python import Python
+from grader.toolchains.languages.python import Python
 from tests.labyrinth_support import plan
 
 MIXED = Board((("12#", "99*", "000"),))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.model.assignment import Program
-from grader.toolchains.crashes import Sources
+from grader.toolchains.diagnostics.crashes import Sources
 from grader.toolchains.language import C_HEADERS
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)

@@ -9,12 +9,15 @@ from urllib.parse import unquote
 from grader.model.checks import Failure
 from grader.model.run import RUNTIME_FOLDER, Limits, Needs, Run
 from grader.model.tree import Tree
+from grader.reasons import Words
 from grader.text import one_line
-from grader.toolchains import crashes, newer_features, node_scripts
-from grader.toolchains.crashes import crash, error_lines, where
+from grader.toolchains import newer_features
+from grader.toolchains.diagnostics import crashes
+from grader.toolchains.diagnostics.crashes import crash, error_lines, where
+from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED
 from grader.toolchains.installations import Compiler, Version, is_before
 from grader.toolchains.language import LARGEST_OWN_STACK_MB, Language
-from grader.toolchains.tracebacks import NEVER_STARTED
+from grader.toolchains.languages import node_scripts
 
 _BESIDE_THE_HEAP_MB = 128
 _NO_MEMORY = re.compile(rb"(?m)^FATAL ERROR: .*out of memory|^RangeError: Array buffer allocation failed")
@@ -83,7 +86,7 @@ class JavaScript(Language):
         is_out_of_memory = run.exit_code and not run.limit and _NO_MEMORY.search(run.stderr)
         return replace(run, limit="memory-limit") if is_out_of_memory else run
 
-    def explain(self, run: Run, who: str, usage: str) -> Failure | None:
+    def explain(self, run: Run, who: Words, usage: Words) -> Failure | None:
         lines = [unquote(line) if "file://" in line else line for line in error_lines(run)]
         start = max((number for number, line in enumerate(lines) if _OPENING.match(line)), default=None)
         # A program may print an error of its own, and end with the status that the case asks for.

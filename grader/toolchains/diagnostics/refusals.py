@@ -7,6 +7,7 @@ from dataclasses import replace
 from grader.model.checks import Failure
 from grader.model.run import Limits, Run
 from grader.model.tree import Tree
+from grader.reasons import Words
 
 # The two back ends refuse a path in different words.
 _REFUSED = r"(?:Permission denied|Read-only file system|No such (?:file or directory|device or address))"
@@ -65,7 +66,7 @@ _REFUSALS = (
 )
 
 
-def refusal(tree: Tree, run: Run, limits: Limits, who: str, crash: Failure) -> Failure | None:
+def refusal(tree: Tree, run: Run, limits: Limits, who: Words, crash: Failure) -> Failure | None:
     """In place of `crash`, if the sandbox caused it. A program can fake this, and gains only a look."""
     if run.limit == "process-limit" and _pool_cannot_fit(tree, limits):
         deed = f"start a worker for each of this machine's cores, past the limit of {limits.processes}"
@@ -82,7 +83,7 @@ def _pool_cannot_fit(tree: Tree, limits: Limits) -> bool:
     return too_many and any(map(_ONE_FOR_EACH_CORE.search, tree.files.values()))
 
 
-def _for_a_person(crash: Failure, who: str, deed: str, hint: str) -> Failure:
+def _for_a_person(crash: Failure, who: Words, deed: str, hint: str) -> Failure:
     return replace(
         crash,
         message=f"{who} tried to {deed}. The sandbox does not allow that, so a person will judge it.",

@@ -6,7 +6,7 @@ import re
 from grader.model.assignment import Program, Toolchain
 from grader.model.tree import Tree
 from grader.toolchains.language import C_HEADERS, C_SOURCES
-from grader.toolchains.make import MAKEFILES
+from grader.toolchains.languages.make import MAKEFILES
 
 _MAKE = Toolchain("make")
 _C_FILES = C_SOURCES + C_HEADERS

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from grader.model.tree import Tree
-from grader.toolchains.crashes import Sources
+from grader.toolchains.diagnostics.crashes import Sources
 
 REMARK = "Your main is declared void, so its exit status is left to chance. Write `int main(void)`."
 

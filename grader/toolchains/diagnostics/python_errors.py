@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from grader.model.checks import Failure
 from grader.model.run import Run
-from grader.toolchains.tracebacks import NEVER_STARTED, RUN_IT, Traceback, read_traceback
+from grader.reasons import Words
+from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED, RUN_IT, Traceback, read_traceback
 
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _PYTHON_2 = re.compile(
@@ -72,7 +73,7 @@ _MISSING_MODULE = re.compile(r"No module named '(\w+)")
 _NOT_ON_LINUX = {"msvcrt", "winreg", "winsound", "msilib", "nt", "_winapi"}
 
 
-def explain_traceback(run: Run, who: str, usage: str) -> Failure | None:
+def explain_traceback(run: Run, who: Words, usage: Words) -> Failure | None:
     traceback = read_traceback(run.stderr.decode(errors="replace"))
     if traceback is None:
         return None
@@ -86,7 +87,7 @@ def explain_traceback(run: Run, who: str, usage: str) -> Failure | None:
     return replace(failure, file=frame.file, line=frame.line) if frame else failure
 
 
-def _explain(traceback: Traceback, code: str, where: str, who: str, usage: str) -> Failure:
+def _explain(traceback: Traceback, code: str, where: str, who: Words, usage: Words) -> Failure:
     is_syntax = traceback.name in _SYNTAX_ERRORS
     if _PYTHON_2.search(f"{code}\n{traceback.error}"):
         hint = "Use Python 3: print(...) with brackets, range for xrange, and `in` for has_key."
@@ -119,7 +120,7 @@ def _needs_a_screen(message: str, traceback: Traceback) -> Failure:
     return replace(failure, needs_review=True, review=review)
 
 
-def _missing_module(name: str, where: str, who: str) -> Failure:
+def _missing_module(name: str, where: str, who: Words) -> Failure:
     message = f"{who} imports {name}{where}, and that module is not there."
     if name in sys.stdlib_module_names and name not in _NOT_ON_LINUX:
         review = f"Imports {name}, a standard module that this Python lacks. Give another with --python."

@@ -9,14 +9,15 @@ from typing import ClassVar
 
 from grader.model.checks import Failure
 from grader.model.run import Run
-from grader.toolchains import void_main
-from grader.toolchains.build_log import BuildLog
-from grader.toolchains.c_sources import CSources
-from grader.toolchains.crashes import crash, error_lines, where
+from grader.reasons import Words
+from grader.toolchains.diagnostics.build_log import BuildLog
+from grader.toolchains.diagnostics.crashes import crash, error_lines, where
+from grader.toolchains.diagnostics.sanitizers import has_aborted
 from grader.toolchains.dialects import C_DIALECTS, Dialect
 from grader.toolchains.installations import Compiler
 from grader.toolchains.language import Language, Native, Purpose
-from grader.toolchains.sanitizers import has_aborted
+from grader.toolchains.languages import void_main
+from grader.toolchains.languages.c_sources import CSources
 
 _ASSERTION = re.compile(r"^[^:]+: (?P<file>[^:]+):(?P<line>\d{1,9}): .*Assertion .* failed")
 
@@ -70,7 +71,7 @@ int main(void) { int n = 0; if (scanf("%d", &n) == 1) printf("%d\\n", 2 * n); }
     def remark(self) -> str:
         return void_main.REMARK if void_main.has_void_main(self.tree.read(self.program.path) or b"") else ""
 
-    def explain(self, run: Run, who: str, usage: str) -> Failure | None:
+    def explain(self, run: Run, who: Words, usage: Words) -> Failure | None:
         last = list(filter(_ASSERTION.search, error_lines(run)))[-1:]
         if has_aborted(run) and (places := self.sources.places(_ASSERTION, last)):
             hint = "The condition that you asserted is false for this input. Print its values just before."

@@ -9,8 +9,8 @@ from grader.model.checks import Failure
 from grader.model.run import Run
 from grader.text import one_line
 from grader.text.differences import COLOUR
-from grader.toolchains.crashes import Place, Sources
-from grader.toolchains.linkers import LinkError, link_error
+from grader.toolchains.diagnostics.crashes import Place, Sources
+from grader.toolchains.diagnostics.linkers import LinkError, link_error
 
 COMPILER = re.compile(r"(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-\d+)?")
 

@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
+from grader.finder import names
 from grader.model.tree import Tree
-from grader.toolchains import names
 from grader.toolchains.catalogue import language_by_ending
 
 _IMPORT = re.compile(rb"^.{0,200}\b(?:import|require|include)\b.{0,200}", re.MULTILINE)

@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from grader.finder import names
+from grader.finder.surroundings import Surroundings
 from grader.model.tree import Tree
 from grader.text import one_line
-from grader.toolchains import names
 from grader.toolchains.catalogue import language_by_ending
-from grader.toolchains.surroundings import Surroundings
 
 _ARCHIVES = "7z bz2 gz jar rar tar tbz2 tgz txz xz zip zst"
 _NOTEBOOKS = "ipynb qmd rmd"

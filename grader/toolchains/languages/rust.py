@@ -8,12 +8,14 @@ from functools import cached_property
 
 from grader.model.checks import Failure
 from grader.model.run import Run
-from grader.toolchains import crashes, newer_features
-from grader.toolchains.cargo import Library, Package
-from grader.toolchains.crashes import crash, error_lines, where
+from grader.reasons import Words
+from grader.toolchains import newer_features
+from grader.toolchains.diagnostics import crashes
+from grader.toolchains.diagnostics.crashes import crash, error_lines, where
 from grader.toolchains.dialects import Dialect
 from grader.toolchains.installations import Compiler, Version, is_before, version_in
 from grader.toolchains.language import Language, Native
+from grader.toolchains.languages.cargo import Library, Package
 
 # Each edition, and the first rustc that knows it. The usual one comes first, and then rustc's own default.
 _EDITIONS = {"2021": (1, 56), "2015": (1, 0), "2018": (1, 31), "2024": (1, 85)}
@@ -90,7 +92,7 @@ fn main() {
         is_out_of_memory = run.exit_code and not run.limit and _NO_MEMORY.search(run.stderr)
         return replace(run, limit="memory-limit") if is_out_of_memory else run
 
-    def explain(self, run: Run, who: str, usage: str) -> Failure | None:
+    def explain(self, run: Run, who: Words, usage: Words) -> Failure | None:
         lines = error_lines(run)
         if any(line.endswith("has overflowed its stack") for line in lines):
             return crash(f"{who} ran out of stack.", crashes.ENDLESS_RECURSION, "stack-overflow", (), ())

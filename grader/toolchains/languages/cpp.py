@@ -5,13 +5,15 @@ from typing import ClassVar
 
 from grader.model.checks import Failure
 from grader.model.run import Run
+from grader.reasons import Words
 from grader.text import one_line
-from grader.toolchains import crashes, newer_features
-from grader.toolchains.c import C
-from grader.toolchains.crashes import crash, error_lines, where
+from grader.toolchains import newer_features
+from grader.toolchains.diagnostics import crashes
+from grader.toolchains.diagnostics.crashes import crash, error_lines, where
+from grader.toolchains.diagnostics.sanitizers import has_aborted, reported_places
 from grader.toolchains.dialects import CPP_DIALECTS
 from grader.toolchains.installations import Compiler
-from grader.toolchains.sanitizers import has_aborted, reported_places
+from grader.toolchains.languages.c import C
 
 _THROWN = re.compile(r"terminate called after throwing an instance of '(.+)'")
 _HINTS = {
@@ -38,7 +40,7 @@ class Cpp(C):
 int main() { int n = 0; std::cin >> n; std::cout << 2 * n << "\\n"; }
 """
 
-    def explain(self, run: Run, who: str, usage: str) -> Failure | None:
+    def explain(self, run: Run, who: Words, usage: Words) -> Failure | None:
         lines = error_lines(run)
         if has_aborted(run) and (thrown := next(filter(None, map(_THROWN.search, lines)), None)):
             name, places = one_line(thrown[1], 80), reported_places(lines, self.sources)

@@ -5,12 +5,12 @@ import re
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from grader.finder.names import is_numbered, numbered_apart, telling_words
 from grader.model.assignment import Assignment, Program, Toolchain
 from grader.model.checks import Failure
 from grader.model.tree import Tree
 from grader.text import counted, one_line
 from grader.toolchains.catalogue import allowed_languages, language_by_ending, settled, spellings
-from grader.toolchains.names import is_numbered, numbered_apart, telling_words
 from grader.toolchains.overlay import with_files
 
 _SIMILAR = 0.8

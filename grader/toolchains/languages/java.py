@@ -8,13 +8,15 @@ from functools import cached_property
 from grader.model.checks import Failure
 from grader.model.run import Limits, Needs, Run
 from grader.model.tree import Tree
+from grader.reasons import Words
 from grader.text.encodings import readable
-from grader.toolchains import crashes, newer_features
-from grader.toolchains.build_log import BuildLog
-from grader.toolchains.crashes import Place, crash, error_lines, where
+from grader.toolchains import newer_features
+from grader.toolchains.diagnostics import crashes
+from grader.toolchains.diagnostics.build_log import BuildLog
+from grader.toolchains.diagnostics.crashes import Place, crash, error_lines, where
+from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED
 from grader.toolchains.installations import Compiler, Version, is_before
 from grader.toolchains.language import LARGEST_OWN_STACK_MB, Language
-from grader.toolchains.tracebacks import NEVER_STARTED
 
 _BESIDE_THE_HEAP_MB = 80
 _OPTIONS = (
@@ -131,7 +133,7 @@ public class Main {
         is_out_of_memory = run.exit_code and not run.limit and _NO_MEMORY.search(run.stderr)
         return replace(run, limit="memory-limit") if is_out_of_memory else run
 
-    def explain(self, run: Run, who: str, usage: str) -> Failure | None:
+    def explain(self, run: Run, who: Words, usage: Words) -> Failure | None:
         lines = error_lines(run)
         if lines and _NO_MAIN.match(lines[0]):
             hint = f"Give the class {self._main_class} the method public static void main(String[] args)."

@@ -12,12 +12,14 @@ from grader.model.case import Case
 from grader.model.checks import Failure
 from grader.model.run import Command, Run
 from grader.model.tree import Tree
+from grader.reasons import Words
 from grader.text import one_line
-from grader.toolchains import crashes, void_main
-from grader.toolchains.build_log import COMPILER
+from grader.toolchains.diagnostics import crashes
+from grader.toolchains.diagnostics.build_log import COMPILER
+from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED
 from grader.toolchains.dialects import C_DIALECTS, CPP_DIALECTS
 from grader.toolchains.language import C_SOURCES, Language, RunTool
-from grader.toolchains.tracebacks import NEVER_STARTED
+from grader.toolchains.languages import void_main
 
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 
@@ -109,7 +111,7 @@ class Make(Language):
             exit_code = _SIGNALLED - exit_code
         return replace(run, exit_code=exit_code, stderr=_MAKES_REPORT.sub(b"", run.stderr))
 
-    def explain(self, run: Run, who: str, usage: str) -> Failure | None:
+    def explain(self, run: Run, who: Words, usage: Words) -> Failure | None:
         return (None if self._has_own_commands else _not_started(run)) or super().explain(run, who, usage)
 
     @property

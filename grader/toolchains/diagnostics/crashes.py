@@ -9,7 +9,7 @@ from grader.model.checks import Failure
 from grader.model.run import Run
 from grader.model.tree import Tree
 from grader.text import one_line
-from grader.toolchains.tracebacks import steady
+from grader.toolchains.diagnostics.tracebacks import steady
 
 LOOK_THERE = "Run the command yourself, and look at the values on that line."
 ENDLESS_RECURSION = "The calls nest too deeply. Check that the recursion ends for this input."

@@ -7,8 +7,9 @@ from itertools import dropwhile, takewhile
 from grader.model.checks import Failure
 from grader.model.run import Needs, Run
 from grader.model.tree import Tree
-from grader.toolchains import crashes
-from grader.toolchains.crashes import Place, Sources, crash, error_lines, where
+from grader.reasons import Words
+from grader.toolchains.diagnostics import crashes
+from grader.toolchains.diagnostics.crashes import Place, Sources, crash, error_lines, where
 
 FLAG = "-fsanitize="
 NO_RETURN = "no-return"  # the variety of a C++ function that ends without returning its value
@@ -57,7 +58,7 @@ def is_sanitized(tree: Tree) -> bool:
     return any(sign in content for content in tree.files.values() for sign in _SIGNS)
 
 
-def explain_sanitizer(run: Run, who: str, sources: Sources) -> Failure | None:
+def explain_sanitizer(run: Run, who: Words, sources: Sources) -> Failure | None:
     lines = error_lines(run)
     report = _report(lines)
     if not report or not (first := _REPORT.search(report[0])):
@@ -84,7 +85,7 @@ def _report(lines: list[str]) -> list[str]:
     return list(dropwhile(lambda line: not _REPORT.search(line), lines))
 
 
-def _undefined_behaviour(last: list[str], who: str, sources: Sources) -> Failure | None:
+def _undefined_behaviour(last: list[str], who: Words, sources: Sources) -> Failure | None:
     """Only a report that is the last thing printed has stopped the program."""
     if not (last and _UNDEFINED.search(last[0])):
         return None

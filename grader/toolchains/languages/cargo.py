@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from grader.toolchains.crashes import Sources
+from grader.toolchains.diagnostics.crashes import Sources
 
 _CRATE_USED = re.compile(r"\b(?:use|extern\s+crate)\s+(?:::)?(?!(?:std|core|alloc|crate|self|super)\b)(\w+)")
 

@@ -1,0 +1,1 @@
+"""One subclass of `Language` for each language, and the helpers that only they use."""
