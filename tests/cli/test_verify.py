@@ -3,7 +3,7 @@ from tests.support import grade
 
 
 def verify(folder):
-    done = grade("verify", ".", "--examples", 0, "--jobs", 2, cwd=folder)
+    done = grade("verify", ".", "--examples", 0, cwd=folder)
     return done.returncode, done.stdout
 
 
