@@ -8,6 +8,7 @@ from grader.model.findings import Figure
 from grader.model.run import Run
 from grader.model.tree import Tree
 from grader.reasons import Reason, Words, joined, reason, stacked
+from grader.reasons.samples import first_difference
 
 __all__ = [
     "SKIP",
@@ -30,6 +31,7 @@ __all__ = [
     "Words",
     "check",
     "find_project",
+    "first_difference",
     "joined",
     "reason",
     "stacked",

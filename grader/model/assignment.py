@@ -102,5 +102,5 @@ class Assignment:
 
     # The feedback.
     picture: Callable[[Case, Any, Failure | None], Figure | None] = lambda case, reading, failure: None
-    usage: str = ""  # a hint for a program that waits for more input
+    usage: Words = ""  # a hint for a program that waits for more input
     notice: str = ""  # for the instructor, such as about a key that has no effect

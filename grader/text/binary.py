@@ -7,7 +7,7 @@ from grader.text import counted
 # Control characters that no text has. A bell, a backspace, a form feed or an escape may well be in one.
 _CONTROLS = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _SAMPLE, _MOST_CONTROLS = 4096, 0.02  # a share; random bytes have 0.09
-_ROW = 16
+ROW = 16  # bytes
 
 
 def as_bytes(content: bytes | str) -> bytes:
@@ -21,9 +21,9 @@ def is_binary(content: bytes | str) -> bool:
 
 def described(content: bytes | str) -> str:
     data = as_bytes(content)
-    return f"{counted(len(data), 'byte')} of binary data: {data[:_ROW].hex(' ')}{' …' * (len(data) > _ROW)}"
+    return f"{counted(len(data), 'byte')} of binary data: {data[:ROW].hex(' ')}{' …' * (len(data) > ROW)}"
 
 
 def hex_rows(content: bytes | str) -> str:
     data = as_bytes(content)
-    return "\n".join(data[start : start + _ROW].hex(" ") for start in range(0, len(data), _ROW))
+    return "\n".join(data[start : start + ROW].hex(" ") for start in range(0, len(data), ROW))

@@ -3,11 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from grader.api import SKIP, Case, Failure, Judgement, Options, Pass, RightOutput, Skip, Trial
+from grader.api import (
+    SKIP,
+    Case,
+    Failure,
+    Judgement,
+    Options,
+    Pass,
+    RightOutput,
+    Skip,
+    Trial,
+    first_difference,
+)
 from grader.assignments.labyrinth.board import OUTPUT
 from grader.assignments.labyrinth.game import Game, digest
 from grader.assignments.labyrinth.totals import in_words
-from grader.text.differences import first_difference
 
 _IDENTICAL, _EQUIVALENT, _DIFFERENT = "identical", "equivalent", "different"
 _RULES = (

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from grader.api import Case, Failure, Judgement, Options, Pass, RightOutput, Skip, Trial
+from grader.api import Case, Failure, Judgement, Options, Pass, RightOutput, Skip, Trial, first_difference
 from grader.assignments.maze.output import digest
-from grader.text.differences import first_difference
 
 _LARGEST_EXAMPLE = 30
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from grader.api import Case, Failure, Judgement, Skip, Trial
+from grader.api import Case, Failure, Judgement, Skip, Trial, first_difference
 from grader.assignments.maze.cases import (
     NUMERIC_TWINS,
     SEED_SERIES,
@@ -13,7 +13,6 @@ from grader.assignments.maze.cases import (
     series,
 )
 from grader.assignments.maze.randomness import random_order
-from grader.text.differences import first_difference
 
 _SERIES_LENGTH, _COINCIDENCES_ALLOWED = 32, 2
 _SMALLEST_SERIES = 6  # on a smaller grid, two seeds often give one maze by chance
@@ -45,7 +44,7 @@ def repeatable(trials: Sequence[Trial]) -> Judgement:
         return None
     first, second = differing[0]
     before, after = (trial.reading.content.decode(errors="replace").split("\n") for trial in (first, second))
-    _, detail = first_difference(before, after, ("first run", "second run"))
+    _, detail = first_difference(before, after, "compare.two-runs")
     if all(again.case.hash_seed != once.case.hash_seed for once, again in differing):
         message = "The same command gave two different files when Python was started anew."
         hint = (

@@ -1,23 +1,24 @@
-"""The ways to compare, and one of them as an instructor has set it."""
+"""The ways to compare an output with an answer, and `Comparison`: one way with an instructor's options."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from grader.api import Failure
+from grader.api import Failure, Reason, Words, joined, reason
 from grader.formats.comparisons.leniency import CASE, LINE_ORDER, WHITESPACE, Leniency
 from grader.formats.comparisons.lines import by_exact_lines, by_lines, with_plain_ends
 from grader.formats.comparisons.patterns import by_containing, by_pattern
 from grader.formats.comparisons.tokens import by_tokens
+from grader.reasons.samples import bytes_side_by_side
 from grader.text.binary import is_binary
-from grader.text.differences import bytes_side_by_side, shared_length
+from grader.text.differences import shared_length
 
 LINES, EXACT, TOKENS, CONTAINS, REGEX = "lines", "exact", "tokens", "contains", "regex"
 
 
 @dataclass(frozen=True)
 class Way:
-    # From the answer, the output, what may differ and the output's name.
-    difference: Callable[[str, str, Leniency, str], Failure | None]
+    # Takes the answer, the output, what may differ and the output's name. Returns None if the output passes.
+    difference: Callable[[str, str, Leniency, Words], Failure | None]
     searches: bool = False  # the answer may stand anywhere in the output
 
 
@@ -29,12 +30,13 @@ WAYS = {
     REGEX: Way(by_pattern, searches=True),
 }
 
-_LONGEST_RETRIED = 2**20  # characters; a hint is not worth comparing more three times over
+_LONGEST_RETRIED = 2**20  # characters; a hint takes three more comparisons, too slow for longer texts
 _SHORT = 32  # characters; so few can be shown as escapes, even if they are not text
+# The hint for an output that would pass if this were ignored too.
 _IF_ONLY = {
-    WHITESPACE: "Only spaces or line breaks differ, and here they count.",
-    CASE: "Only capital and small letters differ, and here they count.",
-    LINE_ORDER: "The lines are right, but their order is not.",
+    WHITESPACE: reason("compare.only-spacing"),
+    CASE: reason("compare.only-case"),
+    LINE_ORDER: reason("compare.only-order"),
 }
 
 
@@ -54,7 +56,7 @@ class Comparison(Leniency):
     def accepts(self, expected: str, actual: str) -> bool:
         return self.way.difference(expected, actual, self, "") is None
 
-    def difference(self, expected: str, actual: str, subject: str) -> Failure | None:
+    def difference(self, expected: str, actual: str, subject: Words) -> Failure | None:
         """`subject` names the output, as in "your output"."""
         failure = self.way.difference(expected, actual, self, subject)
         if failure is None or failure.needs_review:
@@ -65,7 +67,7 @@ class Comparison(Leniency):
             failure = _in_bytes(as_bytes(expected), as_bytes(actual), subject)
         return replace(failure, hint=self._hint(expected, actual))
 
-    def _hint(self, expected: str, actual: str) -> str:
+    def _hint(self, expected: str, actual: str) -> Reason:
         is_quick = max(len(expected), len(actual)) <= _LONGEST_RETRIED
         for more, hint in _IF_ONLY.items():
             if (
@@ -74,15 +76,20 @@ class Comparison(Leniency):
                 and replace(self, ignore=(*self.ignore, more)).accepts(expected, actual)
             ):
                 return hint
-        amounts = [f"{self.tolerance:g}"] if self.tolerance else []
-        amounts += [f"{100 * self.relative_tolerance:g}%"] if self.relative_tolerance else []
-        leeway = f" A number may be off by {' or by '.join(amounts)}." if amounts else ""
-        return f"Run the command yourself, and compare.{leeway}"
+        return joined(reason("compare.run-it"), self._leeway())
+
+    def _leeway(self) -> Words:
+        amount, percent = self.tolerance, 100 * (self.relative_tolerance or 0)
+        if amount and percent:
+            return reason("compare.either-tolerance", amount=amount, percent=percent)
+        if percent:
+            return reason("compare.relative-tolerance", percent=percent)
+        return reason("compare.tolerance", amount=amount) if amount else ""
 
 
-def _in_bytes(expected: bytes, actual: bytes, subject: str) -> Failure:
+def _in_bytes(expected: bytes, actual: bytes, subject: Words) -> Failure:
     start = shared_length(expected, actual)
-    message = f"From byte {start + 1:,} on, {subject} is not as expected."
+    message = reason("compare.wrong-byte", byte=start + 1, subject=subject)
     return Failure(message, detail=bytes_side_by_side(expected, actual, start))
 
 

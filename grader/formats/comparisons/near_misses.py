@@ -3,21 +3,17 @@
 import re
 from dataclasses import dataclass, replace
 
-from grader.api import Case, Failure, Words
+from grader.api import Case, Failure, Reason, Words, joined, reason
 from grader.formats.comparisons.comparison import Comparison
 from grader.formats.comparisons.leniency import NUMBER, PROMPTS
 from grader.formats.comparisons.prompts import without
 from grader.text import normalized
 from grader.text.differences import COLOUR, INVISIBLE, excerpt
 
-# For staff. They quote nothing, since the case may be hidden.
-PROMPT = "The output is right but for a prompt."
-DEBUGGING = "The output is right but for extra lines, which look like debugging output."
-UNSEEN = "The output is right but for characters that cannot be seen."
-
-_ONLY_GIVEN_PROMPTS = "A prompt is output too. Print just those that the assignment gives, in its words."
-_NO_DEBUGGING = "Remove debugging output, or send it to standard error."
-_RETYPE = "Such characters come with pasted text, or with colours. Type the text anew, and print it plainly."
+# Reasons for review. They quote nothing, since the case may be hidden.
+PROMPT = reason("compare.review-prompt")
+DEBUGGING = reason("compare.review-debugging")
+UNSEEN = reason("compare.review-invisible")
 
 _ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u205f]")
 _LIKELY_PROMPT = r"(?:[^\W\d][^\n:?>]{0,80}[:?>]|>+) ?"
@@ -37,12 +33,12 @@ def explained(
 ) -> Failure:
     """The failure with its real cause, if it is a near miss."""
 
-    def named(review: str, cause: str, hint: Words) -> Failure:
-        message = f"{failure.text} The answer is right but for {cause}."
-        return replace(failure, message=message, hint=hint, variety=review, review=review)
+    def named(review: Reason, cause: Reason, hint: Words = "") -> Failure:
+        message = joined(failure.words, cause)
+        return replace(failure, message=message, hint=hint, variety=review.code, review=review)
 
     def passes(expected: str, actual: str) -> bool:
-        # It may matter how a text that is searched for ends, and a pattern is no text.
+        # A text or pattern that is searched for is left as it is, since its trailing blanks may count.
         return comparison.accepts(
             expected if comparison.way.searches else _as_seen(expected), _as_seen(actual)
         )
@@ -51,20 +47,19 @@ def explained(
         return failure
     if passes(answer.text, output.text):
         is_spacing = answer.text.split() == output.text.split()
-        return named(UNSEEN, "characters that cannot be seen", failure.hint if is_spacing else _RETYPE)
+        return named(UNSEEN, reason("compare.but-for-invisible"), failure.hint if is_spacing else "")
     for right, given in _with_prompts_aside(comparison, case, answer, output):
         if passes(right, given):
             if given == output.text:
-                return named(PROMPT, "a missing prompt", _ONLY_GIVEN_PROMPTS)
-            return named(
-                PROMPT, f'the prompt "{excerpt(_first_removed(output.text, given))}"', _ONLY_GIVEN_PROMPTS
-            )
+                return named(PROMPT, reason("compare.but-for-missing-prompt"))
+            prompt = excerpt(_first_removed(output.text, given))
+            return named(PROMPT, reason("compare.but-for-prompt", prompt=prompt))
     if comparison.way.searches or not answer.text.strip():
         return failure
     for right, given in dict.fromkeys([(answer.text, output.text), (answer.unprompted, output.unprompted)]):
-        kept, stray = _sorted_out(right, given, case)
+        kept, stray = _split_off_strays(right, given, case)
         if stray and passes(right, kept):
-            return named(DEBUGGING, f'extra lines, such as "{excerpt(stray[0])}"', _NO_DEBUGGING)
+            return named(DEBUGGING, reason("compare.but-for-extra-lines", line=excerpt(stray[0])))
     return failure
 
 
@@ -95,8 +90,8 @@ def _first_removed(text: str, rest: str) -> str:
     return line.removesuffix(left)
 
 
-def _sorted_out(expected: str, actual: str, case: Case) -> tuple[str, list[str]]:
-    """The output without its stray lines, and those. One more line like the answer's is a plain mistake."""
+def _split_off_strays(expected: str, actual: str, case: Case) -> tuple[str, list[str]]:
+    """The output without its stray lines, and those lines. A line shaped like the answer's is not stray."""
     if max(expected.count("\n"), actual.count("\n")) > _MOST_LINES_SORTED:
         return actual, []
     right = set(expected.splitlines())

@@ -5,10 +5,9 @@ import re
 import subprocess
 import sys
 
-from grader.api import Failure
+from grader.api import Failure, Reason, Words, reason
 from grader.formats.comparisons.leniency import CASE, NUMBER, WHITESPACE, Leniency
 from grader.formats.comparisons.lines import with_plain_ends
-from grader.text import counted
 from grader.text.differences import excerpt
 
 _DIGITS = re.compile(r"((?:(?<!\w)-)?\d+(?:\.\d+)?)", re.ASCII)
@@ -19,7 +18,7 @@ _SEARCH_SECONDS = 20
 _SEARCH = "import marshal, re, sys; print(bool(re.search(*marshal.loads(sys.stdin.buffer.read()))))"
 
 
-def by_containing(expected: str, actual: str, leniency: Leniency, subject: str) -> Failure | None:
+def by_containing(expected: str, actual: str, leniency: Leniency, subject: Words) -> Failure | None:
     def holds(sought: str, text: str) -> bool:
         wanted, got = leniency.plain(sought), leniency.plain(text)
         return _holds_nearly(wanted, got, leniency) if leniency.reads_numbers else _holds(wanted, got)
@@ -29,7 +28,8 @@ def by_containing(expected: str, actual: str, leniency: Leniency, subject: str) 
     sought = with_plain_ends(f"{whole_lines}{line_break}.").removesuffix(".\n") + rest
     if holds(expected, actual) or holds(sought, with_plain_ends(actual)):
         return None
-    return Failure(f"The expected text is nowhere in {subject}.", detail=_shown("expected", expected, actual))
+    message = reason("compare.text-not-found", subject=subject)
+    return Failure(message, detail=_shown("compare.expected-row", expected, actual))
 
 
 def _holds(wanted: str, got: str) -> bool:
@@ -49,7 +49,7 @@ def _holds_nearly(wanted: str, got: str, leniency: Leniency) -> bool:
     return False
 
 
-def by_pattern(expected: str, actual: str, leniency: Leniency, subject: str) -> Failure | None:
+def by_pattern(expected: str, actual: str, leniency: Leniency, subject: Words) -> Failure | None:
     text = actual
     if WHITESPACE in leniency.ignore:
         text = "\n".join(" ".join(words) for words in map(str.split, actual.split("\n")) if words)
@@ -60,19 +60,23 @@ def by_pattern(expected: str, actual: str, leniency: Leniency, subject: str) -> 
             [sys.executable, "-IS", "-c", _SEARCH], input=request, timeout=_SEARCH_SECONDS
         )
     except subprocess.TimeoutExpired:
-        return Failure(f"Searching {subject} for the expected pattern took too long.", needs_review=True)
+        return Failure(reason("compare.search-too-long", subject=subject), needs_review=True)
     if reply.strip() == b"True":
         return None
-    message = f"Nothing in {subject} matches the expected pattern."
-    return Failure(message, detail=_shown("pattern", expected, actual))
+    message = reason("compare.pattern-not-found", subject=subject)
+    return Failure(message, detail=_shown("compare.pattern-row", expected, actual))
 
 
-def _shown(label: str, expected: str, actual: str) -> str:
-    return "\n".join([*_first_lines(label, expected), *_first_lines("yours", actual)])
+def _shown(code: str, expected: str, actual: str) -> Reason:
+    rows = *_first_lines(code, expected), *_first_lines("compare.yours-row", actual)
+    return reason("compare.rows", rows=rows)
 
 
-def _first_lines(label: str, text: str) -> list[str]:
+def _first_lines(code: str, text: str) -> list[Reason]:
+    """`code` is that of the first row, which has the label."""
     lines = text.removesuffix("\n").split("\n", _LINES_SHOWN)
-    shown = [f'"{excerpt(line)}"' for line in lines[:_LINES_SHOWN]]
-    shown += [f"and {counted(rest.count(chr(10)) + 1, 'more line')}" for rest in lines[_LINES_SHOWN:]]
-    return [f"{'' if number else label + ':':>9} {line}" for number, line in enumerate(shown)]
+    return [
+        reason(code, line=excerpt(lines[0])),
+        *(reason("compare.further-row", line=excerpt(line)) for line in lines[1:_LINES_SHOWN]),
+        *(reason("compare.rows-left-out", count=rest.count("\n") + 1) for rest in lines[_LINES_SHOWN:]),
+    ]

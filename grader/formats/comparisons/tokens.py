@@ -4,15 +4,16 @@ import re
 from dataclasses import replace
 from itertools import zip_longest
 
-from grader.api import Failure
+from grader.api import Failure, Words, reason
 from grader.formats.comparisons.leniency import LINE_ORDER, WHITESPACE, Leniency
 from grader.formats.comparisons.lines import by_exact_lines
-from grader.text.differences import shared_length, side_by_side
+from grader.reasons.samples import side_by_side
+from grader.text.differences import shared_length
 
 _TOKEN = re.compile(r"\S+", re.ASCII)
 
 
-def by_tokens(expected: str, actual: str, leniency: Leniency, subject: str) -> Failure | None:
+def by_tokens(expected: str, actual: str, leniency: Leniency, subject: Words) -> Failure | None:
     if expected == actual:
         return None
     if LINE_ORDER in leniency.ignore:
@@ -23,11 +24,11 @@ def by_tokens(expected: str, actual: str, leniency: Leniency, subject: str) -> F
     start = max(expected.rfind(gap, 0, shared) for gap in " \n") + 1
     for wanted, got in zip_longest(_TOKEN.finditer(expected, start), _TOKEN.finditer(actual, start)):
         if got is None:
-            message = f"Words are missing at the end of {subject}."
+            message = reason("compare.too-few-words", subject=subject)
         elif wanted is None:
-            message = f"On line {_line_of(got):,}, {subject} goes on past the answer."
+            message = reason("compare.too-many-words", line=_line_of(got), subject=subject)
         elif not leniency.same(wanted[0], got[0]):
-            message = f"Word {_place_of(got):,} on line {_line_of(got):,} of {subject} is not as expected."
+            message = reason("compare.wrong-word", word=_place_of(got), line=_line_of(got), subject=subject)
         else:
             continue
         return Failure(message, detail=side_by_side(wanted[0] if wanted else "", got[0] if got else ""))

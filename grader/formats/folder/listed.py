@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from grader.api import Case, Check, Failure, Run, Tree, Trial
+from grader.api import Case, Check, Failure, Run, Tree, Trial, joined, reason
 from grader.errors import InputError
 from grader.formats.comparisons.comparison import CONTAINS, EXACT, REGEX, as_bytes, as_text
 from grader.formats.comparisons.leniency import PROMPTS
@@ -113,17 +113,18 @@ def _wrong_answer(case: ListedCase, run: Run, lines: AnswerLines) -> Failure | N
     failures = list(filter(None, (_wrong_output(case, output, run, lines) for output in case.outputs)))
     # A near miss in one output is none if another output is plainly wrong.
     failure = min(failures, key=lambda each: (each.needs_review, bool(each.review)), default=None)
-    return (
-        replace(failure, message=f'In "{case.name}": {failure.text}') if failure and case.group else failure
-    )
+    if failure and case.group:
+        return replace(failure, message=reason("folder.in-case", case=case.name, failure=failure.words))
+    return failure
 
 
 def _wrong_output(case: ListedCase, output: str, run: Run, lines: AnswerLines) -> Failure | None:
     actual, answer, comparison = case.written(output, run), case.answers[output], case.comparison
     if actual is None:
-        others = f" It wrote {one_line(', '.join(run.files))}." if run.files else ""
-        hint = "Write it under exactly that name, from the folder in which the program starts."
-        return Failure(f"Your program did not write {output}.{others}", hint, "no-output")
+        others = (
+            reason("folder.other-files-written", files=one_line(", ".join(run.files))) if run.files else ""
+        )
+        return Failure(joined(reason("folder.file-not-written", file=output), others), cause="no-output")
     forms = [
         as_text(each) for each in (answer.preferred, answer.content, answer.with_prompts) if each is not None
     ]
@@ -133,14 +134,14 @@ def _wrong_output(case: ListedCase, output: str, run: Run, lines: AnswerLines) -
     tries = [(expected, reading) for reading in readings for expected in forms]
     if any(comparison.accepts(*each) for each in tries[1:]):
         return None
-    failure = comparison.difference(*tries[0], "your output" if output == STDOUT else output)
+    failure = comparison.difference(*tries[0], reason("compare.your-output") if output == STDOUT else output)
     if failure is None:
         return None
     if not actual:
         return _nothing_in(output, failure)
     if CUT_MARK in actual:
-        message = f"Your program wrote more than the {case.kept_bytes // MEGABYTE} MB that is compared."
-        return Failure(message, "A right answer is far shorter. Remove debugging output.", "output-limit")
+        message = reason("folder.too-much-output", megabytes=case.kept_bytes // MEGABYTE)
+        return Failure(message, cause="output-limit")
     right = Printed(forms[0], forms[0] if answer.unprompted is None else as_text(answer.unprompted))
     return explained(failure, comparison, case, right, printed)
 
@@ -164,11 +165,10 @@ def _readings(
 
 
 def _nothing_in(output: str, failure: Failure) -> Failure:
-    if output == STDOUT:
-        message, hint = "Your program printed nothing.", "Print the answer to standard output."
-    else:
-        message, hint = f"Your program left {output} empty.", "Close the file after writing."
-    return Failure(message, hint, "no-output", str(failure.detail))
+    message = (
+        reason("folder.printed-nothing") if output == STDOUT else reason("folder.file-empty", file=output)
+    )
+    return Failure(message, cause="no-output", detail=failure.detail)
 
 
 def answered(case: ListedCase, reference: Trial) -> ListedCase:

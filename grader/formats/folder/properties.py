@@ -9,7 +9,7 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from grader.api import Assignment, Case, Check, Failure, Figure, Pass, Run, Skip, check
+from grader.api import Assignment, Case, Check, Failure, Figure, Pass, Run, Skip, check, reason
 from grader.course.settings import is_plain_path
 from grader.errors import GraderError, InputError
 from grader.formats.folder.definition import Source
@@ -196,8 +196,10 @@ class _Module:
                 except AssertionError as error:
                     if traceback.extract_tb(error.__traceback__)[-1].filename != self.source.name:
                         raise  # a library's own assertion says nothing about the student
-                    message = str(error) or f"This does not hold: {given.title}"
-                    return Failure(one_line(message, 500), variety=f"line {line_of(error, self.source)}")
+                    message = one_line(str(error), 500) or reason(
+                        "folder.does-not-hold", title=one_line(given.title, 480)
+                    )
+                    return Failure(message, variety=f"line {line_of(error, self.source)}")
             is_failures = isinstance(judgement, list) and all(isinstance(each, Failure) for each in judgement)
             if (
                 judgement is None
@@ -215,9 +217,9 @@ class _Module:
 def _without_words(judgement: object) -> object:
     """A failure keeps its message and detail, which are shown to staff alone."""
     if isinstance(judgement, Failure):
-        return replace(judgement, message=judgement.text, cause=Failure.cause, label=None, remark="")
+        return replace(judgement, message=judgement.words, cause=Failure.cause, label=None, remark="")
     if isinstance(judgement, Pass):
         return Pass(share=judgement.share, review=judgement.review)
     if isinstance(judgement, Skip) and judgement.message:
-        return Skip("A hidden case gave this check nothing to judge.", judgement.excused, judgement.review)
+        return Skip(reason("folder.hidden-case-skipped"), judgement.excused, judgement.review)
     return replace(judgement, remark="") if isinstance(judgement, Skip) else judgement

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from grader.api import Assignment, Case, Check, Failure, Run, Toolchain, Tree
+from grader.api import Assignment, Case, Check, Failure, Run, Toolchain, Tree, reason
 from grader.course.settings import Settings
 from grader.formats.package.custom_validator import BuiltValidator, build_validator, validate
 from grader.formats.package.default_validator import compare, read_flags
@@ -63,7 +63,7 @@ class Package:
             parse=_refuse_added_case,
             read=self._validate,
             checks=[Check(BUILDS, 0, "It builds", basic=True), *groups],
-            usage="Read only the input that the problem describes, from standard input.",
+            usage=reason("package.usage"),
         )
 
     def prepared(self, settings: Settings, isolation: Isolation, run_reference: RunReference) -> Self:
@@ -112,8 +112,8 @@ class Package:
         assert isinstance(case, ProblemCase)
         assert len(self.validators) == len(self.problem.validators), "make_plan has them built"
         if len(run.stdout) > case.kept_bytes:
-            message = f"Your program printed more than the limit of {case.kept_bytes // MEGABYTE} MB."
-            return Outcome(Failure(message, "Remove debugging output.", "output-limit"))
+            message = reason("package.too-much-output", megabytes=case.kept_bytes // MEGABYTE)
+            return Outcome(Failure(message, cause="output-limit"))
         return validate(self.validators, case, run) if self.validators else compare(case, run)
 
 

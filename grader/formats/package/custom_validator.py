@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from grader.api import Case, Failure, Run, Tree
+from grader.api import Case, Failure, Run, Tree, reason
 from grader.errors import InputError
 from grader.formats.package.problem import Outcome, ProblemCase, Validator
 from grader.model.run import Isolation, Limits
@@ -35,10 +35,7 @@ class BuiltValidator:
         for_staff = _message(run.files.get(_FOR_STAFF))
         if run.exit_code == _ACCEPTED:
             return Outcome(score=self._score(case, run), for_staff=for_staff)
-        hint = "Run the command yourself. There may be more than one right answer."
-        failure = Failure(
-            "Your output is not a right answer.", hint, detail=_message(run.files.get(_FOR_STUDENT))
-        )
+        failure = Failure(reason("package.rejected"), detail=_message(run.files.get(_FOR_STUDENT)))
         return Outcome(failure, for_staff=for_staff)
 
     def _run(self, case: ProblemCase, output: bytes) -> Run:

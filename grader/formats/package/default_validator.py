@@ -5,14 +5,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.api import Failure, Run
+from grader.api import Failure, Run, reason
 from grader.errors import InputError
 from grader.formats.comparisons.comparison import TOKENS, Comparison, as_bytes, as_text
 from grader.formats.comparisons.leniency import BARE_NUMBER, CASE
 from grader.formats.comparisons.near_misses import Printed, explained
 from grader.formats.comparisons.prompts import without_prompts
 from grader.formats.package.problem import Outcome, ProblemCase
-from grader.text.differences import side_by_side
+from grader.reasons.samples import side_by_side
 
 _SWITCHES = ("case_sensitive", "space_change_sensitive")
 _BOTH, _ABSOLUTE, _RELATIVE = _TOLERANCES = (
@@ -57,7 +57,7 @@ def read_flags(flags: Sequence[str]) -> _Flags:
 
 def compare(case: ProblemCase, run: Run) -> Outcome:
     flags, output = read_flags(case.flags), as_text(run.stdout)
-    if failure := flags.difference(case.answer, output, "your output"):
+    if failure := flags.difference(case.answer, output, reason("compare.your-output")):
         printed = Printed(output, without_prompts(output, run.source, case.stdin))
         return Outcome(explained(failure, flags, case, Printed(case.answer, case.answer), printed))
     if flags.spaces_count and (failure := _other_spacing(case.answer, output)):
@@ -70,8 +70,8 @@ def _other_spacing(answer: str, output: str) -> Failure | None:
         if wanted[0] != got[0]:
             line = output.count("\n", 0, got.start()) + 1
             return Failure(
-                f"The spacing on line {line:,} of your output is not as expected.",
-                "Only spaces or line breaks differ, and here they count.",
+                reason("compare.wrong-spacing", line=line),
+                reason("compare.only-spacing"),
                 detail=side_by_side(wanted[0], got[0]),
             )
     return None

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Mapping, Sequence
 
-from grader.api import Failure, Program, Toolchain, Tree
+from grader.api import Failure, Program, Toolchain, Tree, reason
 from grader.formats.package.problem import Choice
 from grader.text import one_line
 from grader.toolchains.catalogue import LANGUAGES, language_by_ending
@@ -59,20 +59,20 @@ def find(choice: Choice, tree: Tree, chosen: str | None) -> Program | Failure:
         if any(_is_named(part, choice) for part in path.split("/")[:-1])
     }
     likely = named or in_its_folder or sources
-    titles = ", ".join(LANGUAGES[name].title for name in choice.languages)
+    titles = tuple(LANGUAGES[name].title for name in choice.languages)
     if not likely:
-        return Failure(f"Name it {choice.names[0]}, with the ending of its language: {titles}.")
+        return Failure(reason("package.no-program", name=choice.names[0], languages=titles))
     usable = {path: code for path, code in likely.items() if our_language(path, code) in choice.languages}
     if not usable:
         path, code = min(likely.items())
         title = other_language(path, code) or LANGUAGES[our_language(path, code) or ""].title
-        message = f"{one_line(path)} is in {title}. This problem can be graded in {titles}."
+        message = reason("package.other-language", path=one_line(path), language=title, languages=titles)
         return Failure(message, cause="other-language", needs_review=True)
     # A starter may come in each language, and the one that was worked on has grown.
     path, *rivals = sorted(starts(usable), key=lambda path: (-len(usable[path]), path))
     if rivals and not named:
-        listed = ", ".join(map(one_line, sorted([path, *rivals])[:_MOST_LISTED]))
-        message = f"There are several programs, such as {listed}. Name the one to grade {choice.names[0]}."
+        paths = tuple(map(one_line, sorted([path, *rivals])[:_MOST_LISTED]))
+        message = reason("package.several-programs", paths=paths, name=choice.names[0])
         return Failure(message, cause="several-programs", needs_review=True)
     language = our_language(path, usable[path]) or ""
     return _with_included(_or_its_caller(path, language, sources), language, choice, rivals)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from statistics import fmean
 
-from grader.api import Case, Check, Failure, Judgement, Pass, Skip, Trial
+from grader.api import Case, Check, Failure, Judgement, Pass, Skip, Trial, Words, joined, reason
 from grader.errors import InputError
 from grader.formats.package.problem import SAMPLE, Combining, Group, Outcome, ProblemCase
 
@@ -128,20 +128,21 @@ def _judge(
         return None
     names = [case.name for case in part.cases()]
     if not earned and _result(replace(part, needs=()), whole, scores).score:
-        return Skip(f"These cases pass, but they count only once others do.{_see(part, whole, scores)}")
-    message = f"{sum(name in scores for name in names)} of its {len(names)} cases pass"
-    return Pass(f"{message}, for a score of {earned:g} out of {most:g}.", share=earned / most)
+        return Skip(joined(reason("package.needs-other-groups"), _see(part, whole, scores)))
+    passed = sum(name in scores for name in names)
+    message = reason("package.part-of-the-score", passed=passed, count=len(names), earned=earned, most=most)
+    return Pass(message, share=earned / most)
 
 
-def _see(part: Group, whole: Group, scores: Scores) -> str:
-    """The groups that failed. A visible group names no hidden one, whose result may be withheld."""
+def _see(part: Group, whole: Group, scores: Scores) -> Words:
+    """Points to the groups that failed. A visible group names no hidden one, whose result may be withheld."""
     failed = [
         each.name
         for each in parts(whole)
         if any(case.name not in scores for case in each.cases())
         and (_is_hidden(part) or not _is_hidden(each))
     ]
-    return f" See {', '.join(failed)}." if failed else ""
+    return reason("package.see-groups", groups=tuple(failed)) if failed else ""
 
 
 def _is_hidden(group: Group) -> bool:

@@ -93,8 +93,8 @@ def test_not_forgiven(comparison, expected, actual, message):
 
 def test_a_difference_that_cannot_be_seen_is_spelt_out():
     failure = EXACT.difference("a\n", "a\r\n", "it")
-    assert failure.detail == 'expected: "a"\n   yours: "a\\r"'
-    assert failure.hint == "Only spaces or line breaks differ, and here they count."
+    assert str(failure.detail) == 'expected: "a"\n   yours: "a\\r"'
+    assert str(failure.hint) == "Only spaces or line breaks differ, and here they count."
 
 
 @given(st.data(), st.integers(1, 3), st.integers(1, 6))
@@ -146,7 +146,7 @@ def test_one_wrong_line_among_thousands_that_are_nearly_equal():
     ids=lambda value: ascii(value)[:12],
 )
 def test_the_difference_that_counts_is_in_sight(comparison, expected, actual, shown):
-    detail = comparison.difference(expected, actual, "it").detail
+    detail = str(comparison.difference(expected, actual, "it").detail)
     assert shown in detail.splitlines()[1]
     assert len(detail) < 500
 
@@ -169,13 +169,13 @@ def test_the_difference_that_counts_is_in_sight(comparison, expected, actual, sh
     ],
 )
 def test_characters_are_named_only_if_they_may_look_alike(expected, actual, is_named):
-    assert ("U+" in LINES.difference(expected, actual, "it").detail) == is_named
+    assert ("U+" in str(LINES.difference(expected, actual, "it").detail)) == is_named
 
 
 def test_output_that_is_not_text_is_shown_as_bytes():
     failure = LINES.difference("\x01" * 40 + "\udcffa\n", "\x01" * 40 + "\udcfea\n", "it")
     assert failure.text == "From byte 41 on, it is not as expected."
-    assert failure.detail == "expected: ff 61 0a  .a.\n   yours: fe 61 0a  .a."
+    assert str(failure.detail) == "expected: ff 61 0a  .a.\n   yours: fe 61 0a  .a."
 
 
 def test_a_search_that_does_not_end_goes_to_a_person(monkeypatch):

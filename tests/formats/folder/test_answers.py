@@ -38,7 +38,7 @@ def double(tmp_path_factory):
 def test_a_near_miss_fails_with_its_cause_and_is_listed_once(double, program, review, told):
     result = graded(double, program)
     assert (result.score, len(result.review)) == (0, 1)
-    assert review in result.review[0]
+    assert str(review) in result.review[0]
     assert told in result.failures[0].message
 
 
@@ -68,7 +68,7 @@ def test_how_lines_end_counts_only_where_the_assignment_says_so(tmp_path):
 def test_a_near_miss_on_a_hidden_case_quotes_nothing(tmp_path):
     plan = plan_for(write_assignment(tmp_path, HEAD + case("a", 70707, "hidden = true")))
     result = graded(plan, 'n = int(input())\nprint("got", n)\nprint(2 * n)')
-    assert DEBUGGING in result.review[0]
+    assert str(DEBUGGING) in result.review[0]
     assert "70707" not in to_json(result)
     assert "141414" not in to_json(result)
 
@@ -104,7 +104,7 @@ def test_a_message_before_a_second_try_is_part_of_the_answer(tmp_path):
     plan = plan_for(write_assignment(tmp_path, toml, {"solution.py": right}))
     assert graded(plan, right.replace("Δώσε αριθμό", "Number please")).score == 2
     silent = graded(plan, right.replace('print("Άκυρο")', "pass"))
-    assert (silent.score, PROMPT in silent.review[0]) == (1, True)
+    assert (silent.score, str(PROMPT) in silent.review[0]) == (1, True)
 
 
 def test_a_search_finds_nothing_in_a_prompt(tmp_path):
