@@ -25,6 +25,7 @@ from grader.judge.verdicts import Unjudged, Verdict, remarks, share_of, with_nea
 from grader.results import Figure, StudentResult, StudentStatus
 from grader.sandbox.kept import KeptRuns
 from grader.text import counted, one_line
+from grader.toolchains.age import allowing_for_age
 from grader.toolchains.case_builds import build_as_usual
 from grader.toolchains.catalogue import language_of
 from grader.toolchains.finding import find_program
@@ -60,7 +61,8 @@ def settle(runner: Runner, check: Check, failure: Failure, judged: Judged) -> Fa
     smallest = shrink(runner, check, failure, judged.progress.trials)
     # One run alone may leave a doubt that all the runs together did not.
     smallest = replace(smallest, review=failure.review and (smallest.review or failure.review))
-    return with_near_miss(runner.plan.assignment, check, smallest)
+    named = with_near_miss(runner.plan.assignment, check, smallest)
+    return allowing_for_age(runner.language, runner.plan.isolation, named)
 
 
 def _run_judge_and_settle(kept: KeptRuns | None, runner: Runner) -> Judged:

@@ -66,6 +66,11 @@ class Habits:
         return len(matches - {0}) >= _TELLING_MATCHES
 
     @cached_property
+    def reports_unread_numbers(self) -> bool:
+        """A number that belongs to the report is there in most games. One from a log of steps is not."""
+        return 2 * sum(game.totals.has_unread_numbers for game in self.games) > len(self.games)
+
+    @cached_property
     def shows_matrices(self) -> bool:
         return any(game.shows_matrices for game in self.games)
 

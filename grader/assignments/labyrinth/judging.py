@@ -112,5 +112,5 @@ def judge_total(total: str, game: Game, habits: Habits, fault: Callable[[int], F
     guess = f"The line {one_line(count.lines[0], 60)!r} was taken for the total of {total}."
     # A "score" that is a little too low is still a count of items. One that is too high may be anything.
     if count.strength > Strength.VAGUE or (count.strength is Strength.VAGUE and failure.variety == TOO_FEW):
-        return replace(failure, review=guess) if game.totals.has_unread_numbers else failure
+        return replace(failure, review=guess) if habits.reports_unread_numbers else failure
     return game.for_a_person(replace(failure, message=f"{failure.text} {guess}"))
