@@ -7,18 +7,15 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
 from grader.api import Case, Tree
-from grader.classroom.commits import CommitChooser
-from grader.classroom.own_settings import own_settings, plan_with
-from grader.classroom.records import SNAPSHOT_FOLDER, read_records
-from grader.classroom.teams import Team, form_teams
+from grader.classroom.commits import CountedWork
+from grader.classroom.own_settings import plan_with
+from grader.classroom.teams import Team
 from grader.classroom.threads import SPARE_THREADS, for_each
-from grader.course.deadlines import parse_deadline
-from grader.course.roster import Roster
 from grader.errors import InputError
 from grader.model.checks import BUILDS
 from grader.model.results import StudentResult, read_results
@@ -28,7 +25,6 @@ from grader.plan.plan import Plan
 from grader.plan.reference import Reference, answer_all
 from grader.pool import Pool
 from grader.repos.errors import RepositoryError
-from grader.repos.snapshots import read_snapshot
 from grader.search.cover import fewest_covering
 from grader.search.fuzzer import Kind, can_draw, round_seed, search_cases, try_cases, with_new_cases
 from grader.storage import write_atomically
@@ -66,7 +62,7 @@ class ClassSearch:
         return self.plan.settings.out / FILE_NAME
 
     def run(self, seconds: float, on_change: Callable[[], None]) -> None:
-        """All that was found is in this object and in its file, also if Ctrl-C comes."""
+        """What is found is kept in this object and in its file, even after Ctrl-C."""
         self._add(self._read())
         until = time.monotonic() + seconds
         count = _SMALLEST_ROUND
@@ -77,7 +73,7 @@ class ClassSearch:
             count = min(max(int(affordable), _SMALLEST_ROUND), _LARGEST_ROUND)
 
     def best(self) -> list[tuple[Case, list[str]]]:
-        """The fewest inputs that show every student's faults, each with whom it breaks."""
+        """The fewest inputs that show every student's faults, each with the students who fail on it."""
         faults = [
             {(student, kind) for student in self._searchable() for kind in self.shown[student].get(at, ())}
             for at in range(len(self.found))
@@ -183,42 +179,27 @@ class ClassSearch:
         write_atomically(self.file, msgspec.json.format(msgspec.json.encode(kept), indent=1))
 
 
-def settings_by_student(plan: Plan, roster: Roster) -> dict[str, dict[str, Any]]:
-    """The settings of their own that a roster run would use. A team shares its members'."""
-    standing = read_records(plan.settings.out, plan.assignment.name).decisions.standing()
-    return {
-        member.id: own
-        for team in form_teams(roster)
-        if (own := own_settings(decision for each in team.members for decision in standing[each.id]))
-        for member in team.members
-    }
+def plans_by_student(plan: Plan, work: CountedWork) -> dict[str, Plan]:
+    """For those with settings of their own, the plan that a roster run would use."""
+    plans: dict[str, Plan] = {}
+    for team in work.teams:
+        if own := work.own_settings_of(team):
+            own_plan = plan_with(plan, own, lambda *_: nullcontext())
+            plans |= {member.id: own_plan for member in team.members}
+    return plans
 
 
-def plans_by_student(plan: Plan, own: Mapping[str, Mapping[str, Any]]) -> dict[str, Plan]:
-    return {student: plan_with(plan, settings, lambda *_: nullcontext()) for student, settings in own.items()}
-
-
-def fetch_trees(
-    plan: Plan, roster: Roster, own: Mapping[str, Mapping[str, Any]], folder: Path
-) -> tuple[dict[str, Path], dict[str, str]]:
-    """Put the work that a roster run would grade in `folder`. Gives its files, and why any is missing."""
-    settings = plan.settings
-    deadline = parse_deadline(settings.deadline, settings.timezone) if settings.deadline else None
-    chooser = CommitChooser(settings, roster.folder, read_snapshot(settings.out / SNAPSHOT_FOLDER), deadline)
-    teams = form_teams(roster)
+def fetch_trees(work: CountedWork, folder: Path) -> tuple[dict[str, Path], dict[str, str]]:
+    """Pickle each team's work into `folder`. Gives each student's file, and why some have no work."""
+    teams = work.teams
     files = {member.id: folder / str(number) for number, team in enumerate(teams) for member in team.members}
     missing: dict[str, str] = {}
 
     def fetch(team: Team) -> dict[str, str]:
-        if extension := own.get(team.members[0].id, {}).get("deadline"):
-            team = team.extended_to(parse_deadline(extension, settings.timezone))
         try:
-            with chooser.open(team) as work:
-                if not work.candidates:
-                    raise RepositoryError("after-deadline", "Every commit was made after the deadline.")
-                tree = work.source.tree(work.candidates[-1].commit)
+            tree = work.tree_of(team)
         except RepositoryError as error:
-            return {member.id: error.message for member in team.members}
+            return {member.id: str(error) for member in team.members}
         files[team.members[0].id].write_bytes(pickle.dumps(tree))
         return {}
 
@@ -227,7 +208,7 @@ def fetch_trees(
 
 
 def with_full_marks(search: ClassSearch, students: set[str], *, may_grade: bool) -> set[str]:
-    """From the checks alone, by the class's results. Someone without one is graded, but not stored."""
+    """Those with all of the checks' points. Anyone who has no result yet is graded, but not stored."""
     path = search.plan.settings.out / "results.json"
     results = {each.id: each for each in read_results(path).students} if path.exists() else {}
 

@@ -1,4 +1,4 @@
-"""The same grading on a Dask cluster: one more pool."""
+"""A `Pool` whose workers are those of a Dask cluster. They must have the same grader and tools as we do."""
 
 import logging
 import pickle
@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from grader.errors import InputError, MachineError
-from grader.plan.identity import machine_identity
+from grader.plan.identity import worker_identity
 from grader.plan.plan import Plan
 from grader.repos.address import redact
 from grader.sandbox.backends import probe
@@ -30,7 +30,7 @@ class ClusterPool:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         dask: Any = distributed  # it has no type annotations
         isolation, languages = replace(plan.isolation, private=()), languages_used(plan.assignment)
-        self._demands = pickle.dumps((isolation, languages, machine_identity(isolation, languages)))
+        self._demands = pickle.dumps((isolation, languages, worker_identity(isolation, languages)))
         try:
             self._client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -80,7 +80,7 @@ class ClusterPool:
 def _require(demands: bytes) -> None:
     """Runs on a worker, also on one that joins late. Demands that were met once are not checked again."""
     isolation, languages, wanted = pickle.loads(demands)
-    for part, ours in machine_identity(isolation, languages).items():
+    for part, ours in worker_identity(isolation, languages).items():
         if ours != wanted.get(part):
             raise MachineError(f"its {part} is {ours}, and the run's is {wanted.get(part)}.")
     if problem := probe(isolation).problem:

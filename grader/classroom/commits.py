@@ -1,21 +1,33 @@
-"""From a row of the roster to the commits that may count. Nothing is graded here."""
+"""Which of a student's commits counts. Nothing is graded here.
+
+`CommitChooser` gives the candidates: one commit, or the last on time and then a late one. A roster run grades
+them all, and the marks name the better (`marks/late_work.py`). Every other command asks `CountedWork`, which
+takes the commit that the marks name, or else the first candidate.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
-from grader.classroom.teams import Team
-from grader.course.deadlines import LatePolicy, is_later
+from grader.classroom.own_settings import own_settings
+from grader.classroom.records import SNAPSHOT_FOLDER, read_records
+from grader.classroom.teams import Team, form_teams
+from grader.course.deadlines import LatePolicy, is_later, parse_deadline
+from grader.course.roster import Roster
 from grader.course.settings import Settings
+from grader.model.results import StudentResult
+from grader.model.tree import Tree
 from grader.reasons import Words, reason
 from grader.repos.address import parse_address, redact
 from grader.repos.errors import RepositoryError
 from grader.repos.git_source import GitSource
 from grader.repos.history import Commit
-from grader.repos.snapshots import Record, Snapshot
+from grader.repos.snapshots import Record, Snapshot, read_snapshot
 from grader.repos.source import Fetches, Source, open_source
+from grader.words import class_results
 
 
 @dataclass(frozen=True)
@@ -34,7 +46,7 @@ class Work:
     doubts: tuple[Words, ...]  # for the instructor
 
     def grew_from(self, commit_id: str) -> bool:
-        """Whether that commit is still a step on the way to this work."""
+        """Whether that commit is still in the history of this work."""
         source, tips = self.source, {str(each.commit.id) for each in self.candidates}
         if commit_id in tips:
             return True
@@ -77,7 +89,7 @@ class CommitChooser:
             yield Work(source, candidates, tuple(doubts))
 
     def _recorded(self, team: Team) -> tuple[str, Record | None]:
-        """A member whom the snapshot holds. One who joined the team since has other work there."""
+        """A member's record in the snapshot, best one of this repository: a newcomer's is of other work."""
         records = self.snapshot.records if self.snapshot else {}
         found = [
             (member.id, record)
@@ -109,6 +121,40 @@ class CommitChooser:
         if self.deadline and not source.is_folder:
             return _by_deadline(source, self.deadline, self.settings.late, reason("class.the-deadline"))
         return [Candidate(source.head())]
+
+
+class CountedWork:
+    """The work that counts for each team of a class, whether or not the class has been graded."""
+
+    def __init__(self, settings: Settings, roster: Roster, assignment: str) -> None:
+        records = read_records(settings.out, assignment)
+        marks = class_results(records.register, records.decisions).students if records.register else ()
+        deadline = parse_deadline(settings.deadline, settings.timezone) if settings.deadline else None
+        snapshot = read_snapshot(settings.out / SNAPSHOT_FOLDER)
+        self.teams = form_teams(roster)
+        self._chooser = CommitChooser(settings, roster.folder, snapshot, deadline)
+        self._results = {(each.id, each.repo): each for each in marks if each.content_id}
+        self._standing = dict(records.decisions.standing())
+
+    def own_settings_of(self, team: Team) -> dict[str, Any]:
+        """A team shares the settings that were given for any of its members."""
+        return own_settings(each for member in team.members for each in self._standing.get(member.id, ()))
+
+    def result_of(self, team: Team) -> StudentResult | None:
+        """None if no work in the team's present repository has been graded."""
+        return self._results.get((team.members[0].id, redact(team.repo)))
+
+    def tree_of(self, team: Team) -> Tree:
+        """Raises `RepositoryError` if there is no such work, or it cannot be fetched."""
+        result = self.result_of(team)
+        if extension := self.own_settings_of(team).get("deadline"):
+            team = team.extended_to(parse_deadline(extension, self._chooser.settings.timezone))
+        with self._chooser.open(team) as work:
+            if result and result.commit:
+                return work.source.tree(work.source.resolve(result.commit))
+            if not work.candidates:
+                raise RepositoryError("after-deadline", str(reason("class.all-too-late")))
+            return work.source.tree(work.candidates[0].commit)
 
 
 def when(time: datetime) -> str:

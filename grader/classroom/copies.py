@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.classroom.code import CodeCache, Lexed, lexed, starter_code, unread_files
+from grader.classroom.code import KeptCode, Lexed, lexed, starter_code, unread_files
 from grader.model.register import Entry
 from grader.model.results import StudentResult
 from grader.model.tree import Tree
@@ -17,7 +17,7 @@ from grader.similarity.pairs import Comparison
 from grader.text import one_line
 
 _MOST_NAMED = 12
-_FEWEST_RUNS = 60  # with less of their own, two can write the same without having met
+_FEWEST_RUNS = 60  # of tokens. Two shorter programs can be the same by chance
 
 
 def not_compared(paths: Sequence[str]) -> Reason:
@@ -30,11 +30,11 @@ class Copies:
     roster_folder: Path
     authors: Mapping[str, str]
     starter: Tree
-    cache: CodeCache
+    kept: KeptCode
 
     def noted(self, entries: Sequence[Entry], students: Sequence[StudentResult]) -> tuple[Entry, ...]:
-        """With their fingerprints too. The class is compared again only if someone's work has changed."""
-        found = ((each.id, self.cache.program_of(each, self.plan.assignment)) for each in students)
+        """The entries with their fingerprints, and any reasons to suspect copying."""
+        found = ((each.id, self.kept.program_of(each, self.plan.assignment)) for each in students)
         programs = {id: program for id, program in found if program}
         students = [
             replace(each, fingerprint=programs[each.id].fingerprint) if each.id in programs else each
@@ -43,10 +43,11 @@ class Copies:
         published = self._as_published(students)
         work = [(each.id, each.content_id, each.program, each.fingerprint) for each in students]
         key = work, list(programs), self.authors, self.starter.digest(), published
-        reasons = self.cache.remembered(
+        # The class is compared again only if someone's work has changed.
+        reasons = self.kept.remembered(
             key, dict[str, list[Reason]], lambda: self._reasons(students, programs, published)
         )
-        # What was found against a program that is no longer in the cache cannot be found again, so it stays.
+        # A program that the store has dropped cannot be compared again, so the reasons about it stay.
         pairs = list(zip(entries, students, strict=True))
         standing = {
             why
@@ -100,7 +101,7 @@ class Copies:
             _same_as_sample(each.name): read_folder(each.folder) for each in find_samples(source.samples)
         }
         trees |= {_same_as_sample(each.name): each.tree for each in source.filed()}
-        fingerprints = self.cache.remembered(
+        fingerprints = self.kept.remembered(
             (assignment.program, [tree.digest() for tree in trees.values()]),
             list[str],
             lambda: [lexed(tree, assignment).fingerprint or "" for tree in trees.values()],

@@ -3,14 +3,10 @@
 import posixpath
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
-from grader.classroom.cache import STUDENTS_FILES, mark_used
-from grader.errors import InputError
-from grader.model.results import FORMAT
+from grader.classroom.store import Shelf, Store
 from grader.model.tree import Tree
 from grader.similarity.tokens import language_of_file
-from grader.storage import digest, read_json, to_json, write_atomically
 from grader.text.encodings import encoding_of
 
 LONGEST_FILE = 200_000  # bytes. Of a longer file, the beginning is kept
@@ -31,29 +27,23 @@ class KeptFile:
 
 @dataclass(frozen=True)
 class _Files:
-    format: int
     files: dict[str, KeptFile]
 
 
 @dataclass(frozen=True)
 class KeptWork:
-    folder: Path
-    write: Callable[[Path, bytes], None] = write_atomically
+    """The key is the content alone, so the desk can still show the files after the grader is upgraded."""
+
+    store: Store
 
     def keep(self, content_id: str, program: str | None, tree: Callable[[], Tree]) -> None:
-        path = self._path(content_id, STUDENTS_FILES)
-        mark_used(path)
-        if self.files(content_id) is None:  # missing or damaged
-            self.write(path, to_json(_Files(FORMAT, readable_files(tree(), program))).encode())
+        self.store.remembered(
+            Shelf.FILES, content_id, _Files, lambda: _Files(readable_files(tree(), program))
+        )
 
     def files(self, content_id: str) -> Mapping[str, KeptFile] | None:
-        try:
-            return read_json(self._path(content_id, STUDENTS_FILES), _Files, FORMAT).files
-        except InputError:
-            return None
-
-    def _path(self, key: str, ending: str) -> Path:
-        return self.folder / f"{digest(key)}{ending}"
+        kept = self.store.load(Shelf.FILES, content_id, _Files)
+        return kept.files if kept else None
 
 
 def readable_files(tree: Tree, program: str | None) -> dict[str, KeptFile]:

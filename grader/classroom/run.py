@@ -9,12 +9,12 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from grader.classroom.cache import Cache
 from grader.classroom.cluster import ClusterPool
-from grader.classroom.code import CodeCache
+from grader.classroom.code import KeptCode
 from grader.classroom.commits import CommitChooser, when
 from grader.classroom.copies import Copies
 from grader.classroom.earlier_findings import merge, was_graded
+from grader.classroom.kept_findings import KeptFindings, Keys
 from grader.classroom.overrides import check_overrides
 from grader.classroom.own_settings import (
     PERSONAL,
@@ -35,9 +35,8 @@ from grader.errors import GraderError, InputError
 from grader.marks.late_work import ranked
 from grader.marks.overrides_file import read_overrides
 from grader.model.findings import Findings
-from grader.model.register import Entry, Identities, Register
+from grader.model.register import Entry, Register
 from grader.model.results import Override, Results, StudentResult
-from grader.plan.identity import running_identity
 from grader.plan.plan import Plan
 from grader.plan.starter import starter_tree
 from grader.pool import LocalPool, Pool, share_of_cores
@@ -66,14 +65,14 @@ class RosterRun:
     overrides: Mapping[str, Override] | None
     class_settings: Mapping[str, Any]
     notices: list[str]
-    cache: Cache
+    cache: KeptFindings
     own_settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by a team's first id
     graded: dict[str, Graded] = field(default_factory=dict)
     reasons: Mapping[str, Words] = field(default_factory=dict)  # by id, a further reason for review
 
     def __post_init__(self) -> None:
-        self._identities = self._prepared(self.plan)
-        self._code = CodeCache(self.cache.folder, self.cache.write)
+        self._keys = self._prepared(self.plan)
+        self._code = KeptCode(self.cache.store)
         self._starter = starter_tree(self.plan.settings)
 
     @property
@@ -109,7 +108,7 @@ class RosterRun:
         with closing(open_pool(self.plan)) as pool:
             plan = replace(self.plan, cores=share_of_cores, for_staff=True)
             usual = TeamGrader(
-                plan, pool, self.cache, self.chooser(fetches), self._code, self._identities, self.earlier
+                plan, pool, self.cache, self.chooser(fetches), self._code, self._keys, self.earlier
             )
             work = []
             for team in self.chosen:
@@ -128,14 +127,14 @@ class RosterRun:
         plan = plan_with(usual.plan, own, self.cache.reference_runs)
         if plan is usual.plan:
             return replace(usual, own_settings=own)
-        return replace(usual, plan=plan, identities=self._prepared(plan), own_settings=own)
+        return replace(usual, plan=plan, keys=self._prepared(plan), own_settings=own)
 
-    def _prepared(self, plan: Plan) -> Identities:
-        """Keep the plan's drawn cases, and give its identities."""
+    def _prepared(self, plan: Plan) -> Keys:
+        """Keep the plan's drawn cases, and give its keys in the store."""
         out = plan.settings.out
         if plan.draws.cases and not (out / plan.draws.file_name).exists():
             write_atomically(out / plan.draws.file_name, plan.draws.stored(plan.assignment))
-        return Identities(running_identity(plan.assignment, plan.isolation), plan.identity())
+        return Keys.of(plan)
 
     def register(self) -> Register:
         """Before the class is compared. It is whole also if the grading was cut short."""
@@ -217,7 +216,7 @@ def local_folders(roster: Roster) -> Iterator[Path]:
 
 @contextmanager
 def open_run(
-    plan: Plan, roster: Roster, only: Collection[str], cache: Cache, given: Collection[str] = ()
+    plan: Plan, roster: Roster, only: Collection[str], cache: KeptFindings, given: Collection[str] = ()
 ) -> Iterator[RosterRun]:
     """Other runs are kept off the output folder until the block ends. Decisions can still be made.
 
@@ -245,7 +244,7 @@ def _prepare(
     deadline: datetime | None,
     only: Collection[str],
     records: Records,
-    cache: Cache,
+    cache: KeptFindings,
 ) -> RosterRun:
     settings, notices, previous = plan.settings, list(roster.notices), records.register
     notices += filter(None, [plan.notice])

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
 
-from grader.classroom.cache import Cache
-from grader.classroom.code import CodeCache
+from grader.classroom.code import KeptCode
 from grader.classroom.commits import Candidate, CommitChooser, Work
+from grader.classroom.kept_findings import KeptFindings, Keys
 from grader.classroom.kept_work import KeptWork
 from grader.classroom.teams import Team
 from grader.judge.submission import judge_with_kept_runs, our_fault
 from grader.model.findings import NO_PROGRAM, Findings
-from grader.model.register import Entry, Identities, Submission
+from grader.model.register import Entry, Submission
 from grader.plan.plan import Plan
 from grader.pool import Pool
 from grader.reasons import Words, reason
@@ -25,22 +25,22 @@ from grader.repos.source import Source
 @dataclass(frozen=True)
 class Graded:
     entry: Entry
-    work_is_gone: bool = False  # that which the last run graded
+    work_is_gone: bool = False  # the work that the last run graded is no longer in the repository
 
 
 @dataclass(frozen=True)
 class TeamGrader:
     plan: Plan
     pool: Pool
-    cache: Cache
+    kept: KeptFindings
     chooser: CommitChooser
-    code: CodeCache
-    identities: Identities
+    code: KeptCode
+    keys: Keys
     earlier: Mapping[str, Entry]  # by id, from the last run
     own_settings: Mapping[str, Any] = field(default_factory=dict)
 
     def grade(self, team: Team) -> list[Graded]:
-        """For each member. One team's trouble goes into their findings, and never stops the class."""
+        """One for each member. Any error becomes this team's findings, so that the class is still graded."""
         try:
             with self.chooser.open(team) as work:
                 found = [self._grade_commit(work.source, candidate) for candidate in work.candidates]
@@ -70,13 +70,12 @@ class TeamGrader:
     def _grade_commit(self, source: Source, candidate: Candidate) -> Submission:
         commit = candidate.commit
         tree = cache(partial(source.tree, commit))
-        findings = self.cache.findings(
+        findings = self.kept.findings(
             commit.content_id,
-            self.identities.machine,
-            self.identities.plan + self.plan.judging_id,
+            self.keys,
             lambda runs: self.pool.call(judge_with_kept_runs, self.plan, tree(), runs),
         )
-        KeptWork(self.code.folder, self.cache.write).keep(commit.content_id, findings.program, tree)
+        KeptWork(self.kept.store).keep(commit.content_id, findings.program, tree)
         return Submission(
             findings.without_hidden_cases(),
             self.plan.scheme,
@@ -85,7 +84,7 @@ class TeamGrader:
             candidate.share_lost,
             remarks=(candidate.note,) if candidate.note else (),
             doubts=self._program_elsewhere(source, candidate, findings),
-            graded_by=self.identities,
+            graded_by=self.keys.graded_by,
             fingerprint=self.code.keep(commit.content_id, findings.program, tree, self.plan.assignment),
         )
 

@@ -9,13 +9,8 @@ from typing import Any
 import click
 
 from grader.api import Case
-from grader.classroom.class_search import (
-    ClassSearch,
-    fetch_trees,
-    plans_by_student,
-    settings_by_student,
-    with_full_marks,
-)
+from grader.classroom.class_search import ClassSearch, fetch_trees, plans_by_student, with_full_marks
+from grader.classroom.commits import CountedWork
 from grader.classroom.run import load_roster, local_folders, open_pool
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import load_settings, tell
@@ -38,9 +33,9 @@ def fuzz_class(flags: dict[str, Any], seconds: float, json_file: Path | None) ->
         tempfile.TemporaryDirectory() as folder,
         closing(open_pool(plan)) as pool,
     ):
-        own = settings_by_student(plan, roster)
-        trees, missing = fetch_trees(plan, roster, own, Path(folder))
-        search = ClassSearch(plan, pool, trees, missing, plans_by_student(plan, own))
+        work = CountedWork(settings, roster, plan.assignment.name)
+        trees, missing = fetch_trees(work, Path(folder))
+        search = ClassSearch(plan, pool, trees, missing, plans_by_student(plan, work))
         started = time.monotonic()
         try:
             with progress("Fuzzing", seconds) as update:

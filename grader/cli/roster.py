@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
-from grader.classroom.cache import Cache
+from grader.classroom.kept_findings import KeptFindings
 from grader.classroom.own_settings import PERSONAL
 from grader.classroom.run import RosterRun, load_roster, local_folders, open_run
+from grader.classroom.store import Store
 from grader.classroom.strays import reasons_about, stray_folders
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import PATH, grading_options, load_term, naming, roster_options, show_heading, tell
@@ -59,8 +60,8 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
         raise InputError(f"--only {one_line(strangers[0])}: the roster has no such id.")
     # One folder stands for all the students in it, so that the list stays short in a large class.
     private = sorted({folder.parent for roster in rosters for folder in local_folders(roster)})
-    caches = [Cache(settings, reuse=not no_cache) for settings in term.chosen]
-    # A mistake in any stops them all.
+    caches = [KeptFindings(Store.of(settings), reuse=not no_cache) for settings in term.chosen]
+    # All are planned first, so that a mistake in one assignment stops the run before anything is graded.
     plans = [_plan(settings, private, cache) for settings, cache in zip(term.chosen, caches, strict=True)]
     given = PERSONAL if flags["config"] else [key for key, value in flags.items() if value is not None]
     strays, totals = stray_folders(term), stored_totals(term)
@@ -80,7 +81,7 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
     return int(any(student.score is None for student in graded))
 
 
-def _plan(settings: Settings, private: list[Path], cache: Cache) -> Plan:
+def _plan(settings: Settings, private: list[Path], cache: KeptFindings) -> Plan:
     with naming(settings):
         if settings.deadline:
             parse_deadline(settings.deadline, settings.timezone)

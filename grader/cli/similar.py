@@ -5,21 +5,18 @@ from typing import Any
 
 import click
 
-from grader.classroom.cache import FOLDER as CACHE_FOLDER
-from grader.classroom.code import CodeCache, class_code, starter_code, unread_files
-from grader.classroom.commits import CommitChooser
+from grader.classroom.code import KeptCode, class_code, starter_code, unread_files
+from grader.classroom.commits import CountedWork
 from grader.classroom.copies import not_compared
-from grader.classroom.records import RESULTS_FILE, SNAPSHOT_FOLDER, require_assignment
+from grader.classroom.records import require_assignment
 from grader.classroom.run import load_roster
-from grader.classroom.teams import authors, form_teams
+from grader.classroom.store import Store
+from grader.classroom.teams import authors
 from grader.cli.options import config_option, json_option, load_settings, roster_options, tell
-from grader.course.deadlines import parse_deadline
 from grader.formats.catalogue import find_source
-from grader.model.results import read_results
 from grader.plan.starter import starter_tree
 from grader.reports.pages import similar_page
 from grader.reports.similar import PAGE, side_by_side
-from grader.repos.snapshots import read_snapshot
 from grader.similarity.pairs import Comparison, Pair
 from grader.storage import to_json, write_atomically
 from grader.text import counted, one_line, printable
@@ -39,14 +36,11 @@ def command(top: int, json_file: Path | None, **flags: Any) -> None:
     """Rank pairs of programs by the code that they share."""
     settings = load_settings(flags)
     roster = load_roster(settings, trusted_config=flags["config"] is not None)
-    assignment, teams = find_source(settings).assignment(), form_teams(roster)
+    assignment = find_source(settings).assignment()
     require_assignment(settings.out, assignment.name)
     starter = starter_tree(settings)
-    deadline = parse_deadline(settings.deadline, settings.timezone) if settings.deadline else None
-    chooser = CommitChooser(settings, roster.folder, read_snapshot(settings.out / SNAPSHOT_FOLDER), deadline)
-    results, cache = settings.out / RESULTS_FILE, CodeCache(settings.out / CACHE_FOLDER)
-    graded = read_results(results).students if results.exists() else ()
-    found, missing = class_code(assignment, teams, chooser, graded, cache)
+    work = CountedWork(settings, roster, assignment.name)
+    found, missing = class_code(assignment, work, KeptCode(Store.of(settings)))
     programs = {id: each.code for id, each in found.items() if each.code}
     for notice in roster.notices:
         tell(notice)
@@ -55,7 +49,7 @@ def command(top: int, json_file: Path | None, **flags: Any) -> None:
     for student, paths in unread_files(found, starter).items():
         tell(f"{one_line(student)}: {not_compared(paths)}")
 
-    comparison = Comparison(programs.items(), authors(teams), starter_code(starter, assignment))
+    comparison = Comparison(programs.items(), authors(work.teams), starter_code(starter, assignment))
     pairs = comparison.ranking(top)
     if json_file:
         write_atomically(json_file, to_json({"pairs": pairs}, indent=1) + "\n")
@@ -71,7 +65,7 @@ def command(top: int, json_file: Path | None, **flags: Any) -> None:
 
 
 def _worth_showing(pairs: list[Pair], comparison: Comparison) -> list[Pair]:
-    """One group of copies can fill the top. The class report sends staff here for the others too."""
+    """The top pairs, and any other that stands out: one large group of copies can fill the top."""
     shown = pairs[:_MOST_SHOWN]
     seen = {id for pair in shown for id in (pair.a, pair.b)}
     for pair in comparison.standing_out():

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from grader.classroom.cache import Cache
+from grader.classroom.kept_findings import whole_findings
 from grader.classroom.kept_work import KeptWork
 from grader.classroom.records import RESULTS_FILE
+from grader.classroom.store import Store
 from grader.course.settings import Settings
 from grader.desk.groups import Groups, StudentGroup
 from grader.desk.pairs import Pairs
@@ -25,8 +26,8 @@ class Book:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.key = settings, file_stem(settings.name or "class")
         self.markbook = Markbook(settings.out, settings.rubric, reports_wait=True)
-        self.cache = Cache(settings, reuse=True)
-        self.work = KeptWork(self.cache.folder)
+        self.store = Store.of(settings)
+        self.work = KeptWork(self.store)
         self._index = lru_cache(1)(
             lambda marks: Index(
                 self, [*map(marks.as_graded, marks.results.students)], Classmates(marks.results)
@@ -97,7 +98,7 @@ class Sheet:
         """As the grader left it, with the runs of hidden cases if the cache still has them."""
         entry = self.marks.register.everyone[student.id]
         submission = entry.submission(student.commit)
-        if (whole := self.book.cache.whole_findings(submission)) is None:
+        if (whole := whole_findings(self.book.store, submission)) is None:
             return self.marks.as_graded(student)
         entry = replace(entry, submissions=(replace(submission, findings=whole),))
         return student_result(undecided(entry, student.commit), "staff")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.classroom.code import CodeCache, starter_code
+from grader.classroom.code import KeptCode, starter_code
 from grader.classroom.kept_work import KeptWork
 from grader.course.settings import Settings
 from grader.desk.source_lines import highlighted
@@ -24,7 +24,7 @@ class ComparedFile:
 class Pairs:
     def __init__(self, settings: Settings, work: KeptWork, students: Sequence[StudentResult]) -> None:
         assignment = find_source(settings).assignment()
-        cache = CodeCache(work.folder)
+        cache = KeptCode(work.store)
         found = ((each.id, cache.program_of(each, assignment)) for each in students)
         self.programs = {id: program.code for id, program in found if program and program.code}
         authors = {each.id: f"team {each.team.casefold()}" if each.team else each.repo for each in students}

@@ -1,10 +1,14 @@
-"""What, outside a submission and its cases, can change a run."""
+"""Digests of the machine and of the grader's own code, which say when kept work must be done again.
+
+Each kind of kept work depends only on the code that can change it. So a new report reruns nothing, and a
+changed check is judged again from the kept runs.
+"""
 
 import hashlib
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -20,16 +24,30 @@ from grader.sandbox.session import search_path
 from grader.storage import digest
 from grader.toolchains.self_test import compiler_versions, languages_used
 
+# The code that makes a run. Other code only chooses the files, the command, the limits and the language's
+# needs, and those are in each run's own key.
+RUNNING_CODE = ("sandbox", "model/run.py", "model/tree.py", "toolchains/sandboxes.py")
+
+# The code that cannot change a finding: the version number, the sentences, and the layers above the judge.
+# All else counts as judging code, so that a new package is not forgotten.
+NOT_JUDGING_CODE = (
+    *("__init__.py", "__main__.py", "reasons/en", "pytest_plugin", "cli", "desk", "handouts", "markbook.py"),
+    *("termbook.py", "reports", "classroom", "search", "similarity", "pipeline.py", "words.py", "marks"),
+)
+
+_PACKAGE = Path(grader.__file__).parent
+_JUDGING_LIBRARIES = ("hypothesis", "networkx")
 _LIBRARY_INDEX = Path("/etc/ld.so.cache")  # written anew when a system library is installed or upgraded
 
 
 def running_identity(assignment: Assignment, isolation: Isolation) -> str:
-    """On this machine. The files, the command and the limits are in each run's own key."""
+    """All that can change a run on this machine, other than what the run's own key holds."""
     toolchain, path = assignment.toolchain, os.pathsep.join(search_path(isolation))
     named = {*toolchain.build[:1], *toolchain.run[:1], *toolchain.tools}
     tools = sorted(Path(found) for name in named if (found := shutil.which(name, path=path)))
     return digest(
-        machine_identity(isolation, languages_used(assignment)),
+        code_identity(RUNNING_CODE),
+        _installed(isolation, languages_used(assignment)),
         (isolation.backend, isolation.user, isolation.python, isolation.readable),
         _state_of(
             [_LIBRARY_INDEX, *isolation.readable, *_environment(isolation), *filter(Path.is_absolute, tools)]
@@ -37,25 +55,63 @@ def running_identity(assignment: Assignment, isolation: Isolation) -> str:
     )
 
 
-def machine_identity(isolation: Isolation, languages: Sequence[str]) -> dict[str, str]:
-    """What must be the same on two machines for them to give the same results."""
+def judging_identity(running: str) -> str:
+    """All that can change a finding, other than the submission and the plan. It changes if `running` does."""
+    return digest(running, _judging_code(), _library_versions())
+
+
+def worker_identity(isolation: Isolation, languages: Sequence[str]) -> dict[str, str]:
+    """What must be the same on all of a cluster's machines. A worker may be asked to run any of our code."""
+    code = digest(code_identity(("",)), _reference_code())[:16]
     return {
-        "grader": f"{grader.__version__} ({own_code()})",
-        "Python": sys.version.split()[0],
-        "students' Python": find_interpreter(isolation.python).identity(),
-        "set of packages": str(package_versions(isolation.packages, isolation.python)),
-        **{library: version(library) for library in ("hypothesis", "networkx")},
-        **compiler_versions(languages, isolation),
+        "grader": f"{grader.__version__} ({code})",
+        **_installed(isolation, languages),
+        **_library_versions(),
     }
 
 
 @cache
-def own_code() -> str:
-    code = hashlib.sha256()
-    for package in (Path(grader.__file__).parent, SHIPPED / "reference"):
-        for path in sorted(package.rglob("*.py")):
-            code.update(path.relative_to(package).as_posix().encode() + path.read_bytes())
-    return code.hexdigest()[:16]
+def code_identity(parts: tuple[str, ...]) -> str:
+    """Of these files and folders of the grader's package."""
+    return digest([_contents_of(_PACKAGE / part) for part in parts])
+
+
+@cache
+def _judging_code() -> str:
+    return _contents_of(_PACKAGE, {_PACKAGE / part for part in NOT_JUDGING_CODE}) + _reference_code()
+
+
+def _reference_code() -> str:
+    return _contents_of(SHIPPED / "reference")
+
+
+def _contents_of(top: Path, left_out: Collection[Path] = ()) -> str:
+    contents = hashlib.sha256()
+    for path in _source_files(top, left_out):
+        contents.update(os.fsencode(path.relative_to(top).as_posix()) + path.read_bytes())
+    return contents.hexdigest()
+
+
+def _source_files(path: Path, left_out: Collection[Path]) -> Iterator[Path]:
+    if path.is_file():
+        yield path
+    elif path.is_dir():
+        for each in sorted(path.iterdir()):
+            if not (each in left_out or each.name.startswith(".") or each.name == "__pycache__"):
+                yield from _source_files(each, left_out)
+
+
+def _installed(isolation: Isolation, languages: Sequence[str]) -> dict[str, str]:
+    return {
+        "Python": sys.version.split()[0],
+        "students' Python": find_interpreter(isolation.python).identity(),
+        "set of packages": str(package_versions(isolation.packages, isolation.python)),
+        **compiler_versions(languages, isolation),
+    }
+
+
+def _library_versions() -> dict[str, str]:
+    return {library: version(library) for library in _JUDGING_LIBRARIES}
 
 
 def _environment(isolation: Isolation) -> Sequence[Path]:
@@ -66,7 +122,7 @@ def _environment(isolation: Isolation) -> Sequence[Path]:
 
 
 def _state_of(places: Iterable[Path]) -> str:
-    """Changes when a file in them does. A toolchain can be gigabytes, so it goes by sizes and times."""
+    """Changes when any file there does. It reads only sizes and times, since a toolchain can be gigabytes."""
     state = hashlib.sha256()
     for top in places:
         # Python writes its compiled copies whenever somebody uses a package.

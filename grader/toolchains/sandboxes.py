@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from functools import cached_property, partial
+from functools import partial
 
 from grader.model.run import Isolation, Limits, Request, Run
 from grader.model.tree import Tree
@@ -10,7 +10,7 @@ from grader.sandbox.ahead import RunsAhead
 from grader.sandbox.kept import KeptRuns
 from grader.sandbox.session import Sandbox
 from grader.storage import digest
-from grader.toolchains.equipment import open_for
+from grader.toolchains.equipment import equipped, open_for
 from grader.toolchains.language import Language
 
 
@@ -22,6 +22,7 @@ class Sandboxes(ExitStack):
         self._language, self._tree, self._isolation, self._kept = language, tree, isolation, kept
         self._open = partial(open_for, language, tree, isolation=isolation)
         self._opened: dict[tuple[bool, Limits], Sandbox] = {}
+        self._setups: dict[Limits, str] = {}  # digests of the files and the needs
         self._ahead: RunsAhead | None = None
 
     def run(self, request: Request) -> Run:
@@ -51,10 +52,8 @@ class Sandboxes(ExitStack):
         return self._opened[kind].run(request.command, request.wanted, request.keep)
 
     def _key(self, request: Request) -> str:
-        return self._identity + request.digest
-
-    @cached_property
-    def _identity(self) -> str:
-        """The files, and all that decides how a sandbox is equipped for them."""
-        program = self._language.program
-        return digest(self._tree.digest(), program.toolchain, program.stack_mb, self._language.tools())
+        """It holds the language's needs, so that kept runs do not depend on the code that works those out."""
+        if (limits := request.limits) not in self._setups:
+            needs = equipped(self._language, self._tree, limits, self._isolation).needs
+            self._setups[limits] = digest(self._tree.digest(), needs)
+        return self._setups[limits] + request.digest

@@ -107,7 +107,7 @@ def test_a_worker_with_another_grader_refuses(cluster, tmp_path):
     make_class(tmp_path, 1, [RIGHT])
     for package in ("grader", "reference"):
         shutil.copytree(ROOT / package, tmp_path / "other" / package)
-    with (tmp_path / "other" / "grader" / "tree.py").open("a") as file:
+    with (tmp_path / "other" / "grader" / "words.py").open("a") as file:
         file.write("# changed\n")
     cluster.workers(1, PYTHONPATH=f"{tmp_path / 'other'}:{cluster.folder}")
     done = grade(*OPTIONS, "--scheduler", cluster.address, cwd=tmp_path)

@@ -1,6 +1,7 @@
 """The limit and the mending hold for every kind of file in the cache."""
 
 from grader.classroom.kept_work import KeptWork
+from grader.classroom.store import Store
 from tests.classroom.support import PROGRAMS
 from tests.git_support import write_files
 
@@ -27,4 +28,5 @@ def test_each_damaged_file_is_made_again(small_class):
         small_class.grade()
         assert small_class.students == before
         assert [path.name for path in cache.iterdir() if path.read_bytes() == damage] == []
-        assert KeptWork(cache).files(before["a"].content_id)["double.py"].content == PROGRAMS[4].encode()
+        files = KeptWork(Store(cache, limit=0)).files(before["a"].content_id)
+        assert files["double.py"].content == PROGRAMS[4].encode()
