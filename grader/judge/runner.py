@@ -14,6 +14,7 @@ from grader.model.run import USUAL_HASH_SEED, Limits, Request
 from grader.model.tree import Tree
 from grader.plan.plan import Plan
 from grader.plan.reference import Reference
+from grader.reasons import joined
 from grader.sandbox.arguments import require_passable
 from grader.sandbox.kept import KeptRuns
 from grader.toolchains.age import allowing_for_age
@@ -102,7 +103,8 @@ class Runner:
         trial = judge_run(
             plan.assignment, case, run, crash and allowing_for_age(language, plan.isolation, crash)
         )
-        remark = " ".join(filter(None, (conditions.remark, language.remark)))
+        remarks = (conditions.remark, language.remark)
+        remark = joined(*remarks) if all(remarks) else conditions.remark or language.remark
         return replace(trial, fresh=not request.command.warm, remark=remark)
 
     def _request(self, case: Case, limits: Limits, conditions: Conditions, *, fresh: bool) -> Request:

@@ -1,4 +1,4 @@
-"""A compiler or interpreter that is too old for a program is our trouble, and never the student's 0."""
+"""A compiler or interpreter that is too old for a program is the machine's fault, and never costs points."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 from grader.errors import MachineError
 from grader.model.checks import Failure
 from grader.model.run import Isolation
+from grader.reasons import Reason, reason
 from grader.sandbox.interpreter import find_interpreter
 from grader.toolchains.installations import (
     NotInstalledError,
@@ -27,38 +28,33 @@ def installed_version(language: Language, isolation: Isolation) -> Version:
 
 
 def require_new_enough(language: Language, isolation: Isolation, failure: Failure) -> None:
-    """For a failed build. Raises MachineError, with what to install."""
+    """Raises MachineError, saying what to install, if a newer compiler may accept the failed build."""
     if advice := _advice(language, isolation, failure):
         raise MachineError(f"The program was not graded. {advice}")
 
 
 def allowing_for_age(language: Language, isolation: Isolation, crash: Failure) -> Failure:
-    """The failure, or in place of an error that a newer version may not give, one whose points wait."""
+    """`crash` as it is, unless a newer version may not give it. Then its points wait for a person."""
     is_an_error = crash.cause in ("crash", "syntax-error", "missing-module") and not crash.needs_review
     if not (is_an_error and (advice := _advice(language, isolation, crash))):
         return crash
-    message = f"Your program uses something that the {language.title} here is too old to know."
-    hint = "A person will grade it with a newer one, or judge it."
-    return replace(crash, message=message, hint=hint, needs_review=True, review=advice)
+    message = reason("age.too-old", language=language.title)
+    return replace(crash, message=message, hint="", needs_review=True, review=advice)
 
 
-def _advice(language: Language, isolation: Isolation, failure: Failure) -> str:
+def _advice(language: Language, isolation: Isolation, failure: Failure) -> Reason | None:
     if not (needed := language.version_needed(failure)):
-        return ""
+        return None
     if not is_before(installed := installed_version(language, isolation), needed):
-        return ""
-    tool = language.compiler.programs[0] if language.compiler else language.title
-    how = (
-        "Put it first on the PATH, or its folder in `readable`"
-        if language.compiler
-        else "Name it with --python"
-    )
-    if language.compiler and language.compiler.system_first:
-        how = "Add its folder to `readable`"
-    return (
-        f"It needs {tool} {_dotted(needed)} or later, and this is {_dotted(installed[:3])}. "
-        f"Install a newer one. {how}, and grade again."
-    )
+        return None
+    if compiler := language.compiler:
+        code, tool = (
+            "age.needs-readable" if compiler.system_first else "age.needs-on-path",
+            compiler.programs[0],
+        )
+    else:
+        code, tool = "age.needs-python", language.title
+    return reason(code, tool=tool, needed=_dotted(needed), installed=_dotted(installed[:3]))
 
 
 def _dotted(version: Version) -> str:

@@ -14,6 +14,7 @@ from grader.model.assignment import Program
 from grader.model.checks import Failure
 from grader.model.run import MEGABYTE, Command, Isolation, Limits, Request, Run
 from grader.model.tree import Tree
+from grader.reasons import reason
 from grader.sandbox.kept import KeptRuns
 from grader.sandbox.session import search_path
 from grader.toolchains.age import installed_version, require_new_enough
@@ -48,7 +49,7 @@ class _Attempt:
         return isinstance(self.outcome, Failure) and (bool(self.log.code_errors) or has_duplicates)
 
     def is_nearer_than(self, other: "_Attempt") -> bool:
-        """Whether it is rid of some of the other's errors, which were then only a matter of dialect."""
+        """Whether it built, or has only some of the other's errors. The rest then came from the dialect."""
         if isinstance(self.outcome, Tree):
             return True
         return self.log.code_errors < other.log.code_errors and bool(
@@ -151,7 +152,7 @@ def _run(
 
 def _failure(language: Language, isolation: Isolation, run: Run, log: BuildLog) -> Failure | None:
     if run.limit:
-        return replace(over_limit(run.limit, BUILD_LIMITS, "The build"), hint="")
+        return replace(over_limit(run.limit, BUILD_LIMITS, reason("build.the-build")), hint="")
     # A status of 0 is not enough: a Makefile can ignore a failed compile. It can also try another way.
     has_program = any(run.files[name].startswith(_BINARIES) for name in run.executable)
     if run.exit_code == 0 and has_program and (log.first_error is None or not log.ignores_errors):

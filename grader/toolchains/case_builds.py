@@ -8,6 +8,7 @@ from grader.model.assignment import Assignment
 from grader.model.checks import Failure
 from grader.model.run import Isolation, Request, Run
 from grader.model.tree import Tree
+from grader.reasons import reason
 from grader.sandbox.kept import KeptRuns
 from grader.toolchains.builds import build
 from grader.toolchains.language import C_HEADERS, Language
@@ -20,7 +21,7 @@ _Code = tuple[tuple[str, bytes], ...]  # names and contents
 def build_as_usual(
     assignment: Assignment, language: Language, isolation: Isolation, kept: KeptRuns | None
 ) -> Tree | Failure:
-    """A failure quotes nothing of a hidden case's files."""
+    """Build with the assignment's files laid over the student's. A failure quotes no hidden case's file."""
     built, supplies = build(language, isolation, kept), assignment.supplies
     if not (isinstance(built, Failure) and supplies.are_hidden):
         return built
@@ -30,12 +31,11 @@ def build_as_usual(
         alone = build(emptied, isolation, kept)
         if isinstance(alone, Failure) and alone.line and alone.file not in emptied.program.laid_over:
             return alone
-    hint = "Give each function and type exactly the name and the parameters that the assignment asks for."
-    return Failure("Your work does not build with the hidden tests.", hint, built.cause)
+    return Failure(reason("build.fails-with-hidden-tests"), cause=built.cause)
 
 
 class CaseSandboxes(Sandboxes):
-    """Each run is of the build that its case calls for. Ask `unbuilt` before each."""
+    """Runs each case in the build that has the case's own code. Call `unbuilt` before each run."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class CaseSandboxes(Sandboxes):
         built = self._built(code) if code else None
         if not isinstance(built, Failure):
             return None
-        return Failure("It does not build.", cause=built.cause) if request.hidden else built
+        return Failure(reason("build.fails-with-hidden-case"), cause=built.cause) if request.hidden else built
 
     def run(self, request: Request) -> Run:
         if not (code := self._own_code(request)):

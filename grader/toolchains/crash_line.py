@@ -9,6 +9,7 @@ from dataclasses import replace
 from grader.model.case import Case
 from grader.model.checks import Failure
 from grader.model.run import Isolation, Limits, Request
+from grader.reasons import reason
 from grader.sandbox.kept import KeptRuns
 from grader.toolchains.builds import build
 from grader.toolchains.language import Language
@@ -24,7 +25,7 @@ def located(
     isolation: Isolation,
     kept: KeptRuns | None = None,
 ) -> dict[str, Failure]:
-    """Those of the failures whose line was found."""
+    """A better failure, with its line, for each of `failures` that the checked build explains."""
     cases = {key: case for key, failure in failures.items() if (case := _case_to_try(failure))}
     checked = language.for_purpose("checked")
     if not cases or checked is None or isinstance(built := build(checked, isolation, kept), Failure):
@@ -35,7 +36,7 @@ def located(
             run = sandboxes.run(Request(checked.command(checked.program.adapt(case)), limits(case)))
         if run.limit:
             break  # the checks make it too slow or too large
-        better = checked.explain(run, "Your program", "") if run.exit_code else None
+        better = checked.explain(run, reason("common.your-program"), "") if run.exit_code else None
         if better and better.line:
             found[key] = replace(better, variety=failures[key].variety, trial=failures[key].trial)
     return found

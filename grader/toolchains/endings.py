@@ -5,22 +5,24 @@ import signal
 from grader.model.case import ANY_FAILURE, Case
 from grader.model.checks import Failure
 from grader.model.run import Limit, Limits, Run
-from grader.reasons import Words
+from grader.reasons import Reason, Words, joined, reason
 from grader.text import one_line
+from grader.toolchains.diagnostics.crashes import RUN_IT
 from grader.toolchains.diagnostics.refusals import refusal
-from grader.toolchains.diagnostics.tracebacks import RUN_IT, steady
+from grader.toolchains.diagnostics.tracebacks import steady
 from grader.toolchains.language import Language
 
+_YOUR_PROGRAM = reason("common.your-program")
 _LINES_SHOWN = 8
 _SIGNAL_HINTS = {
-    "SIGSEGV": "SIGSEGV usually means endless recursion, or memory used out of bounds.",
-    "SIGFPE": "SIGFPE usually means that a whole number was divided by zero.",
+    "SIGSEGV": reason("ending.sigsegv"),
+    "SIGFPE": reason("ending.sigfpe"),
 }
-_ANY_CAUSE = ("SIGSEGV", "SIGILL", "SIGTRAP", "SIGBUS", "SIGABRT")
+_VAGUE_SIGNALS = ("SIGSEGV", "SIGILL", "SIGTRAP", "SIGBUS", "SIGABRT")
 
 
 def bad_ending(
-    language: Language, case: Case, run: Run, limits: Limits, usage: Words = "", who: Words = "Your program"
+    language: Language, case: Case, run: Run, limits: Limits, usage: Words = "", who: Words = _YOUR_PROGRAM
 ) -> Failure | None:
     """None for a run that ended with the case's status. `usage` says where a program gets its input."""
     failure = _ending(language, case, run, limits, usage, who)
@@ -39,26 +41,25 @@ def _ending(
         return None
     if run.exit_code < 0:
         return _signalled(run, who, language.signal_hint)
+    if case.status == ANY_FAILURE:
+        return Failure(reason("ending.should-fail", who=who, status=run.exit_code), cause="wrong-status")
     if case.status:
-        right = "another" if case.status == ANY_FAILURE else case.status
-        message = f"{who} exited with status {run.exit_code}, but here it should be {right}."
-        return Failure(message, "See what the assignment says about input like this.", "wrong-status")
-    message = f"{who} exited with status {run.exit_code}, which means failure. Success is 0."
-    hint = "This input is valid, so end with status 0. Look at what main returns, and at each call of exit."
-    return Failure(message, hint, "crash", _last_words(run), f"status {run.exit_code}")
+        message = reason("ending.wrong-status", who=who, status=run.exit_code, right=case.status)
+        return Failure(message, cause="wrong-status")
+    message = reason("ending.failure-status", who=who, status=run.exit_code)
+    return Failure(message, cause="crash", detail=_last_words(run), variety=f"status {run.exit_code}")
 
 
-def _usual_usage(language: Language, case: Case) -> str:
+def _usual_usage(language: Language, case: Case) -> Reason:
     if case.stdin:
-        return "Read only the input that the assignment describes."
-    means = ", with sys.argv," if language.program.toolchain.is_script else ","
-    return f"Take the values from the command line{means} instead of asking for them."
+        return reason("ending.read-the-input")
+    return reason("ending.use-sys-argv" if language.program.toolchain.is_script else "ending.use-arguments")
 
 
-def _signalled(run: Run, who: Words, further_hint: str) -> Failure:
+def _signalled(run: Run, who: Words, further_hint: Words) -> Failure:
     name = next((each.name for each in signal.Signals if each == -run.exit_code), str(-run.exit_code))
-    hint = f"{_SIGNAL_HINTS.get(name, RUN_IT)} {further_hint if name in _ANY_CAUSE else ''}".strip()
-    return Failure(f"{who} was ended by the signal {name}.", hint, "crash", _last_words(run), name)
+    hint = joined(_SIGNAL_HINTS.get(name, RUN_IT), further_hint if name in _VAGUE_SIGNALS else "")
+    return Failure(reason("ending.signal", who=who, name=name), hint, "crash", _last_words(run), name)
 
 
 def _last_words(run: Run) -> str:
@@ -66,35 +67,13 @@ def _last_words(run: Run) -> str:
     return "\n".join(map(one_line, text.splitlines()[-_LINES_SHOWN:]))
 
 
-def _seconds(count: float) -> str:
-    return "1 second" if f"{count:g}" == "1" else f"{count:g} seconds"
-
-
 def over_limit(limit: Limit, limits: Limits, who: Words) -> Failure:
-    message, hint = {
-        "cpu-limit": (
-            f"was still computing after {_seconds(limits.cpu_seconds)}",
-            "Look for a loop whose condition never becomes false.",
-        ),
-        "wall-limit": (
-            f"was still waiting after {_seconds(limits.wall_seconds)}",
-            "Remove calls that sleep, or that wait for a window, a key or another process.",
-        ),
-        "memory-limit": (
-            f"used more than {limits.memory_mb} MB of memory",
-            "Look for a list or a string that keeps growing, or recursion that never ends.",
-        ),
-        "process-limit": (
-            f"started too many processes or threads (the limit is {limits.processes} at once)",
-            "One process is enough for this assignment.",
-        ),
-        "disk-limit": (
-            f"wrote more than {limits.disk_mb} MB to files",
-            "Look for a loop that writes and never ends.",
-        ),
-        "output-limit": (
-            f"printed more than {limits.output_mb} MB",
-            "Look for a loop that prints and never ends. Ordinary debugging output is fine.",
-        ),
+    message = {
+        "cpu-limit": reason("ending.cpu-limit", who=who, count=limits.cpu_seconds),
+        "wall-limit": reason("ending.wall-limit", who=who, count=limits.wall_seconds),
+        "memory-limit": reason("ending.memory-limit", who=who, megabytes=limits.memory_mb),
+        "process-limit": reason("ending.process-limit", who=who, count=limits.processes),
+        "disk-limit": reason("ending.disk-limit", who=who, megabytes=limits.disk_mb),
+        "output-limit": reason("ending.output-limit", who=who, megabytes=limits.output_mb),
     }[limit]
-    return Failure(f"{who} {message}, and was stopped.", hint, limit)
+    return Failure(message, reason(f"ending.{limit}-hint"), limit)

@@ -13,7 +13,7 @@ from grader.model.run import Command, Limits, Needs, Run
 from grader.model.tree import Tree
 from grader.reasons import Words
 from grader.toolchains.diagnostics.build_log import BuildLog
-from grader.toolchains.diagnostics.crashes import Sources
+from grader.toolchains.diagnostics.crashes import Sources, quoted_in
 from grader.toolchains.diagnostics.python_errors import explain_traceback
 from grader.toolchains.diagnostics.sanitizers import explain_sanitizer
 from grader.toolchains.dialects import Dialect
@@ -37,16 +37,16 @@ class Language:
     compiler: ClassVar[Compiler | None] = None
     sample: ClassVar[str] = ""  # a program called Main that prints twice the number that it reads
     newer_features: ClassVar[tuple[Feature, ...]] = ()
-    signal_hint: ClassVar[str] = ""  # one more likely cause of a crash that shows only as a signal
+    signal_hint: ClassVar[Words] = ""  # one more likely cause of a crash that shows only as a signal
 
     program: Program
     tree: Tree
-    added: tuple[str, ...] = ()  # further sources, which an earlier attempt to build turned out to need
+    added: tuple[str, ...] = ()  # more sources, which an earlier attempt to build found missing
     purpose: Purpose = "usual"
     version: Version = ()  # of the compiler; a build fills it in
     # These are set by `other_builds`.
     dialect: Dialect | None = None
-    is_alone: bool = False  # no source is taken along merely for its name
+    is_alone: bool = False  # list.c is not compiled just because list.h is included
 
     @classmethod
     def needs(cls, limits: Limits, version: Version, tree: Tree) -> Needs:
@@ -67,7 +67,7 @@ class Language:
         return not self.program.toolchain.build
 
     def tools(self) -> list[str]:
-        """Programs without which the machine, not the student, is at fault."""
+        """The programs that must be installed. If one is missing, that is never the student's fault."""
         return [*self.build_command()[:1], *self.run_command()[:1], *self.program.toolchain.tools]
 
     def build_command(self) -> tuple[str, ...]:
@@ -89,20 +89,20 @@ class Language:
         return []
 
     def other_builds(self) -> Iterable["Language"]:
-        """What to try if the compiler refuses the code: ways in which the student's own may have taken it."""
+        """Other ways to build, tried if the compiler refuses the code. The student's compiler may differ."""
         return ()
 
     def for_purpose(self, purpose: Purpose) -> "Language | None":
-        """None if there is no such build."""
+        """The same program, to be built for another purpose. None if the language has no such build."""
         return None
 
     def mended(self) -> "Language | None":
-        """For a program that builds as it is: a copy without a flaw that only a grader would notice."""
+        """A copy without a flaw that only a grader notices, such as `void main`. None if it has none."""
         return None
 
     @cached_property
-    def remark(self) -> str:
-        """For the student, on something that costs no points."""
+    def remark(self) -> Words:
+        """Advice for the student about something that costs no points."""
         return ""
 
     def sources_missed(self, log: BuildLog) -> list[str]:
@@ -110,13 +110,12 @@ class Language:
         return []
 
     def version_needed(self, failure: Failure) -> Version:
-        """The first version of the compiler or interpreter in which this may be no error."""
-        return max(
-            (each.since for each in self.newer_features if each.shows_in(str(failure.detail))), default=()
-        )
+        """The oldest compiler or interpreter that may accept the code behind this failure."""
+        error = quoted_in(failure.detail)
+        return max((each.since for each in self.newer_features if each.shows_in(error)), default=())
 
     def made_nothing(self, run_tool: RunTool, require: Callable[[list[str]], None]) -> Failure | None:
-        """Whether it is a fault that the build ended well and made no file."""
+        """Called if the build succeeded but made no file. Gives the failure, if that is one."""
         return None
 
     def run_command(self) -> tuple[str, ...]:
@@ -143,7 +142,7 @@ class Language:
         return replace(self.unwrap(run), source=self.tree.read(self.program.path) or b"")
 
     def unwrap(self, run: Run) -> Run:
-        """The run as the program itself ended it, where another program started it."""
+        """The run without what a launcher such as make or the JVM added to its status and its errors."""
         return run
 
     def explain(self, run: Run, who: Words, usage: Words) -> Failure | None:
@@ -157,7 +156,7 @@ class Language:
 
     @cached_property
     def _start(self) -> tuple[str, ...]:
-        """Working it out can mean reading every source."""
+        """The run command, cached because working it out can mean reading every source."""
         return self.run_command()
 
     def _filled(self, command: tuple[str, ...]) -> tuple[str, ...]:

@@ -53,7 +53,7 @@ JAVA = (
     Feature((25,), r"\A.*(?:enum.* expected|preview feature).*\nvoid main\(|^ *symbol: +variable IO$"),
 )
 JAVASCRIPT = (
-    Feature((14,), r"\ASyntaxError: Unexpected token '[.?]'\n.*\n.*\?[.?]"),
+    Feature((14,), r"\ASyntaxError: Unexpected token '[.?]'\n.*\?[.?]"),
     Feature((16, 12), r"\.(?:replaceAll|at) is not a function|import statement outside a module"),
     Feature((18,), r"\.findLast(?:Index)? is not a function|readline/promises|structuredClone is not def"),
     Feature((20,), r"\.to(?:Sorted|Reversed|Spliced) is not a function"),

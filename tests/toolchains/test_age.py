@@ -7,10 +7,12 @@ import pytest
 from grader.api import Failure, Program, Toolchain
 from grader.errors import MachineError
 from grader.model.run import Isolation, Limits
+from grader.reasons import reason
 from grader.sandbox import packages
 from grader.sandbox.interpreter import find_interpreter
 from grader.toolchains import age
 from grader.toolchains.catalogue import language_of
+from grader.toolchains.diagnostics.crashes import Place, crash, quoted_in
 from grader.toolchains.languages.java import Java
 from grader.toolchains.languages.javascript import JavaScript
 from tests.support import tree
@@ -50,12 +52,19 @@ def test_a_newer_feature_is_told_from_a_mistake(name, error, version):
     assert language({name: ""}).version_needed(Failure("", detail=error)) == version
 
 
+def test_a_newer_feature_is_seen_in_the_tools_error_and_the_code_but_not_in_our_words():
+    error, places = "SyntaxError: Unexpected token '.'", [Place("a.js", 1, "a?.b")]
+    failure = crash(reason("javascript.syntax", where=None), "", [error], places)
+    assert quoted_in(failure.detail) == f"{error}\n    a?.b"
+    assert language({"a.js": ""}).version_needed(failure) == (14,)
+
+
 @pytest.mark.parametrize(("version", "waits"), [((3, 9), True), ((3, 10), False)])
 def test_points_wait_only_if_the_interpreter_is_too_old(version, waits, monkeypatch):
     monkeypatch.setattr(age, "installed_version", lambda *_: version)
     crash = Failure("", cause="syntax-error", detail=python_error("match word:"))
     failure = age.allowing_for_age(language({"a.py": ""}), Isolation("none"), crash)
-    assert (failure.needs_review, "Python 3.10 or later" in failure.review) == (waits, waits)
+    assert (failure.needs_review, "Python 3.10 or later" in str(failure.review)) == (waits, waits)
 
 
 def test_an_edition_that_rustc_lacks_is_tried_as_the_one_before_and_is_then_our_trouble(monkeypatch):

@@ -151,7 +151,7 @@ def test_every_linker_is_understood(linker):
     sources = Sources(tree({"a.cpp": "\n\n"}), "")
     failure = undefined.failure("g++", sources)
     assert failure.text.endswith("is: undefined reference to `S::gone(int)'")
-    assert "never defined" in failure.hint
+    assert "never defined" in str(failure.hint)
     assert failure.line == (None if linker in ("mold", "Apple") else 2)
     assert [error.name for error in undefined.link_errors] == ["gone"]
     assert duplicate.failure("g++", sources).text.endswith("is: multiple definition of `x'")

@@ -71,7 +71,7 @@ def test_an_error_is_put_at_the_students_own_line(files, cause, words):
     assert (failure.cause, failure.file, failure.line) == (cause, file, 2), failure
     assert words in failure.text
     assert f"line 2 of {file}" in failure.text
-    assert not any(noise in failure.detail for noise in ("Picked up", "java.base", "node:internal"))
+    assert not any(noise in str(failure.detail) for noise in ("Picked up", "java.base", "node:internal"))
 
 
 @pytest.mark.parametrize("backend", CONFINING)
@@ -86,9 +86,9 @@ def test_a_sanitizers_report_is_explained_and_a_leak_is_not_charged(backend):
     assert (
         failure.text == "Your program went outside a block of memory that it allocated on line 3 of hw/a.c."
     )
-    assert "READ of size 4" in failure.detail
-    assert "called from line 4 of hw/a.c" in failure.detail
-    assert "0x" not in failure.detail
+    assert "READ of size 4" in str(failure.detail)
+    assert "called from line 4 of hw/a.c" in str(failure.detail)
+    assert "0x" not in str(failure.detail)
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_an_uncaught_exception_is_named():
     source = '#include <stdexcept>\nint main() { throw std::out_of_range("too far"); }\n'
     failure = outcome({"a.cpp": source})
     assert "with std::out_of_range" in failure.text
-    assert "too far" in failure.detail
+    assert "too far" in str(failure.detail)
 
 
 @pytest.mark.parametrize(
@@ -205,7 +205,7 @@ def test_a_traceback_that_was_cut_shows_no_half_of_a_line():
 )
 def test_a_hint_fits_the_errors_own_words(code, error, words):
     said = f'Traceback (most recent call last):\n  File "a.py", line 1, in <module>\n    {code}\n{error}\n'
-    assert words in explain_traceback(Run(1, stderr=said.encode()), "It", "").hint
+    assert words in str(explain_traceback(Run(1, stderr=said.encode()), "It", "").hint)
 
 
 def test_one_second_is_not_plural():

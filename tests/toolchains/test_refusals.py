@@ -38,7 +38,7 @@ THEIR_OWN = [
 def test_the_sandbox_is_named(backend, source, deed):
     failure = outcome({"p.py": source}, confined(backend))
     assert (failure.cause, failure.needs_review) == ("sandbox-refused", True)
-    assert deed in failure.review
+    assert deed in str(failure.review)
 
 
 @pytest.mark.parametrize("source", THEIR_OWN)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from grader.model.checks import Failure
 from grader.model.run import Run
+from grader.reasons import joined, reason
 from grader.text import one_line
 from grader.text.differences import COLOUR
 from grader.toolchains.diagnostics.crashes import Place, Sources
@@ -23,7 +24,7 @@ _PLACE = re.compile(
     r"^(?: *--> |>>> \w+ (?:by|at) |\S*ld(?:\.\w+)?: |In file included from | +from )?"
     r"(?P<file>[^:]+):(?P<line>\d{1,9})[:, ]"
 )
-_REASON = re.compile(r"error(?:\[E\d+\])?: (.+)")
+_ERROR_TEXT = re.compile(r"error(?:\[E\d+\])?: (.+)")
 _ECHOED_OPTIONS = "Picked up JAVA_TOOL_OPTIONS"
 _TEMPORARY = re.compile(r"(?<!\S)\S*(?:/cc\w{6}|-[0-9a-f]{6})\.o")
 _NOT_FOUND = re.compile(r"(?:^|[ /])([\w+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$")
@@ -35,17 +36,17 @@ _UNWRITABLE = re.compile(
 )
 _LINES_SHOWN = 12
 _LINES_READ = 5000  # from each end
-_FIX_THE_FIRST = "Fix the first error, since the others often follow from it."
-_COMMIT = "Check that every source file is committed."
+_FIX_THE_FIRST = reason("build.fix-the-first")
+_COMMIT = reason("build.commit-sources")
 _HINTS = {
-    r"undefined reference to .main'|`main` function not found": "The program needs a function called main.",
-    r"undefined reference": f"That name is declared but never defined. Check its spelling. {_COMMIT}",
-    r"multiple definition": "Define it in one source file, and only declare it in headers.",
-    r"find -l|find library|library .*not found": "Use only the standard library, and -lm.",
-    r"No such file|file not found": f"Check the name's spelling and letter case. {_COMMIT}",
-    r"unresolved import|package \S+ does not exist": f"Only the standard library is here. {_COMMIT}",
-    r"version control conflict|diff marker": "Finish the git merge: delete the lines of <<<, === and >>>.",
-    r"unmappable character|valid UTF-8|stray .\\37[67]": "Save the file as UTF-8.",
+    r"undefined reference to .main'|`main` function not found": reason("build.no-main"),
+    r"undefined reference": joined(reason("build.undefined-name"), _COMMIT),
+    r"multiple definition": reason("build.defined-twice"),
+    r"find -l|find library|library .*not found": reason("build.unknown-library"),
+    r"No such file|file not found": joined(reason("build.missing-file"), _COMMIT),
+    r"unresolved import|package \S+ does not exist": joined(reason("build.missing-library"), _COMMIT),
+    r"version control conflict|diff marker": reason("build.conflict"),
+    r"unmappable character|valid UTF-8|stray .\\37[67]": reason("build.save-as-utf-8"),
 }
 
 
@@ -71,7 +72,7 @@ class BuildLog:
 
     @cached_property
     def code_errors(self) -> frozenset[str]:
-        """What the compiler found, as against the linker or make."""
+        """The compiler's errors, without those of the linker or of make."""
         return frozenset(line for line in self.lines if _IN_THE_CODE.search(line) and not link_error(line))
 
     @cached_property
@@ -92,23 +93,27 @@ class BuildLog:
         return {posixpath.dirname(path) for path in self._all(_UNWRITABLE)}
 
     def failure(self, tool: str, sources: Sources) -> Failure:
-        first, message = self.first_error, f"{tool} did not build your program."
+        first, message = self.first_error, reason("build.failed", tool=tool)
         if first is None or self.lines[first].startswith("make"):  # a summary: the cause is further up
             detail = "\n".join(map(one_line, self.lines[-_LINES_SHOWN:]))
-            return Failure(message, f"{_FIX_THE_FIRST} {_COMMIT}", "build-error", detail)
+            return Failure(message, joined(_FIX_THE_FIRST, _COMMIT), "build-error", detail)
         place, error = self._own_place(first, sources), self.lines[first]
-        found = _REASON.search(error)
-        reason = str(link_error(error) or (found[1] if found else ""))
-        if reason:
-            said = one_line(reason, 160).rstrip(".")
-            message += f" The first error{f', on {place},' if place else ''} is: {said}"
-        hint = next((_HINTS[sign] for sign in _HINTS if re.search(sign, reason or error)), _FIX_THE_FIRST)
+        found = _ERROR_TEXT.search(error)
+        said = str(link_error(error) or (found[1] if found else ""))
+        short = one_line(said, 160).rstrip(".")
+        if said and place:
+            message = reason(
+                "build.failed-on-line", tool=tool, line=place.line, file=one_line(place.file), error=short
+            )
+        elif said:
+            message = reason("build.failed-with-error", tool=tool, error=short)
+        hint = next((_HINTS[sign] for sign in _HINTS if re.search(sign, said or error)), _FIX_THE_FIRST)
         detail = "\n".join(map(one_line, self.lines[first:][:_LINES_SHOWN]))
         file, line = (place.file, place.line) if place else (None, None)
         return Failure(message, hint, "build-error", detail, file=file, line=line)
 
     def _own_place(self, error: int, sources: Sources) -> Place | None:
-        """rustc and lld give it on the next line. For an error in a library, g++ gives it above."""
+        """The student's line behind an error. rustc and lld name it below; g++ above, for a library's."""
         below = [
             line for line in self.lines[error + 1 : error + 2] if line.lstrip().startswith(("-->", ">>>"))
         ]

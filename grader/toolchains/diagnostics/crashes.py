@@ -1,4 +1,4 @@
-"""What every language's account of an error shares: the student's own lines, and the wording."""
+"""What all languages share when they explain an error: the student's own lines, and common hints."""
 
 import posixpath
 import re
@@ -8,16 +8,18 @@ from dataclasses import dataclass
 from grader.model.checks import Failure
 from grader.model.run import Run
 from grader.model.tree import Tree
+from grader.reasons import Reason, Words, reason
 from grader.text import one_line
 from grader.toolchains.diagnostics.tracebacks import steady
 
-LOOK_THERE = "Run the command yourself, and look at the values on that line."
-ENDLESS_RECURSION = "The calls nest too deeply. Check that the recursion ends for this input."
-OUT_OF_RANGE = "A position is outside its array. Print the index and the length just before that line."
-DIVIDED_BY_ZERO = "A whole number was divided by zero. Check the divisor on that line."
-NOT_A_NUMBER = "The text is not a number. Print it just before that line, and look for spaces or line breaks."
-NO_SUCH_FILE = "Only files that you committed exist here, and paths on your own computer do not."
-MAYBE_NO_RETURN = "In C++, check too that each function that is not void ends with `return`."
+RUN_IT = reason("crash.run-it")
+LOOK_THERE = reason("crash.look-there")
+ENDLESS_RECURSION = reason("crash.endless-recursion")
+OUT_OF_RANGE = reason("crash.out-of-range")
+DIVIDED_BY_ZERO = reason("crash.divided-by-zero")
+NOT_A_NUMBER = reason("crash.not-a-number")
+NO_SUCH_FILE = reason("crash.no-such-file")
+MAYBE_NO_RETURN = reason("crash.maybe-no-return")
 
 _LONGEST_LINE = 1000
 _MOST_PLACES = 4
@@ -29,9 +31,6 @@ class Place:
     line: int
     code: str
 
-    def __str__(self) -> str:
-        return f"line {self.line} of {one_line(self.file)}"
-
 
 @dataclass(frozen=True)
 class Sources:
@@ -41,13 +40,13 @@ class Sources:
     folder: str
 
     def ending_in(self, endings: tuple[str, ...], under: str | None = None) -> list[str]:
-        """Those in the program's folder, or in `under`, at any depth and the nearest first."""
+        """The files in the program's folder, or in `under`, at any depth and the nearest first."""
         inside = posixpath.join(self.folder if under is None else under, "")
         paths = (path for path in self.tree.files if path.startswith(inside) and path.endswith(endings))
         return sorted(paths, key=lambda path: (path.count("/"), path))
 
     def code(self, path: str) -> str:
-        """A file of a language like C, less its comments."""
+        """A file's text without its comments, which must be written as in C."""
         text = (self.tree.read(path) or b"").decode(errors="replace")
         return _STRING_OR_COMMENT.sub(lambda found: found["string"] or " ", text)
 
@@ -60,7 +59,7 @@ class Sources:
         return None
 
     def places(self, pattern: re.Pattern[str], lines: Iterable[str]) -> list[Place]:
-        """The student's own, each once. The pattern has the groups `file` and `line`."""
+        """The student's own places that `lines` name, each once. `pattern` has groups `file` and `line`."""
         named = dict.fromkeys(
             (each["file"], int(each["line"])) for each in map(pattern.search, lines) if each
         )
@@ -76,16 +75,33 @@ def error_lines(run: Run) -> list[str]:
     return [line[:_LONGEST_LINE] for line in steady(run.stderr.decode(errors="replace")).splitlines()]
 
 
-def where(places: Sequence[Place]) -> str:
-    return f" on {places[0]}" if places else ""
+def where(places: Sequence[Place]) -> Reason | None:
+    return reason("crash.where", line=places[0].line, file=one_line(places[0].file)) if places else None
 
 
 def crash(
-    message: str, hint: str, variety: str, said: Iterable[str], places: Sequence[Place], cause: str = "crash"
+    message: Reason,
+    variety: str,
+    said: Iterable[str],
+    places: Sequence[Place],
+    *,
+    hint: Words = "",
+    cause: str = "crash",
 ) -> Failure:
     """`said` is the error in the language's own words. `places` are the calls, the innermost first."""
-    shown = [one_line(line, 300) for line in said]
+    shown: list[Words] = [one_line(line, 300) for line in said]
+    if not places:
+        return Failure(message, hint, cause, "\n".join(map(str, shown)), variety)
     for number, place in enumerate(places[:_MOST_PLACES]):
-        shown += [f"  {'called from' if number else 'on'} {place}", f"    {place.code}"]
-    file, line = (places[0].file, places[0].line) if places else (None, None)
-    return Failure(message, hint, cause, "\n".join(shown), variety, file, line)
+        code = "crash.called-from" if number else "crash.on-line"
+        shown += [reason(code, line=place.line, file=one_line(place.file)), f"    {place.code}"]
+    detail = reason("crash.report", lines=tuple(shown))
+    return Failure(message, hint, cause, detail, variety, places[0].file, places[0].line)
+
+
+def quoted_in(detail: Words) -> str:
+    """The tool's error and the student's code in a failure's detail, without our own words between them."""
+    if isinstance(detail, str):
+        return detail
+    lines = detail.values.get("lines")
+    return "\n".join(line for line in lines if isinstance(line, str)) if isinstance(lines, tuple) else ""

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from grader.model.checks import Failure
 from grader.model.run import Run
-from grader.reasons import Words
-from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED, RUN_IT, Traceback, read_traceback
+from grader.reasons import Reason, Words, reason
+from grader.toolchains.diagnostics.crashes import NO_SUCH_FILE, RUN_IT
+from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED, Traceback, read_traceback
 
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _PYTHON_2 = re.compile(
@@ -18,50 +19,33 @@ _PYTHON_2 = re.compile(
 _TRANSCRIPT = re.compile(r">>>|\$ |Python \d\.\d|\S+@\S+[: ].*[$%#]|(PS )?[A-Z]:\\|Last login")
 _CONFLICT = re.compile(r"<{7}|={7}|>{7}")
 _HINTS = {
-    "RecursionError": "The calls nest deeper than Python's limit of about 1,000. Check that the recursion "
-    "ends; if it does, keep your own stack in a list, or raise the limit with sys.setrecursionlimit.",
-    "IndexError": (
-        "A position is outside its list. Print the index and the list's length just before that line."
-    ),
-    "KeyError": (
-        "That key is not in the dictionary. Print the key just before that line, and see where it came from."
-    ),
-    "NameError": "That name does not exist yet. Check its spelling, and that it is set or imported first.",
-    "ValueError": "A value is not one that the function accepts. Print it just before that line.",
-    "TypeError": "A value is of the wrong type. Print the types of the values on that line.",
-    "ZeroDivisionError": "A number was divided by zero. Check the divisor on that line.",
-    "PermissionError": "A graded program has no network, and can use only the files in its own repository.",
-    "FileNotFoundError": "Only files that you committed exist here, and paths on your own computer do not.",
+    "RecursionError": reason("python.recursion-error"),
+    "IndexError": reason("python.index-error"),
+    "KeyError": reason("python.key-error"),
+    "NameError": reason("python.name-error"),
+    "ValueError": reason("python.value-error"),
+    "TypeError": reason("python.type-error"),
+    "ZeroDivisionError": reason("python.zero-division"),
+    "PermissionError": reason("python.permission-error"),
+    "FileNotFoundError": NO_SUCH_FILE,
 }
-# By the error's own words, where its name alone says too little. The first that fits is given.
+# For errors whose name says too little, hints by the error's text. The first that matches is given.
 _CLOSER_HINTS = {
-    r"^ValueError: (?:invalid literal|could not convert).*: b?''$": (
-        "The text is empty, so it is no number. Look for a blank line, or for one read too many."
+    r"^ValueError: (?:invalid literal|could not convert).*: b?''$": reason("python.empty-number"),
+    r"^ValueError: (?:invalid literal|could not convert).*\d(?: |\\t|,)+-?\d": reason(
+        "python.several-numbers"
     ),
-    r"^ValueError: (?:invalid literal|could not convert).*\d(?: |\\t|,)+-?\d": (
-        "The text holds several numbers. Divide it with split(), and convert each part."
-    ),
-    r"^ValueError: invalid literal for int.*: b?' *-?\d*\.\d": "The number has a decimal point. Use float().",
-    r"^ValueError: (?:invalid literal|could not convert)": (
-        "The text is not a number. Print it just before that line, and see where it came from."
-    ),
-    r"^ValueError: .* values to unpack": (
-        "The names before = and the values after it differ in number. Print the values just before that line."
-    ),
-    r"^ValueError: .*(?:empty (?:sequence|range)|argument is empty)": (
-        "There is nothing to choose from. Handle the case in which it is empty."
-    ),
-    r"^ValueError: .*(?:not in (?:list|tuple|deque)|substring not found)": (
-        "What you look for is not there. Test with `in` first."
-    ),
-    r"^ValueError: (?:math domain error|expected a \w+ input)": (
-        "That function is not defined for this number, as with the square root of a negative one."
-    ),
-    r"^ValueError: I/O operation on closed file": "The file is closed. Use it inside its `with` block.",
-    r"^TypeError: .*positional argument": "The call and the function's definition differ in their arguments.",
-    r"^\w+Error: .*'NoneType'": "A value is None. Look for a missing `return`, or for x = x.sort().",
-    r"^TypeError: .*\b(?:str|string formatting)\b(?!' object (?:is not callable|does not support))": (
-        "Text and numbers are mixed on that line. Remember that arguments and input arrive as text."
+    r"^ValueError: invalid literal for int.*: b?' *-?\d*\.\d": reason("python.decimal-point"),
+    r"^ValueError: (?:invalid literal|could not convert)": reason("python.not-a-number"),
+    r"^ValueError: .* values to unpack": reason("python.unpacking"),
+    r"^ValueError: .*(?:empty (?:sequence|range)|argument is empty)": reason("python.empty-sequence"),
+    r"^ValueError: .*(?:not in (?:list|tuple|deque)|substring not found)": reason("python.not-in-list"),
+    r"^ValueError: (?:math domain error|expected a \w+ input)": reason("python.math-domain"),
+    r"^ValueError: I/O operation on closed file": reason("python.closed-file"),
+    r"^TypeError: .*positional argument": reason("python.arguments"),
+    r"^\w+Error: .*'NoneType'": reason("python.none-value"),
+    r"^TypeError: .*\b(?:str|string formatting)\b(?!' object (?:is not callable|does not support))": reason(
+        "python.text-and-numbers"
     ),
 }
 _NOT_UTF_8 = re.compile(r"Non-UTF-8 code|'utf-8' codec can't decode|contain null bytes|encoding problem")
@@ -78,7 +62,7 @@ def explain_traceback(run: Run, who: Words, usage: Words) -> Failure | None:
     if traceback is None:
         return None
     frame = traceback.frames[-1] if traceback.frames else None
-    where = f" on line {frame.line} of {frame.file}" if frame else ""
+    where = reason("crash.where", line=frame.line, file=frame.file) if frame else None
     failure = _explain(traceback, frame.code if frame else "", where, who, usage)
     never_started = failure.cause == "syntax-error" and not traceback.started
     failure = replace(
@@ -87,70 +71,56 @@ def explain_traceback(run: Run, who: Words, usage: Words) -> Failure | None:
     return replace(failure, file=frame.file, line=frame.line) if frame else failure
 
 
-def _explain(traceback: Traceback, code: str, where: str, who: Words, usage: Words) -> Failure:
+def _explain(traceback: Traceback, code: str, where: Reason | None, who: Words, usage: Words) -> Failure:
     is_syntax = traceback.name in _SYNTAX_ERRORS
     if _PYTHON_2.search(f"{code}\n{traceback.error}"):
-        hint = "Use Python 3: print(...) with brackets, range for xrange, and `in` for has_key."
         cause = "syntax-error" if is_syntax else "crash"
-        return Failure(f"{who} stopped{where}. This looks like Python 2.", hint, cause)
+        return Failure(reason("python.python-2", who=who, where=where), cause=cause)
     if is_syntax:
         return replace(_unreadable(traceback.error, code, where), cause="syntax-error")
     if _NO_SCREEN.search(traceback.error):
-        return _needs_a_screen(f"{who} needs a screen{where}, and there is none here.", traceback)
+        return _needs_a_screen(traceback, where, who)
     if traceback.name == "ModuleNotFoundError":
         found = _MISSING_MODULE.search(traceback.error)
-        return _missing_module(found[1] if found else "a module", where, who)
+        return _missing_module(found[1] if found else reason("python.a-module"), where, who)
     if traceback.name == "EOFError" or "sys.stdin.readline" in code:
-        return Failure(f"{who} waits for someone to type{where}, and no one will.", usage, "needs-input")
-    return Failure(f"{who} crashed{where} with {traceback.name}.", _hint(traceback, code), "crash")
+        return Failure(reason("python.waits", who=who, where=where), usage, "needs-input")
+    message = reason("crash.with-error", who=who, where=where, error=traceback.name)
+    return Failure(message, _hint(traceback, code), "crash")
 
 
-def _hint(traceback: Traceback, code: str) -> str:
+def _hint(traceback: Traceback, code: str) -> Reason:
     if re.match(r"(?:.*: *)?raise\b", code):
-        return "Your own `raise` stopped it, and nothing caught that. See why this input leads there."
+        return reason("python.own-raise")
     closer = (hint for sign, hint in _CLOSER_HINTS.items() if re.search(sign, traceback.error))
     return next(closer, _HINTS.get(traceback.name, RUN_IT))
 
 
-def _needs_a_screen(message: str, traceback: Traceback) -> Failure:
-    failure = Failure(message, "Leave the drawing out of the program that you hand in.", "needs-screen")
+def _needs_a_screen(traceback: Traceback, where: Reason | None, who: Words) -> Failure:
+    failure = Failure(reason("python.needs-screen", who=who, where=where), cause="needs-screen")
     if "ImportError" not in traceback.name and traceback.name != "ModuleNotFoundError":
         return failure
-    review = "Imports tkinter or turtle, which this Python lacks. Install its Tk package, and grade again."
-    return replace(failure, needs_review=True, review=review)
+    return replace(failure, needs_review=True, review=reason("python.review-no-tk"))
 
 
-def _missing_module(name: str, where: str, who: Words) -> Failure:
-    message = f"{who} imports {name}{where}, and that module is not there."
-    if name in sys.stdlib_module_names and name not in _NOT_ON_LINUX:
-        review = f"Imports {name}, a standard module that this Python lacks. Give another with --python."
-        return Failure(
-            message, "This is no fault of yours.", "missing-module", needs_review=True, review=review
-        )
-    hint = "If you do not use it, delete the import. If it is your own module, commit it."
-    review = f"Stopped by the import of {name}, so the rest of the program was not tried."
-    return Failure(message, hint, "missing-module", review=review)
-
-
-def _unreadable(error: str, code: str, where: str) -> Failure:
-    if _NOT_UTF_8.search(error):
-        message = f"Python cannot read the file{where}, because it was not saved as UTF-8."
-        review = "The program was not saved as UTF-8, so it never started."
-        return Failure(message, "Save it as UTF-8, and commit it again.", review=review)
-    if invisible := _INVISIBLE.search(error):
-        message = f"There is an invisible character, {invisible[1]},{where}."
-        review = "An invisible character in the code kept the program from starting."
-        return Failure(message, "Such characters come with pasted text. Type that line again.", review=review)
-    if _CONFLICT.match(code):
-        hint = "Choose which version to keep, and delete the lines of <<<<<<<, ======= and >>>>>>>."
-        return Failure(f"A git merge conflict was left{where}.", hint)
-    if _TRANSCRIPT.match(code):
-        hint = (
-            "Keep only your program in the file: no prompts such as >>> or $, and none of what was printed."
-        )
-        return Failure(f"The text{where} looks like a pasted terminal session, not a program.", hint)
-    hint = (
-        "Check the brackets, colons and indentation there and on the line before. Pseudocode must become "
-        "Python."
+def _missing_module(name: Words, where: Reason | None, who: Words) -> Failure:
+    failure = Failure(
+        reason("python.missing-module", who=who, name=name, where=where), cause="missing-module"
     )
-    return Failure(f"Python cannot read the code{where}.", hint)
+    if name in sys.stdlib_module_names and name not in _NOT_ON_LINUX:
+        review = reason("python.review-standard-module", name=name)
+        return replace(failure, hint=reason("python.not-your-fault"), needs_review=True, review=review)
+    return replace(failure, review=reason("python.review-import", name=name))
+
+
+def _unreadable(error: str, code: str, where: Reason | None) -> Failure:
+    if _NOT_UTF_8.search(error):
+        return Failure(reason("python.not-utf-8", where=where), review=reason("python.review-not-utf-8"))
+    if invisible := _INVISIBLE.search(error):
+        message = reason("python.invisible", character=invisible[1], where=where)
+        return Failure(message, review=reason("python.review-invisible"))
+    if _CONFLICT.match(code):
+        return Failure(reason("python.conflict", where=where))
+    if _TRANSCRIPT.match(code):
+        return Failure(reason("python.transcript", where=where))
+    return Failure(reason("python.syntax", where=where))

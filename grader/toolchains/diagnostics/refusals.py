@@ -7,7 +7,7 @@ from dataclasses import replace
 from grader.model.checks import Failure
 from grader.model.run import Limits, Run
 from grader.model.tree import Tree
-from grader.reasons import Words
+from grader.reasons import Reason, Words, reason
 
 # The two back ends refuse a path in different words.
 _REFUSED = r"(?:Permission denied|Read-only file system|No such (?:file or directory|device or address))"
@@ -22,59 +22,51 @@ def _naming(path: str) -> str:
     return rf"{_REFUSED}: '{path}|{path}.{{0,200}}{_REFUSED}"
 
 
-# What the program tried, how that shows on standard error, and what it can do instead.
+# What the program tried, and how that shows on standard error.
 _REFUSALS = (
     (
-        "open a local socket for multiprocessing",
+        reason("sandbox.local-socket"),
         r'multiprocessing/(?:connection|forkserver|reduction)\.py", .*\n(?: .*\n){0,8}PermissionError'
         r"|ValueError: (?:forkserver start method not|SCM_RIGHTS appears not to be) available",
-        "Pool, Process, Queue, Pipe, Lock and Value all work. Manager and forkserver do not.",
     ),
     (
-        "look up its user's account",
+        reason("sandbox.user-account"),
         r"getpwuid\(\): uid not found|cannot find name for user"
         r"|\bgetlogin\(\).*\n(?: .*\n)?\w+Error: \[Errno",
-        "getpass.getuser() works, and so does the variable USER.",
     ),
     (
-        "use a temporary folder that the whole machine shares",
+        reason("sandbox.shared-folder"),
         _naming(_SHARED_FOLDER),
-        "Use the folder that TMPDIR names, as Python's tempfile does.",
     ),
     (
-        "use the terminal, or read about the machine",
+        reason("sandbox.terminal"),
         _naming(_SYSTEM_FILE) + r"|(?:OSError|termios\.error): .{0,12}Inappropriate ioctl"
         r"|NullPointerException: Cannot invoke .java\.io\.Console\.",
-        "A graded program has only its standard input and output, and its own files.",
     ),
     (
-        "use a locale that is not installed",
+        reason("sandbox.locale"),
         r"locale\.Error: unsupported locale setting|locale::facet::_S_create_c_locale name not valid",
-        "The locale C.UTF-8 is always there.",
     ),
     (
-        "start another thread",
+        reason("sandbox.thread"),
         r"RuntimeError: can't start new thread",
-        "Use fewer threads, or smaller stacks for them.",
     ),
     (
-        "change its own priority or limits",
+        reason("sandbox.priority"),
         r"ValueError: not allowed to raise maximum limit"
         r"|os\.(?:nice|setpriority)\(.*\n(?: .*\n)?PermissionError",
-        "The limits are the same for everyone. For deep recursion, start a thread with a larger stack.",
     ),
 )
 
 
 def refusal(tree: Tree, run: Run, limits: Limits, who: Words, crash: Failure) -> Failure | None:
-    """In place of `crash`, if the sandbox caused it. A program can fake this, and gains only a look."""
+    """What replaces `crash` if the sandbox caused it. Faking this gains nothing but a person's review."""
     if run.limit == "process-limit" and _pool_cannot_fit(tree, limits):
-        deed = f"start a worker for each of this machine's cores, past the limit of {limits.processes}"
-        return _for_a_person(crash, who, deed, "Give the pool a size, as in Pool(4).")
+        return _for_a_person(crash, who, reason("sandbox.large-pool", processes=limits.processes))
     errors = "" if run.limit else run.stderr.decode(errors="replace")
-    for deed, sign, hint in _REFUSALS:
+    for deed, sign in _REFUSALS:
         if re.search(sign, errors):
-            return _for_a_person(crash, who, deed, hint)
+            return _for_a_person(crash, who, deed)
     return None
 
 
@@ -83,13 +75,13 @@ def _pool_cannot_fit(tree: Tree, limits: Limits) -> bool:
     return too_many and any(map(_ONE_FOR_EACH_CORE.search, tree.files.values()))
 
 
-def _for_a_person(crash: Failure, who: Words, deed: str, hint: str) -> Failure:
+def _for_a_person(crash: Failure, who: Words, deed: Reason) -> Failure:
     return replace(
         crash,
-        message=f"{who} tried to {deed}. The sandbox does not allow that, so a person will judge it.",
-        hint=hint,
+        message=reason("sandbox.refused", who=who, deed=deed),
+        hint="",
         cause="sandbox-refused",
-        variety=deed,
+        variety=deed.code,
         needs_review=True,
-        review=f"The sandbox did not let the program {deed}. Read it, and give the mark yourself.",
+        review=reason("sandbox.review", deed=deed),
     )

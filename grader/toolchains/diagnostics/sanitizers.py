@@ -7,8 +7,7 @@ from itertools import dropwhile, takewhile
 from grader.model.checks import Failure
 from grader.model.run import Needs, Run
 from grader.model.tree import Tree
-from grader.reasons import Words
-from grader.toolchains.diagnostics import crashes
+from grader.reasons import Words, reason
 from grader.toolchains.diagnostics.crashes import Place, Sources, crash, error_lines, where
 
 FLAG = "-fsanitize="
@@ -31,30 +30,28 @@ _REGISTERS = re.compile(r" (?:at pc|\(pc|on (?:unknown )?address|on 0x).*")
 _FRAME = re.compile(r"^\s+#\d+ (?:.*?/work/repository/|.* )(?P<file>[^:]+):(?P<line>\d{1,9})(?::\d+)?$")
 _ABOUT_THE_MEMORY = re.compile(r"^(?:READ|WRITE) of size \d+|is located \d+ bytes .* \d+-byte region")
 _UNDEFINED = re.compile(r"^(?P<file>[^:]+):(?P<line>\d{1,9}):\d+: runtime error: (?P<what>.*)")
-_SIZE = "Compare the index or the length with the size that was set aside. A string needs room for its \\0."
-_FREED = "Use nothing after you free it, and free each block once."
-# What the program did, and what to try.
+# AddressSanitizer's name for a fault, and the code of our sentence for it.
 _KINDS = {
-    "heap-buffer-overflow": ("went outside a block of memory that it allocated", _SIZE),
-    "stack-buffer-overflow": ("went past the end of a local array", _SIZE),
-    "dynamic-stack-buffer-overflow": ("went outside a local array", _SIZE),
-    "stack-buffer-underflow": ("went before the start of a local array", _SIZE),
-    "global-buffer-overflow": ("went outside a global array", _SIZE),
-    "heap-use-after-free": ("used memory that it had already freed", _FREED),
-    "double-free": ("freed the same memory twice", _FREED),
-    "free": ("freed memory that it had not allocated", "Free only the very pointer that malloc gave."),
-    "alloc-dealloc-mismatch": ("freed memory in the wrong way", "Pair new with delete, new[] with delete[]."),
-    "stack-use-after-return": ("used a local variable of a finished call", "Allocate what must outlive it."),
-    "stack-use-after-scope": ("used a variable whose block had ended", "Declare it further out."),
-    "stack-overflow": ("ran out of stack", f"{crashes.ENDLESS_RECURSION} Allocate very large arrays."),
-    "SEGV": ("used a pointer that leads nowhere", "The pointer may be NULL or unset, or an index far out."),
-    "ABRT": ("called abort()", crashes.LOOK_THERE),
-    "FPE": ("divided by zero", crashes.DIVIDED_BY_ZERO),
+    "heap-buffer-overflow": "sanitizer.heap-buffer-overflow",
+    "stack-buffer-overflow": "sanitizer.stack-buffer-overflow",
+    "dynamic-stack-buffer-overflow": "sanitizer.dynamic-stack-buffer-overflow",
+    "stack-buffer-underflow": "sanitizer.stack-buffer-underflow",
+    "global-buffer-overflow": "sanitizer.global-buffer-overflow",
+    "heap-use-after-free": "sanitizer.heap-use-after-free",
+    "double-free": "sanitizer.double-free",
+    "free": "sanitizer.bad-free",
+    "alloc-dealloc-mismatch": "sanitizer.alloc-dealloc-mismatch",
+    "stack-use-after-return": "sanitizer.stack-use-after-return",
+    "stack-use-after-scope": "sanitizer.stack-use-after-scope",
+    "stack-overflow": "sanitizer.stack-overflow",
+    "SEGV": "sanitizer.bad-pointer",
+    "ABRT": "sanitizer.abort",
+    "FPE": "sanitizer.divided-by-zero",
 }
 
 
 def is_sanitized(tree: Tree) -> bool:
-    """Whether it holds such a program, or a Makefile or script that builds one."""
+    """Whether it holds a program built with -fsanitize, or a Makefile or script that builds one."""
     return any(sign in content for content in tree.files.values() for sign in _SIGNS)
 
 
@@ -64,16 +61,19 @@ def explain_sanitizer(run: Run, who: Words, sources: Sources) -> Failure | None:
     if not report or not (first := _REPORT.search(report[0])):
         return _undefined_behaviour(lines[-1:], who, sources)
     places = reported_places(lines, sources)
-    did, hint = _KINDS.get(first["kind"], (f"crashed with {first['kind']}", crashes.LOOK_THERE))
+    if code := _KINDS.get(first["kind"]):
+        message = reason(code, who=who, where=where(places))
+    else:
+        message = reason("sanitizer.other", who=who, kind=first["kind"], where=where(places))
     said = [
         _REGISTERS.sub("", first["said"]),
         *(each[0].replace("is located", "It is") for each in map(_ABOUT_THE_MEMORY.search, report) if each),
     ]
-    return crash(f"{who} {did}{where(places)}.", hint, first["kind"], said, places)
+    return crash(message, first["kind"], said, places)
 
 
 def reported_places(lines: list[str], sources: Sources) -> list[Place]:
-    """Of the report's first stack. Later ones tell the memory's history."""
+    """The places in the report's first stack. Later stacks tell where the memory was allocated or freed."""
     return sources.places(_FRAME, takewhile(str.strip, _report(lines)))
 
 
@@ -91,10 +91,6 @@ def _undefined_behaviour(last: list[str], who: Words, sources: Sources) -> Failu
         return None
     places = sources.places(_UNDEFINED, last)
     if "without returning a value" in last[0]:
-        message = f"{who} reached the end of the function{where(places)} without a `return`."
-        hint = (
-            "Return a value on every path, or declare the function void. Without that, anything can happen."
-        )
-        return crash(message, hint, NO_RETURN, (), places)
-    message = f"{who} did something that the language leaves undefined{where(places)}."
-    return crash(message, crashes.LOOK_THERE, "undefined-behaviour", last, places)
+        return crash(reason("sanitizer.no-return", who=who, where=where(places)), NO_RETURN, (), places)
+    message = reason("sanitizer.undefined", who=who, where=where(places))
+    return crash(message, "undefined-behaviour", last, places)

@@ -18,8 +18,6 @@ _MOST_FRAMES = 6
 
 NEVER_STARTED = "never-started"  # the variety of a failure that no input can change
 
-RUN_IT = "Run the command yourself, and start from the last line of the error."
-
 
 @dataclass(frozen=True)
 class Frame:

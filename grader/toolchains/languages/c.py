@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from grader.model.checks import Failure
 from grader.model.run import Run
-from grader.reasons import Words
+from grader.reasons import Words, reason
 from grader.toolchains.diagnostics.build_log import BuildLog
 from grader.toolchains.diagnostics.crashes import crash, error_lines, where
 from grader.toolchains.diagnostics.sanitizers import has_aborted
@@ -68,15 +68,14 @@ int main(void) { int n = 0; if (scanf("%d", &n) == 1) printf("%d\\n", 2 * n); }
         return replace(self, tree=tree) if tree else None
 
     @cached_property
-    def remark(self) -> str:
+    def remark(self) -> Words:
         return void_main.REMARK if void_main.has_void_main(self.tree.read(self.program.path) or b"") else ""
 
     def explain(self, run: Run, who: Words, usage: Words) -> Failure | None:
         last = list(filter(_ASSERTION.search, error_lines(run)))[-1:]
         if has_aborted(run) and (places := self.sources.places(_ASSERTION, last)):
-            hint = "The condition that you asserted is false for this input. Print its values just before."
-            said = [last[0].partition(": ")[2]]
-            return crash(f"{who} failed its own assertion{where(places)}.", hint, "assertion", said, places)
+            message = reason("c.assertion", who=who, where=where(places))
+            return crash(message, "assertion", [last[0].partition(": ")[2]], places)
         return super().explain(run, who, usage)
 
     def _main_source(self) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from grader.model.checks import Failure
 from grader.model.run import Run
-from grader.reasons import Words
+from grader.reasons import Words, reason
 from grader.text import one_line
 from grader.toolchains import newer_features
 from grader.toolchains.diagnostics import crashes
@@ -17,9 +17,9 @@ from grader.toolchains.languages.c import C
 
 _THROWN = re.compile(r"terminate called after throwing an instance of '(.+)'")
 _HINTS = {
-    "std::out_of_range": "A position, key or number is out of range. Check each at(), substr() and stoi().",
-    "std::invalid_argument": "If it comes from stoi() or the like, the text is not a number. Print it first.",
-    "std::length_error": "A container was asked for a huge size. Look for a size that is negative or unset.",
+    "std::out_of_range": reason("c.out-of-range"),
+    "std::invalid_argument": reason("c.invalid-argument"),
+    "std::length_error": reason("c.length-error"),
 }
 
 
@@ -45,6 +45,6 @@ int main() { int n = 0; std::cin >> n; std::cout << 2 * n << "\\n"; }
         if has_aborted(run) and (thrown := next(filter(None, map(_THROWN.search, lines)), None)):
             name, places = one_line(thrown[1], 80), reported_places(lines, self.sources)
             said = [thrown[0], *(line for line in lines if line.startswith("  what():"))][:2]
-            message = f"{who} crashed{where(places)} with {name}, which nothing caught."
-            return crash(message, _HINTS.get(name, crashes.LOOK_THERE), name, said, places)
+            message = reason("c.uncaught", who=who, where=where(places), error=name)
+            return crash(message, name, said, places, hint=_HINTS.get(name, crashes.LOOK_THERE))
         return super().explain(run, who, usage)

@@ -8,7 +8,7 @@ from functools import cached_property
 from grader.model.checks import Failure
 from grader.model.run import Limits, Needs, Run
 from grader.model.tree import Tree
-from grader.reasons import Words
+from grader.reasons import Words, joined, reason
 from grader.text.encodings import readable
 from grader.toolchains import newer_features
 from grader.toolchains.diagnostics import crashes
@@ -43,15 +43,15 @@ _THROWN = re.compile(r'^(?:Exception in thread ".*?"|Caused by:) (?P<said>(?:[\w
 _FRAME = re.compile(r"^\tat [\w$.<>]+\((?P<file>[^:()]+):(?P<line>\d{1,9})\)")  # the JDK's have a / in them
 _NO_MAIN = re.compile(r"Error: (?:Main method|Could not find or load main class)")
 _HINTS = {
-    "NullPointerException": "Something on that line is null. See where it should have been given a value.",
+    "NullPointerException": reason("java.null-pointer"),
     "ArrayIndexOutOfBoundsException": crashes.OUT_OF_RANGE,
     "StringIndexOutOfBoundsException": crashes.OUT_OF_RANGE,
     "IndexOutOfBoundsException": crashes.OUT_OF_RANGE,
     "ArithmeticException": crashes.DIVIDED_BY_ZERO,
     "NumberFormatException": crashes.NOT_A_NUMBER,
-    "InputMismatchException": "The next word of the input is not of the type that the Scanner was asked for.",
+    "InputMismatchException": reason("java.input-mismatch"),
     "StackOverflowError": crashes.ENDLESS_RECURSION,
-    "ConcurrentModificationException": "A collection changed during a loop over it. Loop over a copy.",
+    "ConcurrentModificationException": reason("java.concurrent-modification"),
     "FileNotFoundException": crashes.NO_SUCH_FILE,
     "NoSuchFileException": crashes.NO_SUCH_FILE,
 }
@@ -136,8 +136,7 @@ public class Main {
     def explain(self, run: Run, who: Words, usage: Words) -> Failure | None:
         lines = error_lines(run)
         if lines and _NO_MAIN.match(lines[0]):
-            hint = f"Give the class {self._main_class} the method public static void main(String[] args)."
-            return crash(f"{who} has no main method that Java can start.", hint, NEVER_STARTED, lines[:1], ())
+            return crash(reason("java.no-main", who=who, name=self._main_class), NEVER_STARTED, lines[:1], ())
         thrown = [(number, found) for number, found in enumerate(map(_THROWN.match, lines)) if found]
         if not any(found[0].startswith("Exception") for _, found in thrown):
             return super().explain(run, who, usage)
@@ -145,12 +144,11 @@ public class Main {
         name, said = cause["name"], [cause["said"]]
         places = self._places(lines[start:]) or self._places(lines)
         if name == "NoSuchElementException" and "java.util.Scanner" in "".join(lines[start:][:2]):
-            message = f"{who} asks for more input than there is{where(places)}."
-            return crash(
-                message, f"{usage} Closing a Scanner ends all input.", name, said, places, "needs-input"
-            )
-        message = f"{who} crashed{where(places)} with {name}."
-        return crash(message, _HINTS.get(name, crashes.LOOK_THERE), name, said, places)
+            message = reason("java.needs-input", who=who, where=where(places))
+            hint = joined(usage, reason("java.closed-scanner"))
+            return crash(message, name, said, places, hint=hint, cause="needs-input")
+        message = reason("crash.with-error", who=who, where=where(places), error=name)
+        return crash(message, name, said, places, hint=_HINTS.get(name, crashes.LOOK_THERE))
 
     def _as_utf8(self, path: str) -> bytes:
         """Windows adds a byte order mark, or saves in a code page."""

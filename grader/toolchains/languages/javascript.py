@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from grader.model.checks import Failure
 from grader.model.run import RUNTIME_FOLDER, Limits, Needs, Run
 from grader.model.tree import Tree
-from grader.reasons import Words
+from grader.reasons import Words, reason
 from grader.text import one_line
 from grader.toolchains import newer_features
 from grader.toolchains.diagnostics import crashes
@@ -28,14 +28,15 @@ _ONLY_NODE_PRINTS = ("    at ", "Node.js v", "(Use `node ")
 _ERROR = re.compile(r"(?P<name>\w*(?:Error|Exception))\b")
 _MODULE_WORD = re.compile(rb"\b(?:import|export|await)\b")
 _DECLARED_TYPE = re.compile(rb'"type"\s*:\s*"(?:commonjs|module)"')
+_NAMELESS = "uncaught"  # the variety of a thrown value that is not an Error
 _HINTS = {
     "Maximum call stack": crashes.ENDLESS_RECURSION,
-    "prompt is not defined": "Only a browser has prompt(). Use require('fs').readFileSync(0, 'utf8').",
-    "require is not defined": "This file is an ES module, so use import.",
-    "is not defined": "That name does not exist yet. Check its spelling, and that it is declared first.",
-    "of undefined": "Something on that line is undefined. Look for a wrong index, or a misspelt name.",
-    "of null": "Something on that line is null. See where it should have been given a value.",
-    "is not a function": "Check the name's spelling, and the type of the value before the dot.",
+    "prompt is not defined": reason("javascript.prompt"),
+    "require is not defined": reason("javascript.require"),
+    "is not defined": reason("javascript.not-defined"),
+    "of undefined": reason("javascript.undefined"),
+    "of null": reason("javascript.null"),
+    "is not a function": reason("javascript.not-a-function"),
     "ENOENT": crashes.NO_SUCH_FILE,
 }
 
@@ -94,24 +95,27 @@ class JavaScript(Language):
             return super().explain(run, who, usage)
         rest = [line for line in lines[start + 3 :] if line.strip()]
         error = next(filter(_ERROR.match, rest), "".join(rest[:1]))
-        name = found["name"] if (found := _ERROR.match(error)) else "an error that nothing caught"
+        name = found["name"] if (found := _ERROR.match(error)) else _NAMELESS
         opening = self.sources.places(_OPENING, lines[start : start + 1])
         frames = self.sources.places(_FRAME, rest)
         places = list(dict.fromkeys(opening + frames))
         if name == "SyntaxError" and opening and opening[0] not in frames:  # JSON.parse throws it too
-            hint = "Check the brackets, quotes and commas there and on the line before."
-            if opening[0].code.startswith("\ufffd\ufffd"):  # the byte order mark of UTF-16
-                hint = "Save the file as UTF-8."
-            variety = name if frames else NEVER_STARTED
-            return crash(
-                f"Node cannot read the code{where(places)}.", hint, variety, [error], places, "syntax-error"
+            is_utf_16 = opening[0].code.startswith("\ufffd\ufffd")  # its byte order mark
+            message, variety = (
+                reason("javascript.syntax", where=where(places)),
+                name if frames else NEVER_STARTED,
             )
+            hint = reason("build.save-as-utf-8") if is_utf_16 else ""
+            return crash(message, variety, [error], places, hint=hint, cause="syntax-error")
         if re.search(r"Cannot find (module|package)", error):
-            hint = "Use Node's own modules and your own files. If the module is yours, commit it."
-            message = f"{who} imports a module that is not there{where(places)}."
-            return crash(message, hint, name, [error], places, "missing-module")
+            message = reason("javascript.missing-module", who=who, where=where(places))
+            return crash(message, name, [error], places, cause="missing-module")
+        if name == _NAMELESS:
+            message = reason("javascript.uncaught", who=who, where=where(places))
+        else:
+            message = reason("crash.with-error", who=who, where=where(places), error=one_line(name))
         hint = next((_HINTS[words] for words in _HINTS if words in error), crashes.LOOK_THERE)
-        return crash(f"{who} crashed{where(places)} with {one_line(name)}.", hint, name, [error], places)
+        return crash(message, name, [error], places, hint=hint)
 
 
 def _detects_modules(version: Version) -> bool:

@@ -12,7 +12,7 @@ from grader.model.case import Case
 from grader.model.checks import Failure
 from grader.model.run import Command, Run
 from grader.model.tree import Tree
-from grader.reasons import Words
+from grader.reasons import Words, reason
 from grader.text import one_line
 from grader.toolchains.diagnostics import crashes
 from grader.toolchains.diagnostics.build_log import COMPILER
@@ -85,11 +85,7 @@ class Make(Language):
         path = started and posixpath.normpath(posixpath.join(self.program.folder, started[0]))
         if not path or self.tree.read(path) is not None:
             return None
-        return Failure(
-            "make finished, but made no program.",
-            "The Makefile's first target must compile your sources. Committed programs are not used.",
-            "nothing-built",
-        )
+        return Failure(reason("build.nothing-built"), cause="nothing-built")
 
     def run_command(self) -> tuple[str, ...]:
         return super().run_command() or ("make", "run")
@@ -145,19 +141,10 @@ def with_sources_renewed(argv: tuple[str, ...], program: Program, tree: Tree) ->
 
 def _not_started(run: Run) -> Failure | None:
     if _NO_RUN_TARGET.search(run.stderr):
-        return Failure(
-            "Your Makefile has no `run` target, so your program could not be started.",
-            "Add one whose recipe starts the program, and try it with `make && make run`.",
-            "no-run-target",
-            variety=NEVER_STARTED,
-            needs_review=True,
-        )
+        message = reason("build.no-run-target")
+        return Failure(message, cause="no-run-target", variety=NEVER_STARTED, needs_review=True)
     if run.exit_code == _NOT_FOUND and (missing := _NOT_THERE.findall(run.stderr)):
-        return Failure(
-            f"`make run` starts {one_line(missing[-1].decode(errors='replace'))}, which is not there.",
-            "`make` must build the very file that `make run` starts. Committed programs are not used.",
-            "crash",
-            "\n".join(map(one_line, run.stderr.decode(errors="replace").splitlines()[:_LINES_SHOWN])),
-            NEVER_STARTED,
-        )
+        message = reason("build.run-starts-nothing", program=one_line(missing[-1].decode(errors="replace")))
+        detail = "\n".join(map(one_line, run.stderr.decode(errors="replace").splitlines()[:_LINES_SHOWN]))
+        return Failure(message, cause="crash", detail=detail, variety=NEVER_STARTED)
     return None

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from grader.model.checks import Failure
 from grader.model.run import Run
-from grader.reasons import Words
+from grader.reasons import Words, reason
 from grader.toolchains import newer_features
 from grader.toolchains.diagnostics import crashes
 from grader.toolchains.diagnostics.crashes import crash, error_lines, where
@@ -34,8 +34,8 @@ _HINTS = {
     "ParseIntError": crashes.NOT_A_NUMBER,
     "ParseFloatError": crashes.NOT_A_NUMBER,
     "NotFound": crashes.NO_SUCH_FILE,
-    "on a `None` value": "unwrap() met None. Find out why there is no value, or handle that with match.",
-    "on an `Err` value": "unwrap() met an error. Find out why, or handle it with match.",
+    "on a `None` value": reason("rust.unwrap-none"),
+    "on an `Err` value": reason("rust.unwrap-error"),
 }
 
 
@@ -95,16 +95,16 @@ fn main() {
     def explain(self, run: Run, who: Words, usage: Words) -> Failure | None:
         lines = error_lines(run)
         if any(line.endswith("has overflowed its stack") for line in lines):
-            return crash(f"{who} ran out of stack.", crashes.ENDLESS_RECURSION, "stack-overflow", (), ())
+            message = reason("rust.out-of-stack", who=who)
+            return crash(message, "stack-overflow", (), (), hint=crashes.ENDLESS_RECURSION)
         start = next((number for number, line in enumerate(lines) if _PANIC.search(line)), None)
         if start is None or run.exit_code not in _PANICKED:
             return super().explain(run, who, usage)
         said = [line for line in lines[start:][:_LINES_SHOWN] if line and not line.startswith("note: ")]
         places = self.sources.places(_PLACE, said)
         known = next((words for words in _HINTS if words in "\n".join(said)), "panic")
-        return crash(
-            f"{who} panicked{where(places)}.", _HINTS.get(known, crashes.LOOK_THERE), known, said, places
-        )
+        message = reason("rust.panic", who=who, where=where(places))
+        return crash(message, known, said, places, hint=_HINTS.get(known, crashes.LOOK_THERE))
 
     def _rustc(self, path: str) -> tuple[str, ...]:
         edition = self.dialect.flags if self.dialect else (f"--edition={self._editions[0]}",)

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 
 from grader.model.tree import Tree
+from grader.reasons import reason
 from grader.toolchains.diagnostics.crashes import Sources
 
-REMARK = "Your main is declared void, so its exit status is left to chance. Write `int main(void)`."
+REMARK = reason("c.void-main")
 
 _VOID_MAIN = re.compile(
     rb"""\"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|//[^\n]*|/\*.*?(?:\*/|\Z)"""
