@@ -6,6 +6,7 @@ from pathlib import Path
 from grader.cli.options import tell
 from grader.course.settings import FILE_NAME, Settings
 from grader.errors import MachineError
+from grader.formats import draw_cache
 from grader.model.run import Isolation
 from grader.sandbox.backends import CONFINING, REMEDY, probe
 
@@ -15,6 +16,7 @@ def unconfined(settings: Settings, *private: Path) -> Isolation:
         *settings.class_files,
         settings.assignment,
         Path(FILE_NAME),
+        draw_cache.private_folder(),
         *(settings.course.folders if settings.course else ()),
     ]
     hidden = tuple(path.absolute() for path in (*ours, *private) if isinstance(path, Path))

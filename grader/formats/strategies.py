@@ -13,11 +13,10 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import cache
 from threading import Lock
-from typing import Any
 
 from grader.api import Case
 from grader.errors import MachineError
-from grader.formats import strategy_process
+from grader.formats import draw_cache, strategy_process
 from grader.formats.source import Source
 
 FIXED_SEED = 1009  # for an assignment's `fixed_draws`
@@ -27,12 +26,18 @@ _one_at_a_time = Lock()
 _reading_outside: "dict[str, subprocess.Popen[bytes]]" = {}
 
 
-def draw(source: Source, seed: int, count: int) -> list[Case]:
-    """Up to `count` cases. Repeated inputs are dropped."""
+def draw(source: Source, seed: int, count: int, *, cached: bool = False) -> list[Case]:
+    """Up to `count` cases. Repeated inputs are dropped. `cached` is for a seed that will be used again."""
     if not count or source.assignment().strategy is None:
         return []
-    drawn: list[Case] = _ask(strategy_process.Request(source, seed, count))
-    return list({case.input: case for case in drawn}.values())
+    name = draw_cache.entry_name(source.strategy_identity(), seed, count)
+    if cached and (kept := draw_cache.load(name)) is not None:
+        return kept
+    reply = _ask(strategy_process.Request(source, seed, count))
+    cases = list({case.input: case for case in reply.value}.values())
+    if cached and not reply.has_read_outside:
+        draw_cache.save(name, cases, reply.sources)
+    return cases
 
 
 def reads_outside(source: Source) -> bool:
@@ -47,14 +52,14 @@ def shrink_drawn(
 
     `fails` is asked about each smaller case.
     """
-    return bool(count and _ask(strategy_process.Request(source, seed, count, failing), fails))
+    return bool(count and _ask(strategy_process.Request(source, seed, count, failing), fails).value)
 
 
-def _ask(request: strategy_process.Request, fails: Callable[[Case], bool] = bool) -> Any:
+def _ask(request: strategy_process.Request, fails: Callable[[Case], bool] = bool) -> strategy_process.Reply:
     with _one_at_a_time:
         child, strategy = _child(os.getpid()), request.source.strategy_identity()
         if child in _reading_outside.values() and _reading_outside.get(strategy) is not child:
-            _stop(child)  # it could not tell whether another strategy reads the same
+            _stop(child)  # modules that it has imported would not be seen being read again
             _child.cache_clear()
             child = _child(os.getpid())
         assert child.stdin
@@ -78,7 +83,8 @@ def _ask(request: strategy_process.Request, fails: Callable[[Case], bool] = bool
             _reading_outside[strategy] = child
     if isinstance(reply.value, Exception):
         raise reply.value
-    return reply.value
+    assert isinstance(reply, strategy_process.Reply)
+    return reply
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The child process of `drawing`, and the only code that runs Hypothesis for the grader."""
+"""The child process of `strategies.py`, and the only code that runs Hypothesis for the grader."""
 
 import os
 import pickle
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.api import Case
 from grader.errors import GraderError, InputError
+from grader.formats.draw_cache import Stamp, stamp
 from grader.formats.outside_reads import Watch
 from grader.formats.source import Source
 from grader.text import one_line
@@ -34,6 +35,7 @@ class Request:
 class Reply:
     value: Any  # the cases, whether one was shrunk, or the error to raise
     has_read_outside: bool  # at any time in this process
+    sources: tuple[Stamp, ...]  # the files of the modules that this process has loaded
 
 
 class _FoundError(Exception):
@@ -54,6 +56,7 @@ def serve() -> None:
             os._exit(0)
 
     watch = Watch()
+    stamps: dict[str, Stamp] = {}  # each is taken once, since a file that changes later is not loaded again
     request = pickle.load(sys.stdin.buffer)
     while True:
         try:
@@ -65,7 +68,15 @@ def serve() -> None:
             reply = error
         except Exception as error:
             reply = InputError(f"Drawing cases raised {type(error).__name__}: {one_line(str(error), 300)}")
-        request = exchange(Reply(reply, watch.has_seen_any))
+        stamps |= {path: stamp(path) for path in _loaded_files() if path not in stamps}
+        request = exchange(Reply(reply, watch.has_seen_any, tuple(stamps.values())))
+
+
+def _loaded_files() -> list[str]:
+    specs = (
+        vars(each).get("__spec__") for each in list(sys.modules.values()) if isinstance(each, ModuleType)
+    )
+    return [spec.origin for spec in specs if spec and spec.has_location]
 
 
 def _draw(request: Request) -> list[Case]:

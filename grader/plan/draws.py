@@ -65,7 +65,9 @@ def find_draws(source: Source, seed: int | None, count: int, kept_in: Path) -> D
     seed = seed or 0
     if adds_private and (kept := _kept(source, file_name(source, seed, count, "-private"), kept_in)):
         return kept
-    draws = _kept(source, file_name(source, seed, count), kept_in) or draw_anew(source, seed, count)
+    draws = _kept(source, file_name(source, seed, count), kept_in) or draw_anew(
+        source, seed, count, cached=True
+    )
     if adds_private:
         draws = replace(_with_private(source, draws), file_name=file_name(source, seed, count, "-private"))
     if not reads_outside(source):
@@ -75,15 +77,17 @@ def find_draws(source: Source, seed: int | None, count: int, kept_in: Path) -> D
     return replace(draws, file_name=file_name(source, seed, count, f"-once-{drawn}"))
 
 
-def draw_anew(source: Source, seed: int | None, count: int) -> Draws:
+def draw_anew(source: Source, seed: int | None, count: int, *, cached: bool = False) -> Draws:
     from importlib.metadata import version  # slow to import
 
     assignment, seed = source.assignment(), seed or 0
     listed = {case.input for case in assignment.cases}
-    fixed = [case for case in draw(source, FIXED_SEED, assignment.fixed_draws) if case.input not in listed]
-    return Draws(
-        file_name(source, seed, count), version("hypothesis"), (*fixed, *generate(source, seed, count))
+    fixed = draw(source, FIXED_SEED, assignment.fixed_draws, cached=cached)
+    cases = (
+        *(case for case in fixed if case.input not in listed),
+        *generate(source, seed, count, cached=cached),
     )
+    return Draws(file_name(source, seed, count), version("hypothesis"), cases)
 
 
 def file_name(source: Source, seed: int, count: int, ending: str = "") -> str:
@@ -103,15 +107,15 @@ def _with_private(source: Source, draws: Draws) -> Draws:
         private_seed(assignment.reference()),
         {case.input for case in (*assignment.cases, *draws.cases)},
     )
-    new = [case for case in generate(source, seed, PRIVATE_DRAWS) if case.input not in known]
+    new = [case for case in generate(source, seed, PRIVATE_DRAWS, cached=True) if case.input not in known]
     new[::_ALWAYS_RUN] = [replace(case, origin="fixed") for case in new[::_ALWAYS_RUN]]
     return replace(
         draws, cases=(*draws.cases, *new), private=frozenset(case.input for case in new), private_seed=seed
     )
 
 
-def generate(source: Source, seed: int, count: int) -> tuple[Case, ...]:
-    return tuple(replace(case, origin="generated") for case in draw(source, seed, count))
+def generate(source: Source, seed: int, count: int, *, cached: bool = False) -> tuple[Case, ...]:
+    return tuple(replace(case, origin="generated") for case in draw(source, seed, count, cached=cached))
 
 
 def stored(assignment: Assignment, case: Case) -> StoredCase:
@@ -145,5 +149,5 @@ def _kept(source: Source, name: str, kept_in: Path) -> Draws | None:
     except (ValueError, pickle.UnpicklingError, ImportError, AttributeError, EOFError) as error:
         raise InputError(f"{path} cannot be read ({error}). Move it away to draw the cases anew.") from None
     if not stored.watched and source.package not in BUILT_IN:
-        draw(source, FIXED_SEED, assignment.fixed_draws or 1)  # only to see what it reads
+        draw(source, FIXED_SEED, assignment.fixed_draws or 1, cached=True)  # only to see what it reads
     return None if reads_outside(source) else draws

@@ -76,7 +76,7 @@ strategy = st.sampled_from(list({"a", "b", "c", "d", "e"})).map(lambda word: pri
             "--out",
             out,
             cwd=tmp_path,
-            env={"PYTHONHASHSEED": out},
+            env={"PYTHONHASHSEED": out, "GRADER_CACHE": str(tmp_path / f"cache-{out}")},
         )
     first, second = (next(tmp_path.glob(f"{out}/drawn/*")).read_bytes() for out in "12")
     assert first == second

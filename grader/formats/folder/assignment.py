@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +14,7 @@ from grader.formats.folder import listed
 from grader.formats.folder.definition import FILE_NAME, Definition
 from grader.formats.folder.kit_folder import kit_folder
 from grader.formats.folder.module import blamed_on, data_identity, load_module
+from grader.formats.folder.properties import module_assignment
 from grader.formats.folder.reader import SAMPLES, read_definition
 from grader.formats.folder.supplies import supplies_of
 from grader.formats.pytest_files.checks import with_tests
@@ -119,15 +120,17 @@ class Folder:
     def _from_module(self) -> Assignment:
         if self.definition.module is None:
             return Assignment(checks=())
-        from grader.formats.folder.properties import (
-            module_assignment,  # imports Hypothesis, which is slow
-        )
-
         generated = self.definition.generated
         compared = [listed.generated_check(generated, self.definition.reference)] if generated.is_set else []
         return module_assignment(
             self.definition.module, {case.id for case in self.definition.cases}, compared
         )
+
+    @cached_property
+    def _cases_hold_data(self) -> bool:
+        own = self._from_module()
+        drawn = draw(self, FIXED_SEED, own.fixed_draws or 1, cached=True)
+        return any(each.data is not None for each in (*own.cases, *drawn))
 
     def _parse(self, own: Assignment, case: Case) -> Case:
         module = self.definition.module
@@ -146,7 +149,7 @@ class Folder:
             return own.parse(case)
         if [check.id for check in own.checks] == [GENERATED]:
             return case
-        if any(each.data is not None for each in (*own.cases, *draw(self, FIXED_SEED, own.fixed_draws or 1))):
+        if self._cases_hold_data:
             raise ValueError(f"the checks need the case's data, and {module.name} has no parse(case)")
         return case
 

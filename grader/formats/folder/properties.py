@@ -5,9 +5,7 @@ import traceback
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import wraps
-from typing import Any
-
-from hypothesis.strategies import SearchStrategy
+from typing import TYPE_CHECKING, Any
 
 from grader.api import Assignment, Case, Check, Failure, Figure, Pass, Run, Skip, check, reason
 from grader.course.settings import is_plain_path
@@ -19,6 +17,9 @@ from grader.formats.folder.module import blamed_on, line_of, load_module
 from grader.model.checks import BUILDS, LOCATION
 from grader.sandbox.arguments import too_long
 from grader.text import one_line
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
 
 _NO_STRATEGY = "`strategy` must be a Hypothesis strategy of Case, as in `strategy = graphs()`"
 _FIXED_DRAWS = 20  # so that every check is judged, whatever the seed and --examples are
@@ -113,6 +114,8 @@ class _Module:
         return blamed_on(self.source, doing)(function)
 
     def _strategies(self, given: Any) -> "SearchStrategy[Case] | Sequence[SearchStrategy[Case]]":
+        from hypothesis.strategies import SearchStrategy  # slow to import, and a module may have no strategy
+
         several = given if isinstance(given, list | tuple) and given else [given]
         if not all(isinstance(each, SearchStrategy) for each in several):
             raise self.error(_NO_STRATEGY)
