@@ -11,7 +11,7 @@ from grader.text import counted, one_line
 
 INPUT, OUTPUT = "dataset/input.data", "dataset/output.data"
 WALL, HAZARD = "#", "*"
-ODDITIES = ("no hazards", "no items", "one matrix")
+NO_HAZARDS, NO_ITEMS, ONE_MATRIX = ODDITIES = ("no hazards", "no items", "one matrix")
 SMALLEST = 3  # the least size with a cell that is on no border
 
 Position = tuple[int, int]  # row and column, from 0
@@ -92,11 +92,10 @@ class Board:
     def is_all(self, cell: str) -> bool:
         return set(self.cells) == {cell}
 
-    def place(self, index: int) -> str:
-        """Where `cells[index]` is, in words."""
+    def place(self, index: int) -> tuple[int, int, int]:
+        """The matrix, row and column of `cells[index]`, each counted from 0."""
         matrix, within = divmod(index, self.size**2)
-        row, column = divmod(within, self.size)
-        return f"row {row}, column {column} of matrix {matrix + 1}"
+        return matrix, *divmod(within, self.size)
 
     def case(self, name: str = "", family: str = "") -> Case:
         return Case(

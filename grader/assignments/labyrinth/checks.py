@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from grader.api import SKIP, Failure, Judgement, Pass, Skip
+from grader.api import SKIP, Failure, Judgement, Pass, Reason, Skip, joined, reason
+from grader.assignments.labyrinth import names
 from grader.assignments.labyrinth.board import HAZARD
 from grader.assignments.labyrinth.game import Game
 from grader.assignments.labyrinth.habits import FORCED_BY, Habits
@@ -11,17 +12,10 @@ from grader.assignments.labyrinth.laws import TOO_FEW, judge_total, law, without
 from grader.assignments.labyrinth.report_checks import without_matrices
 from grader.assignments.labyrinth.snapshot import TERRAIN
 from grader.assignments.labyrinth.vocabulary import HAZARDS, ITEMS, UNVISITED
-from grader.text import counted
 
 _FULL_LIFE, _BACKPACK = 10, 4
-_TAKING = (
-    "Entering a cell whose digit is above 0 lowers it by 1 and gives 1 item. A 0 stays, and gives nothing."
-)
-_LIFE = (
-    "Life starts at 10 and carries over between matrices. A hazard takes 1, and every fourth item gives 1."
-)
-_MEETING = "He can walk on a *, and start on one. Each time counts as a hazard, and takes 1 life."
-_STANDS_STILL = Skip("This is judged once he takes an item in some game.")
+_TAKING, _LIFE = reason("labyrinth.hint-taking"), reason("labyrinth.hint-life")
+_STANDS_STILL = Skip(reason("labyrinth.stands-still"))
 
 
 @law(0)
@@ -32,9 +26,7 @@ def takes_something(game: Game, habits: Habits) -> Judgement:
     if game.reported(ITEMS) is None:
         return without_total(ITEMS, game, habits)
     if not any(habits.reported[ITEMS]) and not game.totals.counts[ITEMS].is_sure:
-        return game.for_a_person(
-            Failure("The number that was taken for the items is always 0.", "", "no-items")
-        )
+        return game.for_a_person(Failure(reason("labyrinth.items-always-zero"), cause="no-items"))
     return None if game.reported(ITEMS) and ITEMS not in habits.constants else _STANDS_STILL
 
 
@@ -42,9 +34,7 @@ def takes_something(game: Game, habits: Habits) -> Judgement:
 def matrices(game: Game, habits: Habits) -> Judgement:
     """The matrices keep their shape, walls and hazards, and digits never rise or go below 0"""
     if game.wrong_shape:
-        return game.failure(
-            "wrong-shape", game.wrong_shape, "Write every row of a matrix, with all its cells."
-        )
+        return game.failure("wrong-shape", game.wrong_shape, reason("labyrinth.hint-whole-rows"))
     if not game.final or not game.shows_matrices:
         return SKIP if habits.shows_matrices else without_matrices(game, habits)
     if not game.final.faults:
@@ -52,14 +42,23 @@ def matrices(game: Game, habits: Habits) -> Judgement:
     index = game.final.faults[0]
     before, after = game.final.cells[index]
     cause, hint = _wrong_change(before, after)
-    message = f"The {TERRAIN.get(before, before)} at {game.board.place(index)} became {after}."
+    matrix, row, column = game.board.place(index)
+    message = reason(
+        "labyrinth.cell-changed",
+        before=names.cell(before),
+        after=after,
+        row=row,
+        column=column,
+        matrix=matrix + 1,
+    )
     failure = game.failure(cause, message, hint)
     return game.for_a_person(failure) if game.final.is_from_log else failure
 
 
-def _wrong_change(before: str, after: str) -> tuple[str, str]:
+def _wrong_change(before: str, after: str) -> tuple[str, Reason]:
+    """The cause and the hint."""
     if before in TERRAIN or after in TERRAIN:
-        return "terrain-changed", "Walls and hazards stay where they are, even once he has met them."
+        return "terrain-changed", reason("labyrinth.hint-terrain")
     return ("digit-below-zero" if after.startswith("-") else "digit-rose"), _TAKING
 
 
@@ -68,28 +67,26 @@ def items(game: Game, habits: Habits) -> Judgement:
     """The items reported are in the input, and are those that left the matrices"""
     final = game.final
     if final and not final.is_from_log and any(final.cells[index][0].isdigit() for index in final.faults):
-        return Skip("This is judged once the digits only fall, and stop at 0.")
+        return Skip(reason("labyrinth.digits-first"))
     judgement = judge_total(ITEMS, game, habits, partial(_wrong_items, game, habits))
     if judgement is None and final and not final.is_from_log:
         unsaved = min(game.totals.counts[ITEMS].values) - sum(final.drops)
         if unsaved > 0:
-            return Pass("Some games' last steps are not in the matrices that were saved. That is allowed.")
+            return Pass(reason("labyrinth.last-steps-unsaved"))
     return judgement
 
 
 def _wrong_items(game: Game, habits: Habits, taken: int) -> Failure | None:
-    reported, final = f"Your program reported {counted(taken, 'item')}", game.final
+    final = game.final
     if taken > game.board.items:
-        return game.failure("too-many-items", f"{reported}, but the input holds {game.board.items}.", _TAKING)
+        message = reason("labyrinth.too-many-items", count=taken, held=game.board.items)
+        return game.failure("too-many-items", message, _TAKING)
     if not final or final.is_from_log or taken == sum(final.drops):
         return None
     if final.explains(taken) and habits.lowers_digits and not game.exact:
         return None
-    failure = game.failure(
-        "items-differ",
-        f"{reported}, but the digits fell by {sum(final.drops)} in all.",
-        f"{_TAKING} Count all items, not just the backpack's, and keep each matrix as he left it.",
-    )
+    message = reason("labyrinth.items-differ", count=taken, fall=sum(final.drops))
+    failure = game.failure("items-differ", message, joined(_TAKING, reason("labyrinth.hint-count-all-items")))
     if taken < sum(final.drops):
         return replace(failure, variety=TOO_FEW)
     return failure if final.is_the_output_file else game.for_a_person(failure)  # perhaps an older copy
@@ -102,19 +99,16 @@ def hazards(game: Game, habits: Habits) -> Judgement:
 
 
 def _wrong_hazards(game: Game, habits: Habits, met: int) -> Failure | None:
-    reported = f"Your program reported {counted(met, 'hazard')}"
     if met > (most := _FULL_LIFE + (taken := _most_taken(game)) // _BACKPACK):
-        message = f"{reported}, but with {counted(taken, 'item')} he is dead after {most} at most."
-        return game.failure("too-many-hazards", message, f"{_LIFE} At 0 the game ends at once.")
+        met_words = reason("labyrinth.count-of-hazards", count=met)
+        message = reason("labyrinth.too-many-hazards", hazards=met_words, count=taken, most=most)
+        return game.failure("too-many-hazards", message, joined(_LIFE, reason("labyrinth.hint-death")))
     if met < 0 or (met and HAZARD not in game.board.cells):
-        message = f"{reported}, on a board with {game.board.cells.count(HAZARD)}."
-        hint = "Start the count at 0, and add 1 for each * entered."
-        return game.failure("impossible-hazards", message, hint)
+        message = reason("labyrinth.impossible-hazards", count=met, held=game.board.cells.count(HAZARD))
+        return game.failure("impossible-hazards", message)
     if met >= _FULL_LIFE or not game.totals.says_died:
         return None
-    failure = game.failure(
-        "early-death", f"{reported} and a death, which takes at least {_FULL_LIFE}.", _LIFE
-    )
+    failure = game.failure("early-death", reason("labyrinth.early-death", count=met, life=_FULL_LIFE), _LIFE)
     # The words may end every game, or belong to the rules. They do if he "died" without meeting a hazard.
     if habits.always_says_died and habits.dies_unhurt:
         return None
@@ -140,12 +134,11 @@ def _wrong_unvisited(game: Game, left: int) -> Failure | None:
     changed = len(game.drops) if game.final and not game.final.is_from_log else 0
     if left <= cells - changed:
         return None
-    return game.failure(
-        "too-many-unvisited",
-        f"Your program reported {counted(left, 'unvisited cell')}, but there can be {cells - changed} at "
-        f"most: the board has {cells}" + f", and {changed} changed" * bool(changed) + ".",
-        "Mark each cell as he enters it, in every matrix, and count the unmarked ones at the end.",
-    )
+    why = reason("labyrinth.board-has", cells=cells)
+    if changed:
+        why = reason("labyrinth.board-has-and-changed", cells=cells, changed=changed)
+    message = reason("labyrinth.too-many-unvisited", count=left, most=cells - changed, why=why)
+    return game.failure("too-many-unvisited", message)
 
 
 @law(15)
@@ -157,8 +150,7 @@ def takes_items(game: Game, habits: Habits) -> Judgement:
     if judgement is not None or habits.lowers_digits:
         return judgement
     if game.final and game.final.is_the_output_file and game.board.is_all("9"):
-        hint = "Write the matrices as they are when the game ends, not as they were read."
-        return game.failure("nothing-dropped", "Every cell is a 9, and none is lower at the end.", hint)
+        return game.failure("nothing-dropped", reason("labyrinth.nothing-dropped"))
     return None
 
 
@@ -170,20 +162,20 @@ def meets_hazards(game: Game, habits: Habits) -> Judgement:
 
 def _is_forced(total: str, game: Game, habits: Habits) -> Judgement:
     """Where no game ended on a board of nothing but that cell, the other boards may show the same."""
-    reported, hint = game.reported(total), _TAKING if total == ITEMS else _MEETING
+    reported, name = game.reported(total), names.TOTALS[total]
     if reported is None:
         return without_total(total, game, habits)
     if reported > 0 and total in habits.constants:
-        message = f"Your program reported the same total of {total} on every board: {reported}."
-        return game.failure("constant", message, "Count them as he walks.")
+        return game.failure("constant", reason("labyrinth.constant", total=name, reported=reported))
     cell = FORCED_BY[total]
     if not game.board.is_all(cell):
         if habits.forced[total]:
             return SKIP
-        return None if reported > 0 else Skip(f"This is judged once some game ends with {total} above 0.")
+        return None if reported > 0 else Skip(reason("labyrinth.total-never-above-zero", total=name))
     if max(habits.forced[total]) > 0:
         return None
-    message = f"Every cell is a {TERRAIN.get(cell, cell)}, but your program reported {reported} {total}."
+    message = reason("labyrinth.none-though-forced", cell=names.cell(cell), reported=reported, total=name)
+    hint = _TAKING if total == ITEMS else reason("labyrinth.hint-meeting")
     failure = game.failure(f"no-{total}", message, hint)
     is_counted, is_sure = max(habits.reported[total]) > 0, game.totals.counts[total].is_sure
     if total == HAZARDS and is_counted and is_sure:

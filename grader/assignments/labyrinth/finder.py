@@ -5,11 +5,11 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from grader.api import Case, Failure, Program, Tree, find_project
+from grader.api import Case, Failure, Program, Tree, find_project, reason
 from grader.assignments.labyrinth.board import INPUT, OUTPUT
 from grader.assignments.labyrinth.layout import Layout
 
-USAGE = "Standard input holds only the start: a row and a column. Read both, and ask for nothing else."
+USAGE = reason("labyrinth.usage")
 
 _NUMBER_A_LINE = re.compile(rb"\bint\(\s*(?:input|(?:sys\.)?stdin\.readline)\((?!.*split)")
 
@@ -17,7 +17,7 @@ _NUMBER_A_LINE = re.compile(rb"\bint\(\s*(?:input|(?:sys\.)?stdin\.readline)\((?
 def find(tree: Tree, chosen: str | None) -> Program | Failure:
     program = find_project(tree, chosen, reads=INPUT, writes=OUTPUT, named="main|lab[iy]rint")
     if program is None:
-        return Failure("Commit a Makefile with C or C++ sources, or a Python program.")
+        return Failure(reason("labyrinth.no-program"))
     layout = Layout.of(tree.read(posixpath.join(program.folder, INPUT)) or b"")
     sources = _sources_used(tree, program.path) if program.toolchain.is_script else []
     # `int(input())` cannot take both numbers from one line.
@@ -27,8 +27,8 @@ def find(tree: Tree, chosen: str | None) -> Program | Failure:
 def explain_crash(case: Case, crash: Failure) -> Failure:
     if f"invalid literal for int() with base 10: {case.stdin.strip()!r}"[:-1] not in str(crash.detail):
         return crash
-    message = "Your program seems to want the start's row and column on separate lines."
-    return Failure(message, USAGE, "start-not-read", str(crash.detail), needs_review=True)
+    message = reason("labyrinth.start-not-read")
+    return Failure(message, USAGE, "start-not-read", crash.detail, needs_review=True)
 
 
 def _adapted(layout: Layout | None, on_two_lines: bool, case: Case) -> Case:

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from grader.api import Failure, Run
+from grader.api import Failure, Reason, Run, Words, reason, stacked
+from grader.assignments.labyrinth import names
 from grader.assignments.labyrinth.board import OUTPUT, Board
 from grader.assignments.labyrinth.matrices import Final, find_final, wrong_shape
-from grader.assignments.labyrinth.totals import Labels, Totals, in_words
+from grader.assignments.labyrinth.totals import Labels, Totals
 from grader.assignments.labyrinth.transcript import PRINTED, is_cut, texts_left
-from grader.assignments.labyrinth.vocabulary import COUNTS, ITEMS
+from grader.assignments.labyrinth.vocabulary import COUNTS, ITEMS, OUTCOME
 from grader.text import one_line
 
 # A variety of its own keeps what is meant for a person from being shrunk into a plain failure.
@@ -24,7 +25,7 @@ class Game:
     board: Board
     totals: Totals
     final: Final | None
-    wrong_shape: str | None  # of the output file, if no matrices were found
+    wrong_shape: Reason | None  # of the output file, if no matrices were found
     written: bytes | None  # the output file
     endings: Mapping[str, Sequence[str]]  # the last lines of each text that the run left
     exact: bool  # the course prescribes five totals, the outcome and the output file
@@ -47,7 +48,7 @@ class Game:
 
     @property
     def missing_from_the_original(self) -> list[str]:
-        return [name for name in (*COUNTS, "outcome") if name not in self.totals.values]
+        return [name for name in (*COUNTS, OUTCOME) if name not in self.totals.values]
 
     @property
     def drops(self) -> list[int]:
@@ -64,52 +65,56 @@ class Game:
         return max(self.totals.counts[total].values) if total in self.totals.counts else None
 
     @property
-    def lines_read(self) -> str:
+    def lines_read(self) -> Words:
+        """Each total beside the line that it was read from, so that a person can check the reading."""
         counts = self.totals.counts
-        read = [
-            f"{name} {count.value}, from: {one_line(' / '.join(count.lines))}"
+        read = tuple(
+            reason(
+                "labyrinth.total-read",
+                total=names.TOTALS[name],
+                value=count.value,
+                lines=one_line(" / ".join(count.lines)),
+            )
             for name in COUNTS
             if name in counts
             for count in (counts[name], counts[name].rival)
             if count
-        ]
-        return "\n".join(["What was read in this run:", *read]) if read else ""
+        )
+        return reason("labyrinth.what-was-read", totals=read) if read else ""
 
-    def failure(self, cause: str, message: str, hint: str) -> Failure:
-        """With this run's own output, since another run may take another walk."""
-        return Failure(message, hint, cause, _paragraphs(self.lines_read, self._matrices))
+    def failure(self, cause: str, message: Words, hint: Words = "") -> Failure:
+        """A failure that quotes this run's output, since running it again may give another walk."""
+        return Failure(message, hint, cause, stacked(self.lines_read, self._matrices))
 
     def for_a_person(self, failure: Failure) -> Failure:
-        """The failure as a question, with this game as the sample."""
-        names = [name for name in self.endings if name != PRINTED][:_FILES_SHOWN]
+        """Leave the failure for a person to decide, and show them how this game ended."""
+        files = [name for name in self.endings if name != PRINTED][:_FILES_SHOWN]
         shown = [
-            _quoted(f"The end of {name}", self.endings[name])
+            reason("labyrinth.last-lines", source=names.source(name), lines=_quoted(self.endings[name]))
             if name in self.endings
-            else "It printed nothing."
-            for name in (PRINTED, *names)
+            else reason("labyrinth.printed-nothing")
+            for name in (PRINTED, *files)
         ]
-        detail = _paragraphs(self.lines_read, *shown)
-        return replace(failure, detail=detail, variety=UNSURE, needs_review=True)
+        return replace(failure, detail=stacked(self.lines_read, *shown), variety=UNSURE, needs_review=True)
 
     @property
-    def _matrices(self) -> str:
+    def _matrices(self) -> Words:
         if self.final and not self.final.is_the_output_file:
             cells, size = [after for _, after in self.final.cells], self.board.size
             rows = [" ".join(cells[start : start + size]) for start in range(0, len(cells), size)]
-            return _quoted(f"The matrices, as read from {self.final.source}", rows)
+            source = names.source(self.final.source)
+            return reason("labyrinth.matrices-as-read", source=source, lines=_quoted(rows))
         lines = (self.written or b"").decode(errors="replace").rstrip().splitlines()
-        return _quoted(OUTPUT, lines) if lines else ""
+        return f"{OUTPUT}:{_quoted(lines)}" if lines else ""
 
 
 def digest(values: Mapping[str, object], written: bytes) -> str:
     """What a student kit holds in place of the reference's output."""
-    return hashlib.sha256(f"{in_words(values)}\n".encode() + written).hexdigest()
+    totals = ", ".join(f"{name} {value}" for name, value in values.items())
+    return hashlib.sha256(f"{totals}\n".encode() + written).hexdigest()
 
 
-def _quoted(title: str, lines: Sequence[str]) -> str:
+def _quoted(lines: Sequence[str]) -> str:
+    """The first lines, to stand below a heading: each begins with a line break."""
     shown = [one_line(line.rstrip().expandtabs()) for line in lines[:_ROWS_SHOWN]]
-    return "\n".join([f"{one_line(title)}:", *shown, *["…"] * (len(lines) > _ROWS_SHOWN)])
-
-
-def _paragraphs(*parts: str) -> str:
-    return "\n\n".join(filter(None, parts))
+    return "".join(f"\n{line}" for line in [*shown, *["…"] * (len(lines) > _ROWS_SHOWN)])

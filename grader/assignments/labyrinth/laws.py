@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from grader.api import SKIP, Check, Failure, Judgement, Pass, Skip, Trial, check
+from grader.api import SKIP, Check, Failure, Judgement, Pass, Skip, Trial, check, joined, reason, stacked
+from grader.assignments.labyrinth import names
 from grader.assignments.labyrinth.board import INPUT, ODDITIES
 from grader.assignments.labyrinth.cases import COURSE, is_odd
 from grader.assignments.labyrinth.game import Game
@@ -67,15 +68,14 @@ def _is_on_odd_board(trial: Trial, judgement: Judgement) -> bool:
 def at_no_cost(found: Sequence[tuple[Trial, Failure]]) -> Pass:
     """For faults on odd boards alone. The remark names what those boards share, if they share anything."""
     oddities = [trial.case.data.oddities for trial, _ in found]
-    shared = [each for each in ODDITIES if all(each in own for own in oddities)]
-    kinds = " and ".join(shared) or " or ".join(sorted({own[0] for own in oddities}))
+    kinds = names.oddities(each for each in ODDITIES if all(each in own for own in oddities))
+    if not kinds:
+        kinds = (
+            reason("labyrinth.any-oddity", oddities=names.oddities(sorted({own[0] for own in oddities}))),
+        )
     trial, failure = min(found, key=lambda each: each[0].case.bulk)
-    return Pass(
-        failure.text,
-        f"{failure.detail}\n\n{INPUT}:\n{trial.case.data.text}".lstrip("\n"),
-        remark=f"Your program went wrong on some boards with {kinds}. The course never used such boards, so "
-        "that costs no points.",
-    )
+    detail = stacked(failure.detail, f"{INPUT}:\n{trial.case.data.text}")
+    return Pass(failure.words, detail, remark=reason("labyrinth.wrong-on-odd-boards", oddities=kinds))
 
 
 def _worth_saying(judgement: Judgement) -> tuple[bool, bool, bool]:
@@ -89,8 +89,9 @@ def without_total(total: str, game: Game, habits: Habits) -> Judgement:
     if total in habits.reported:
         return SKIP
     if habits.is_always_understood:
-        return Skip(f"This is judged once your program reports the total of {total}.")
-    return game.for_a_person(Failure(f"The total of {total} was not found.", cause="totals-not-found"))
+        return Skip(reason("labyrinth.total-not-reported", total=names.TOTALS[total]))
+    message = reason("labyrinth.total-not-found", total=names.TOTALS[total])
+    return game.for_a_person(Failure(message, cause="totals-not-found"))
 
 
 def judge_total(total: str, game: Game, habits: Habits, fault: Callable[[int], Failure | None]) -> Judgement:
@@ -98,19 +99,21 @@ def judge_total(total: str, game: Game, habits: Habits, fault: Callable[[int], F
     if total not in game.totals.counts:
         return without_total(total, game, habits)
     count = game.totals.counts[total]
-    rivalry = f"Your program shows two counts of {total}, and the grader cannot tell which is meant."
     failure = fault(count.value)
-    if failure is None or not all(map(fault, count.values)):
-        if count.rival is None:
-            return None
-        # If both obey the law, it does not matter which is meant.
-        return Pass(rivalry, game.lines_read, review=rivalry * all(map(fault, count.rival.values)))
-    if count.rival and not all(map(fault, count.rival.values)):
-        return game.for_a_person(Failure(rivalry, "Name each count by what it counts.", "rival-counts"))
+    is_broken = failure is not None and all(map(fault, count.values))
+    if count.rival:
+        rivalry = reason("labyrinth.rival-counts", total=names.TOTALS[total])
+        is_rival_broken = all(map(fault, count.rival.values))
+        if not is_broken:  # if both obey the law, it does not matter which is meant
+            return Pass(rivalry, game.lines_read, review=rivalry if is_rival_broken else "")
+        if not is_rival_broken:
+            return game.for_a_person(Failure(rivalry, reason("labyrinth.hint-name-counts"), "rival-counts"))
+    if failure is None or not is_broken:
+        return None
     if failure.needs_review or (total == ITEMS and habits.has_proven_items):
         return failure
-    guess = f"The line {one_line(count.lines[0], 60)!r} was taken for the total of {total}."
+    guess = reason("labyrinth.line-guessed", line=one_line(count.lines[0], 60), total=names.TOTALS[total])
     # A "score" that is a little too low is still a count of items. One that is too high may be anything.
     if count.strength > Strength.VAGUE or (count.strength is Strength.VAGUE and failure.variety == TOO_FEW):
         return replace(failure, review=guess) if habits.reports_unread_numbers else failure
-    return game.for_a_person(replace(failure, message=f"{failure.text} {guess}"))
+    return game.for_a_person(replace(failure, message=joined(failure.words, guess)))

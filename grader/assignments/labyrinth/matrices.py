@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from grader.api import Reason, reason
 from grader.assignments.labyrinth.board import HAZARD, OUTPUT, WALL, Board
 from grader.assignments.labyrinth.grids import Grid, cells_of, find_grids
 from grader.assignments.labyrinth.snapshot import Snapshot
-from grader.text import counted
 
 _GRIDS_READ = 100  # from the end of a log
 _MOST_MARKERS = 2  # in a matrix: the boy, and where he came in
@@ -70,7 +70,7 @@ def find_final(board: Board, texts: Mapping[str, Sequence[str]], items: Collecti
     return min(candidates, key=unlikeliness, default=None)
 
 
-def wrong_shape(board: Board, lines: Sequence[str]) -> str | None:
+def wrong_shape(board: Board, lines: Sequence[str]) -> Reason | None:
     """What is wrong with an output file that holds nothing but matrices, with cells missing or to spare."""
     body = [line for line in lines if line and line not in (board.header, f"{board.size} {board.size}")]
     rows = [cells_of(line, board.size) for line in body]
@@ -79,11 +79,17 @@ def wrong_shape(board: Board, lines: Sequence[str]) -> str | None:
     for number, row in enumerate(rows):
         if len(row) != board.size:
             matrix, within = divmod(number, board.size)
-            return f"Row {within} of matrix {matrix + 1} has {counted(len(row), 'cell')}, not {board.size}."
+            return reason(
+                "labyrinth.row-length", row=within, matrix=matrix + 1, count=len(row), size=board.size
+            )
     if len(rows) % board.size:
-        return (
-            f"{OUTPUT} has {counted(len(rows), 'row')}, but the input has {board.size * board.count}: "
-            f"{counted(board.count, 'matrix', 'matrices')} of {board.size}."
+        return reason(
+            "labyrinth.row-count",
+            file=OUTPUT,
+            count=len(rows),
+            rows=board.size * board.count,
+            matrices=reason("labyrinth.count-of-matrices", count=board.count),
+            size=board.size,
         )
     return None
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from grader.api import Failure, Run, Trial
+from grader.api import Failure, Reason, Run, Trial, Words, reason
 from grader.assignments.labyrinth.board import INPUT, WALL
 from grader.assignments.labyrinth.cases import COURSE, is_odd
 from grader.assignments.labyrinth.finder import USAGE
@@ -31,15 +31,13 @@ def was_asleep(run: Run) -> bool:
 
 
 def long_wait(trial: Trial) -> Failure:
-    message = "Your program was still waiting at the time limit. It may pause between steps."
-    return _question(trial, "long-wait", message, "Leave out the pauses, and wait for no key.")
+    return _question(trial, "long-wait", reason("labyrinth.long-wait"))
 
 
 def _menu(trials: Sequence[Trial]) -> Failure | None:
     for trial in trials[:_OPENINGS_READ]:
         if _MENU.search(_opening(trial)):
-            message = "Your program seems to open with a menu, which the grader cannot answer."
-            return _question(trial, "menu", message, USAGE)
+            return _question(trial, "menu", reason("labyrinth.menu"), USAGE)
     return None
 
 
@@ -47,8 +45,7 @@ def _own_board(trials: Sequence[Trial]) -> Failure | None:
     for trial in filter(_takes_too_much, trials):
         written = trial.run.files.get(INPUT, b"")
         if written.count(WALL.encode()) > trial.case.data.cells.count(WALL):
-            message = f"Your program seems to write a board of its own over {INPUT}, and to play that."
-            return _question(trial, "own-board", message, "Play the board that is already there.")
+            return _question(trial, "own-board", reason("labyrinth.own-board", file=INPUT))
     return None
 
 
@@ -59,9 +56,9 @@ def _never_ends(trials: Sequence[Trial], played: Sequence[Trial]) -> Failure | N
         return None
     if was_asleep(stopped[0].run):
         return long_wait(stopped[0])
-    message = "No game was finished, and some hit a limit. Your program may be waiting for more input."
+    message = reason("labyrinth.all-hit-limits")
     if any(trial.run.exit_code < 0 and not trial.run.limit for trial in played):
-        message = "No game was finished: some crashed, and some hit a limit."
+        message = reason("labyrinth.crashes-and-limits")
     return _question(stopped[0], "no-game-ended", message, USAGE)
 
 
@@ -71,11 +68,7 @@ def _one_size(trials: Sequence[Trial]) -> Failure | None:
         smaller = [trial for trial in trials if trial.case.data.size < board.size]
         wrong = [trial for trial in smaller if _went_wrong(trial)]
         if len(wrong) >= max(_FEWEST_WRONG, _MOST * len(smaller)) and not any(map(_went_wrong, alike)):
-            message = (
-                f"Your program plays boards of {board.size} rows, but not smaller ones. "
-                "Their size may be fixed in its code."
-            )
-            return _question(wrong[0], "fixed-size", message, "Take the size from the input's first line.")
+            return _question(wrong[0], "fixed-size", reason("labyrinth.fixed-size", rows=board.size))
     return None
 
 
@@ -97,7 +90,9 @@ def _opening(trial: Trial) -> str:
     return plain_text(trial.run.stdout[:_OPENING_BYTES])
 
 
-def _question(trial: Trial, cause: str, message: str, hint: str) -> Failure:
+def _question(trial: Trial, cause: str, message: Reason, hint: Words = "") -> Failure:
     lines = [one_line(line) for line in _opening(trial).splitlines() if line.strip()][:_LINES_SHOWN]
-    detail = "\n".join(["Its first lines:", *lines]) if lines else "It printed nothing."
+    detail = (
+        reason("labyrinth.first-lines", lines=tuple(lines)) if lines else reason("labyrinth.printed-nothing")
+    )
     return trial.shows(Failure(message, hint, cause, detail, UNSURE, needs_review=True))

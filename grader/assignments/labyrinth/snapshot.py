@@ -9,7 +9,7 @@ from grader.assignments.labyrinth.board import HAZARD, WALL
 from grader.assignments.labyrinth.grids import Grid
 
 UNKNOWN = "?"  # a cell that is covered by a marker, such as the boy's, or that was not saved
-TERRAIN = {WALL: "wall", HAZARD: "hazard"}
+TERRAIN = (WALL, HAZARD)
 
 _DIGITS = tuple("0123456789")
 _CODES = {str(ord(sign)): sign for sign in (*_DIGITS, *TERRAIN, "/")}  # a char that was printed with %d

@@ -13,6 +13,7 @@ from grader.assignments.labyrinth.vocabulary import (
     HAZARDS,
     ITEMS,
     OTHER,
+    OUTCOME,
     STEPS,
     UNVISITED,
     VISITED,
@@ -74,15 +75,8 @@ class Totals:
 
     @property
     def values(self) -> dict[str, object]:
-        outcome = {"outcome": self.outcomes[-1]} if self.outcomes else {}
+        outcome = {OUTCOME: self.outcomes[-1]} if self.outcomes else {}
         return outcome | {name: self.counts[name].value for name in COUNTS if name in self.counts}
-
-    def __str__(self) -> str:
-        return in_words(self.values)
-
-
-def in_words(values: Mapping[str, object]) -> str:
-    return ", ".join(f"{name} {value}" for name, value in values.items())
 
 
 class Labels:

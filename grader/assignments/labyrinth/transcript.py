@@ -5,7 +5,7 @@ import re
 from grader.api import Run
 from grader.text import normalized
 
-PRINTED = "standard output"
+PRINTED, ERRORS = "standard output", "standard error"  # the names of the two texts that are not files
 
 _CUT = b"cut by the grader ...]\n"
 _LAST_BYTES = 100_000  # of each text: the end of a game is all that is read
@@ -21,7 +21,7 @@ def texts_left(run: Run) -> dict[str, list[str]]:
         for name, content in sorted(run.files.items())
         if b"\0" not in content and not content.endswith(_CUT)
     }
-    texts = {PRINTED: run.tail, **files, "standard error": run.stderr}
+    texts = {PRINTED: run.tail, **files, ERRORS: run.stderr}
     return {name: _last_lines(content) for name, content in texts.items() if content}
 
 

@@ -8,6 +8,7 @@ from enum import Enum, IntEnum, auto
 from functools import lru_cache
 
 STEPS, ITEMS, HAZARDS, VISITED, UNVISITED = COUNTS = ("steps", "items", "hazards", "visited", "unvisited")
+OUTCOME = "outcome"
 OTHER = "other"  # understood, and none of the totals: lives, seconds, items left behind
 
 

@@ -17,6 +17,7 @@ from grader.api import (
     Tree,
     Trial,
     check,
+    reason,
 )
 from grader.assignments.maze import cases, checks, comparison, endings, seed_checks, special_inputs
 from grader.assignments.maze.arguments import OUTPUTS, SINGLE_CELL, TEXT_SEED, Arguments, is_ordinary
@@ -30,7 +31,7 @@ PROGRAM = "assignment-2015-1/make_maze.py"
 
 # The fixed cases have fifteen sizes. A program that manages only a few earns a share for each.
 _SIZES_NEEDED = 12
-_TINY = (2, 3, 4)
+_TINY = {2, 3, 4}
 
 
 def assignment(options: Options) -> Assignment:
@@ -47,8 +48,7 @@ def assignment(options: Options) -> Assignment:
         whole=endings.is_whole,
         checks=_checks(options),
         picture=_picture,
-        usage="Read n, start_x, start_y, the seed and the file's name from sys.argv[1] to sys.argv[5], not "
-        "with input().",
+        usage=reason("maze.usage"),
     )
 
 
@@ -129,30 +129,25 @@ def real_mazes(trials: Sequence[Trial]) -> Judgement:
     """Empty files and tiny mazes pass most checks trivially, so points need mazes of many sizes."""
     outputs: list[Output] = [trial.reading for trial in trials]
     sizes = {output.arguments.n for output in outputs if len(output.file.links) >= output.arguments.n}
-    return _credit(sizes, _SIZES_NEEDED, "written at least n links")
+    if len(sizes) >= _SIZES_NEEDED:
+        return None
+    if not sizes:
+        return Skip(reason("maze.no-mazes-yet"))
+    message = reason("maze.mazes-of-few-sizes", sizes=tuple(sorted(sizes)), needed=_SIZES_NEEDED)
+    return Pass(message, share=len(sizes) / _SIZES_NEEDED)
 
 
 @check(0, when=_is_compared, many=True)
 def real_trees(trials: Sequence[Trial]) -> Judgement:
     """Any walk over a tiny grid is a depth-first tree, so those earn nothing."""
-    sizes = {trial.case.bulk for trial in trials if trial.judgements["depth-first"] is None}
-    return _credit(
-        sizes - set(_TINY),
-        _SIZES_NEEDED - len(_TINY),
-        "made a tree of side-by-side cells over most of the grid",
-    )
-
-
-def _credit(sizes: set[int], needed: int, achievement: str) -> Judgement:
+    sizes = {trial.case.bulk for trial in trials if trial.judgements["depth-first"] is None} - _TINY
+    needed = _SIZES_NEEDED - len(_TINY)
     if len(sizes) >= needed:
         return None
     if not sizes:
-        return Skip(f"This is judged once your program has {achievement}.")
-    return Pass(
-        f"Your program has {achievement} only for n = {', '.join(map(str, sorted(sizes)))}. "
-        f"Full points take {needed} such sizes among the fixed cases.",
-        share=len(sizes) / needed,
-    )
+        return Skip(reason("maze.no-trees-yet"))
+    message = reason("maze.trees-of-few-sizes", sizes=tuple(sorted(sizes)), needed=needed)
+    return Pass(message, share=len(sizes) / needed)
 
 
 def _picture(case: Case, output: Output, failure: Failure | None) -> Figure | None:

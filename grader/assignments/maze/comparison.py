@@ -3,30 +3,39 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from grader.api import Case, Failure, Judgement, Options, Pass, RightOutput, Skip, Trial, first_difference
+from grader.api import (
+    Case,
+    Failure,
+    Judgement,
+    Options,
+    Pass,
+    RightOutput,
+    Skip,
+    Trial,
+    first_difference,
+    joined,
+    reason,
+)
 from grader.assignments.maze.output import digest
 
 _LARGEST_EXAMPLE = 30
 
-_EXACT_HINT = (
-    "This course asks for the reference's own choices: the order of the neighbours, how they are shuffled, "
-    "and the seed's type. See the assignment's text."
-)
+_EXACT_HINT = reason("maze.hint-exact")
 
 
 def compare(options: Options, trials: Sequence[Trial]) -> Judgement:
     trials = [trial for trial in trials if trial.case.origin == "fixed"]
     if not any(trial.reading.name for trial in trials):
-        return Skip("There was no output to compare.")
+        return Skip(reason("maze.nothing-to-compare"))
     difference = _by_bytes(trials) if options.answers is None else _by_digest(trials, options.answers)
     if difference is None:
-        return Pass("Your files are the reference's, byte for byte.", label="identical")
+        return Pass(reason("maze.identical"), label="identical")
     if options.exact:
         return difference
     if difference.cause == "different":
-        allowed = f"{difference.text} That alone costs nothing: right programs can differ."
+        allowed = joined(difference.words, reason("maze.difference-is-free"))
         return Pass(allowed, difference.detail, label=difference.label)
-    return Pass(difference.text, label=difference.label)
+    return Pass(difference.words, label=difference.label)
 
 
 def right_outputs(case: Case) -> list[RightOutput]:
@@ -44,8 +53,7 @@ def one_right_maze(case: Case) -> list[RightOutput]:
 def _by_digest(trials: list[Trial], digests: Mapping[str, str]) -> Failure | None:
     for trial in trials:
         if digest(_content(trial)) != digests.get(trial.case.name):
-            message = "Your files are not the reference's, byte for byte."
-            return trial.shows(Failure(message, _EXACT_HINT, "not-identical"))
+            return trial.shows(Failure(reason("maze.not-identical"), _EXACT_HINT, "not-identical"))
     return None
 
 
@@ -56,11 +64,10 @@ def _by_bytes(trials: list[Trial]) -> Failure | None:
     for trial in trials:
         if _content(trial) != (expected := reference_output(trial.case.data)):
             number, lines = first_difference(_lines(expected), _lines(_content(trial)))
-            detail = f"line {number} for the arguments {' '.join(trial.case.args[:4])}\n{lines}"
-            label, message = "different", "Your files differ from the reference's."
+            detail = reason("maze.first-difference", line=number, arguments=trial.case.args[:4], lines=lines)
+            label, message = "different", reason("maze.different")
             if choices := infer_choices([each.reading for each in trials]):
-                label = "equivalent"
-                message = f"Your files are the reference's, given your own choices: {choices}."
+                label, message = "equivalent", reason("maze.equivalent", choices=choices)
             return trial.shows(Failure(message, _EXACT_HINT, label, detail, label=label))
     return None
 

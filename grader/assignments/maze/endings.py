@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.api import Case, Failure, Run, Trial, check
+from grader.api import Case, Failure, Run, Trial, check, reason
 from grader.assignments.maze.arguments import is_ordinary
 from grader.assignments.maze.checks import stopped_at_dead_end
 from grader.assignments.maze.output import read_output
@@ -46,12 +46,15 @@ def _explained(trial: Trial, crash: Failure) -> Failure:
     if trial.answered:
         hint = crash.hint
         if crash.cause == "needs-input":
-            hint = "Delete the call that waits for a key. A graded program must end by itself."
+            hint = reason("maze.hint-waits-for-key")
         elif _exits_by_itself(crash):
-            hint = "exit() reports failure when given a message, or anything but 0. Let the program just end."
-        return replace(crash, message=f"{crash.text} The maze was written by then, and is judged.", hint=hint)
+            hint = reason("maze.hint-exit-status")
+        return replace(crash, message=reason("maze.written-before-crash", crash=crash.words), hint=hint)
     if crash.variety == "RecursionError":  # how deep a search goes depends on the seed
-        return replace(crash, message=f"{crash.text} The seed was {arguments.seed}, with n = {arguments.n}.")
+        message = reason("maze.seed-of-crash", crash=crash.words, seed=arguments.seed, n=arguments.n)
+        return replace(crash, message=message)
     if crash.cause == "crash" and arguments.output in trial.run.files:
-        return replace(crash, message=f"{crash.text} It left {arguments.output} unfinished.")
+        return replace(
+            crash, message=reason("maze.left-unfinished", crash=crash.words, file=arguments.output)
+        )
     return crash

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
 
+from grader.api import Reason, reason
+
 Cell = tuple[int, int]
 Link = tuple[Cell, Cell]
 
@@ -98,6 +100,7 @@ def _made_out(line: bytes) -> Link | None:
     return (x, y), (next_x, next_y)
 
 
-def a_maze(n: int) -> str:
+def a_maze(n: int) -> Reason:
     """As in "an 11 by 11 maze". The article goes by how the number is said."""
-    return f"{'an' if n in (11, 18) or str(n).startswith('8') else 'a'} {n} by {n} maze"
+    begins_with_a_vowel = n in (11, 18) or str(n).startswith("8")
+    return reason("maze.an-eleven-maze", n=n) if begins_with_a_vowel else reason("maze.a-maze", n=n)

@@ -9,12 +9,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from grader.api import Failure, Judgement, Pass, Trial
+from grader.api import Failure, Judgement, Pass, Reason, Trial, reason
 from grader.assignments.maze.search import Search, search_along
 from grader.assignments.maze.survey import Survey
 
-_WAYS = ("left", "right", "up", "down")
-_NUMBERS = {2: "two", 3: "three", 4: "four"}
+_WAYS = {
+    "left": reason("maze.left"),
+    "right": reason("maze.right"),
+    "up": reason("maze.up"),
+    "down": reason("maze.down"),
+}
+_NUMBERS = {2: reason("maze.two"), 3: reason("maze.three"), 4: reason("maze.four")}
 
 _FEWEST_CHOICES = 200
 # Shares of a way's expected count. The course asked for a random order, not a uniform one, so bias is fine.
@@ -34,14 +39,18 @@ class Habit:
     def share(self) -> float:
         return self.taken * len(self.open_ways) / self.choices
 
-    def __str__(self) -> str:
-        *first, last = self.open_ways
-        went = f"went {self.way} only {self.taken:,}" if self.taken else f"never went {self.way} in"
-        return (
-            f"With {_NUMBERS[len(self.open_ways)]} ways open ({', '.join(first)} and {last}), it {went} "
-            f"{'of ' * bool(self.taken)}{self.choices:,} times. "
-            f"Chance would give about {round(self.choices / len(self.open_ways)):,}."
-        )
+    @property
+    def words(self) -> Reason:
+        facts: dict[str, Reason | tuple[Reason, ...] | int] = {
+            "number": _NUMBERS[len(self.open_ways)],
+            "ways": tuple(_WAYS[way] for way in self.open_ways),
+            "way": _WAYS[self.way],
+            "choices": self.choices,
+            "expected": round(self.choices / len(self.open_ways)),
+        }
+        if self.taken:
+            return reason("maze.seldom-went", taken=self.taken, **facts)
+        return reason("maze.never-went", **facts)
 
 
 def random_order(trials: Sequence[Trial]) -> Judgement:
@@ -51,11 +60,8 @@ def random_order(trials: Sequence[Trial]) -> Judgement:
     if habit is None or habit.share >= _UNEVEN:
         return None
     if habit.share >= _HARDLY_EVER:
-        return Pass(f"The order is random, but not evenly so, which costs nothing. {habit}")
-    hint = "At every cell, put all its neighbours in a new order, with random.shuffle or random.sample."
-    return Failure(
-        f"Your search does not take the neighbours in random order. {habit}", hint, "order-not-random"
-    )
+        return Pass(reason("maze.order-uneven", habit=habit.words))
+    return Failure(reason("maze.order-not-random", habit=habit.words), cause="order-not-random")
 
 
 def rarest_way(mazes: Iterable[Survey]) -> Habit | None:

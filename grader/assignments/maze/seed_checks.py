@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from grader.api import Case, Failure, Judgement, Skip, Trial, first_difference
+from grader.api import Case, Failure, Judgement, Skip, Trial, first_difference, reason
 from grader.assignments.maze.cases import (
     NUMERIC_TWINS,
     SEED_SERIES,
@@ -38,7 +38,7 @@ def repeatable(trials: Sequence[Trial]) -> Judgement:
     firsts = {trial.case.input: trial for trial in reversed(trials)}
     pairs = [(firsts[trial.case.input], trial) for trial in trials if trial.case.origin == "repeat"]
     if not pairs:
-        return Skip("No case could be run twice.")
+        return Skip(reason("maze.nothing-run-twice"))
     differing = [pair for pair in pairs if pair[0].reading.content != pair[1].reading.content]
     if not differing:
         return None
@@ -46,16 +46,8 @@ def repeatable(trials: Sequence[Trial]) -> Judgement:
     before, after = (trial.reading.content.decode(errors="replace").split("\n") for trial in (first, second))
     _, detail = first_difference(before, after, "compare.two-runs")
     if all(again.case.hash_seed != once.case.hash_seed for once, again in differing):
-        message = "The same command gave two different files when Python was started anew."
-        hint = (
-            "hash() of text, and the order of a set of text, change at each start. Use a list, and seed "
-            "with the text itself."
-        )
-        return second.shows(Failure(message, hint, "hash-dependent", detail))
-    hint = (
-        "Call random.seed with the seed argument once, before the search, and use no other source of chance."
-    )
-    return second.shows(Failure("The same command gave two different files.", hint, "not-repeatable", detail))
+        return second.shows(Failure(reason("maze.hash-dependent"), cause="hash-dependent", detail=detail))
+    return second.shows(Failure(reason("maze.not-repeatable"), cause="not-repeatable", detail=detail))
 
 
 def series_elsewhere(trials: Sequence[Trial]) -> list[Case]:
@@ -71,7 +63,7 @@ def seed_matters(trials: Sequence[Trial], others: Sequence[Trial]) -> Judgement:
     fixed = [trial for trial in with_mazes(trials) if trial.case.name]
     on_one_grid = [trial for trial in fixed if trial.case.name == SEED_SERIES]
     if len(on_one_grid) < 2:
-        return Skip(f"This is judged once there are mazes to compare, with n of {_SMALLEST_SERIES} or more.")
+        return Skip(reason("maze.no-mazes-to-compare", smallest=_SMALLEST_SERIES))
     texts = [
         trial
         for trial in with_mazes(others)
@@ -91,24 +83,23 @@ def _too_few_mazes(on_one_grid: Sequence[Trial]) -> Failure | None:
         return None
     one, other = max(groups, key=len)[:2]
     if len(groups) == 1:
-        hint = "Pass the seed argument to random.seed, and take each cell's neighbours in random order."
-        return other.shows(Failure(f"{count} different seeds all gave the same maze.", hint, "seed-ignored"))
-    message = (
-        f"{count} different seeds gave only {len(groups)} different mazes. "
-        f"Seeds {one.case.data.seed} and {other.case.data.seed} give the same one."
+        return other.shows(Failure(reason("maze.seed-ignored", seeds=count), cause="seed-ignored"))
+    message = reason(
+        "maze.too-few-mazes",
+        seeds=count,
+        mazes=len(groups),
+        one=one.case.data.seed,
+        other=other.case.data.seed,
     )
-    hint = "Shuffle the neighbours anew at every cell. Call random.seed only once, with the whole seed."
-    return other.shows(Failure(message, hint, "too-few-mazes"))
+    return other.shows(Failure(message, cause="too-few-mazes"))
 
 
 def _uses_part_of(seeds: tuple[str, str], trials: Sequence[Trial]) -> Failure | None:
     pair = [trial for trial in trials if trial.case.data.seed in seeds]
     if len(pair) < 2 or len(by_maze(pair)) > 1:
         return None
-    message = (
-        f"The seeds {seeds[0]!r} and {seeds[1]!r} give the same maze, so only a part of the seed is used."
-    )
-    return pair[1].shows(Failure(message, "Pass the whole seed to random.seed, as it is.", "part-of-seed"))
+    message = reason("maze.part-of-seed", one=seeds[0], other=seeds[1])
+    return pair[1].shows(Failure(message, cause="part-of-seed"))
 
 
 def _seeds(trials: Sequence[Trial]) -> set[str]:

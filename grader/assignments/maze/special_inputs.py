@@ -3,20 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.api import SKIP, Case, Failure, Judgement, Skip, Trial
+from grader.api import SKIP, Case, Failure, Judgement, Skip, Trial, reason
 from grader.assignments.maze import checks, seed_checks
 from grader.assignments.maze.arguments import is_ordinary
 from grader.assignments.maze.cases import COMPARED, COURSE_EXAMPLE
 from grader.assignments.maze.endings import is_one_fault
 
-_ANY_TEXT = (
-    "The seed can be any text. Pass it to random.seed as it is: random.seed(sys.argv[4]), "
-    "without int() or hash()."
-)
-_ONE_CELL = (
-    "With n = 1 the start has no neighbours and there are no links. Create the file, and leave it empty."
-)
-_NO_MAZES = Skip("This is judged once your program writes mazes for the ordinary inputs.")
+_ONE_CELL = reason("maze.hint-one-cell")
+_NO_MAZES = Skip(reason("maze.no-ordinary-mazes"))
 _MOST_TWINS = 4
 
 
@@ -50,14 +44,14 @@ def single_cell(trials: Sequence[Trial], others: Sequence[Trial]) -> Judgement:
     if not seed_checks.with_mazes(others):
         return _NO_MAZES if trial.answered else SKIP  # another check reports this fault
     if trial.crash and not _crashes_alike(trial.crash, [each for each in others if is_ordinary(each.case)]):
-        return trial.shows(replace(trial.crash, message=f"With n = 1: {trial.crash.text}", hint=_ONE_CELL))
+        message = reason("maze.one-cell-crash", crash=trial.crash.words)
+        return trial.shows(replace(trial.crash, message=message, hint=_ONE_CELL))
     if not trial.answered:
         return SKIP
     if trial.reading.name is None:
-        return trial.shows(Failure("With n = 1, no file was written.", _ONE_CELL, "no-file"))
+        return trial.shows(Failure(reason("maze.one-cell-no-file"), _ONE_CELL, "no-file"))
     if trial.reading.content.strip():
-        message = "With n = 1 the file should be empty, but yours is not."
-        return trial.shows(Failure(message, _ONE_CELL, "not-empty"))
+        return trial.shows(Failure(reason("maze.one-cell-not-empty"), _ONE_CELL, "not-empty"))
     return None
 
 
@@ -88,7 +82,7 @@ def _across_runs(texts: Sequence[Trial], numeric: Sequence[Trial]) -> list[Failu
     on_one_grid = [trial for trial in seed_checks.with_mazes(texts) if trial.case.data[:3] == grid]
     all_alike = len(on_one_grid) >= 3 and len(seed_checks.by_maze(on_one_grid)) == 1
     if all_alike and not isinstance(seed_checks.seed_matters(numeric, []), Failure):
-        failure = Failure("The maze is the same as with every other text.", cause="seed-ignored")
+        failure = Failure(reason("maze.text-ignored"), cause="seed-ignored")
         return [on_one_grid[0].shows(failure)]
     return []
 
@@ -96,4 +90,6 @@ def _across_runs(texts: Sequence[Trial], numeric: Sequence[Trial]) -> list[Failu
 def _on_text_seed(failure: Failure) -> Failure:
     assert failure.trial
     seed = failure.trial.case.data.seed
-    return replace(failure, message=lambda: f"With the text seed {seed!r}: {failure.text}", hint=_ANY_TEXT)
+    return replace(
+        failure, message=lambda: reason("maze.with-text-seed", seed=seed, fault=failure.words), hint=""
+    )

@@ -143,7 +143,8 @@ def played(run_on, match="any"):
     shares = {check: share_of(each) for check, each in found.items() if the_plan.points[check]}
     lost = {check for check, share in shares.items() if not isinstance(share, str) and share < 1}
     waiting = {check for check, share in shares.items() if share == "unjudged"}
-    return lost, waiting, {each.review for each in found.values()} - {""}, remarks(trials, found)
+    listed = {str(each.review) for each in found.values()} - {""}
+    return lost, waiting, listed, tuple(map(str, remarks(trials, found)))
 
 
 @pytest.mark.parametrize("run", [HANG, CRASH, SLEEP, GIVES_UP])
@@ -191,7 +192,7 @@ def test_a_score_that_matches_the_matrices_elsewhere_is_surely_the_items():
         return printed, f"12#/{left}9*/000/*77/7#7/777"
 
     wrong, right = game(1, 2), [game(taken, 9 - taken) for taken in (1, 2, 3)]
-    assert "was taken for the total of items" in verdicts([wrong, right[0]])["items"].review
+    assert "was taken for the total of items" in str(verdicts([wrong, right[0]])["items"].review)
     failure = verdicts([wrong, *right])["items"]
     assert (failure.cause, failure.review, failure.needs_review) == ("items-differ", "", False)
 

@@ -49,9 +49,8 @@ def students_output(arguments, orders, call="sample", among="in-bounds", from_en
     st.sampled_from([str, int]),
 )
 def test_every_combination_is_recognised(orders, call, among, from_end, seed_type):
-    choices = infer_choices(
-        [students_output(each, orders, call, among, from_end, seed_type) for each in SMALL]
-    )
+    outputs = [students_output(each, orders, call, among, from_end, seed_type) for each in SMALL]
+    choices = str(infer_choices(outputs))
     assert choices.startswith("the seed as text" if seed_type is str else "the seed as an integer")
     assert call in choices
 

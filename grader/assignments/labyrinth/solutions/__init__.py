@@ -7,13 +7,13 @@ from grader.api import Tree
 from grader.assignments.labyrinth.board import Board
 from grader.assignments.labyrinth.cases import fixed_cases
 from grader.assignments.labyrinth.game import digest
-from grader.assignments.labyrinth.vocabulary import COUNTS
+from grader.assignments.labyrinth.vocabulary import COUNTS, OUTCOME
 from reference.simulator import play_text
 
 
-def classic_game(board: Board) -> tuple[dict[str, object], bytes]:
+def classic_game(board: Board) -> tuple[dict[str, str | int], bytes]:
     game, output = play_text(board.text, board.start)
-    totals = {"outcome": game.outcome.value} | {name: getattr(game, name) for name in COUNTS}
+    totals = {OUTCOME: game.outcome.value} | {name: getattr(game, name) for name in COUNTS}
     return totals, output.encode()
 
 

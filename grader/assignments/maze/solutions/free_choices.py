@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import compress, permutations, product
 
+from grader.api import Reason, reason
 from grader.assignments.maze.output import Output
 from grader.assignments.maze.search import Search
 from grader.assignments.maze.survey import Survey
@@ -24,15 +25,20 @@ _STEPS: Order = tuple(_CHANGES)
 _ORDERS: list[Order] = list(permutations(_STEPS))
 _OPEN_STEPS = {near: tuple(compress(_STEPS, near)) for near in product((0, 1), repeat=4)}
 _PARTS = {
-    (0, 0): "inside",
-    (0, -1): "top border",
-    (0, 1): "bottom border",
-    (-1, 0): "left border",
-    (1, 0): "right border",
-    (-1, -1): "top left corner",
-    (1, -1): "top right corner",
-    (-1, 1): "bottom left corner",
-    (1, 1): "bottom right corner",
+    (0, 0): reason("maze.inside"),
+    (0, -1): reason("maze.top-border"),
+    (0, 1): reason("maze.bottom-border"),
+    (-1, 0): reason("maze.left-border"),
+    (1, 0): reason("maze.right-border"),
+    (-1, -1): reason("maze.top-left-corner"),
+    (1, -1): reason("maze.top-right-corner"),
+    (-1, 1): reason("maze.bottom-left-corner"),
+    (1, 1): reason("maze.bottom-right-corner"),
+}
+_NEIGHBOURS = {
+    "in-bounds": reason("maze.in-bounds-neighbours"),
+    "unvisited": reason("maze.unvisited-neighbours"),
+    "all four": reason("maze.all-four-neighbours"),
 }
 
 
@@ -40,24 +46,23 @@ _PARTS = {
 class Method:
     integer_seed: bool
     call: str  # sample, shuffle or choice
-    among: str  # in-bounds, unvisited or all four
+    among: str  # a key of `_NEIGHBOURS`
     from_end: bool = False
 
-    def __str__(self) -> str:
-        seed = "the seed as an integer" if self.integer_seed else "the seed as text"
+    @property
+    def words(self) -> Reason:
         if self.call == "choice":
-            return f"{seed}; choice among the unvisited neighbours at each step"
-        return (
-            f"{seed}; {self.call} over {self.among} neighbours, taken from the "
-            f"{'end' if self.from_end else 'front'}"
-        )
+            return reason("maze.by-choice")
+        if self.from_end:
+            return reason("maze.from-the-end", call=self.call, neighbours=_NEIGHBOURS[self.among])
+        return reason("maze.from-the-front", call=self.call, neighbours=_NEIGHBOURS[self.among])
 
 
 _METHODS = [
     *(
         Method(integer, call, among, from_end)
         for call, among, from_end, integer in product(
-            ("sample", "shuffle"), ("in-bounds", "unvisited", "all four"), (False, True), (False, True)
+            ("sample", "shuffle"), _NEIGHBOURS, (False, True), (False, True)
         )
     ),
     *(Method(integer, "choice", "unvisited") for integer in (False, True)),
@@ -69,7 +74,7 @@ _METHODS = [
 Moment = tuple[int, Part, bool, Order, Step | None]
 
 
-def infer_choices(outputs: Sequence[Output]) -> str | None:
+def infer_choices(outputs: Sequence[Output]) -> Reason | None:
     """The choices in words, or None if no one set of them explains every output."""
     survivors = {method: dict.fromkeys(_PARTS, frozenset(_ORDERS)) for method in _METHODS}
     for output in outputs:
@@ -83,7 +88,7 @@ def infer_choices(outputs: Sequence[Output]) -> str | None:
         if not survivors:
             return None
     method, orders = next(iter(survivors.items()))
-    return f"{method}; {_describe(method, orders)}"
+    return _describe(method, orders)
 
 
 def _is_laid_out_as_the_references(output: Output) -> bool:
@@ -164,7 +169,7 @@ def _listed(among: str, part: Part) -> Order:
     return tuple(step for step, change in _CHANGES.items() if change not in beyond)
 
 
-def _describe(method: Method, orders: dict[Part, frozenset[Order]]) -> str:
+def _describe(method: Method, orders: dict[Part, frozenset[Order]]) -> Reason:
     def exceptions(usual: Order) -> list[Part]:
         return [part for part in _PARTS if usual not in orders[part]]
 
@@ -175,5 +180,8 @@ def _describe(method: Method, orders: dict[Part, frozenset[Order]]) -> str:
 
     fitting = (order for order in _ORDERS if order in orders[0, 0])
     usual = min(fitting, key=lambda order: len(exceptions(order)))
-    others = "".join(f"; {_PARTS[part]}: {', '.join(first(part))}" for part in exceptions(usual))
-    return f"neighbours in the order {', '.join(usual)}{others}"
+    seed = reason("maze.seed-as-integer") if method.integer_seed else reason("maze.seed-as-text")
+    choices = reason("maze.choices", seed=seed, method=method.words, steps=usual)
+    for part in exceptions(usual):
+        choices = reason("maze.choices-with-exception", choices=choices, part=_PARTS[part], steps=first(part))
+    return choices
