@@ -57,10 +57,10 @@ def measure(command: Sequence[str | Path], folder: Path) -> Cost:
     return Cost(clock, cpu, max(sizes) / 2**20)
 
 
-def grade_class(folder: Path, out: str, *options: str | Path) -> Cost:
+def grade_class(folder: Path, out: str, *options: str | Path, grade: Sequence[str | Path] = GRADE) -> Cost:
     """With clones and results of its own, unless `out` has been used before."""
     places = ["--roster", "roster.csv", "--out", out, "--repos", f"{out}-clones"]
-    return measure([*GRADE, *places, *options], folder)
+    return measure([*grade, *places, *options], folder)
 
 
 def graded(out: Path) -> list[dict]:

@@ -3,6 +3,7 @@
 import json
 import marshal
 import shlex
+import shutil
 import subprocess
 import sys
 import venv
@@ -100,5 +101,6 @@ class Rivals:
 
     def _for_each_student(self, name: str, script: str, at_once: int) -> Cost:
         clone = f'git clone -q "$1" {name}/"$1" && cd {name}/"$1"/{self._program.parent} || exit 1'
+        shutil.rmtree(self._folder / name, ignore_errors=True)  # an earlier part may have cloned there
         (self._folder / f"{name}.sh").write_text(f"{clone}\n{script}\n")
         return measure(["sh", "-c", f"ls -d s[0-9]* | xargs -n1 -P{at_once} sh {name}.sh"], self._folder)

@@ -1,9 +1,9 @@
 """Our speed beside check50's, a shell loop's and the floor's, which is a bare fork and the student's work.
 
-    python benchmarks/speed.py [--students 100] [--mixed] [--check50 PATH] [PART]...
+    python benchmarks/speed.py [--students 100] [--mixed] [--check50 PATH] [--beside PATH] [PART]...
 
 Every tool gets the same cores, clones the repositories, and runs students' programs on one clean interpreter.
-With no PART it runs them all:
+With no PART it runs them all, but `beside` only if --beside is given:
 
     floor     a class of mazes against the floor, by CPU time
     check50   the same class against check50 and a shell loop, also with --examples 0
@@ -11,6 +11,7 @@ With no PART it runs them all:
     crowded   whether four jobs a core change a verdict
     single    `grade check` on one right maze against check50, from this install and from the student kit
     compiled  a class in C against the floor and check50
+    beside    both classes against the floor and another installation's `grade`, such as the last release's
 """
 
 import argparse
@@ -20,9 +21,11 @@ import subprocess
 import sys
 import tempfile
 import venv
+from collections.abc import Sequence
+from dataclasses import astuple
 from functools import cached_property
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from costs import GRADE, Cost, compile_grader, grade_class, graded, measure, require_full_marks
 from rivals import Example, Rivals, clean_python, install_check50
@@ -39,7 +42,7 @@ from grader.pipeline import grade_submission
 from grader.plan.plan import make_plan
 from grader.repos.folder import read_folder
 
-PARTS = ("floor", "check50", "changes", "crowded", "single", "compiled")
+PARTS = ("floor", "check50", "changes", "crowded", "single", "compiled", "beside")
 CORES = Settings().cores
 RIGHT_MAZE = SAMPLES / "right" / "recursive"
 CHECK50_CASES = 20
@@ -69,10 +72,11 @@ def maze_runs() -> list[Case]:
 class Benchmark:
     """A method for each part, which prints its rows and gives its ratios."""
 
-    def __init__(self, scratch: Path, students: int, mixed: bool, check50: Path | None) -> None:
-        self._scratch, self._students, self._mixed, self._installed = scratch, students, mixed, check50
+    def __init__(self, scratch: Path, args: argparse.Namespace) -> None:
+        self._scratch, self._students, self._mixed = scratch, args.students, args.mixed
+        self._installed, self._other = args.check50, args.beside
         self._mazes, self._python = scratch / "mazes", clean_python(scratch / "clean")
-        make_class(self._mazes, students, mixed=mixed)
+        make_class(self._mazes, self._students, mixed=self._mixed)
         examples = [
             # With no input, a program that asks for some fails at once, and is not left to time out.
             Example(
@@ -99,7 +103,7 @@ class Benchmark:
         cases = maze_runs()
         floor = self._rivals.floor(self._python, cases, CORES, all_right=not self._mixed)
         row(f"the floor, {len(cases)} runs", floor)
-        return {"CPU, grade over the floor (at most 1.5)": self._first.cpu / floor.cpu}
+        return {"CPU, grade over the floor (at most 1.4)": self._first.cpu / floor.cpu}
 
     def check50(self) -> dict[str, float]:
         first = self._first
@@ -155,7 +159,8 @@ class Benchmark:
         theirs = clocks.pop("check50")
         return {f"Clock, {name} over check50 (at most 1)": ours / theirs for name, ours in clocks.items()}
 
-    def compiled(self) -> dict[str, float]:
+    @cached_property
+    def _in_c(self) -> tuple[Path, Sequence[Case], Rivals]:
         folder = self._scratch / "compiled"
         make_compiled_class(folder, self._students)
         cases, examples = make_plan(Settings(assignment=COMPILED), Isolation("none")).cases, []
@@ -165,7 +170,10 @@ class Benchmark:
             (folder / f"{number}.in").write_text(case.stdin)
             answer = subprocess.check_output([solution], input=case.stdin.encode())
             examples.append(Example(f"./a.out <{folder}/{number}.in >out.txt", "out.txt", answer))
-        rivals = Rivals(folder, COMPILED_PROGRAM, examples, BUILD)
+        return folder, cases, Rivals(folder, COMPILED_PROGRAM, examples, BUILD)
+
+    def compiled(self) -> dict[str, float]:
+        folder, cases, rivals = self._in_c
         floor = rivals.floor(self._python, cases, CORES, all_right=True)
         row(f"C, the floor, {len(cases)} cases", floor)
         default = row("C, grade", grade_class(folder, "default", "--assignment", COMPILED))
@@ -176,11 +184,49 @@ class Benchmark:
         for out in ("default", "fixed"):
             require_full_marks(folder / out)
         return {
-            "C: CPU, grade over the floor": default.cpu / floor.cpu,
+            "C: CPU, grade over the floor (at most 2.5)": default.cpu / floor.cpu,
             "C: clock, check50 over grade": alone.clock / default.clock,
             "C: clock, check50 over grade --examples 0": alone.clock / fixed.clock,
             f"C: clock, check50 {CORES} at once over grade": together.clock / default.clock,
             f"C: clock, check50 {CORES} at once over grade --examples 0": together.clock / fixed.clock,
+        }
+
+    def beside(self) -> dict[str, float]:
+        return {
+            **self._beside("Python", self._mazes, maze_runs(), self._rivals, all_right=not self._mixed),
+            **self._beside("C", *self._in_c, "--assignment", COMPILED, all_right=True),
+        }
+
+    def _beside(
+        self,
+        name: str,
+        folder: Path,
+        cases: Sequence[Case],
+        rivals: Rivals,
+        *options: str | Path,
+        all_right: bool,
+    ) -> dict[str, float]:
+        """The order is ours, theirs, the floor, theirs, ours, so that a steady drift in speed cancels out."""
+
+        def turn(out: str, grade: Sequence[str | Path]) -> Cost:
+            cost = row(f"{name}, {out}", grade_class(folder, out, *options, grade=grade))
+            if all_right:
+                require_full_marks(folder / out)
+            return cost
+
+        def mean_of(*costs: Cost) -> Cost:
+            return Cost(*map(mean, zip(*map(astuple, costs), strict=True)))
+
+        other = [self._other.absolute()]
+        ours, theirs = turn("ours-1", GRADE), turn("theirs-1", other)
+        floor = row(f"{name}, the floor", rivals.floor(self._python, cases, CORES, all_right=all_right))
+        theirs = mean_of(theirs, turn("theirs-2", other))
+        ours = mean_of(ours, turn("ours-2", GRADE))
+        return {
+            f"{name}: CPU, ours over theirs (at most 1)": ours.cpu / theirs.cpu,
+            f"{name}: clock, ours over theirs (at most 1)": ours.clock / theirs.clock,
+            f"{name}: CPU, ours over the floor": ours.cpu / floor.cpu,
+            f"{name}: CPU, theirs over the floor": theirs.cpu / floor.cpu,
         }
 
     def _install_kit(self) -> Path:
@@ -201,7 +247,10 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--mixed", action="store_true", help="one maze in three is wrong")
     parser.add_argument("--check50", type=Path, help="an installed check50, in place of fetching one")
+    parser.add_argument("--beside", type=Path, help="the `grade` command of another installation")
     args = parser.parse_args()
+    if "beside" in args.parts and not args.beside:
+        parser.error("the part beside needs --beside PATH")
     if unknown := set(args.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)}")
     print(f"{args.students} students, {CORES} cores, Python {sys.version.split()[0]}")
@@ -209,8 +258,8 @@ def main() -> None:
     compile_grader()
     ratios = {}
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(Path(scratch), args.students, args.mixed, args.check50)
-        for part in dict.fromkeys(args.parts or PARTS):
+        benchmark = Benchmark(Path(scratch), args)
+        for part in dict.fromkeys(args.parts or (PARTS if args.beside else PARTS[:-1])):
             ratios |= getattr(benchmark, part)()
     print()
     for name, ratio in ratios.items():

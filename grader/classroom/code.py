@@ -33,7 +33,7 @@ from grader.similarity.tokens import (
 T = TypeVar("T")
 
 # The code that finds a program's sources, lexes them and compares them.
-_LEXING_CODE = ("similarity", "text", "toolchains", "classroom/code.py", "classroom/copies.py")
+_LEXING_CODE = ("finder", "toolchains", "similarity", "text", "classroom/code.py", "classroom/copies.py")
 
 
 @dataclass(frozen=True)
