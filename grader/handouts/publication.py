@@ -153,7 +153,7 @@ class Courier:
             exposure = branch.exposure()
             doubt = "Its address is for ssh, and its host may also show it on the web."
         except RepositoryError as error:
-            exposure, doubt = "untried", error.message
+            exposure, doubt = "untried", str(error)
         if exposure == "public":
             raise HeldBackError(f"Anyone can read {address.shown} without credentials. Make it private.")
         if exposure == "untried" and not self.assume_private:

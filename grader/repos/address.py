@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from grader.reasons import Reason, reason
 from grader.repos.errors import RepositoryError
 from grader.text import one_line, printable
 
@@ -29,7 +30,7 @@ _SECRETS = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_UNESCAPED = "its host or port is wrong (in a password, write / as %2F and # as %23)"
+_UNESCAPED = reason("repo.bad-port")
 
 # The addresses of a forge's web pages.
 _VIEW = r"(?:(?:src|raw|commits)/(?:branch|tag|commit)|tree|blob|blame|commits?|releases/tag)"
@@ -83,11 +84,11 @@ def parse_address(text: str, base: Path) -> Address:
     """Read a URL, `user@host:path`, or a path relative to `base`."""
     text = text.strip().removeprefix("git clone ").strip(" <>")
     if not text:
-        raise RepositoryError("no-address", "The roster gives no repository.")
+        raise RepositoryError("no-address", reason("repo.no-address"))
     if len(text) > MAX_LENGTH:
-        raise RepositoryError("bad-address", f"The address is longer than {MAX_LENGTH:,} characters.")
+        raise RepositoryError("bad-address", reason("repo.address-too-long", limit=MAX_LENGTH))
     if _has_control_characters(text):
-        raise RepositoryError("bad-address", "The address holds a line break or an invisible character.")
+        raise RepositoryError("bad-address", reason("repo.address-invisible"))
     if _URL.match(text):
         return _parse_url(text)
     path = os.path.join(base.absolute(), os.path.expanduser(text))
@@ -97,7 +98,7 @@ def parse_address(text: str, base: Path) -> Address:
         if _SCP_FORM.fullmatch(text):
             return Address(redact(text), text)
         if text.startswith("-") or ":" in text.partition("/")[0]:
-            raise _refusal(text, "it is neither a URL, nor user@host:path, nor a folder that exists")
+            raise _refusal(text, reason("repo.neither-url-nor-folder"))
     return Address(redact(text), os.path.realpath(path))
 
 
@@ -109,26 +110,26 @@ def _parse_url(text: str) -> Address:
         raise _refusal(text, _UNESCAPED) from None
     if url.scheme == "file":
         if url.netloc not in ("", "localhost") or not url.path or "%00" in url.path:
-            raise _refusal(text, "a file URL begins with file:/// and names a folder")
+            raise _refusal(text, reason("repo.bad-file-url"))
         return Address(redact(text), os.path.realpath(unquote(url.path)))
     if url.scheme not in ("https", "http", "ssh", "git"):
-        raise _refusal(text, "it must begin with https://, http://, ssh://, git:// or file://")
+        raise _refusal(text, reason("repo.bad-scheme"))
     host = url.hostname or ""
     host = f"[{host}]" if ":" in host else host
     if not re.fullmatch(_HOST, host):
-        raise _refusal(text, "it names no host")
+        raise _refusal(text, reason("repo.no-host"))
     if "." not in host and "@" in text and "@" not in url.netloc:
         raise _refusal(text, _UNESCAPED)
     if url.scheme in ("ssh", "git"):
         if url.username and not re.fullmatch(_USER, url.username):
-            raise _refusal(text, "its user name is wrong")
+            raise _refusal(text, reason("repo.bad-user"))
         user = f"{url.username}@" if url.username and url.scheme == "ssh" else ""
         location = f"{url.scheme}://{user}{host}{port}{url.path}"
         return Address(location, location)
 
     user, password = unquote(url.username or ""), unquote(url.password or "")
     if _has_control_characters(user + password):
-        raise _refusal(text, "its credentials hold a line break or an invisible character")
+        raise _refusal(text, reason("repo.bad-credentials"))
     if host.removeprefix("www.") in _FORGES:
         host = host.removeprefix("www.")
     server = f"{url.scheme}://{host}{port}"
@@ -142,8 +143,8 @@ def _has_control_characters(text: str) -> bool:
     return "\n" in text or printable(text) != text
 
 
-def _refusal(text: str, reason: str) -> RepositoryError:
-    return RepositoryError("bad-address", f"Cannot use the address {one_line(redact(text))}: {reason}.")
+def _refusal(text: str, why: Reason) -> RepositoryError:
+    return RepositoryError("bad-address", reason("repo.bad-address", address=one_line(redact(text)), why=why))
 
 
 def _split_page(host: str, path: str) -> tuple[str, str | None]:

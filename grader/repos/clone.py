@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import InputError, MachineError
+from grader.reasons import Reason, Words, reason
 from grader.repos.address import Address
 from grader.repos.errors import RepositoryError
 from grader.repos.git import Git, GitError, make_bare
@@ -33,7 +34,7 @@ class Fetched:
     shown: str
     location: str
     refs: Refs
-    notices: tuple[str, ...]
+    notices: tuple[Words, ...]
 
 
 @contextmanager
@@ -64,11 +65,9 @@ class Clone:
         refs = self._list_refs()
         if not refs.ids:
             if same_place:
-                message = (
-                    f"{self._address.shown} is empty now. The commits it once had are in {self._folder}."
-                )
+                message = reason("repo.emptied", address=self._address.shown, folder=str(self._folder))
                 raise RepositoryError("emptied", message)
-            raise RepositoryError("empty", f"{self._address.shown} has no commits.")
+            raise RepositoryError("empty", reason("repo.empty", address=self._address.shown))
         history = History(self._git, repair=lambda: self._fetch_afresh(refs))
         if last and same_place and last.refs == refs:
             return GitSource(history, refs, last.notices)
@@ -77,7 +76,7 @@ class Clone:
             self._fetch_news(refs)
         else:
             self._fetch_afresh(refs)
-        notices = tuple(self._changes_since(last, refs)) if last else ()
+        notices: tuple[Words, ...] = tuple(self._changes_since(last, refs)) if last else ()
         if last and same_place and last.refs.without_feedback == refs.without_feedback:
             notices = notices or last.notices  # publishing is no change of the student's
         fetched = Fetched(_FORMAT, self._address.shown, self._address.location, refs, notices)
@@ -129,19 +128,19 @@ class Clone:
             make_bare(self._folder, sha256=refs.sha256)
         self._remote.fetch(refs)
 
-    def _changes_since(self, last: Fetched, refs: Refs) -> Iterator[str]:
+    def _changes_since(self, last: Fetched, refs: Refs) -> Iterator[Reason]:
         if last.location != self._address.location:
             if last.shown != self._address.shown:
-                yield f"The address has changed: it was {last.shown}."
+                yield reason("repo.address-changed", old=last.shown)
             return
         old, new = last.refs.default, refs.default
         if old is None or new is None:
             return
         if old != new:
-            yield one_line(f"The default branch is now {short_name(new)}; it was {short_name(old)}.")
+            yield reason("repo.default-changed", new=one_line(short_name(new)), old=one_line(short_name(old)))
         old_tip, new_tip = last.refs.ids[old], refs.ids.get(old, refs.ids[new])
         if old_tip != new_tip and not self._is_ancestor(old_tip, new_tip):
-            yield f"The history was rewritten: commit {old_tip[:7]}, fetched earlier, is no longer in it."
+            yield reason("repo.rewritten", commit=old_tip[:7])
 
     def _is_ancestor(self, old: str, new: str) -> bool:
         try:

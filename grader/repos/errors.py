@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from grader.reasons import Words
+
 Status = Literal["unreachable", "no-submission", "needs-review"]
 
 # "no-submission" scores 0, so use it only for a cause that is certainly the student's doing.
@@ -33,11 +35,11 @@ STATUS_OF_CAUSE: dict[str, Status] = {
 class RepositoryError(Exception):
     """A problem with one student's repository. The rest of the class is still graded."""
 
-    def __init__(self, cause: str, message: str) -> None:
+    def __init__(self, cause: str, message: Words) -> None:
         super().__init__(cause, message)
         self.status: Status = STATUS_OF_CAUSE.get(cause, "needs-review")
         self.cause = cause
         self.message = message
 
     def __str__(self) -> str:
-        return self.message
+        return str(self.message)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from grader.reasons import reason
 from grader.repos.address import Address, parse_address
 from grader.repos.errors import RepositoryError
 from grader.repos.exposure import Exposure, exposure
@@ -84,7 +85,7 @@ class FeedbackBranch:
             trees = (f"{each}^{{tree}}" for each in (_fetched(self.name), self.name))
             before, after = self._git.run("rev-parse", *trees).text.split()
         except GitError as error:
-            raise RepositoryError("damaged", f"Cannot make the commit. git said: {error.summary}.") from None
+            raise RepositoryError("damaged", reason("repo.cannot-commit", said=error.summary)) from None
         return before != after
 
     def push(self) -> None:
@@ -100,9 +101,7 @@ class FeedbackBranch:
         for name in FEEDBACK_BRANCHES:
             if name not in taken:
                 return name
-        raise RepositoryError(
-            "refused", "The grader began neither of the branches feedback and grade-feedback. Rename one."
-        )
+        raise RepositoryError("refused", reason("repo.branches-taken"))
 
     def _is_ours(self, name: str) -> bool:
         """By its first commit, since a student may have added others, or merged their work into it."""
@@ -113,13 +112,13 @@ class FeedbackBranch:
             ).text.strip()
             return self._git.run("cat-file", "commit", first).data.partition(b"\n\n")[2] == _MESSAGE
         except GitError as error:
-            raise RepositoryError("damaged", f"Cannot read a branch. git said: {error.summary}.") from None
+            raise RepositoryError("damaged", reason("repo.cannot-read-branch", said=error.summary)) from None
 
     def _after_rewriting(self, address: Address) -> Address:
         try:
             url = self._git.run("ls-remote", "--get-url", "--", address.location).text.removesuffix("\n")
         except GitError as error:
-            raise RepositoryError("fetch-failed", f"git said: {error.summary}.") from None
+            raise RepositoryError("fetch-failed", reason("repo.git-said", said=error.summary)) from None
         return address if url == address.location else parse_address(url, Path())
 
     def _committer(self) -> str:
@@ -135,13 +134,13 @@ def _storage_at(path: Path, shown: str, timeout: float) -> Path:
     """The folder with the objects and the branches, which a worktree shares with its main repository."""
     repository = find_repository(path, shown)
     if repository is None or (repository == path and path.is_file()):
-        raise RepositoryError(
-            "not-a-repository", f"{shown} is a plain folder or a file, so it has no branches."
-        )
+        raise RepositoryError("not-a-repository", reason("repo.has-no-branches", address=shown))
     try:
         return Path(Git(repository, timeout).run("rev-parse", "--git-common-dir").text[:-1]).resolve()
     except GitError as error:
-        raise RepositoryError("damaged", f"Cannot read {shown}. git said: {error.summary}.") from None
+        raise RepositoryError(
+            "damaged", reason("repo.cannot-read", address=shown, said=error.summary)
+        ) from None
 
 
 def _fetched(branch: str) -> str:

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from grader.model.tree import Tree
+from grader.reasons import reason
 from grader.repos.errors import RepositoryError
 from grader.repos.trees import MAX_FILE_BYTES, MAX_ITEMS, Item, assemble, is_clutter, is_safe, too_many_files
 
@@ -20,9 +21,11 @@ def read_folder(path: Path) -> Tree:
     try:
         entries = _scan(root)
     except (FileNotFoundError, NotADirectoryError):
-        raise RepositoryError("not-found", f"There is no folder {path}.") from None
+        raise RepositoryError("not-found", reason("repo.no-folder", path=str(path))) from None
     except OSError as error:
-        raise RepositoryError("unreadable", f"Cannot read the folder {path}: {error.strerror}.") from error
+        raise RepositoryError(
+            "unreadable", reason("repo.unreadable-folder", path=str(path), error=error.strerror)
+        ) from error
     items = list(islice(_walk("", entries), MAX_ITEMS + 1))
     if len(items) > MAX_ITEMS:
         raise too_many_files()

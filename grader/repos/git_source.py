@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from grader.model.tree import Tree
+from grader.reasons import Reason, Words, reason
 from grader.repos.errors import RepositoryError
 from grader.repos.history import Commit, History
 from grader.repos.remote import BRANCHES, Refs, short_name
@@ -18,6 +20,7 @@ _SEARCH_SECONDS = 10
 _COMMIT_ID = re.compile(r"[0-9a-fA-F]{4,64}")
 _SURELY_AN_ID = 7  # digits: "2025" and "face" are more likely to be names
 
+_WIDTH_OF_BRANCHES = 186
 _MAX_TIPS = 50
 _MAX_OLD_COMMITS = 20
 
@@ -27,7 +30,7 @@ class GitSource:
 
     is_folder = False
 
-    def __init__(self, history: History, refs: Refs, notices: tuple[str, ...], head: Commit | None = None):
+    def __init__(self, history: History, refs: Refs, notices: tuple[Words, ...], head: Commit | None = None):
         self.history = history
         self.refs = refs
         self.notices = notices  # for the instructor: history rewritten, address changed...
@@ -41,16 +44,14 @@ class GitSource:
             if found := self._lookup("/".join(parts[:length])):
                 self._head = found[0]
                 return
-        notice = f"The address shows {one_line(browsed)}, which is on no branch. The default branch is used."
+        notice = reason("repo.page-on-no-branch", page=one_line(browsed))
         self.notices += (notice,)
 
     def head(self) -> Commit:
         """The tip of the branch that a browser address shows, or else of the default branch."""
         if self._head is None:
             if self.refs.default is None:
-                message = (
-                    f"The repository has no default branch ({self._choices()}). Give a ref in the roster."
-                )
+                message = reason("repo.no-default-branch", branches=self._choices())
                 raise RepositoryError("no-default-branch", message)
             self._head = self.resolve("HEAD")
         return self._head
@@ -59,11 +60,10 @@ class GitSource:
         """A branch, a tag or a commit."""
         found = self._lookup(ref)
         if not found:
-            message = f"The repository has no branch, tag or commit {one_line(ref)} ({self._choices()})."
+            message = reason("repo.unknown-ref", ref=one_line(ref), branches=self._choices())
             raise RepositoryError("unknown-ref", message)
         if len(found) > 1:
-            advice = "Write refs/heads/ or refs/tags/ before a name, or more digits of an id."
-            raise RepositoryError("ambiguous-ref", f"{one_line(ref)} names more than one commit. {advice}")
+            raise RepositoryError("ambiguous-ref", reason("repo.ambiguous-ref", ref=one_line(ref)))
         return found[0]
 
     def last_before(self, time: datetime) -> Commit | None:
@@ -71,14 +71,14 @@ class GitSource:
         self._line = self._line or self.history.first_parents(str(self.head().id))
         found = next((commit for commit in self._line if commit.time and commit.time <= time), None)
         if found is None and self.history.is_shallow:
-            message = "The repository is a shallow clone, and what is left of its history is too recent."
+            message = reason("repo.shallow")
             raise RepositoryError("shallow", message)
         return found
 
     def tree(self, commit: Commit) -> Tree:
         return self.history.tree(commit)
 
-    def elsewhere(self, file_name: str, commit: Commit) -> str | None:
+    def elsewhere(self, file_name: str, commit: Commit) -> Reason | None:
         """Where a file that `commit` lacks can be found, such as "on the branch dev, at src/x.py"."""
         hurried = History(replace(self.history.git, timeout=_SEARCH_SECONDS))
         name = file_name.rpartition("/")[2]
@@ -89,7 +89,7 @@ class GitSource:
                 if time.monotonic() > deadline:
                     break
                 if other.content_id != commit.content_id and (paths := _paths(hurried, other, name) - known):
-                    return one_line(place.replace("\0", min(paths)), 400)
+                    return place(path=one_line(min(paths), 400))
         return None
 
     def _lookup(self, ref: str) -> list[Commit]:
@@ -100,21 +100,22 @@ class GitSource:
             return found
         return self.history.commits(self.refs.ids[name] for name in names) if names else []
 
-    def _choices(self) -> str:
+    def _choices(self) -> Reason:
         branches = [short_name(name) for name in self.refs.ids if name.startswith(BRANCHES)]
-        return one_line(f"its branches: {', '.join(branches) or 'none'}")
+        names = one_line(", ".join(branches), _WIDTH_OF_BRANCHES)
+        return reason("repo.branches", names=names) if names else reason("repo.no-branches")
 
 
-def _places(history: History, refs: Refs, file_name: str) -> Iterator[tuple[Commit, str]]:
-    """Commits to look in, likeliest first, each with its description. NUL stands for the file's path."""
+def _places(history: History, refs: Refs, file_name: str) -> Iterator[tuple[Commit, partial[Reason]]]:
+    """Commits to look in, likeliest first, each with a description that lacks only the file's `path`."""
     names = sorted(refs.ids.keys() - {"HEAD"}, key=lambda name: (name != refs.default, name))[:_MAX_TIPS]
     tips = {commit.id: commit for commit in history.commits(refs.ids[name] for name in names)}
     for name in names:
         if tip := tips.get(refs.ids[name]):
-            where = "on the branch" if name.startswith(BRANCHES) else "under the tag"
-            yield tip, f"{where} {short_name(name)}, at \0"
+            code = "repo.on-branch" if name.startswith(BRANCHES) else "repo.under-tag"
+            yield tip, partial(reason, code, name=one_line(short_name(name)))
     for commit in history.changing(file_name, refs.ids.values(), _MAX_OLD_COMMITS):
-        yield commit, f"in commit {str(commit.id)[:7]}, at \0, since deleted"
+        yield commit, partial(reason, "repo.in-old-commit", commit=str(commit.id)[:7])
 
 
 def _paths(history: History, commit: Commit, name: str) -> set[str]:

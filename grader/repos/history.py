@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import TypeVar
 
 from grader.model.tree import Tree
+from grader.reasons import reason
 from grader.repos.errors import RepositoryError
 from grader.repos.git import MAX_LISTING_BYTES, Git, GitError
 from grader.repos.trees import MAX_TOTAL_BYTES, Item, Kind, assemble
@@ -74,7 +75,7 @@ class History:
             return read()
         except GitError as error:
             if self.repair is None:
-                message = f"git cannot read the copy in {self.git.folder}: {error.summary}."
+                message = reason("repo.unreadable-copy", folder=str(self.git.folder), said=error.summary)
                 raise RepositoryError(self.cause_of_damage, message) from None
         repair, self.repair = self.repair, None
         repair()

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from grader.errors import MachineError
+from grader.reasons import reason
 from grader.repos.errors import RepositoryError
 from grader.repos.trees import MIB
 
@@ -73,7 +74,7 @@ def run(
         pause(0)
         watch()
         if time.monotonic() > deadline:
-            raise RepositoryError("time-out", f"git had not finished after {timeout:g} s.")
+            raise RepositoryError("time-out", reason("repo.time-out", seconds=timeout))
 
     with process:
         try:
@@ -116,7 +117,7 @@ def _exchange(
                     selector.unregister(key.fileobj)
             del stderr[:-_STDERR_BYTES]
             if len(stdout) > max_output:
-                message = f"The list of files, commits or branches is longer than {max_output // MIB} MiB."
+                message = reason("repo.listing-too-long", limit=max_output // MIB)
                 raise RepositoryError("too-large", message)
             check()
     return bytes(stdout), bytes(stderr)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from grader.reasons import joined, reason
 from grader.repos import pace
 from grader.repos.address import Address
 from grader.repos.credentials import Offer, offers
@@ -95,7 +96,7 @@ class Remote:
         listing = self._ask(["ls-remote", "--symref"]).text
         refs = Refs.parse(listing)
         if listing and not refs.ids:
-            raise RepositoryError("no-default-branch", f"{self._address.shown} has commits, but no branch.")
+            raise RepositoryError("no-default-branch", reason("repo.no-branch", address=self._address.shown))
         if not listing:
             self._confirm_empty()
         return refs
@@ -117,17 +118,17 @@ class Remote:
         shown = self._address.shown
         if path := self._address.path:
             if not _is_unused(path):
-                message = f"{shown} holds data, but no branch: it is damaged, or nothing was committed."
+                message = reason("repo.data-but-no-branch", address=shown)
                 raise RepositoryError("damaged", message)
         # To git, a login page or a proxy's error page looks like an empty repository served as plain files.
         elif "packet:" not in self._ask(["ls-remote"], variables={"GIT_TRACE_PACKET": "1"}).log:
-            raise RepositoryError("not-a-repository", f"{shown} answers with a web page, not a repository.")
+            raise RepositoryError("not-a-repository", reason("repo.web-page", address=shown))
 
     def _check_download(self) -> None:
         with suppress(FileNotFoundError), os.scandir(self._git.folder / "objects" / "pack") as packs:
             if any(pack.stat().st_size > MAX_DOWNLOAD_BYTES for pack in packs):
-                limit = f"{MAX_DOWNLOAD_BYTES // MIB:,} MiB"
-                raise RepositoryError("too-large", f"The repository with its history is larger than {limit}.")
+                message = reason("repo.history-too-large", limit=MAX_DOWNLOAD_BYTES // MIB)
+                raise RepositoryError("too-large", message)
 
     def _ask(self, command: list[str], *refspecs: str, **options: Any) -> Output:
         """Run a command against the repository, and retry after a temporary failure."""
@@ -148,8 +149,8 @@ class Remote:
             elif may_pass and pauses:
                 pause(pauses.pop(0))
             elif trouble.cause == "password" and (prompt := self._prompt_program()):
-                advice = f"The grader does not run {prompt}, which may prompt. Use a credential helper."
-                raise RepositoryError(trouble.cause, f"{trouble.message} {advice}")
+                advice = reason("repo.no-prompts", program=prompt)
+                raise RepositoryError(trouble.cause, joined(trouble.message, advice))
             else:
                 raise trouble
 

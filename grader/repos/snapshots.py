@@ -14,6 +14,7 @@ import msgspec
 
 from grader.errors import InputError, MachineError
 from grader.model.tree import Tree
+from grader.reasons import Words, reason
 from grader.repos.address import parse_address, redact
 from grader.repos.errors import RepositoryError
 from grader.repos.git import Git, make_bare
@@ -45,6 +46,9 @@ class Record:
     notices: tuple[str, ...] = ()
     copy: str | None = None  # a name in the snapshot's folder of copies
     refs: Refs | None = None  # None for a plain folder
+    # `message` and `notices` are English, for whoever reads the manifest. The grader uses these if it can.
+    reason: Words = ""
+    notice_reasons: tuple[Words, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,16 +70,18 @@ class Snapshot:
         """The work as recorded, with no network. If none was, raises the error from that time."""
         record = self.records.get(student_id)
         if record is None:
-            raise RepositoryError("not-in-snapshot", "The student was not in the roster of the snapshot.")
+            raise RepositoryError("not-in-snapshot", reason("repo.not-in-snapshot"))
         if record.state == "empty":
-            raise RepositoryError("empty", f"{record.repo} had no commits when the snapshot was taken.")
+            raise RepositoryError("empty", reason("repo.empty-in-snapshot", address=record.repo))
         if record.commit is None or record.copy is None:
-            raise RepositoryError(str(record.cause), f"The snapshot has no commit. {record.message}")
+            raise RepositoryError(
+                str(record.cause), reason("repo.no-commit-in-snapshot", why=record.reason or record.message)
+            )
         copy = self.folder / _COPIES / record.copy
         if record.refs is None:
             return FolderSource(_read_tree(copy, record.commit.content_id))
         history = History(Git(copy, timeout), cause_of_damage="snapshot-damaged")
-        return GitSource(history, record.refs, record.notices, record.commit)
+        return GitSource(history, record.refs, record.notice_reasons or record.notices, record.commit)
 
 
 class Draft:
@@ -95,7 +101,10 @@ class Draft:
             with open_source(address, clones, student_id, timeout=timeout) as source:
                 commit, copy = source.head(), self._copy(student_id, source)
                 refs = source.refs if isinstance(source, GitSource) else None
-                record = Record("recorded", shown, now, commit, notices=source.notices, copy=copy, refs=refs)
+                record = Record("recorded", shown, now, commit, copy=copy, refs=refs)
+                record = replace(
+                    record, notices=tuple(map(str, source.notices)), notice_reasons=source.notices
+                )
         except RepositoryError as error:
             record = _after_error(error, shown, now, self.records.get(student_id))
         self.records[student_id] = record
@@ -143,7 +152,7 @@ def _after_error(error: RepositoryError, repo: str, now: datetime, earlier: Reco
     else:
         # An earlier "empty" is not kept: it scores 0, and the student may have pushed since.
         record = Record("empty" if error.cause == "empty" else "not-recorded", repo, now)
-    return replace(record, cause=error.cause, message=error.message)
+    return replace(record, cause=error.cause, message=str(error), reason=error.message)
 
 
 def _remove_unused(folder: Path, records: Mapping[str, Record]) -> None:
@@ -176,4 +185,4 @@ def _read_tree(folder: Path, digest: str) -> Tree:
         tree = msgspec.convert(json.loads((folder / _TREE_FILE).read_bytes()), Tree)
         if tree.digest() == digest:
             return tree
-    raise RepositoryError("snapshot-damaged", f"The snapshot's copy in {folder} is missing or has changed.")
+    raise RepositoryError("snapshot-damaged", reason("repo.snapshot-damaged", folder=str(folder)))

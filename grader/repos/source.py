@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.model.tree import Tree
+from grader.reasons import Reason, Words, reason
 from grader.repos.address import Address
 from grader.repos.clone import Clone, claim
 from grader.repos.errors import RepositoryError
@@ -22,7 +23,7 @@ class FolderSource:
     """A plain folder has one state and no dates, so it is graded as it stands whatever the deadline."""
 
     is_folder = True
-    notices: tuple[str, ...] = ()
+    notices: tuple[Words, ...] = ()
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
@@ -32,7 +33,7 @@ class FolderSource:
         return self._commit
 
     def resolve(self, ref: str) -> Commit:
-        message = f"The roster asks for {one_line(ref)}, but the folder is not a git repository."
+        message = reason("repo.folder-has-no-refs", ref=one_line(ref))
         raise RepositoryError("unknown-ref", message)
 
     def last_before(self, time: datetime) -> Commit | None:
@@ -41,7 +42,7 @@ class FolderSource:
     def tree(self, commit: Commit) -> Tree:
         return self._tree
 
-    def elsewhere(self, file_name: str, commit: Commit) -> str | None:
+    def elsewhere(self, file_name: str, commit: Commit) -> Reason | None:
         return None
 
 
@@ -89,13 +90,15 @@ def find_repository(path: Path, shown: str) -> Path | None:
     except NotADirectoryError:
         if path.is_file():
             return path  # perhaps a bundle
-        raise RepositoryError("not-a-repository", f"{shown} is not a folder or a git repository.") from None
+        raise RepositoryError("not-a-repository", reason("repo.not-a-folder", path=shown)) from None
     except FileNotFoundError:
         if os.path.isdir(with_suffix := Path(f"{path}.git")):
             return with_suffix
-        raise RepositoryError("not-found", f"There is no folder {shown}.") from None
+        raise RepositoryError("not-found", reason("repo.no-folder", path=shown)) from None
     except OSError as error:
-        raise RepositoryError("unreadable", f"Cannot read {shown}: {error.strerror}.") from error
+        raise RepositoryError(
+            "unreadable", reason("repo.unreadable", path=shown, error=error.strerror)
+        ) from error
     if ".git" in names:
         return path / ".git"
     return path if {"HEAD", "objects"} <= names and names & {"refs", "packed-refs"} else None

@@ -6,6 +6,7 @@ which has settings of our own, and links to the real objects and refs.
 
 from pathlib import Path
 
+from grader.reasons import reason
 from grader.repos.errors import RepositoryError
 from grader.repos.git import Git, GitError, make_bare
 from grader.repos.remote import short_name
@@ -33,7 +34,7 @@ def make_stand_in(git: Git, storage: Path, branch: str, *, sha256: bool) -> None
     folder = git.folder
     for name in (*_WRITTEN, branch):
         if (storage / name).is_symlink():
-            raise RepositoryError("refused", f"{storage / name} is a link, which could lead anywhere.")
+            raise RepositoryError("refused", reason("repo.link-in-storage", path=str(storage / name)))
     folder.mkdir()
     for name in _SHARED:
         if (storage / name).exists():
@@ -43,6 +44,4 @@ def make_stand_in(git: Git, storage: Path, branch: str, *, sha256: bool) -> None
         git.run("symbolic-ref", "--quiet", branch)
     except GitError:
         return
-    raise RepositoryError(
-        "refused", f"The branch called {short_name(branch)} is a link, so a push would move another."
-    )
+    raise RepositoryError("refused", reason("repo.branch-is-link", name=short_name(branch)))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import Literal, NamedTuple
 
 from grader.model.tree import Omission, Tree
+from grader.reasons import reason
 from grader.repos.errors import RepositoryError
 
 MIB = 1024 * 1024
@@ -54,7 +55,7 @@ def assemble(items: Iterable[Item], read: Reader) -> Tree:
     if (total := sum(item.size for item in wanted)) > MAX_TOTAL_BYTES:
         raise RepositoryError(
             "too-large",
-            f"The files come to {total / MIB:,.0f} MiB; the limit is {MAX_TOTAL_BYTES // MIB} MiB.",
+            reason("repo.files-too-large", size=total / MIB, limit=MAX_TOTAL_BYTES // MIB),
         )
 
     files: dict[str, bytes] = {}
@@ -108,9 +109,7 @@ def is_clutter(folder: str, names: Set[str]) -> bool:
 
 
 def too_many_files() -> RepositoryError:
-    return RepositoryError(
-        "too-large", f"There are more than {MAX_ITEMS:,} files and folders, which is the limit."
-    )
+    return RepositoryError("too-large", reason("repo.too-many-files", limit=MAX_ITEMS))
 
 
 def is_safe(path: str) -> bool:

@@ -21,7 +21,7 @@ class WorkingTree:
         try:
             tree = read_folder(self.root)
         except RepositoryError as error:
-            raise InputError(f"{self.root}: {error.message}") from None
+            raise InputError(f"{self.root}: {error}") from None
         if self.chosen and tree.read(self.chosen) is None:
             raise InputError(
                 f"{self.root / self.chosen} cannot be read, is too large, or is a link that leads elsewhere."

@@ -179,7 +179,7 @@ def _as_filed(sample: Sample, plan: Plan) -> Claim:
     try:
         result = grade_submission(plan, read_folder(sample.folder))
     except RepositoryError as error:
-        return Claim(text, error.message)
+        return Claim(text, str(error))
     filed = set(sample.verdict.split("+"))
     if filed == set(verdict(result).split("+")):
         return Claim(text)

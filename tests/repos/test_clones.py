@@ -1,5 +1,6 @@
 """Local repositories as they come, and our clones as an earlier run may have left them."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -56,9 +57,17 @@ def test_rewritten_history_is_followed_and_reported_again_after_a_killed_run(rep
     for _ in range(2):
         with opened(repo) as source:
             assert source.head().id == new
-            assert source.notices == (
+            assert tuple(map(str, source.notices)) == (
                 f"The history was rewritten: commit {old[:7]}, fetched earlier, is no longer in it.",
             )
+
+
+def test_notices_that_were_stored_as_sentences_are_kept(repo, clone, opened, tree_at):
+    tree_at(repo)
+    record = clone / "fetched.json"
+    record.write_text(json.dumps(json.loads(record.read_bytes()) | {"notices": ["It was rewritten."]}))
+    with opened(repo) as source:
+        assert source.notices == ("It was rewritten.",)
 
 
 def test_a_renamed_default_branch_is_followed(repo, opened, tree_at):
@@ -66,14 +75,14 @@ def test_a_renamed_default_branch_is_followed(repo, opened, tree_at):
     git(repo, "branch", "-m", "main/new")
     with opened(repo) as source:
         assert source.head().id == head(repo)
-        assert source.notices == ("The default branch is now main/new; it was main.",)
+        assert tuple(map(str, source.notices)) == ("The default branch is now main/new; it was main.",)
 
 
 def test_a_changed_address_leaves_nothing_of_the_old_one(repo, tmp_path, opened, tree_at):
     tree_at("ada")
     with opened(make_repo(tmp_path / "other", {"b.py": "b"})) as source:
         assert source.tree(source.head()).files == {"b.py": b"b"}
-        assert source.notices == ("The address has changed: it was ada.",)
+        assert tuple(map(str, source.notices)) == ("The address has changed: it was ada.",)
         assert source.history.beginning_with(head(repo)) == []
 
 
@@ -222,4 +231,4 @@ def test_a_feedback_branch_changes_neither_what_is_graded_nor_the_notices(tmp_pa
     git(repo, "branch", "feedback", "work")
     with opened(repo) as source:
         assert (source.head().id, source.notices) == (tip, notices)
-    assert "rewritten" in notices[0]
+    assert "rewritten" in str(notices[0])

@@ -112,7 +112,7 @@ def test_a_browser_address_chooses_the_branch_and_the_deadline_still_holds(repo,
         assert (source.head().id, source.last_before(day(5)).id, source.notices) == (late, on_time, ())
     with opened(server.url("ada/tree/gone/hw")) as source:
         assert source.head().id == head(repo)
-        assert "gone/hw" in source.notices[0]
+        assert "gone/hw" in str(source.notices[0])
 
 
 def test_a_program_elsewhere_is_found(repo, opened):
@@ -121,7 +121,7 @@ def test_a_program_elsewhere_is_found(repo, opened):
     commit(repo, {"src/y.py": "", "node_modules/z.py": ""}, branch="dev")
     with opened(repo) as source:
         places = [source.elsewhere(name, source.head()) for name in ("hw/y.py", "[x].py", "z.py", "a.py")]
-    assert places == [
+    assert [place and str(place) for place in places] == [
         "on the branch dev, at src/y.py",
         f"in commit {added[:7]}, at old/[x].py, since deleted",
         None,

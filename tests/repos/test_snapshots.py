@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from datetime import UTC, datetime
@@ -50,7 +51,7 @@ def test_a_snapshot_outlives_the_repository_the_clone_and_a_move(repo, take, fol
     source = read_snapshot(folder.rename(tmp_path / "moved")).source("ada")
     assert (source.head().id, source.tree(source.head()).files) == (last, {"a.py": b"two"})
     assert source.last_before(datetime(2025, 3, 5, tzinfo=UTC)).id == first
-    assert source.elsewhere("b.py", source.head()) == "on the branch dev, at b.py"
+    assert str(source.elsewhere("b.py", source.head())) == "on the branch dev, at b.py"
 
 
 def test_only_replace_replaces(repo, take, folder, tree_at):
@@ -160,3 +161,19 @@ def test_a_replacement_never_guesses_a_zero(repo, take, tmp_path):
     snapshot = take("ada", "new", replace=True)
     assert tree_of(snapshot, "ada").files == {"a.py": b"one"}
     assert trouble_of(snapshot, "new") == ("unreachable", "not-found")
+
+
+def test_a_manifest_has_sentences_for_its_reader_and_opens_without_their_reasons(repo, take, folder):
+    take("ada")
+    commit(repo, {"a.py": "forced"}, amend=True)
+    [notice] = take("ada", "nobody", replace=True).source("ada").notices
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    ada, nobody = manifest["students"].values()
+    assert (notice.code, ada["notices"]) == ("repo.rewritten", [str(notice)])
+    assert nobody["message"] == "There is no folder nobody."
+    for record in (ada, nobody):
+        del record["reason"], record["notice_reasons"]
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    assert read_snapshot(folder).source("ada").notices == (str(notice),)
+    with pytest.raises(RepositoryError, match=r"no commit\. There is no folder nobody\."):
+        read_snapshot(folder).source("nobody")

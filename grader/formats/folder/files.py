@@ -49,7 +49,7 @@ class Files:
         try:
             tree = read_folder(self.root / name)
         except RepositoryError as error:
-            raise mistake("reference", error.message.rstrip(".")) from None
+            raise mistake("reference", str(error).rstrip(".")) from None
         folder, main = posixpath.split(program)
         mains = {main, *(posixpath.basename(place_of(path)) for path in tree.files)}
         if all(tree.read(each) is None for each in mains):
