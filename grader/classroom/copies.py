@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.classroom.code import KeptCode, Lexed, lexed, starter_code, unread_files
+from grader.formats.source import filed_programs
 from grader.model.register import Entry
 from grader.model.results import StudentResult
 from grader.model.tree import Tree
@@ -100,7 +101,7 @@ class Copies:
         trees |= {
             _same_as_sample(each.name): read_folder(each.folder) for each in find_samples(source.samples)
         }
-        trees |= {_same_as_sample(each.name): each.tree for each in source.filed()}
+        trees |= {_same_as_sample(each.name): each.tree for each in filed_programs(source)}
         fingerprints = self.kept.remembered(
             (assignment.program, [tree.digest() for tree in trees.values()]),
             list[str],

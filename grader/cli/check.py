@@ -32,7 +32,6 @@ from grader.model.results import Results, StudentResult
 from grader.model.tree import Tree
 from grader.pipeline import grade_submission
 from grader.plan.plan import Plan, make_plan
-from grader.plan.starter import Attempt, Survey
 from grader.reports import github, wording
 from grader.reports.gradescope import REVEALS, gradescope_json
 from grader.reports.junit import junit_xml
@@ -40,6 +39,7 @@ from grader.reports.terminal import show_result
 from grader.repos.working_tree import WorkingTree, find_working_tree
 from grader.similarity.fingerprint import fingerprint
 from grader.storage import write_atomically
+from grader.student.survey import Attempt, CourseSurvey
 from grader.text import printable
 
 reveal_option = click.option(
@@ -125,7 +125,7 @@ def load_work(path: Path, flags: dict[str, Any]) -> Work:
     term = _load_term(path, flags)
     if len(term.chosen) == 1:
         return _work(path, term.only_one())
-    survey = Survey(path, term.chosen)
+    survey = CourseSurvey(path, term.chosen)
     meant = survey.pointed_at() or survey.begun()
     settings = (
         meant[0].settings if len(meant) == 1 else term.only_one("Go to one assignment's folder, or name it")
@@ -154,7 +154,7 @@ def _choose(path: Path, term: Term, if_begun: bool) -> tuple[list[Work], list[At
     """What to check, and what is passed over because it has not been begun."""
     if not if_begun and (term.picked or not term.assignments):
         return [_work(path, term.only_one())], []
-    survey = Survey(path, list(term.assignments.values()) or term.chosen)
+    survey = CourseSurvey(path, list(term.assignments.values()) or term.chosen)
     pointed_at = [survey.attempts[term.picked]] if term.picked else survey.pointed_at()
     if survey.place.chosen and not pointed_at:
         pointed_at = [survey.attempts[term.only_one(f"{path} could be for any assignment").name]]

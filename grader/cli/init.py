@@ -16,7 +16,7 @@ from grader.course.term import Term
 from grader.errors import InputError
 from grader.formats.catalogue import is_problem_package
 from grader.formats.folder.assignment import Folder
-from grader.formats.package.assignment import Package
+from grader.formats.package.assignment import ProblemPackage
 from grader.handouts.compilers import requirements
 from grader.handouts.delivery import deliver, ignored_by_git
 from grader.handouts.earlier_files import with_record
@@ -24,7 +24,7 @@ from grader.handouts.giveaways import giveaways
 from grader.handouts.gradescope import ZIP_NAME, autograder_zip
 from grader.handouts.kit import PIPELINES, build_kit, kits_in, repository_files, require_root
 from grader.plan.plan import Plan, make_plan
-from grader.plan.starter import Survey
+from grader.student.survey import CourseSurvey
 from grader.text import listed, one_line, printable
 
 
@@ -82,7 +82,7 @@ def _equip_repository(host: str, repository: Path, term: Term, force: bool) -> N
 
 
 def _warn_if_begun(repository: Path, term: Term) -> None:
-    for attempt in Survey(repository, term.chosen).begun():
+    for attempt in CourseSurvey(repository, term.chosen).begun():
         if attempt.program and attempt.is_sure:
             tell(
                 f"{attempt.program.path} counts as begun, so each push will check it. If it is only what "
@@ -112,7 +112,7 @@ def _suspicions(plan: Plan, everyone: list[Plan]) -> Iterator[str]:
             f"Warning: {names} is in the kit, and holds what looks like the reference's code. Take that out "
             "before you push: [generated], or a check's third parameter, gives you the reference's answers."
         )
-    elif isinstance(plan.source, Package) and plan.source.validators:
+    elif isinstance(plan.source, ProblemPackage) and plan.source.validators:
         yield "The kit holds the source of the output validator. Before you push, see that it is no solution."
 
 

@@ -13,6 +13,7 @@ from grader.cli.options import PATH, grading_options, jobs_option, load_term, sh
 from grader.course.settings import Settings
 from grader.errors import InputError
 from grader.formats.catalogue import BUILT_IN
+from grader.formats.source import filed_programs
 from grader.plan.plan import Plan, make_plan
 from grader.pool import LocalPool
 from grader.reports.mutants import mutants_json, mutants_so_far, mutants_text
@@ -61,7 +62,7 @@ def _verify(settings: Settings, mutants: bool, json_file: Path | None) -> int:
         raise
     if has_only_answers(plan):
         click.echo("There is no reference, so only a right sample shows that full marks can be had.")
-    if plan.source.filed():
+    if filed_programs(plan.source):
         click.echo(f"The time limit is {plan.settings.limits.cpu_seconds:g} s for each case.")
     elif not find_samples(plan.source.samples):
         click.echo(printable(f"There are no samples under {plan.source.samples}, filed as VERDICT/NAME."))

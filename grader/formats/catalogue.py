@@ -1,18 +1,15 @@
-"""The assignments that can be asked for."""
+"""From the setting `assignment` to its source: a built-in assignment, or an instructor's own files."""
 
 import json
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Self
 
 from grader.api import Assignment, Options
 from grader.course.settings import Settings
 from grader.errors import InputError
-from grader.formats.source import PROBLEM_FILE, SHIPPED, RunReference, Source
-from grader.model.run import Isolation
+from grader.formats.source import PROBLEM_FILE, SHIPPED, Source
 
 BUILT_IN = ("maze", "labyrinth")
 READERS = ("folder", "package")  # of an instructor's own files
@@ -41,18 +38,6 @@ class BuiltIn:
         made: Assignment = import_module(f"{module_of(self.package)}.assignment").assignment(self.options)
         return made
 
-    def prepared(self, settings: Settings, isolation: Isolation, run_reference: RunReference) -> Self:
-        return self
-
-    def filed(self) -> tuple[()]:
-        return ()
-
-    def answered(self, run_reference: RunReference) -> Self:
-        return self
-
-    def blamed(self, doing: str) -> AbstractContextManager[object]:
-        return nullcontext()
-
     def identity(self) -> str:
         return self.package
 
@@ -78,9 +63,14 @@ def kit_folder(settings: Settings) -> Path:
     return KIT_FOLDER / settings.name
 
 
-def find_source(settings: Settings) -> Source:
+def package_of(settings: Settings) -> str:
+    """The name of the built-in assignment, or of the reader for the instructor's files."""
     wanted = settings.assignment or BUILT_IN[0]
-    package = wanted if isinstance(wanted, str) else "package" if is_problem_package(wanted) else "folder"
+    return wanted if isinstance(wanted, str) else "package" if is_problem_package(wanted) else "folder"
+
+
+def find_source(settings: Settings) -> Source:
+    wanted, package = settings.assignment or BUILT_IN[0], package_of(settings)
     if not find_spec(module_of(package)):
         raise InputError(f"This kit was made for another assignment than {wanted}.")
     if package == "package":

@@ -33,7 +33,7 @@ def draw(source: Source, seed: int, count: int, *, cached: bool = False) -> list
     name = draw_cache.entry_name(source.strategy_identity(), seed, count)
     if cached and (kept := draw_cache.load(name)) is not None:
         return kept
-    reply = _ask(strategy_process.Request(source, seed, count))
+    reply = _ask(strategy_process.DrawRequest(source, seed, count))
     cases = list({case.input: case for case in reply.value}.values())
     if cached and not reply.has_read_outside:
         draw_cache.save(name, cases, reply.sources)
@@ -52,10 +52,12 @@ def shrink_drawn(
 
     `fails` is asked about each smaller case.
     """
-    return bool(count and _ask(strategy_process.Request(source, seed, count, failing), fails).value)
+    return bool(count and _ask(strategy_process.DrawRequest(source, seed, count, failing), fails).value)
 
 
-def _ask(request: strategy_process.Request, fails: Callable[[Case], bool] = bool) -> strategy_process.Reply:
+def _ask(
+    request: strategy_process.DrawRequest, fails: Callable[[Case], bool] = bool
+) -> strategy_process.Reply:
     with _one_at_a_time:
         child, strategy = _child(os.getpid()), request.source.strategy_identity()
         if child in _reading_outside.values() and _reading_outside.get(strategy) is not child:

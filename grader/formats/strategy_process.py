@@ -16,7 +16,7 @@ from grader.api import Case
 from grader.errors import GraderError, InputError
 from grader.formats.draw_cache import Stamp, stamp
 from grader.formats.outside_reads import Watch
-from grader.formats.source import Source
+from grader.formats.source import Source, blamed
 from grader.text import one_line
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Request:
+class DrawRequest:
     source: Source
     seed: int
     count: int
@@ -60,9 +60,9 @@ def serve() -> None:
     request = pickle.load(sys.stdin.buffer)
     while True:
         try:
-            with request.source.blamed("`strategy`"):
+            with blamed(request.source, "`strategy`"):
                 reply: object = _draw(request) if request.failing is None else _shrink(request, exchange)
-            with request.source.blamed("pickling the cases' `data`"):
+            with blamed(request.source, "pickling the cases' `data`"):
                 pickle.dumps(reply)
         except GraderError as error:
             reply = error
@@ -79,7 +79,7 @@ def _loaded_files() -> list[str]:
     return [spec.origin for spec in specs if spec and spec.has_location]
 
 
-def _draw(request: Request) -> list[Case]:
+def _draw(request: DrawRequest) -> list[Case]:
     cases: list[Case] = []
     for strategy, seed, count, passed_over in _turns(request):
         drawn: list[Case] = []
@@ -88,7 +88,7 @@ def _draw(request: Request) -> list[Case]:
     return cases
 
 
-def _shrink(request: Request, fails: Callable[[Case], bool]) -> bool:
+def _shrink(request: DrawRequest, fails: Callable[[Case], bool]) -> bool:
     found = False
 
     def test(case: Case) -> None:
@@ -104,7 +104,7 @@ def _shrink(request: Request, fails: Callable[[Case], bool]) -> bool:
     return found
 
 
-def _turns(request: Request) -> Iterator[tuple["SearchStrategy[Case]", int | str, int, int]]:
+def _turns(request: DrawRequest) -> Iterator[tuple["SearchStrategy[Case]", int | str, int, int]]:
     """Each strategy with its seed, its share of the draws, and how many to discard before those."""
     given = request.source.assignment().strategy
     strategies = given() if callable(given) else given

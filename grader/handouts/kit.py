@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.api import Case, Check
 from grader.course.settings import FILE_NAME, LIMITS, MARKING
 from grader.errors import InputError
-from grader.formats.catalogue import BUILT_IN, KIT_FOLDER, READERS, module_of
+from grader.formats.catalogue import BUILT_IN, KIT_FOLDER, READERS, module_of, package_of
 from grader.formats.folder.listed import is_listed
 from grader.formats.source import SHIPPED
 from grader.handouts import compilers
@@ -40,7 +40,10 @@ _REQUIREMENTS = f"{_FOLDER}/requirements.txt"
 
 def build_kit(plans: Sequence[Plan]) -> Wheel:
     """For a course's assignments, or for one that is in no course."""
-    packages, folder = {plan.source.package for plan in plans}, KIT_FOLDER.resolve().relative_to(SHIPPED)
+    packages, folder = (
+        {package_of(plan.settings) for plan in plans},
+        KIT_FOLDER.resolve().relative_to(SHIPPED),
+    )
     tables = {plan.settings.name: _shared_settings(plan) for plan in plans}
     settings = {"assignments": tables} if plans[0].settings.course else tables[""]
     files = _code(packages) | {(folder / FILE_NAME).as_posix(): toml_file(settings)}
@@ -55,7 +58,7 @@ def _shared_settings(plan: Plan) -> dict[str, object]:
     source, settings = plan.source, plan.settings
     hidden = {check.id for check in plan.assignment.checks if _is_hidden(check, plan.cases)}
     weights = {check: points for check, points in settings.weights.items() if check not in hidden}
-    if source.package == "package":
+    if package_of(settings) == "package":
         weights = {}  # its kit has other checks: the samples alone
     assignment = source.handed_out_as
     if assignment not in BUILT_IN:

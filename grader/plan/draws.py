@@ -11,8 +11,7 @@ import msgspec
 
 from grader.api import Assignment, Case
 from grader.errors import InputError
-from grader.formats.catalogue import BUILT_IN
-from grader.formats.source import SHIPPED, Source
+from grader.formats.source import SHIPPED, Source, WithCode
 from grader.formats.strategies import FIXED_SEED, draw, reads_outside
 from grader.plan.private_seed import private_seed
 from grader.storage import digest
@@ -36,7 +35,7 @@ class StoredCase(msgspec.Struct, omit_defaults=True):
         return msgspec.structs.replace(self, pickled=None)
 
 
-class _Stored(msgspec.Struct, omit_defaults=True):
+class _StoredDraws(msgspec.Struct, omit_defaults=True):
     format: Literal[1]
     hypothesis: str
     cases: list[StoredCase]
@@ -55,7 +54,9 @@ class Draws:
 
     def stored(self, assignment: Assignment) -> bytes:
         cases = [stored(assignment, case) for case in self.cases]
-        whole = _Stored(1, self.hypothesis, cases, len(self.private), str(self.private_seed), watched=True)
+        whole = _StoredDraws(
+            1, self.hypothesis, cases, len(self.private), str(self.private_seed), watched=True
+        )
         return msgspec.json.format(msgspec.json.encode(whole), indent=1)
 
 
@@ -142,12 +143,12 @@ def _kept(source: Source, name: str, kept_in: Path) -> Draws | None:
         return None
     assignment = source.assignment()
     try:
-        stored = msgspec.json.decode(path.read_bytes(), type=_Stored)
+        stored = msgspec.json.decode(path.read_bytes(), type=_StoredDraws)
         cases = tuple(restored(assignment, case) for case in stored.cases)
         private = frozenset(case.input for case in cases[len(cases) - stored.private :])
         draws = Draws(name, stored.hypothesis, cases, private, int(stored.private_seed))
     except (ValueError, pickle.UnpicklingError, ImportError, AttributeError, EOFError) as error:
         raise InputError(f"{path} cannot be read ({error}). Move it away to draw the cases anew.") from None
-    if not stored.watched and source.package not in BUILT_IN:
+    if not stored.watched and isinstance(source, WithCode):
         draw(source, FIXED_SEED, assignment.fixed_draws or 1, cached=True)  # only to see what it reads
     return None if reads_outside(source) else draws

@@ -6,18 +6,18 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import grader
-from grader.api import Assignment, Case, Trial
+from grader.api import Assignment, Case
 from grader.course.settings import LIMITS, MARKING, AddedCase, Settings
 from grader.course.weights import weights
 from grader.errors import InputError
 from grader.finder.surroundings import Surroundings
 from grader.formats.catalogue import find_source, kit_folder
-from grader.formats.source import Source, WithCode
+from grader.formats.source import Incomplete, Source, WithCode
 from grader.model.checks import REFERENCE
 from grader.model.points import rounded
 from grader.model.register import Scheme
@@ -147,29 +147,34 @@ def make_plan(
     """
     if settings.examples > MOST_EXAMPLES:
         raise InputError(f"--examples can be at most {MOST_EXAMPLES:,}. For longer searches, use grade fuzz.")
-    source = find_source(settings).prepared(
-        settings, isolation, partial(_run_reference, settings, isolation, None)
-    )
+    source = find_source(settings)
     assignment = source.assignment()
     _refuse_unused(settings, assignment)
-    settings = replace(
+    _require_passable(assignment, assignment.cases, "case")
+    isolation = replace(isolation, packages=packages_of(assignment))
+    require_packages(_with_limits(settings, assignment).limits, isolation)
+    with keep_runs(assignment, isolation) as kept:
+        if isinstance(source, Incomplete):
+            with Reference(assignment, _with_limits(settings, assignment), isolation, kept) as reference:
+                source = source.completed(reference, settings)
+        return _answered_plan(source, settings, isolation, kept_in or kit_folder(settings), kept)
+
+
+def _with_limits(settings: Settings, assignment: Assignment) -> Settings:
+    """A limit comes from the settings, or else from the assignment, or else is the default."""
+    return replace(
         settings,
         cpu_limit=settings.cpu_limit or assignment.cpu_limit or Limits.cpu_seconds,
         memory_limit=settings.memory_limit or assignment.memory_limit or Limits.memory_mb,
     )
-    _require_passable(assignment, assignment.cases, "case")
-    isolation = replace(isolation, packages=packages_of(assignment))
-    require_packages(settings.limits, isolation)
-    with keep_runs(assignment, isolation) as kept:
-        return _answered_plan(source, settings, isolation, kept_in or kit_folder(settings), kept)
 
 
 def _answered_plan(
     source: Source, settings: Settings, isolation: Isolation, drawn_in: Path, kept: KeptRuns | None
 ) -> Plan:
-    source = source.answered(partial(_run_reference, settings, isolation, kept))
     assignment = source.assignment()
-    points = weights(assignment, settings)  # the reference may have added checks
+    settings = _with_limits(settings, assignment)
+    points = weights(assignment, settings)
     cases = list(assignment.cases)
     for number, added in enumerate(settings.case, 1):
         require_passable(added.args, f"The settings' case {number}")
@@ -226,14 +231,3 @@ def parse_case(assignment: Assignment, added: AddedCase) -> Case:
     """A case from the settings or from an earlier fuzz run. Raises ValueError with the cause."""
     case = Case(added.args, added.stdin, added.files)
     return assignment.parse(case) if assignment.parse else case
-
-
-def _run_reference(
-    settings: Settings,
-    isolation: Isolation,
-    kept: KeptRuns | None,
-    assignment: Assignment,
-    cases: Sequence[Case],
-) -> list[Trial]:
-    with Reference(assignment, settings, isolation, kept) as reference:
-        return list(map(reference.run, cases))

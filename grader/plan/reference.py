@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from grader.api import Assignment, Case, Check, Failure, Run, Trial, reason
+from grader.api import Assignment, Case, Check, Failure, Run, Tree, Trial, reason
 from grader.course.settings import Settings
 from grader.errors import InputError
 from grader.finder import find_program
@@ -47,7 +47,7 @@ class Reference(ExitStack):
         self, assignment: Assignment, settings: Settings, isolation: Isolation, kept: KeptRuns | None = None
     ) -> None:
         super().__init__()
-        self._assignment, self._settings, self._isolation = assignment, settings, isolation
+        self._assignment, self._settings, self.isolation = assignment, settings, isolation
         self._kept = kept
         self._stopped_at: list[int] = []  # the sizes of the cases on which it hit a limit
 
@@ -65,6 +65,11 @@ class Reference(ExitStack):
             return Trial(case, Run(), replace(unbuilt, message=reason("reference.does-not-build")))
         run = language.completed(sandboxes.run(request))
         return Trial(case, run, bad_ending(language, case, run, limits, who="the reference"))
+
+    def run_instead(self, program: Tree, cases: Sequence[Case]) -> list[Trial]:
+        assignment = replace(self._assignment, reference=lambda: program)
+        with Reference(assignment, self._settings, self.isolation) as other:
+            return list(map(other.run, cases))
 
     def answered(self, case: Case) -> Case | Failure:
         """The case with `expected` filled in from the reference's run, or why that failed."""
@@ -92,11 +97,11 @@ class Reference(ExitStack):
         if isinstance(program, Failure):
             raise InputError(f"{name}: the reference holds no program. {program.text}")
         language = language_of(program, tree)
-        require_working(language, self._settings.limits, self._isolation)
-        built = build(language, self._isolation, self._kept)
+        require_working(language, self._settings.limits, self.isolation)
+        built = build(language, self.isolation, self._kept)
         if isinstance(built, Failure):
             raise InputError(f"{name}: the reference does not build.\n{built.detail or built.text}")
-        sandboxes = CaseSandboxes(self._assignment, language, built, self._isolation, self._kept)
+        sandboxes = CaseSandboxes(self._assignment, language, built, self.isolation, self._kept)
         return language, self.enter_context(sandboxes)
 
 

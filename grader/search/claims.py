@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.api import Pass, Program, Trial
 from grader.errors import InputError
-from grader.formats.source import Filed
+from grader.formats.source import Filed, filed_programs
 from grader.judge.confirmation import with_runner
 from grader.judge.runner import Runner
 from grader.judge.submission import Judged, run_and_judge
@@ -76,7 +76,7 @@ def verify(plan: Plan, pool: Pool) -> Iterator[Claim]:
         partial(_earns_nothing, "An empty program", ""),
         partial(_earns_nothing, "A program that writes junk", junk),
         *(
-            [partial(_gets_its_verdict, filed) for filed in plan.source.filed()]
+            [partial(_gets_its_verdict, filed) for filed in filed_programs(plan.source)]
             or [partial(_as_filed, sample) for sample in find_samples(plan.source.samples)]
         ),
     ]

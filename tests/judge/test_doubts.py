@@ -11,7 +11,7 @@ from grader.finder.surroundings import Surroundings
 from grader.formats.territories import territory_of
 from grader.pipeline import grade_submission
 from grader.plan.plan import make_plan
-from grader.plan.starter import Survey
+from grader.student.survey import CourseSurvey
 from tests.support import tree
 
 RIGHT, WRONG, STUB = "print(2 * int(input()))\n", "print(input())\n", "# Write it here.\n"
@@ -158,7 +158,7 @@ def test_a_file_that_could_be_for_any_assignment_is_listed_where_it_fails(graded
 
 def test_a_student_who_has_not_begun_is_told_a_real_path(course, tmp_path):
     (tmp_path / "hello.py").write_text(RIGHT)
-    survey = Survey(tmp_path, [each for name, each in course.items() if name != "alone"])
+    survey = CourseSurvey(tmp_path, [each for name, each in course.items() if name != "alone"])
     assert [each.settings.name for each in survey.begun()] == ["hw4"]
     assert survey.attempts["hw3"].place.startswith("twice.py or twice.c")
     assert survey.attempts["lab"].place.startswith("labyrinth/Makefile")

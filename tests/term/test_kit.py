@@ -7,7 +7,7 @@ import yaml
 
 from grader.cli.options import load_term
 from grader.model.results import read_results
-from grader.plan.starter import Survey
+from grader.student.survey import CourseSurvey
 from tests.git_support import Link, git, make_repo, write_files
 from tests.handouts import support
 from tests.term.course import DOUBLE, HALF_RIGHT, RIGHT, SHOUT, STARTER, make_course, run
@@ -15,7 +15,7 @@ from tests.term.course import DOUBLE, HALF_RIGHT, RIGHT, SHOUT, STARTER, make_co
 
 def survey(tmp_path, files, path="."):
     term = load_term({"config": make_course(tmp_path / "course") / "grade.toml"})
-    return Survey(write_files(tmp_path / "work", {".git/HEAD": ""} | files) / path, term.chosen)
+    return CourseSurvey(write_files(tmp_path / "work", {".git/HEAD": ""} | files) / path, term.chosen)
 
 
 @pytest.mark.parametrize(

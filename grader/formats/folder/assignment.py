@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from grader.api import Assignment, Case, Check, Toolchain
+from grader.api import Assignment, Case, Check, Toolchain, Trial
 from grader.course.settings import Settings
 from grader.formats.folder import listed
 from grader.formats.folder.definition import FILE_NAME, Definition
@@ -19,11 +19,11 @@ from grader.formats.folder.reader import SAMPLES, read_definition
 from grader.formats.folder.supplies import supplies_of
 from grader.formats.pytest_files.checks import with_tests
 from grader.formats.pytest_files.known_tests import with_names
-from grader.formats.source import RunReference
+from grader.formats.source import ReferenceRunner
 from grader.formats.strategies import FIXED_SEED, draw
 from grader.model.checks import BUILDS, GENERATED, LOCATION, STDOUT
-from grader.model.run import Isolation
 from grader.sandbox.arguments import too_long
+from grader.storage import digest
 from grader.toolchains.catalogue import has_build
 
 
@@ -36,7 +36,6 @@ def read_folder_source(path: Path, private: Sequence[Path] = ()) -> "Folder":
 class Folder:
     definition: Definition
     samples: Path
-    package = "folder"
     handed_out_as = "assignment"
 
     def assignment(self) -> Assignment:
@@ -72,24 +71,21 @@ class Folder:
         )
         return with_tests(assignment, definition.tests)
 
-    def prepared(self, settings: Settings, isolation: Isolation, run_reference: RunReference) -> Self:
-        return self
+    def completed(self, reference: ReferenceRunner, settings: Settings) -> Self:
+        """With the answers that the cases leave to the reference, and the list of tests."""
 
-    def filed(self) -> tuple[()]:
-        return ()
+        def run(cases: Sequence[Case]) -> list[Trial]:
+            return list(map(reference.run, cases))
 
-    def answered(self, run_reference: RunReference) -> Self:
-        cases = {case.name: case for case in self.definition.cases}
-        unanswered = [case for case in cases.values() if case.unanswered]
-        run = partial(run_reference, self.assignment())
-        trials = run(list(map(listed.with_room, unanswered))) if unanswered else []
-        for case, trial in zip(unanswered, trials, strict=True):
-            cases[case.name] = listed.answered(case, trial)
+        cases = tuple(
+            listed.answered(case, reference.run(listed.with_room(case))) if case.unanswered else case
+            for case in self.definition.cases
+        )
         tests = with_names(self.definition.tests, run)
-        return replace(self, definition=replace(self.definition, cases=tuple(cases.values()), tests=tests))
+        return replace(self, definition=replace(self.definition, cases=cases, tests=tests))
 
     def with_generated(self) -> Self:
-        """As if it had `[generated]`, where it has a strategy that could serve for that."""
+        """As if it had `[generated]`, provided that its module has a strategy."""
         definition = self.definition
         names = vars(load_module(definition.module)) if definition.module else {}
         if names.get("strategy") is None or isinstance(names.get("assignment"), Assignment):
@@ -101,7 +97,7 @@ class Folder:
         return blamed_on(self.definition.module, doing) if self.definition.module else nullcontext()
 
     def identity(self) -> str:
-        return _digest(
+        return digest(
             vars(self.definition) | {"reference": self.definition.reference.digest()},
             *data_identity(self.definition.module),
         )
@@ -110,7 +106,10 @@ class Folder:
         return any(check.id != GENERATED for check in self._from_module().checks)
 
     def strategy_identity(self) -> str:
-        return _digest(self.definition.module, *data_identity(self.definition.module))
+        """Stored cases are named by this, so the text that is hashed must never change."""
+        module = self.definition.module
+        text = f"Source(name={module.name!a}, content={module.content!a})" if module else "None"
+        return hashlib.sha256("".join([text, *map(ascii, data_identity(module))]).encode()).hexdigest()
 
     def kit_files(self) -> dict[str, bytes]:
         return {
@@ -152,7 +151,3 @@ class Folder:
         if self._cases_hold_data:
             raise ValueError(f"the checks need the case's data, and {module.name} has no parse(case)")
         return case
-
-
-def _digest(*values: object) -> str:
-    return hashlib.sha256("".join(map(ascii, values)).encode()).hexdigest()

@@ -17,7 +17,7 @@ from grader.formats.folder.definition import (
     ListedCase,
     id_for,
 )
-from grader.formats.folder.files import Files
+from grader.formats.folder.files import FolderFiles
 from grader.formats.folder.keys import (
     RESERVED_IDS,
     CaseKeys,
@@ -36,7 +36,7 @@ STATUS = "status"  # the way to compare that looks at no output
 INHERITED = ("output", "compare", "ignore", "tolerance", "relative_tolerance")
 
 
-def read_cases(top: TopKeys, files: Files) -> tuple[ListedCase, ...]:
+def read_cases(top: TopKeys, files: FolderFiles) -> tuple[ListedCase, ...]:
     _check_comparison(top)
     _outputs(top)
     verbatim = {plain_path("verbatim", name) for name in top.verbatim}
@@ -104,7 +104,7 @@ def _check_comparison(keys: SharedKeys) -> None:
         raise mistake("compare", "a pattern has no tolerance; let the pattern allow the other digits")
 
 
-def _case(keys: CaseKeys, files: Files, verbatim: Collection[str]) -> ListedCase:
+def _case(keys: CaseKeys, files: FolderFiles, verbatim: Collection[str]) -> ListedCase:
     if cause := too_long(keys.args):
         raise mistake("args", f'in "{keys.name}", {cause}')
     if keys.compare is None and any(posixpath.normpath(name) in verbatim for name in _answer_files(keys)):
@@ -127,7 +127,7 @@ def _case(keys: CaseKeys, files: Files, verbatim: Collection[str]) -> ListedCase
     return _with_answers(case, keys, files, verbatim)
 
 
-def read_files(keys: CaseKeys | TopKeys, files: Files) -> dict[str, bytes]:
+def read_files(keys: CaseKeys | TopKeys, files: FolderFiles) -> dict[str, bytes]:
     """The key `files`, by the names that the program sees."""
     return {
         plain_path("files", name): files.for_students("files", file) for name, file in _sources(keys).items()
@@ -145,7 +145,7 @@ def _outputs(keys: SharedKeys) -> tuple[str, ...]:
     )
 
 
-def _stdin(keys: CaseKeys, files: Files, verbatim: Collection[str]) -> str:
+def _stdin(keys: CaseKeys, files: FolderFiles, verbatim: Collection[str]) -> str:
     if keys.stdin_file is None:
         return keys.stdin or ""
     if keys.stdin is not None:
@@ -158,7 +158,9 @@ def _stdin(keys: CaseKeys, files: Files, verbatim: Collection[str]) -> str:
         raise mistake("stdin_file", f"{name} is not UTF-8; save it as UTF-8") from None
 
 
-def _with_answers(case: ListedCase, keys: CaseKeys, files: Files, verbatim: Collection[str]) -> ListedCase:
+def _with_answers(
+    case: ListedCase, keys: CaseKeys, files: FolderFiles, verbatim: Collection[str]
+) -> ListedCase:
     texts, names = _by_output("answer", keys.answer, case), _by_output("answer_file", keys.answer_file, case)
     if texts.keys() & names.keys():
         raise mistake("answer_file", "give either this or answer")

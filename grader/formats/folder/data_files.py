@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.course.settings import is_plain_path
 from grader.course.toml import mistake
-from grader.formats.folder.files import Files
+from grader.formats.folder.files import FolderFiles
 from grader.formats.folder.keys import plain_path
 from grader.model.run import MEGABYTE
 
@@ -18,7 +18,7 @@ _JOINING = ("Path", "join", "joinpath", "with_name")
 _LONGEST_NAME = 200
 
 
-def data_files(module: str, code: bytes, listed: Sequence[str], files: Files) -> dict[str, bytes]:
+def data_files(module: str, code: bytes, listed: Sequence[str], files: FolderFiles) -> dict[str, bytes]:
     """Those under the key `data`, and those whose names stand in the code. No secret is among them."""
     root, found = files.root.resolve(), set()
     for name in listed:

@@ -71,10 +71,12 @@ class Generated:
 
 
 @dataclass(frozen=True)
-class Source:
+class ModuleFile:
+    """The instructor's Python module."""
+
     name: str
     content: bytes
-    # The files that it reads, by their paths in the folder. Names of stored draws depend on the repr.
+    # The files that it reads, by their paths in the folder.
     data: Mapping[str, bytes] = field(default_factory=dict, repr=False)
 
 
@@ -83,7 +85,7 @@ class Definition:
     name: str
     program: str
     reference: Tree  # laid out as a student's repository; empty in a kit
-    module: Source | None
+    module: ModuleFile | None
     toolchain: Toolchain
     cpu_limit: float | None
     memory_limit: int | None

@@ -14,7 +14,7 @@ from grader.repos.folder import read_folder
 
 
 @dataclass(frozen=True)
-class Files:
+class FolderFiles:
     root: Path
     secrets: tuple[str, ...]  # files and folders, from the root
 

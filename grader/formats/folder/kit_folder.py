@@ -22,7 +22,7 @@ def kit_folder(definition: Definition) -> dict[str, bytes]:
     tests = [each for each in definition.tests if not each.hidden]
     if not visible and not module and not tests:
         raise InputError(f"Every case of {definition.name} is hidden, so a kit would have nothing to check.")
-    stored = _Stored()
+    stored = _KitFiles()
     table = {key: getattr(definition, key) for key in _TOP_KEYS} | asdict(definition.toolchain)
     if module:
         stored.files |= {**module.data, module.name: module.content}
@@ -41,7 +41,7 @@ def kit_folder(definition: Definition) -> dict[str, bytes]:
 
 
 @dataclass
-class _Stored:
+class _KitFiles:
     files: dict[str, bytes] = field(default_factory=dict)
     verbatim: list[str] = field(default_factory=list)
 
@@ -51,7 +51,7 @@ class _Stored:
         return name
 
 
-def _recorded(case: ListedCase, folder: str, stored: _Stored) -> dict[str, object]:
+def _recorded(case: ListedCase, folder: str, stored: _KitFiles) -> dict[str, object]:
     """The case's keys. What they name is added to `stored`."""
     assert not case.unanswered, "the answers are recorded by make_plan"
     keys = {key: getattr(case, key) for key in _CASE_KEYS}

@@ -11,7 +11,7 @@ from threading import Lock
 from types import ModuleType
 
 from grader.errors import GraderError, InputError
-from grader.formats.folder.definition import FILE_NAME, Source
+from grader.formats.folder.definition import FILE_NAME, ModuleFile
 from grader.formats.outside_reads import MODULE_PREFIX
 from grader.sandbox.scratch import remove_abandoned, scratch_folder
 from grader.text import one_line
@@ -21,7 +21,7 @@ _copies = ExitStack()  # a check may open its data at any time, so the copies la
 atexit.register(_copies.close)
 
 
-def load_module(source: Source) -> ModuleType:
+def load_module(source: ModuleFile) -> ModuleType:
     """Named after its content, so that its classes unpickle in any process that has loaded it too."""
     name = _name_of(source)
     with _loading:
@@ -39,19 +39,19 @@ def load_module(source: Source) -> ModuleType:
         return sys.modules[name]
 
 
-def _name_of(source: Source) -> str:
+def _name_of(source: ModuleFile) -> str:
     digest = hashlib.sha256(source.content)
     for name, content in sorted(source.data.items()):
         digest.update(hashlib.sha256(name.encode()).digest() + hashlib.sha256(content).digest())
     return f"{MODULE_PREFIX}{digest.hexdigest()[:16]}"
 
 
-def data_identity(source: Source | None) -> list[str]:
+def data_identity(source: ModuleFile | None) -> list[str]:
     """Changes with the module's data files. Empty if there are none."""
     return [_name_of(source)] if source and source.data else []
 
 
-def _copied(source: Source) -> Path:
+def _copied(source: ModuleFile) -> Path:
     """The module among copies of its data, so that it sees the same on a machine without the folder."""
     remove_abandoned()  # workers are killed, and leave their copies
     folder = _copies.enter_context(scratch_folder()) / "assignment"
@@ -62,7 +62,7 @@ def _copied(source: Source) -> Path:
 
 
 @contextmanager
-def blamed_on(source: Source, doing: str) -> Iterator[None]:
+def blamed_on(source: ModuleFile, doing: str) -> Iterator[None]:
     try:
         yield
     except GraderError:
@@ -74,7 +74,7 @@ def blamed_on(source: Source, doing: str) -> Iterator[None]:
         raise InputError(f"{place}: {doing} raised {type(error).__name__}: {cause}") from error
 
 
-def _missing_data(error: BaseException, source: Source) -> str | None:
+def _missing_data(error: BaseException, source: ModuleFile) -> str | None:
     copy = getattr(sys.modules.get(_name_of(source)), "__file__", None)
     if not (copy and isinstance(error, FileNotFoundError)):
         return None
@@ -85,7 +85,7 @@ def _missing_data(error: BaseException, source: Source) -> str | None:
     )
 
 
-def line_of(error: BaseException, source: Source) -> int | None:
+def line_of(error: BaseException, source: ModuleFile) -> int | None:
     """The module's innermost line on the way to `error`."""
     lines = [
         line

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from grader.api import Assignment, Case, Check, Failure, Figure, Pass, Run, Skip, check, reason
 from grader.course.settings import is_plain_path
 from grader.errors import GraderError, InputError
-from grader.formats.folder.definition import Source
+from grader.formats.folder.definition import ModuleFile
 from grader.formats.folder.keys import RESERVED_IDS
 from grader.formats.folder.listed import is_listed
 from grader.formats.folder.module import blamed_on, line_of, load_module
@@ -25,7 +25,7 @@ _NO_STRATEGY = "`strategy` must be a Hypothesis strategy of Case, as in `strateg
 _FIXED_DRAWS = 20  # so that every check is judged, whatever the seed and --examples are
 
 
-def module_assignment(source: Source, listed: Collection[str], compared: Sequence[Check]) -> Assignment:
+def module_assignment(source: ModuleFile, listed: Collection[str], compared: Sequence[Check]) -> Assignment:
     """From the module's `assignment`, or else from its loose names.
 
     `listed` are the ids of the listed cases' checks, and `compared` holds the check of `[generated]`, if any.
@@ -52,7 +52,7 @@ def module_assignment(source: Source, listed: Collection[str], compared: Sequenc
 
 @dataclass(frozen=True)
 class _Module:
-    source: Source
+    source: ModuleFile
     judges_listed: bool = False  # a module with no cases of its own is there for the listed ones
 
     def error(self, cause: str) -> InputError:

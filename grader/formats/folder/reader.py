@@ -12,8 +12,8 @@ from grader.course.toml import convert_table, mistake, read_toml, within
 from grader.errors import InputError
 from grader.formats.folder.cases import files_of, read_cases, read_files, read_generated
 from grader.formats.folder.data_files import data_files
-from grader.formats.folder.definition import FILE_NAME, Definition, Source
-from grader.formats.folder.files import Files
+from grader.formats.folder.definition import FILE_NAME, Definition, ModuleFile
+from grader.formats.folder.files import FolderFiles
 from grader.formats.folder.keys import TopKeys, optional_path, plain_path
 from grader.formats.folder.unused_keys import unused_keys
 from grader.formats.pytest_files.files import PytestFile
@@ -39,7 +39,7 @@ def read_definition(folder: Path, private: Sequence[Path] = ()) -> Definition:
 def _definition(top: TopKeys, folder: Path, private: Sequence[Path]) -> Definition:
     program = plain_path("program", top.program)
     reference, module = optional_path("reference", top.reference), optional_path("module", top.module)
-    files = Files(folder, secrets=tuple(filter(None, (FILE_NAME, reference, module))))
+    files = FolderFiles(folder, secrets=tuple(filter(None, (FILE_NAME, reference, module))))
     cases, tests = read_cases(top, files), _tests(top, program, files)
     if not cases and not module and not tests:
         raise mistake("case", "there is nothing to check; add a [[case]], [[tests]] or a module")
@@ -73,7 +73,7 @@ def _definition(top: TopKeys, folder: Path, private: Sequence[Path]) -> Definiti
     )
 
 
-def _own_files(top: TopKeys, program: str, files: Files) -> dict[str, bytes]:
+def _own_files(top: TopKeys, program: str, files: FolderFiles) -> dict[str, bytes]:
     own = read_files(top, files)
     if (name := posixpath.basename(program)) in own:
         raise mistake("files", f"{name} is the student's program")
@@ -92,7 +92,7 @@ def _toolchain(top: TopKeys) -> Toolchain:
     return Toolchain(top.language or "", top.build, top.run, top.tools)
 
 
-def _tests(top: TopKeys, program: str, files: Files) -> tuple[PytestFile, ...]:
+def _tests(top: TopKeys, program: str, files: FolderFiles) -> tuple[PytestFile, ...]:
     if top.tests and (top.run or allowed_languages(_toolchain(top), program) != ("python",)):
         raise mistake("tests", "they import the program, so it must be in Python and have no `run`")
     if not top.reference and not all(keys.names for keys in top.tests):
@@ -110,8 +110,8 @@ def _packages(top: TopKeys) -> tuple[str, ...]:
 
 
 def _module(
-    name: str, top: TopKeys, files: Files, private: Sequence[Path], tests: Sequence[PytestFile]
-) -> Source:
+    name: str, top: TopKeys, files: FolderFiles, private: Sequence[Path], tests: Sequence[PytestFile]
+) -> ModuleFile:
     """Students get its data files too, so none may be anything else that the course keeps from them."""
     content, root = files.read("module", name), files.root.resolve()
     visible = {file for case in top.case if not case.hidden for file in files_of(case)}
@@ -121,4 +121,4 @@ def _module(
         path.resolve().relative_to(root).as_posix() for path in private if root in path.resolve().parents
     ]
     secrets = (*files.secrets, SAMPLES, settings.FILE_NAME, *of_the_class, *sorted(hidden))
-    return Source(name, content, data_files(name, content, top.data, replace(files, secrets=secrets)))
+    return ModuleFile(name, content, data_files(name, content, top.data, replace(files, secrets=secrets)))

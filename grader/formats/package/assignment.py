@@ -1,7 +1,5 @@
 """A problem package as an assignment: a check for each group of cases that earns points by itself."""
 
-import hashlib
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -16,28 +14,28 @@ from grader.formats.package.problem import Outcome, ProblemCase
 from grader.formats.package.programs import find
 from grader.formats.package.reader import Problem, read_problem
 from grader.formats.package.scores import checks_for, with_families
-from grader.formats.package.submissions import ACCEPTED, Submission, trees_of
+from grader.formats.package.submissions import ACCEPTED, FiledProgram, trees_of
 from grader.formats.package.time_limit import inferred_limit
-from grader.formats.source import RunReference
+from grader.formats.source import ReferenceRunner
 from grader.model.checks import BUILDS, STDOUT, RightOutput
-from grader.model.run import MEGABYTE, Isolation, Limits
+from grader.model.run import MEGABYTE, Limits
+from grader.storage import digest
 from grader.toolchains.catalogue import COMPILERS, LANGUAGES
 
 _USUAL_OUTPUT = 8 * MEGABYTE
 
 
-def read_package_source(path: Path) -> "Package":
+def read_package_source(path: Path) -> "ProblemPackage":
     problem = read_problem(path)
-    return Package(problem, path.resolve() / "submissions", problem.limits.time_limit)
+    return ProblemPackage(problem, path.resolve() / "submissions", problem.limits.time_limit)
 
 
 @dataclass(frozen=True)
-class Package:
+class ProblemPackage:
     problem: Problem
     samples: Path
     time_limit: float | None
-    validators: tuple[BuiltValidator, ...] = ()  # the problem's, once it is prepared
-    package = "package"
+    validators: tuple[BuiltValidator, ...] = ()  # the problem's, built by `completed`
 
     @property
     def handed_out_as(self) -> str:
@@ -66,30 +64,29 @@ class Package:
             usage=reason("package.usage"),
         )
 
-    def prepared(self, settings: Settings, isolation: Isolation, run_reference: RunReference) -> Self:
+    def completed(self, reference: ReferenceRunner, settings: Settings) -> Self:
+        """With its validators built, and with a time limit."""
         given = self.problem.limits
         limits = Limits(given.validation_time, given.validation_memory)
-        validators = tuple(build_validator(each, limits, isolation) for each in self.problem.validators)
-        time_limit = settings.cpu_limit or self.time_limit
-        if time_limit is None:
-            time_limit = inferred_limit(self.problem, self.assignment(), run_reference, settings)
+        validators = tuple(
+            build_validator(each, limits, reference.isolation) for each in self.problem.validators
+        )
+        time_limit = (
+            settings.cpu_limit
+            or self.time_limit
+            or inferred_limit(self.problem, self.assignment().cases, reference, settings)
+        )
         return replace(self, validators=validators, time_limit=time_limit)
 
-    def answered(self, run_reference: RunReference) -> Self:
-        return self
-
-    def filed(self) -> tuple[Submission, ...]:
+    def filed(self) -> tuple[FiledProgram, ...]:
         return self.problem.submissions
-
-    def blamed(self, doing: str) -> AbstractContextManager[object]:
-        return nullcontext()
 
     def identity(self) -> str:
         validators = [(each.tree.digest(), each.toolchain) for each in self.problem.validators]
-        return _digest([replace(self.problem, submissions=(), validators=()), validators])
+        return digest(replace(self.problem, submissions=(), validators=()), validators)
 
     def strategy_identity(self) -> str:
-        return self.package
+        return "package"  # it draws no cases
 
     def kit_files(self) -> dict[str, bytes]:
         files = kit_folder(self.problem, self.time_limit)
@@ -119,7 +116,3 @@ class Package:
 
 def _refuse_added_case(case: Case) -> Case:
     raise ValueError("a problem package has no answer for it; add it under data/")
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()

@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 
 from grader.errors import InputError
-from grader.formats.package.files import Files
+from grader.formats.package.files import PackageFiles
 from grader.formats.package.keys import DataKeys, NamedFlags, ProblemKeys, words
-from grader.formats.package.problem import SAMPLE, SECRET, Accepting, Combining, Group, ProblemCase, is_in
+from grader.formats.package.problem import SAMPLE, SECRET, Accepting, CaseGroup, Combining, ProblemCase, is_in
 
 GROUP_FILES = ("test_group.yaml", "testdata.yaml")
 FULL_MARKS = 100  # for a problem that is passed or failed
@@ -49,7 +49,7 @@ class _Folder:
         return [each for folder in self.walk() for each in folder.members if isinstance(each, ProblemCase)]
 
 
-def read_data(files: Files, problem: ProblemKeys) -> Group:
+def read_data(files: PackageFiles, problem: ProblemKeys) -> CaseGroup:
     """The group whose score is the submission's."""
     top = _read_folder(files, files.root / "data", DataKeys(), words(problem.validator_flags))
     if not top.members:
@@ -68,7 +68,7 @@ def _is_of_a_draft(folder: _Folder) -> bool:
     return any(each.own.scoring for each in folder.walk())
 
 
-def _read_folder(files: Files, path: Path, inherited: DataKeys, flags: tuple[str, ...]) -> _Folder:
+def _read_folder(files: PackageFiles, path: Path, inherited: DataKeys, flags: tuple[str, ...]) -> _Folder:
     own = DataKeys()
     for name in GROUP_FILES:
         own = _over(own, files.keys(path / name, DataKeys).flattened())
@@ -89,7 +89,7 @@ def _read_folder(files: Files, path: Path, inherited: DataKeys, flags: tuple[str
     return _Folder(_name(files, path), path, own, keys, tuple(members))
 
 
-def _read_case(files: Files, path: Path, inherited: DataKeys, flags: tuple[str, ...]) -> ProblemCase:
+def _read_case(files: PackageFiles, path: Path, inherited: DataKeys, flags: tuple[str, ...]) -> ProblemCase:
     keys = _over(inherited, files.keys(path.with_suffix(".yaml"), DataKeys))
     name, beside = _name(files, path.with_suffix("")), path.with_suffix(".files")
     given = keys.output_validator_flags
@@ -106,7 +106,7 @@ def _read_case(files: Files, path: Path, inherited: DataKeys, flags: tuple[str, 
     )
 
 
-def _name(files: Files, path: Path) -> str:
+def _name(files: PackageFiles, path: Path) -> str:
     return path.relative_to(files.root / "data").as_posix()
 
 
@@ -115,22 +115,22 @@ def _over(inherited: DataKeys, own: DataKeys) -> DataKeys:
     return msgspec.structs.replace(inherited, **given)
 
 
-def _together(folder: _Folder, points: float, needs: tuple[str, ...] = ()) -> Group:
+def _together(folder: _Folder, points: float, needs: tuple[str, ...] = ()) -> CaseGroup:
     """A group that earns its points if all of its cases are accepted."""
-    return Group(folder.name, tuple(replace(case, worth=points) for case in folder.cases()), needs=needs)
+    return CaseGroup(folder.name, tuple(replace(case, worth=points) for case in folder.cases()), needs=needs)
 
 
-def _passed_or_failed(top: _Folder) -> Group:
+def _passed_or_failed(top: _Folder) -> CaseGroup:
     *samples, last = top.folders
     needs = tuple(folder.name for folder in samples)
     return _whole([*(_together(folder, 0) for folder in samples), _together(last, FULL_MARKS, needs)])
 
 
-def _whole(groups: list[Group]) -> Group:
-    return Group("data", tuple(groups), "sum", "always")
+def _whole(groups: list[CaseGroup]) -> CaseGroup:
+    return CaseGroup("data", tuple(groups), "sum", "always")
 
 
-def _legacy_top(top: _Folder, *, is_scored: bool) -> Group:
+def _legacy_top(top: _Folder, *, is_scored: bool) -> CaseGroup:
     whole = replace(_legacy_group(top, is_scored), name="data")
     if _IGNORE_SAMPLE not in words(top.keys.grader_flags) or len(top.folders) == 1:
         return whole
@@ -139,7 +139,7 @@ def _legacy_top(top: _Folder, *, is_scored: bool) -> Group:
     return _whole([_together(sample, 0), replace(counted, most=min(counted.most, whole.most))])
 
 
-def _legacy_group(folder: _Folder, is_scored: bool) -> Group:
+def _legacy_group(folder: _Folder, is_scored: bool) -> CaseGroup:
     keys, flags = folder.keys, words(folder.keys.grader_flags)
     for flag in flags:
         if flag not in (*_COMBINING, *_VERDICT_MODES, _ANY_ACCEPTED, _IGNORE_SAMPLE):
@@ -157,7 +157,7 @@ def _legacy_group(folder: _Folder, is_scored: bool) -> Group:
         for member in folder.members
     )
     stops = keys.on_reject != "continue"
-    return Group(folder.name, members, combining, accepting, stops, most=_top_of_range(folder))
+    return CaseGroup(folder.name, members, combining, accepting, stops, most=_top_of_range(folder))
 
 
 def _top_of_range(folder: _Folder) -> float:
@@ -168,7 +168,7 @@ def _top_of_range(folder: _Folder) -> float:
     return highest
 
 
-def _newer_top(top: _Folder) -> Group:
+def _newer_top(top: _Folder) -> CaseGroup:
     *samples, secret = top.folders
     if secret.name != SECRET:
         raise InputError(f"{top.path / SECRET} has no cases, and only those earn a score.")
@@ -181,7 +181,7 @@ def _newer_top(top: _Folder) -> Group:
     return whole
 
 
-def _newer_group(folder: _Folder, usual_score: float | None) -> Group:
+def _newer_group(folder: _Folder, usual_score: float | None) -> CaseGroup:
     keys, is_secret = folder.own, folder.name == SECRET
     most = usual_score if keys.max_score is None else keys.max_score
     if most is None or isinstance(most, str):
@@ -190,7 +190,7 @@ def _newer_group(folder: _Folder, usual_score: float | None) -> Group:
     needs = words(keys.require_pass)
     if mode == "pass-fail":
         return _together(folder, most, needs)
-    members: tuple[Group | ProblemCase, ...]
+    members: tuple[CaseGroup | ProblemCase, ...]
     has_groups = any((each.path / name).exists() for each in folder.folders for name in GROUP_FILES)
     if has_groups and (is_secret or any(map(_is_of_a_draft, folder.folders))):
         if len(folder.folders) < len(folder.members):
@@ -201,7 +201,7 @@ def _newer_group(folder: _Folder, usual_score: float | None) -> Group:
         cases = folder.cases()
         worth = most / len(cases) if mode == "sum" else most
         members = tuple(replace(case, worth=worth, is_scored=True) for case in cases)
-    return Group(folder.name, members, _COMBINING[mode], "always", needs=needs, most=most)
+    return CaseGroup(folder.name, members, _COMBINING[mode], "always", needs=needs, most=most)
 
 
 def _share_of_the_rest(folder: _Folder, most: float, mode: str) -> float:

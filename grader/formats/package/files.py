@@ -21,7 +21,7 @@ _CONSTANT = re.compile(rb"\{\{([A-Za-z_][\w.]*)\}\}")
 _NOTHING = ("", "~", "null")  # how YAML writes a key with no value
 
 
-class Files:
+class PackageFiles:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._constants: dict[bytes, bytes] = {}

@@ -14,16 +14,16 @@ _Score = Annotated[float, Meta(ge=0, le=sys.float_info.max)]
 Verdict = Literal["AC", "WA", "TLE", "RTE"]
 
 
-class _Keys(Struct, frozen=True, forbid_unknown_fields=True):
+class _StrictKeys(Struct, frozen=True, forbid_unknown_fields=True):
     """A misspelt key could change a mark, so it is an error."""
 
 
-class _Multipliers(_Keys, frozen=True):
+class _Multipliers(_StrictKeys, frozen=True):
     ac_to_time_limit: _Positive | None = None
     time_limit_to_tle: Any = None
 
 
-class LimitKeys(_Keys, frozen=True):
+class LimitKeys(_StrictKeys, frozen=True):
     """Times are in seconds, and sizes in MiB."""
 
     time_limit: _Positive | None = None
@@ -43,12 +43,12 @@ class LimitKeys(_Keys, frozen=True):
     validation_passes: Any = None
 
 
-class _Grading(_Keys, frozen=True):
+class _Grading(_StrictKeys, frozen=True):
     objective: Literal["max", "min"] = "max"
     show_test_data_groups: Any = None
 
 
-class ProblemKeys(_Keys, frozen=True):
+class ProblemKeys(_StrictKeys, frozen=True):
     """`problem.yaml`."""
 
     problem_format_version: Literal[
@@ -86,14 +86,14 @@ class ProblemKeys(_Keys, frozen=True):
         return {*words(self.type), *self.validation.split()}
 
 
-class NamedFlags(_Keys, frozen=True):
+class NamedFlags(_StrictKeys, frozen=True):
     """The legacy layout's way to give flags to one validator, which then judges alone."""
 
     name: str = ""
     flags: Word | tuple[Word, ...] = ""
 
 
-class _Scoring(_Keys, frozen=True):
+class _Scoring(_StrictKeys, frozen=True):
     """How the drafts of the newer layout held a group's score. Its own example package still does."""
 
     score: _Score | Literal["unbounded"] | None = None
@@ -103,7 +103,7 @@ class _Scoring(_Keys, frozen=True):
     older_require_pass: str | tuple[str, ...] | None = field(default=None, name="require-pass")
 
 
-class DataKeys(_Keys, frozen=True):
+class DataKeys(_StrictKeys, frozen=True):
     """`testdata.yaml`, `test_group.yaml`, or a case's own file. None stands for a key that is not given."""
 
     args: tuple[Word, ...] | None = None

@@ -33,11 +33,11 @@ class ProblemCase(Case):
 
 
 @dataclass(frozen=True)
-class Group:
+class CaseGroup:
     """A folder of cases, and how their scores make its own. Both layouts' rules can be put in these terms."""
 
     name: str
-    members: tuple["Group | ProblemCase", ...]
+    members: tuple["CaseGroup | ProblemCase", ...]
     combining: Combining = "min"
     accepting: Accepting = "all"  # which members must be accepted for the group to score at all
     stops: bool = False  # the members after the first rejected one do not count
@@ -46,13 +46,13 @@ class Group:
 
     def cases(self) -> Iterator[ProblemCase]:
         for member in self.members:
-            yield from member.cases() if isinstance(member, Group) else [member]
+            yield from member.cases() if isinstance(member, CaseGroup) else [member]
 
-    def groups(self) -> Iterator["Group"]:
+    def groups(self) -> Iterator["CaseGroup"]:
         """Itself, and all those within it."""
         yield self
         for member in self.members:
-            if isinstance(member, Group):
+            if isinstance(member, CaseGroup):
                 yield from member.groups()
 
 

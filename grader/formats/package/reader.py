@@ -8,13 +8,13 @@ from grader.course.toml import within
 from grader.errors import InputError
 from grader.formats.package.data import read_data
 from grader.formats.package.default_validator import read_flags
-from grader.formats.package.files import Files
+from grader.formats.package.files import PackageFiles
 from grader.formats.package.keys import LimitKeys, ProblemKeys, words
-from grader.formats.package.problem import Choice, Group, Validator
+from grader.formats.package.problem import CaseGroup, Choice, Validator
 from grader.formats.package.programs import CODES, WITH_NUMPY, other_language, our_language, starts
 from grader.formats.package.rules import read_rules
 from grader.formats.package.scores import maximum, parts
-from grader.formats.package.submissions import Submission, read_submissions
+from grader.formats.package.submissions import FiledProgram, read_submissions
 from grader.formats.source import PROBLEM_FILE
 
 _REFUSED = ("interactive", "multi-pass", "submit-answer")
@@ -28,9 +28,9 @@ class Problem:
     choice: Choice
     limits: LimitKeys
     time_multiplier: float
-    data: Group
+    data: CaseGroup
     validators: tuple[Validator, ...]  # with none, the default validator judges
-    submissions: tuple[Submission, ...]
+    submissions: tuple[FiledProgram, ...]
 
     @property
     def name(self) -> str:
@@ -38,7 +38,7 @@ class Problem:
 
 
 def read_problem(folder: Path) -> Problem:
-    files = Files(folder)
+    files = PackageFiles(folder)
     keys = files.keys(folder / PROBLEM_FILE, ProblemKeys)
     with within(f"{folder / PROBLEM_FILE}: "):
         _refuse_unsupported(keys)
@@ -81,7 +81,7 @@ def _languages(keys: ProblemKeys) -> tuple[str, ...]:
     return languages
 
 
-def _included(files: Files, languages: tuple[str, ...]) -> dict[str, dict[str, bytes]]:
+def _included(files: PackageFiles, languages: tuple[str, ...]) -> dict[str, dict[str, bytes]]:
     """A language's own folder stands in place of the default one."""
     folders = {path.name: path for path in files.entries(files.root / "include") if path.is_dir()}
     if WITH_NUMPY in folders:
@@ -90,7 +90,7 @@ def _included(files: Files, languages: tuple[str, ...]) -> dict[str, dict[str, b
     return {name: dict(files.program(folder).files) for name, folder in used.items() if folder}
 
 
-def _validators(files: Files, keys: ProblemKeys) -> tuple[Validator, ...]:
+def _validators(files: PackageFiles, keys: ProblemKeys) -> tuple[Validator, ...]:
     one, is_custom = files.root / "output_validator", "custom" in keys.kinds
     several = files.entries(files.root / "output_validators")
     if "default" in keys.kinds:
@@ -101,7 +101,7 @@ def _validators(files: Files, keys: ProblemKeys) -> tuple[Validator, ...]:
     return tuple(_validator(files, path) for path in paths)
 
 
-def _validator(files: Files, path: Path) -> Validator:
+def _validator(files: PackageFiles, path: Path) -> Validator:
     name, tree = path.relative_to(files.root).as_posix(), files.program(path)
     if scripts := _SCRIPTS.intersection(tree.files):
         # Through a shell, since a script need not say what runs it.

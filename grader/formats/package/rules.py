@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from grader.formats.package.files import Files
+from grader.formats.package.files import PackageFiles
 from grader.formats.package.keys import FilingKeys
 
 ALL_CASES = "*"
@@ -25,7 +25,7 @@ class Rule:
         return use == "lower" or (use != "false" and permitted is not None and "TLE" not in permitted)
 
 
-def read_rules(files: Files) -> list[Rule]:
+def read_rules(files: PackageFiles) -> list[Rule]:
     path = files.root / "submissions" / "submissions.yaml"
     rules = []
     for pattern, entry in files.keys(path, dict[str, dict[str, Any]]).items():

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from grader.api import Case, Check, Failure, Judgement, Pass, Skip, Trial, Words, joined, reason
 from grader.errors import InputError
-from grader.formats.package.problem import SAMPLE, Combining, Group, Outcome, ProblemCase
+from grader.formats.package.problem import SAMPLE, CaseGroup, Combining, Outcome, ProblemCase
 
 _COMBINE: dict[Combining, Callable[[list[float]], float]] = {
     "sum": math.fsum,
@@ -21,24 +21,24 @@ _ROUNDING = 1e-9
 Scores = Mapping[str, float]  # of the accepted cases, by name
 
 
-def maximum(member: Group | ProblemCase) -> float:
+def maximum(member: CaseGroup | ProblemCase) -> float:
     if isinstance(member, ProblemCase):
         return member.worth
     return min(member.most, _reachable(member))
 
 
-def _reachable(group: Group) -> float:
+def _reachable(group: CaseGroup) -> float:
     return _COMBINE[group.combining](list(map(maximum, group.members)))
 
 
-def _subtasks(group: Group) -> list[Group]:
+def _subtasks(group: CaseGroup) -> list[CaseGroup]:
     """Its members, if they are groups whose scores simply add up to its own."""
-    groups = [member for member in group.members if isinstance(member, Group)]
+    groups = [member for member in group.members if isinstance(member, CaseGroup)]
     adds_up = group.combining == "sum" and _reachable(group) <= group.most + _ROUNDING
     return groups if adds_up and len(groups) == len(group.members) else []
 
 
-def parts(group: Group) -> Iterator[Group]:
+def parts(group: CaseGroup) -> Iterator[CaseGroup]:
     """The smallest groups whose scores add up to this one's. Each is a check."""
     subtasks = _subtasks(group)
     for subtask in subtasks:
@@ -47,11 +47,11 @@ def parts(group: Group) -> Iterator[Group]:
         yield group
 
 
-def with_families(group: Group) -> Iterator[ProblemCase]:
+def with_families(group: CaseGroup) -> Iterator[ProblemCase]:
     """Its cases. Those that are lost together are one family, so that one hang spares waiting for more."""
     is_one = group.accepting == "all" or group.combining == "min"
     for member in group.members:
-        if isinstance(member, Group):
+        if isinstance(member, CaseGroup):
             yield from with_families(member)
         else:
             yield replace(member, family=group.name if is_one else member.name)
@@ -67,7 +67,7 @@ class _Result:
         return math.fsum(self.points.values())
 
 
-def _result(member: Group | ProblemCase, whole: Group, scores: Scores) -> _Result:
+def _result(member: CaseGroup | ProblemCase, whole: CaseGroup, scores: Scores) -> _Result:
     if isinstance(member, ProblemCase):
         return _Result(member.name in scores, {member.name: scores.get(member.name, member.reject_score)})
     if not all(_is_passed(needed, whole, scores) for needed in member.needs):
@@ -85,7 +85,7 @@ def _result(member: Group | ProblemCase, whole: Group, scores: Scores) -> _Resul
     return _Result(True, {member.name: _COMBINE[member.combining]([result.score for result in results])})
 
 
-def _is_passed(name: str, whole: Group, scores: Scores) -> bool:
+def _is_passed(name: str, whole: CaseGroup, scores: Scores) -> bool:
     """Whether every case of that group is accepted, and of those that it needs in turn."""
     return all(
         all(case.name in scores for case in group.cases())
@@ -95,11 +95,11 @@ def _is_passed(name: str, whole: Group, scores: Scores) -> bool:
     )
 
 
-def checks_for(whole: Group) -> list[Check]:
+def checks_for(whole: CaseGroup) -> list[Check]:
     return [_check_for(part, whole) for part in parts(whole)]
 
 
-def _check_for(part: Group, whole: Group) -> Check:
+def _check_for(part: CaseGroup, whole: CaseGroup) -> Check:
     names = {case.name for case in part.cases()}
 
     def is_member(case: Case) -> bool:
@@ -114,7 +114,7 @@ def _check_for(part: Group, whole: Group) -> Check:
 
 
 def _judge(
-    part: Group, whole: Group, own: Sequence[Trial], others: Sequence[Trial]
+    part: CaseGroup, whole: CaseGroup, own: Sequence[Trial], others: Sequence[Trial]
 ) -> Judgement | list[Failure]:
     trials = [*own, *others]
     scores = {trial.case.name: outcome(trial).score for trial in trials if not outcome(trial).failure}
@@ -134,7 +134,7 @@ def _judge(
     return Pass(message, share=earned / most)
 
 
-def _see(part: Group, whole: Group, scores: Scores) -> Words:
+def _see(part: CaseGroup, whole: CaseGroup, scores: Scores) -> Words:
     """Points to the groups that failed. A visible group names no hidden one, whose result may be withheld."""
     failed = [
         each.name
@@ -145,7 +145,7 @@ def _see(part: Group, whole: Group, scores: Scores) -> Words:
     return reason("package.see-groups", groups=tuple(failed)) if failed else ""
 
 
-def _is_hidden(group: Group) -> bool:
+def _is_hidden(group: CaseGroup) -> bool:
     return all(case.hidden for case in group.cases())
 
 

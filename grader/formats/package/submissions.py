@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from grader.api import Tree, Trial
-from grader.formats.package.files import Files
+from grader.formats.package.files import PackageFiles
 from grader.formats.package.keys import FilingKeys, Verdict
 from grader.formats.package.problem import Choice
 from grader.formats.package.programs import PYTHON_2, other_language, our_language
@@ -46,7 +46,7 @@ _LEGACY_FILINGS = _FILINGS | {
 
 
 @dataclass(frozen=True)
-class Submission:
+class FiledProgram:
     folder: str
     name: str  # with the folder
     tree: Tree
@@ -70,7 +70,7 @@ class Submission:
         return ""
 
 
-def trees_of(submissions: Iterable[Submission]) -> list[Tree]:
+def trees_of(submissions: Iterable[FiledProgram]) -> list[Tree]:
     """Those in Python come first, since they need no compiler."""
     trees = [each.tree for each in submissions]
     return sorted(trees, key=lambda tree: not any(path.endswith(".py") for path in tree.files))
@@ -83,8 +83,8 @@ def _verdict(trial: Trial) -> Verdict:
 
 
 def read_submissions(
-    files: Files, choice: Choice, rules: Sequence[Rule], *, is_legacy: bool
-) -> tuple[Submission, ...]:
+    files: PackageFiles, choice: Choice, rules: Sequence[Rule], *, is_legacy: bool
+) -> tuple[FiledProgram, ...]:
     root = files.root / "submissions"
     stated = {rule.submissions: rule.keys for rule in rules if rule.cases == ALL_CASES}
     found = []
@@ -102,7 +102,7 @@ def read_submissions(
             name = f"{folder.name}/{path.name}"
             timed_on = () if foreign else timed_cases(name, timing)
             verdicts = permitted or _ANY, required or _ANY
-            found.append(Submission(folder.name, name, tree, *verdicts, foreign or unfiled, timed_on))
+            found.append(FiledProgram(folder.name, name, tree, *verdicts, foreign or unfiled, timed_on))
     return tuple(found)
 
 

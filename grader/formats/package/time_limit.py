@@ -9,13 +9,13 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from grader.api import Assignment
+from grader.api import Case
 from grader.course.settings import Settings
 from grader.errors import GraderError, InputError, MachineError
 from grader.formats.package.reader import Problem
 from grader.formats.package.rules import ALL_CASES, matches
-from grader.formats.package.submissions import ACCEPTED, Submission, trees_of
-from grader.formats.source import RunReference
+from grader.formats.package.submissions import ACCEPTED, FiledProgram, trees_of
+from grader.formats.source import ReferenceRunner
 from grader.sandbox.packages import cache_folder
 from grader.storage import write_atomically
 
@@ -23,24 +23,24 @@ _LONGEST_RUN = 60  # seconds, for a submission on one case
 _TIME_LIMITS = ("cpu-limit", "wall-limit")
 
 
-class _Stored(msgspec.Struct):
+class _StoredLimit(msgspec.Struct):
     format: Literal[1]
     seconds: Annotated[float, msgspec.Meta(gt=0)]
 
 
 def kept_limit(digest: str, measure: Callable[[], float], settings: Settings) -> float:
-    """No two measurements are the same, and a mark must not change from one run to the next."""
+    """Measured once and stored, since measurements vary and a mark must not change from run to run."""
     name = f"time-limits/{digest[:12]}.json"
     is_for_a_class = settings.roster is not None or (settings.out / name).exists()
     file = (settings.out if is_for_a_class else cache_folder()) / name
     if file.exists():
         try:
-            return msgspec.json.decode(file.read_bytes(), type=_Stored).seconds
+            return msgspec.json.decode(file.read_bytes(), type=_StoredLimit).seconds
         except (OSError, ValueError) as error:
             raise InputError(f"{file} cannot be read ({error}). Move it away to measure anew.") from None
     seconds = measure()
     try:
-        write_atomically(file, msgspec.json.encode(_Stored(1, seconds)))
+        write_atomically(file, msgspec.json.encode(_StoredLimit(1, seconds)))
     except MachineError:
         if is_for_a_class:  # a single check can do without a cache
             raise
@@ -48,16 +48,16 @@ def kept_limit(digest: str, measure: Callable[[], float], settings: Settings) ->
 
 
 def inferred_limit(
-    problem: Problem, assignment: Assignment, run_reference: RunReference, settings: Settings
+    problem: Problem, cases: Sequence[Case], reference: ReferenceRunner, settings: Settings
 ) -> float:
-    """The least that leaves room for every submission that may not be too slow."""
+    """The least limit that leaves room for every submission that is meant to finish in time."""
     timed = [each for each in problem.submissions if each.timed_on]
     accepted = [each for each in timed if each.folder == ACCEPTED and ALL_CASES in each.timed_on]
     others = [each for each in timed if each not in accepted]
 
-    def limit_for(submissions: Sequence[Submission], *, is_needed: bool) -> float:
+    def limit_for(submissions: Sequence[FiledProgram], *, is_needed: bool) -> float:
         def measure() -> float:
-            times = [time for each in submissions for time in _seconds_taken(each, assignment, run_reference)]
+            times = [time for each in submissions for time in _seconds_taken(each, cases, reference)]
             if is_needed and not times:
                 raise InputError(
                     f"{problem.name} gives no time limit, and has no accepted submission that runs here to "
@@ -74,23 +74,23 @@ def inferred_limit(
 
 
 def _seconds_taken(
-    submission: Submission, assignment: Assignment, run_reference: RunReference
+    submission: FiledProgram, cases: Sequence[Case], reference: ReferenceRunner
 ) -> list[float]:
-    """One that cannot be built, or ends in a way that it may not, has no say. `grade verify` reports it."""
-    cases = [
+    """Empty if it does not build, or ends in a way that its verdict forbids. `grade verify` reports that."""
+    timed = [
         replace(case, cpu_limit=_LONGEST_RUN)
-        for case in assignment.cases
+        for case in cases
         if any(matches(pattern, case.name) for pattern in submission.timed_on)
     ]
     with suppress(GraderError):
-        trials = run_reference(replace(assignment, reference=lambda: submission.tree), cases)
+        trials = reference.run_instead(submission.tree, timed)
         may_crash = "RTE" in submission.permitted
         if not any(trial.crash and (trial.run.limit in _TIME_LIMITS or not may_crash) for trial in trials):
             return [trial.run.seconds for trial in trials]
     return []
 
 
-def _identity(problem: Problem, submissions: Sequence[Submission]) -> str:
+def _identity(problem: Problem, submissions: Sequence[FiledProgram]) -> str:
     inputs = [(case.args, case.stdin, case.files) for case in problem.data.cases()]
     facts = [inputs, trees_of(submissions), problem.time_multiplier, problem.limits.time_resolution]
     some_cases = [each.timed_on for each in submissions if ALL_CASES not in each.timed_on]

@@ -1,11 +1,12 @@
 """Which submissions set the time limit of a package that gives none."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from grader.api import Run, Trial
 from grader.course.settings import Settings
 from grader.formats.package.assignment import read_package_source
-from grader.model.run import Isolation
 from tests.formats.package.packages import CASES, write_package
 
 NEWER = "problem_format_version: 2025-09\n"
@@ -21,8 +22,8 @@ SUBMISSIONS = {
 NO_WRONG = "wrong_answer: {use_for_time_limit: false}\n"
 
 
-def run_reference(assignment, cases):
-    [code] = assignment.reference().files.values()
+def run_instead(program, cases):
+    [code] = program.files.values()
     times = list(map(float, code.split(b",")))
     return [Trial(case, Run(seconds=times[case.name.startswith("secret")])) for case in cases]
 
@@ -45,4 +46,4 @@ def test_the_limit_leaves_room_for_each_that_may_not_be_too_slow(tmp_path, probl
     }
     source = read_package_source(write_package(tmp_path, problem, CASES | files))
     settings = Settings(roster=tmp_path / "roster.csv", out=tmp_path / "out")
-    assert source.prepared(settings, Isolation("none"), run_reference).time_limit == limit
+    assert source.completed(SimpleNamespace(run_instead=run_instead), settings).time_limit == limit

@@ -1,0 +1,1 @@
+"""What a student's own commands need, such as `grade check` in their working tree."""
