@@ -1,5 +1,7 @@
+import compileall
 import os
 import signal
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +19,19 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 # A background job ignores Ctrl-C, and so would every command that a test starts and interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# The files with the longest tests. They start first, so that no core waits for one of them at the end.
+_LONGEST = ("test_interruptions.py", "test_cluster.py", "test_gradescope.py", "test_fuzz.py")
+
+
+def pytest_sessionstart(session):
+    """Each sandbox gets a copy of some modules that nothing here imports, and would compile them anew."""
+    if not sys.dont_write_bytecode:
+        compileall.compile_dir(session.config.rootpath / "grader", quiet=2)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in _LONGEST)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -79,7 +79,6 @@ def cluster(tmp_path_factory, monkeypatch):
     assert not (folder / "strayed").exists()
 
 
-@pytest.mark.slow
 def test_two_workers_one_killed_midway_give_the_local_results(cluster, tmp_path):
     make_class(tmp_path, 8, [RIGHT, NOT_DEPTH_FIRST])
     doomed, _ = cluster.workers(2)

@@ -2,7 +2,6 @@ import json
 import subprocess
 import sys
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -25,7 +24,6 @@ def failures(path):
     return {check["id"]: check["command"] for check in student["checks"] if check["status"] == "fail"}
 
 
-@pytest.mark.slow
 def test_finds_shrinks_keeps_and_writes_out_a_rare_fault(tmp_path):
     write_files(tmp_path, {PROGRAM: RARE})
     done = grade(

@@ -50,7 +50,6 @@ def await_results(process, out, count):
         time.sleep(0.01)
 
 
-@pytest.mark.slow
 def test_fifty_students_killed_at_twenty_random_moments(start, tmp_path):
     run, chance, out = start(50), random.Random(0), tmp_path / "out"
     assert run("out").wait() == 0

@@ -75,7 +75,7 @@ def test_a_class_with_every_status(course):
     assert len(list((course.out / "feedback").iterdir())) == 14
     assert "Marked 5 of 7 students" in done.stdout
     results = json.loads((course.out / "results.json").read_bytes())
-    assert (results["format"], results["assignment"], results["settings"]["seed"]) == (1, "maze", 0)
+    assert (results["format"], results["assignment"], results["settings"]["seed"]) == (1, "maze", None)
 
 
 def test_a_token_appears_in_no_output_or_file(course):
@@ -148,7 +148,6 @@ def test_without_bubblewrap_landlock_is_used_and_without_a_sandbox_the_run_refus
     assert "--no-sandbox" in refusal
 
 
-@pytest.mark.slow
 def test_marks_and_messages_do_not_depend_on_jobs(course):
     names = [
         "right/slow",
@@ -228,7 +227,7 @@ def test_regrading_one_student_keeps_the_others_and_says_what_changed(course):
     assert course.column("score") == {"one": 8, "two": 18}
     assert "two  8 -> 18" in done.stdout
     (earlier,) = json.loads((course.out / "results.json").read_bytes())["settings"]["earlier_settings"]
-    assert (earlier["students"], earlier["settings"]["seed"]) == (["one"], 0)
+    assert (earlier["students"], earlier["settings"]["seed"]) == (["one"], None)
 
 
 def test_overrides_survive_regrades_until_the_file_drops_them(course):

@@ -1,8 +1,8 @@
-import sys
+from importlib.resources import files
 
 import pytest
 
-from tests.handouts.support import course, init, made_once, succeed
+from tests.handouts.support import bare_environment, course, init, made_once, succeed
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +21,8 @@ def student_bin(tmp_path_factory, template):
     """A clean environment, in which a student has installed the kit."""
 
     def make(venv):
-        succeed(sys.executable, "-m", "venv", venv, cwd=venv)
-        succeed(venv / "bin/pip", "install", "--no-compile", "-r", ".grader/requirements.txt", cwd=template)
+        (bare_environment(venv) / "pip").symlink_to(files("pip"))
+        install = ["install", "--no-compile", "-r", ".grader/requirements.txt"]
+        succeed(venv / "bin/python", "-m", "pip", *install, cwd=template)
 
     return made_once(tmp_path_factory, "student", make) / "bin"

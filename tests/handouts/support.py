@@ -4,8 +4,8 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import sysconfig
+import venv
 from pathlib import Path
 
 from grader.storage import locked
@@ -45,8 +45,8 @@ hidden = true
 }
 
 
-def init(*args, cwd):
-    done = grade("init", *args, cwd=cwd)
+def init(*args, **options):
+    done = grade("init", *args, **options)
     assert done.returncode == 0, done.stderr
     return done
 
@@ -91,11 +91,16 @@ def made_once(tmp_path_factory, name, make):
     return folder
 
 
-def thrifty_install(requirement, venv):
+def bare_environment(folder):
+    """An environment without the seconds that it takes to install pip. Gives its site-packages."""
+    venv.create(folder, symlinks=True)
+    [packages] = folder.glob("lib/*/site-packages")
+    return packages
+
+
+def thrifty_install(requirement, folder):
     """Install one thing, borrowing this environment's libraries but not its .pth files. Gives `bin`."""
-    succeed(sys.executable, "-m", "venv", "--without-pip", venv, cwd=venv.parent)
-    install = ["install", "--quiet", "--no-deps", "--no-compile", requirement]
-    succeed(sys.executable, "-m", "pip", "--python", venv / "bin/python", *install, cwd=venv.parent)
-    [packages] = venv.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    return venv / "bin"
+    (bare_environment(folder) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    install = ["install", "--quiet", "--no-deps", "--no-compile", "--ignore-installed", requirement]
+    succeed(folder / "bin/python", "-m", "pip", *install, cwd=folder.parent)
+    return folder / "bin"

@@ -65,7 +65,7 @@ def image(tmp_path_factory):
     def make(root):
         init("gradescope", "--no-sandbox", cwd=course(root))
         unpack(root / "autograder.zip", root)
-        env = {"AUTOGRADER_ROOT": str(root)}
+        env = {"AUTOGRADER_ROOT": str(root), "PIP_COMPILE": "0"}  # Python compiles the little that we use
         succeed("bash", "source/setup.sh", cwd=root, path=stand_ins(root / "bin", {}), env=env)
 
     return made_once(tmp_path_factory, "image", make)

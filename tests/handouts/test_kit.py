@@ -95,7 +95,7 @@ def test_is_a_valid_wheel_that_pins_hypothesis(template):
 
 def test_is_reproducible(tmp_path):
     init("github", "first", cwd=course(tmp_path))
-    init("gitlab", "second", "--seed", 1, cwd=tmp_path)
+    init("gitlab", "second", "--seed", 1, cwd=tmp_path, fresh=True)
     assert wheel_in(tmp_path / "first").read_bytes() == wheel_in(tmp_path / "second").read_bytes()
 
 

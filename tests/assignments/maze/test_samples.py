@@ -95,7 +95,6 @@ def test_verdict_and_message(name):
 
 
 @pytest.mark.parametrize("name", SAYS)
-@pytest.mark.slow
 def test_a_fresh_interpreter_gives_the_same_result(name):
     result, fresh = result_of(name), result_of(name, warm=False)
     if "unseeded" in name:  # its mazes, which the evidence quotes, are new each time
