@@ -12,11 +12,12 @@ from sample_class import SAMPLES
 
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
+from grader.judge.submission import try_cases
 from grader.model.tree import Tree
 from grader.plan.plan import Plan, make_plan
 from grader.pool import LocalPool
 from grader.repos.folder import read_folder
-from grader.search.fuzzer import Search, fuzz, search_cases, try_cases
+from grader.search.fuzzer import Search, fuzz, search_cases
 
 FOLDER = Path(__file__).with_name("small_assignments")
 

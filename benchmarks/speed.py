@@ -35,10 +35,9 @@ from grader.api import Case
 from grader.assignments.maze.cases import COMPARED
 from grader.assignments.maze.solutions import reference_output
 from grader.course.settings import Settings
-from grader.judge.runner import Runner
-from grader.judge.submission import Judged, run_and_judge
+from grader.judge.examination import Effort
+from grader.judge.submission import inquire
 from grader.model.run import Isolation
-from grader.pipeline import grade_submission
 from grader.plan.plan import make_plan
 from grader.repos.folder import read_folder
 
@@ -58,15 +57,8 @@ def row(name: str, cost: Cost) -> Cost:
 
 def maze_runs() -> list[Case]:
     """The case of each run that the default suite makes of a right maze. A few are run twice."""
-    cases = []
-
-    def note(runner: Runner) -> Judged:
-        judged = run_and_judge(runner)
-        cases.extend(trial.case for trial in judged.progress.trials)
-        return judged
-
-    grade_submission(make_plan(Settings(), Isolation("none")), read_folder(RIGHT_MAZE), work=note)
-    return cases
+    inquiry = inquire(make_plan(Settings(), Isolation("none")), read_folder(RIGHT_MAZE), Effort("nothing"))
+    return [trial.case for trial in inquiry.trials]
 
 
 class Benchmark:

@@ -17,6 +17,8 @@ from grader.classroom.own_settings import plan_with
 from grader.classroom.teams import Team
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.errors import InputError
+from grader.judge.examination import FaultKind
+from grader.judge.submission import try_cases
 from grader.model.checks import BUILDS
 from grader.model.results import StudentResult, read_results
 from grader.pipeline import grade_submission, result_of
@@ -26,7 +28,7 @@ from grader.plan.reference import Reference, answer_all
 from grader.pool import Pool
 from grader.repos.errors import RepositoryError
 from grader.search.cover import fewest_covering
-from grader.search.fuzzer import Kind, can_draw, round_seed, search_cases, try_cases, with_new_cases
+from grader.search.fuzzer import can_draw, round_seed, search_cases, with_new_cases
 from grader.storage import write_atomically
 
 FILE_NAME = "fuzz-findings.json"
@@ -54,8 +56,10 @@ class ClassSearch:
     cases_run: int = 0
     found: list[Case] = field(default_factory=list)
     # By student id, the kinds of failure that each found case shows, by its position.
-    shown: dict[str, dict[int, set[Kind]]] = field(default_factory=lambda: defaultdict(dict))
-    known: dict[str, set[Kind]] = field(default_factory=lambda: defaultdict(set))  # not to be shrunk again
+    shown: dict[str, dict[int, set[FaultKind]]] = field(default_factory=lambda: defaultdict(dict))
+    known: dict[str, set[FaultKind]] = field(
+        default_factory=lambda: defaultdict(set)
+    )  # not to be shrunk again
 
     @property
     def file(self) -> Path:
@@ -99,7 +103,7 @@ class ClassSearch:
     def _search(self, count: int) -> None:
         plan = with_new_cases(self.plan, round_seed(self.plan, self.drawn + 1), count)
         self.drawn += count
-        new: list[tuple[Case, str, Kind]] = []
+        new: list[tuple[Case, str, FaultKind]] = []
 
         def search(student: str) -> int:
             known = self.known[student].union(*self.shown[student].values())
@@ -144,12 +148,12 @@ class ClassSearch:
         self._write(new)
         self.found += new
 
-        def tried(student: str) -> tuple[str, dict[int, set[Kind]]]:
+        def tried(student: str) -> tuple[str, dict[int, set[FaultKind]]]:
             return student, self.pool.call(
                 try_cases, self._adapted(self.plan, student), new, self.tree(student)
             )
 
-        def note(outcome: tuple[str, dict[int, set[Kind]]]) -> None:
+        def note(outcome: tuple[str, dict[int, set[FaultKind]]]) -> None:
             student, kinds = outcome
             self.shown[student] |= {first + at: each for at, each in kinds.items()}
 

@@ -20,7 +20,7 @@ from grader.plan.plan import parse_case
 from grader.pool import LocalPool
 from grader.reports.regression import regression_test
 from grader.reports.terminal import progress, show_failure, show_result
-from grader.search.fuzzer import Search, can_draw, fuzz
+from grader.search.fuzzer import Search, can_draw, fuzz, worded
 from grader.search.saved_cases import as_toml, findings_file, keepable, read_findings, write_findings
 from grader.storage import write_atomically
 from grader.text import counted, printable
@@ -104,7 +104,7 @@ def _search(search: Search, work: Work, earlier: list[AddedCase], seconds: float
         def report() -> None:
             nonlocal shown
             for finding in list(search.findings.values())[shown:]:
-                show_failure(finding.worded(plan))
+                show_failure(worded(plan, finding))
                 shown += 1
             update(
                 time.monotonic() - started,
@@ -136,7 +136,7 @@ def _write_test(test_file: Path, path: Path, work: Work, search: Search) -> None
         options["python"] = str(settings.python)
     labels = tomli_w.dumps({"labels": settings.labels}) if settings.labels else ""
     kept = (
-        (each.worded(work.plan), each.case and keepable(work.plan.assignment, each.case))
+        (worded(work.plan, each), each.case and keepable(work.plan.assignment, each.case))
         for each in search.findings.values()
     )
     findings = [(check, as_toml(case) if case else "") for check, case in kept]

@@ -145,5 +145,5 @@ def _code(packages: Collection[str]) -> dict[str, bytes]:
     own = [f"{module_of(package)}.{module}" for package in packages for module in ("assignment", "api")]
     copied_not_imported = package_files("grader.sandbox.inside") | package_files("grader.reasons")
     if "folder" in packages:
-        copied_not_imported |= package_files("grader.formats.pytest_files")
+        copied_not_imported |= package_files("grader.formats.suites")
     return files_needed([*_ENTRANCES, *commands, *own], is_allowed) | copied_not_imported

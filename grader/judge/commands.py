@@ -3,8 +3,9 @@
 import re
 import shlex
 
-from grader.api import Case
-from grader.text.binary import described, is_binary
+from grader.api import Case, Reason, Words, reason
+from grader.reasons.samples import binary_data
+from grader.text.binary import is_binary
 from grader.toolchains.language import Language
 
 _LONGEST_INPUT_SHOWN, _LONGEST_BINARY_TYPED = 2000, 32
@@ -12,8 +13,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
 def command_line(language: Language, case: Case) -> str:
-    if case.driver:
-        return shlex.join(case.driver.typed)
+    if case.harness:
+        return shlex.join(case.harness.typed)
     case = language.program.adapt(case)
     words = shlex.join([*language.run_command(), *case.args])
     if not case.stdin or not _can_be_typed(case.stdin):
@@ -29,17 +30,19 @@ def _can_be_typed(stdin: str) -> bool:
 
 def whole_input(case: Case) -> str:
     stdin = case.stdin.rstrip("\n") if _can_be_typed(case.stdin) else ""
-    return "\n".join(filter(None, [shlex.join(case.args), stdin, *other_input(case)]))
+    return "\n".join(filter(None, [shlex.join(case.args), stdin, *map(str, other_input(case))]))
 
 
-def other_input(case: Case) -> list[str]:
-    """What does not fit on the command line."""
-    long_stdin = {} if _can_be_typed(case.stdin) else {"standard input": case.stdin}
-    return [f"{name}:\n{_beginning(content)}" for name, content in {**case.files, **long_stdin}.items()]
+def other_input(case: Case) -> list[Reason]:
+    """The files, and a standard input that is too long for the command line."""
+    inputs: list[tuple[Words, bytes | str]] = [*case.files.items()]
+    if not _can_be_typed(case.stdin):
+        inputs.append((reason("judge.standard-input"), case.stdin))
+    return [reason("judge.input", name=name, content=_beginning(content)) for name, content in inputs]
 
 
-def _beginning(content: bytes | str) -> str:
+def _beginning(content: bytes | str) -> Words:
     if is_binary(content):
-        return described(content)
+        return binary_data(content)
     text = content if isinstance(content, str) else content.decode(errors="replace")
     return text[:_LONGEST_INPUT_SHOWN].rstrip() + " …" * (len(text) > _LONGEST_INPUT_SHOWN)

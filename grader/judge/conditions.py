@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from grader.api import Case, Trial
+from grader.api import Case, Reason, Trial, reason
 from grader.judge.verdicts import Judge
 from grader.toolchains.diagnostics.sanitizers import NO_RETURN
 
@@ -25,16 +25,9 @@ class Conditions:
     plain_build: bool = False
 
     @property
-    def remark(self) -> str:
-        typed = (
-            "Your program loses input when several lines arrive at once, as from a file, so they were given "
-            "one at a time. Read all the input through one reader, such as one Scanner."
-        )
-        plain = (
-            "Your program goes wrong when it is built with -O2, so it was built without. Look for a variable "
-            "that is read before it is set, an index out of range, or an overflow."
-        )
-        return " ".join([typed] * self.line_by_line + [plain] * self.plain_build)
+    def remarks(self) -> list[Reason]:
+        typed, plain = reason("judge.typed-input"), reason("judge.plain-build")
+        return [typed] * self.line_by_line + [plain] * self.plain_build
 
 
 USUAL = Conditions()
@@ -44,7 +37,7 @@ Attempt = Callable[[Conditions, bool], Trial | None]
 
 
 class Chooser:
-    """For one program."""
+    """Learns which conditions suit one program."""
 
     def __init__(self, judge: Judge, *, has_plain_build: bool) -> None:
         self._judge, self._has_plain_build = judge, has_plain_build
@@ -56,7 +49,7 @@ class Chooser:
         return self._best if 1 < _lines(case) <= _MOST_LINES else replace(self._best, line_by_line=False)
 
     def improved(self, first: Trial, attempt: Attempt) -> Trial:
-        """`first`, which ran under the first choice, or a better trial of its case."""
+        """A steadily better trial of the same case under other conditions, or else `first`."""
         usual = self.first_choice(first.case)
         others = [each for each in self._others(usual, first.case) if self._is_worth_trying(each, first)]
         if not others or not (first.crash or self._failed(first)):
@@ -90,7 +83,7 @@ class Chooser:
         return not self._is_random and self._in_vain[_way(other, first)] < _MOST_IN_VAIN
 
     def _note_in_vain(self, other: Conditions, first: Trial, second: Trial) -> None:
-        """A slow try uses up all the others. A quick one under the usual conditions uses up none."""
+        """Count a try that did not help. After a slow one we stop; a quick usual one is free."""
         was_slow = second.run.limit or (other.line_by_line and _lines(first.case) > _FEW_LINES)
         self._in_vain[_way(other, first)] += _MOST_IN_VAIN if was_slow else other != USUAL
 

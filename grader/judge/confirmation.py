@@ -1,49 +1,48 @@
-"""Making sure that a verdict does not depend on how Python was started.
+"""Making sure that a verdict does not depend on how the interpreter was started.
 
-Most runs are forks of a waiting interpreter, which is quick. Every failure, and some passes, are run again
-in a new interpreter, as a student would run them. If the two disagree, the whole submission is graded again
-with new interpreters alone.
+Most runs of a script are forks of a waiting interpreter, which is quick. Every failure, and some passes, are
+run again in a new interpreter, as a student would run them. If the two disagree, the whole submission is
+graded again with new interpreters alone.
 """
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from grader.api import Check, Failure, Trial
-from grader.judge.runner import Runner, open_runner
+from grader.judge.runner import BuiltProgram, Runner, open_runner
 from grader.model.run import LauncherError
-from grader.model.tree import Tree
-from grader.plan.plan import Plan
-from grader.sandbox.kept import KeptRuns
-from grader.toolchains.language import Language
 
-T = TypeVar("T")
+Asked = TypeVar("Asked")
+Found = TypeVar("Found")
 
 
 class _DisagreementError(Exception):
     """A fork and a new interpreter gave different results."""
 
 
-def with_runner(
-    plan: Plan, language: Language, built: Tree, work: Callable[[Runner], T], kept: KeptRuns | None = None
-) -> T:
-    if plan.settings.warm:
-        try:
-            with open_runner(plan, language, built, kept, warm=True) as runner:
-                return work(runner)
-        except (_DisagreementError, LauncherError):
-            pass
-    with open_runner(plan, language, built, kept, warm=False) as runner:
-        return work(runner)
+def confirmed(examine: Callable[[Runner, Asked], Found]) -> Callable[[BuiltProgram, Asked], Found]:
+    """A decorator that opens the runner, and starts again without forks if they prove unreliable."""
+
+    def with_runner(program: BuiltProgram, asked: Asked) -> Found:
+        if program.plan.settings.warm:
+            with suppress(_DisagreementError, LauncherError), open_runner(program, warm=True) as runner:
+                return examine(runner, asked)
+        with open_runner(program, warm=False) as runner:
+            return examine(runner, asked)
+
+    return with_runner
 
 
 def confirm_failure(runner: Runner, check: Check, failure: Failure) -> Failure:
+    """The failure as a new interpreter shows it."""
     trial, judge = failure.trial, runner.judge
     if trial is None or trial.fresh:
         return failure
     again = runner.recall(trial.case, fresh=True)
     if judge.failures_alone(check, trial):
-        if confirmed := judge.failures_alone(check, again):
-            return min(confirmed, key=lambda each: each.kind != failure.kind)
+        if repeated := judge.failures_alone(check, again):
+            return min(repeated, key=lambda each: each.kind != failure.kind)
     elif _is_same_or_random(runner, again, trial):  # it takes several runs to show this failure
         return failure
     raise _DisagreementError
@@ -55,7 +54,7 @@ def confirm_passes(runner: Runner, trials: Sequence[Trial]) -> None:
         return
     firsts = {trial.case.input: trial for trial in reversed(trials)}
     repeats = [trial for trial in trials if trial.fresh and trial.case.origin == "repeat"]
-    last = [trial for trial in trials if trial.answered and not trial.case.driver][-1:]
+    last = [trial for trial in trials if trial.answered and not trial.fresh][-1:]
     for fresh in repeats or [runner.recall(trial.case, fresh=True) for trial in last]:
         first, outputs = firsts[fresh.case.input], runner.plan.assignment.outputs
         if (_answer(fresh, outputs), _faults(fresh)) == (_answer(first, outputs), _faults(first)):

@@ -10,31 +10,25 @@ from grader.finder import guessed
 from grader.finder.names import stem
 from grader.finder.stray_work import in_words, looks_like_a_stub, other_versions, stray_work
 from grader.finder.surroundings import Surroundings
-from grader.model.tree import Omission, Tree
+from grader.model.tree import Tree
 from grader.plan.plan import Plan
-from grader.reasons import Words
+from grader.reasons import Reason, Words, reason
 from grader.text import one_line
 from grader.toolchains.catalogue import language_by_ending
 from grader.toolchains.languages.make import MAKEFILES
 
-_LEFT_OUT: dict[Omission, str] = {
-    "too-large": "is larger than the limit for one file",
-    "outside-link": "is a link that leads out of the repository",
-    "submodule": "is a submodule, and submodules are not fetched",
-    "unsafe-path": "has a name that cannot be used safely",
-    "unreadable": "cannot be read",
-}
 _LISTED = 5
 
 
 def unless_elsewhere(plan: Plan, tree: Tree, not_found: Failure) -> Failure:
-    """It needs review unless a 0 is certain. `tree`, here and below, is without other assignments' work."""
+    """`not_found`, which gives a 0, unless the work may be somewhere that the grader cannot use.
+
+    Here and below, `tree` is without the work for the course's other assignments.
+    """
     if blocked := out_of_reach(plan, tree, anywhere=True):
         return blocked
     if strays := _strays(plan, tree):
-        message = (
-            f"{not_found.text} The work may be in {in_words(strays)}, which the grader cannot use as it is."
-        )
+        message = reason("judge.unusable-work", why=not_found.words, paths=in_words(strays))
         return replace(not_found, message=message, needs_review=True)
     return not_found
 
@@ -45,16 +39,17 @@ def out_of_reach(plan: Plan, tree: Tree, *, anywhere: bool) -> Failure | None:
     for path, why in sorted(tree.left_out.items()):
         could_hold_it = why == "submodule" or path.endswith(expected.rpartition("/")[2])
         if f"{expected}/".startswith(f"{path}/") or (anywhere and could_hold_it):
-            return Failure(f"{one_line(path)} {_LEFT_OUT[why]}.", cause=why, needs_review=True)
+            return Failure(_left_out(path, why), cause=why, needs_review=True)
     return None
 
 
-def about_the_files(tree: Tree) -> Iterator[str]:
-    if tree.left_out:
-        omissions = " ".join(
-            f"{one_line(path)} {_LEFT_OUT[why]}." for path, why in sorted(tree.left_out.items())[:_LISTED]
-        )
-        yield f"Some files were left out, which may be why a check failed. {omissions}"
+def about_the_files(tree: Tree) -> Iterator[Words]:
+    if listed := sorted(tree.left_out.items())[:_LISTED]:
+        yield reason("judge.files-left-out", omissions=tuple(_left_out(path, why) for path, why in listed))
+
+
+def _left_out(path: str, why: str) -> Reason:
+    return Reason(f"judge.left-out-{why}", {"path": one_line(path)})
 
 
 def about_the_choice(plan: Plan, tree: Tree, program: Program, *, fails_most: bool) -> Iterator[Words]:
@@ -71,8 +66,8 @@ def about_the_choice(plan: Plan, tree: Tree, program: Program, *, fails_most: bo
         elif assignment.find and surroundings.could_be_other_work(tree):
             yield guessed(program.path, assignment.name)
     if program.rivals and any(map(is_written, program.rivals)):
-        others = ", ".join(map(one_line, program.rivals))
-        yield f"{one_line(program.path)} was graded, as the longest. There is also {others}. Hand in one."
+        others = tuple(map(one_line, program.rivals))
+        yield reason("judge.rivals", program=one_line(program.path), others=others)
     if is_written(program.path) and not fails_most:
         return
     strays = [path for path in _strays(plan, tree) if path not in (program.path, *program.rivals)]
@@ -80,7 +75,7 @@ def about_the_choice(plan: Plan, tree: Tree, program: Program, *, fails_most: bo
     if is_begun or any(_is_part_of(program, path, tree, surroundings) for path in strays):
         strays = other_versions(strays, program.path, tree) if fails_most else []
     if strays:
-        yield f"{one_line(program.path)} was graded, but the work may be in {in_words(strays)}."
+        yield reason("judge.work-elsewhere", program=one_line(program.path), paths=in_words(strays))
 
 
 def _is_part_of(program: Program, path: str, tree: Tree, surroundings: Surroundings) -> bool:

@@ -6,13 +6,15 @@ from itertools import islice, zip_longest
 
 from grader.api import Check, Failure, Run, Trial
 from grader.judge.commands import command_line
+from grader.judge.hidden import visible
 from grader.judge.verdicts import Verdict, share_of
 from grader.model.checks import STDOUT, RightOutput
 from grader.model.findings import Excerpt, Finding, Findings, RunExcerpt
 from grader.plan.plan import Plan
+from grader.reasons.samples import binary_data
 from grader.storage import to_json
 from grader.text import one_line
-from grader.text.binary import described, hex_rows, is_binary
+from grader.text.binary import hex_rows, is_binary
 from grader.text.differences import shared_length
 from grader.text.long_text import LONGEST_LINE, LONGEST_TEXT, MOST_LINES, clipped, shortened
 from grader.toolchains.language import Language
@@ -30,7 +32,7 @@ def with_excerpts(
     verdicts: Mapping[str, Verdict],
     trials: Sequence[Trial],
 ) -> Findings:
-    """A run for each check that lost points or waits. If that makes none, the first case's run."""
+    """Add a run to each check that lost points or waits. If there is none, keep the first case's run."""
     if not plan.for_staff:
         return result
     checks, room = {check.id: check for check in plan.assignment.checks}, _ROOM
@@ -42,8 +44,8 @@ def with_excerpts(
             run = _run_excerpt(language, trial, check.right_outputs(trial.case))
             if run not in runs.values() or each.check not in waiting:
                 runs[each.check], room = run, room - len(to_json(run))
-    visible = (trial for trial in trials if not trial.case.hidden and not trial.case.driver)
-    first = None if runs else max(visible, key=lambda trial: plan.is_sample(trial.case), default=None)
+    samples = (trial for trial in visible(trials) if not trial.case.harness)
+    first = None if runs else max(samples, key=lambda trial: plan.is_sample(trial.case), default=None)
     return replace(
         result,
         checks=tuple(replace(each, run=runs.get(each.check)) for each in result.checks),
@@ -61,15 +63,15 @@ def _trial_behind(result: Finding, check: Check, verdict: Verdict, trials: Seque
 
 
 def _run_excerpt(language: Language, trial: Trial, right: Sequence[RightOutput]) -> RunExcerpt:
-    case = trial.case if trial.case.driver else language.program.adapt(trial.case)
+    case = language.program.adapt(trial.case)
     given = [*([(STDOUT, case.stdin)] if case.stdin else []), *islice(case.files.items(), _MOST_FILES)]
     return RunExcerpt(
         case=one_line(case.name),
         command=one_line(command_line(language, trial.case), LONGEST_TEXT),
         inputs=tuple(Excerpt(name, _shown(content)) for name, content in given),
-        # What pytest prints differs from run to run, and the check's detail has what matters of it.
-        outputs=() if case.driver else tuple(_outputs(trial, right)),
-        errors="" if case.driver else _shown(trial.run.stderr),
+        # What a harness prints differs from run to run, and the check's detail has what matters of it.
+        outputs=() if case.harness else tuple(_outputs(trial, right)),
+        errors="" if case.harness else _shown(trial.run.stderr),
         ending=_ending(trial.run),
         hidden=case.hidden,
     )
@@ -85,6 +87,7 @@ def _outputs(trial: Trial, right: Sequence[RightOutput]) -> Iterator[Excerpt]:
 
 
 def _beside(right: RightOutput, content: bytes | str | None) -> Excerpt:
+    """The same lines and columns of both outputs, around the first difference that matters."""
     as_text = hex_rows if is_binary(right.content) else _text
     expected, actual = as_text(right.content), as_text(content or "")
     if right.heading:
@@ -114,7 +117,7 @@ def _beside(right: RightOutput, content: bytes | str | None) -> Excerpt:
 
 def _shown(content: bytes | str) -> str:
     is_dump = len(content) > LONGEST_LINE and is_binary(content)  # a little of it may show the fault
-    return described(content) if is_dump else shortened(_text(content))
+    return str(binary_data(content)) if is_dump else shortened(_text(content))
 
 
 def _text(content: bytes | str) -> str:

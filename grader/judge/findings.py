@@ -1,18 +1,45 @@
 """From the checks' verdicts to findings, each with the evidence that a person needs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from grader.api import Assignment, Check, Failure, Pass, Skip
+from grader.api import Assignment, Check, Failure, Pass, Skip, Trial
 from grader.judge.commands import command_line, other_input, whole_input
-from grader.judge.verdicts import Verdict, is_on_hidden_case, share_of
-from grader.model.findings import Evidence, Finding
-from grader.reasons import stacked
+from grader.judge.examination import Examination
+from grader.judge.hidden import is_on_hidden_case
+from grader.judge.verdicts import Verdict, remarks, share_of
+from grader.model.case import count_cases
+from grader.model.checks import REFERENCE
+from grader.model.findings import Evidence, Figure, Finding, Findings
+from grader.plan.plan import Plan
+from grader.reasons import reason, stacked
 from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED
 from grader.toolchains.language import Language
 
 
-def findings_of(
+def findings_of(plan: Plan, language: Language, examined: Examination) -> Findings:
+    verdicts, trials = examined.verdicts, examined.trials
+    compared = verdicts.get(REFERENCE)
+    slow = [reason("judge.slow", count=examined.dropped)] if examined.dropped else []
+    return Findings(
+        checks=_for_each_check(plan.assignment, language, verdicts),
+        review=tuple(dict.fromkeys(verdict.review for verdict in verdicts.values() if verdict.review)),
+        remarks=(*remarks(trials, verdicts), *slow),
+        program=language.program.path,
+        is_misplaced=bool(language.program.misplaced),
+        reference=compared.label if isinstance(compared, Pass | Failure) else None,
+        cases_run=count_cases([trial.case for trial in trials]),
+        figure=_first_picture(plan, trials) if plan.with_picture else None,
+    )
+
+
+def _first_picture(plan: Plan, trials: Sequence[Trial]) -> Figure | None:
+    """Of the output for the first case, right or wrong."""
+    shown = next((trial for trial in trials if trial.answered and plan.is_sample(trial.case)), None)
+    return plan.assignment.picture(shown.case, shown.reading, None) if shown else None
+
+
+def _for_each_check(
     assignment: Assignment, language: Language, verdicts: Mapping[str, Verdict]
 ) -> tuple[Finding, ...]:
     """Where one fault fails several checks, the later ones point to the first that can show it."""
@@ -55,7 +82,7 @@ def finding_of(assignment: Assignment, language: Language, check: Check, verdict
 
 def _evidence(assignment: Assignment, language: Language, failure: Failure) -> Evidence:
     evidence = Evidence(failure.detail, file=failure.file or language.program.path, line=failure.line)
-    if (trial := failure.trial) is None or trial.case.hidden:
+    if (trial := failure.trial) is None or is_on_hidden_case(failure):
         return evidence
     input_matters = failure.variety != NEVER_STARTED
     given = other_input(language.program.adapt(trial.case)) if input_matters else []

@@ -3,18 +3,17 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from grader.api import Case, Failure, Run, Trial
-from grader.judge.clock import OUT_OF_TIME, Clock, brief
+from grader.api import Case, Failure, Run, Trial, joined
 from grader.judge.conditions import USUAL, Chooser, Conditions
+from grader.judge.hangs import OUT_OF_TIME, Clock, brief, for_a_second_try, timed_out
 from grader.judge.verdicts import Judge, judge_run
 from grader.model.run import USUAL_HASH_SEED, Limits, Request
 from grader.model.tree import Tree
 from grader.plan.plan import Plan
 from grader.plan.reference import Reference
-from grader.reasons import joined
 from grader.sandbox.arguments import require_passable
 from grader.sandbox.kept import KeptRuns
 from grader.toolchains.age import allowing_for_age
@@ -23,21 +22,27 @@ from grader.toolchains.case_builds import CaseSandboxes
 from grader.toolchains.endings import bad_ending
 from grader.toolchains.language import Language
 
-_SECONDS_AFTER_A_HANG = 2  # for a second try, which a program that only lost its input ends at once
-
-# Those of the plain build if the flag is set, or None if there is none.
+# Given whether the plain build is wanted, its sandboxes, or None if there is no such build.
 SandboxesFor = Callable[[bool], CaseSandboxes | None]
+
+
+@dataclass(frozen=True)
+class BuiltProgram:
+    plan: Plan
+    language: Language
+    tree: Tree  # what the build left
+    kept: KeptRuns | None = None
 
 
 class Runner:
     def __init__(
-        self, plan: Plan, language: Language, sandboxes: SandboxesFor, reference: Reference, warm: bool
+        self, program: BuiltProgram, sandboxes: SandboxesFor, reference: Reference, warm: bool
     ) -> None:
-        self.plan, self.language, self.reference = plan, language, reference
+        plan, language = program.plan, program.language
+        self.plan, self.language, self.kept, self.reference = plan, language, program.kept, reference
         # Under a time limit, there may be no time to confirm a fork's result.
         self.warm = warm and language.program.toolchain.is_script and plan.ends_at == math.inf
-        self.seconds = 0.0
-        self.brief_seconds = 0.0  # the part of those in runs that were given less time
+        self.seconds = 0.0  # that the program has taken in all its runs
         self.clock = Clock(plan.ends_at)
         self._sandboxes = sandboxes
         self.judge = Judge.of(plan)
@@ -59,8 +64,7 @@ class Runner:
         if allowed == wanted:
             trial = self._chooser.improved(trial, partial(self._second_try, case, allowed, fresh))
         self.seconds += trial.run.seconds
-        self.brief_seconds += trial.run.seconds if briefly else 0
-        if trial.run.limit in ("cpu-limit", "wall-limit"):
+        if timed_out(trial.run):
             self.clock.hangs += 1
             trial = trial if allowed == wanted else replace(trial, crash=OUT_OF_TIME)
         if trial.answered or not (briefly and trial.run.limit):
@@ -73,7 +77,7 @@ class Runner:
         return known or self.run(case, fresh=fresh)
 
     def expecting(self, cases: Iterable[Case]) -> AbstractContextManager[None]:
-        """Within the block, idle cores run these of the plan's cases ahead. All are hidden, or none."""
+        """Within the block, idle cores run these cases ahead. They must all be hidden, or none."""
         plan = self.plan
         # Under a time limit, a run's limits depend on the runs before it.
         if plan.cores is None or plan.ends_at != math.inf:
@@ -86,8 +90,7 @@ class Runner:
     def _second_try(
         self, case: Case, limits: Limits, fresh: bool, conditions: Conditions, is_short: bool
     ) -> Trial | None:
-        if is_short:
-            limits = replace(limits, cpu_seconds=min(limits.cpu_seconds, _SECONDS_AFTER_A_HANG))
+        limits = for_a_second_try(limits) if is_short else limits
         has_time = self.clock.allowed(limits) == limits
         return self._trial(case, limits, conditions, fresh=fresh) if has_time else None
 
@@ -103,29 +106,29 @@ class Runner:
         trial = judge_run(
             plan.assignment, case, run, crash and allowing_for_age(language, plan.isolation, crash)
         )
-        remarks = (conditions.remark, language.remark)
-        remark = joined(*remarks) if all(remarks) else conditions.remark or language.remark
-        return replace(trial, fresh=not request.command.warm, remark=remark)
+        remarks = [each for each in (*conditions.remarks, language.remark) if each]
+        return replace(trial, fresh=not request.command.warm, remark=joined(*remarks) if remarks else "")
 
     def _request(self, case: Case, limits: Limits, conditions: Conditions, *, fresh: bool) -> Request:
-        warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED and not case.driver
+        warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED and not case.harness
         command = self.language.command(self.language.program.adapt(case))
         command = replace(command, warm=warm, line_by_line=conditions.line_by_line)
         return Request(command, limits, self.plan.assignment.outputs, case.kept_bytes, case.hidden)
 
 
 @contextmanager
-def open_runner(
-    plan: Plan, language: Language, built: Tree, kept: KeptRuns | None, *, warm: bool
-) -> Iterator[Runner]:
+def open_runner(program: BuiltProgram, *, warm: bool) -> Iterator[Runner]:
+    """With `warm`, a script's runs are forks of a waiting interpreter. Sandboxes open as they are needed."""
+    plan, language, kept = program.plan, program.language, program.kept
+
     @cache
     def sandboxes(is_plain: bool) -> CaseSandboxes | None:
         chosen = language.for_purpose("plain") if is_plain else language
-        tree = build(chosen, plan.isolation, kept) if chosen and is_plain else built
+        tree = build(chosen, plan.isolation, kept) if chosen and is_plain else program.tree
         if chosen is None or isinstance(tree, Failure):
             return None
         return stack.enter_context(CaseSandboxes(plan.assignment, chosen, tree, plan.isolation, kept))
 
     with ExitStack() as stack:
         reference = stack.enter_context(Reference(plan.assignment, plan.settings, plan.isolation, kept))
-        yield Runner(plan, language, sandboxes, reference, warm)
+        yield Runner(program, sandboxes, reference, warm)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from grader.api import Case, Check, Failure, Trial
 from grader.errors import InputError
 from grader.formats.strategies import FIXED_SEED, shrink_drawn
+from grader.judge.hidden import is_on_hidden_case, visible
 from grader.judge.runner import Runner
 from grader.plan.draws import PRIVATE_DRAWS
 
@@ -19,17 +20,17 @@ class _SpentError(Exception):
 
 
 def shrink(runner: Runner, check: Check, failure: Failure, trials: Sequence[Trial]) -> Failure:
+    """The same kind of failure on the smallest case that can be found in the time allowed."""
     trial, simpler = failure.trial, runner.plan.assignment.simpler
-    if trial is None or trial.case.hidden:
+    if trial is None or is_on_hidden_case(failure):
         return failure
     if trial.case.expected and not runner.reference.exists:
         return failure  # a student kit has the answers to its own cases alone
-    search = _Search(runner, check, failure, trial)
+    search = _Shrinker(runner, check, failure, trial)
     if not search.shown_by(trial):
         return failure  # it takes several runs to show it
     if search.is_private(trial):
-        visible = (each for each in (trial, *trials) if not each.case.hidden)
-        search.best = min(filter(search.shown_by, visible), key=search.rank)
+        search.best = min(filter(search.shown_by, visible([trial, *trials])), key=search.rank)
     if search.best.run.limit:
         return failure if search.best is trial else search.shown_by(search.best) or failure
     # An instructor's check may break on a case that only the search tries. That must not affect the mark.
@@ -42,7 +43,7 @@ def shrink(runner: Runner, check: Check, failure: Failure, trials: Sequence[Tria
     return search.shown_by(runner.recall(search.best.case, fresh=True)) or failure
 
 
-class _Search:
+class _Shrinker:
     def __init__(self, runner: Runner, check: Check, failure: Failure, trial: Trial) -> None:
         self.best = trial
         self._runner, self._check, self._kind = runner, check, failure.kind

@@ -1,88 +1,52 @@
-"""Grading one submission: a function of plain values, so that any process or machine can do it."""
+"""Judging one submission. Plain values go in and come out, so any process or machine can do it."""
 
-import math
-import time
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 
-from grader.api import Check, Failure, Pass, Skip, Trial
+from grader.api import Case, Failure, Pass, Program, Skip, Trial
 from grader.errors import GraderError, InputError
 from grader.finder import find_program
 from grader.judge import doubts
-from grader.judge.confirmation import confirm_failure, confirm_passes, with_runner
+from grader.judge.examination import Effort, Examination, FaultKind, examine, examine_each
 from grader.judge.excerpts import with_excerpts
-from grader.judge.findings import findings_of
-from grader.judge.runner import Runner
-from grader.judge.schedule import Progress, run_cases
-from grader.judge.smallest_case import shrink
-from grader.judge.verdicts import Unjudged, Verdict, remarks, share_of, with_near_miss
-from grader.model.case import count_cases
-from grader.model.checks import BUILDS, LOCATION, REFERENCE
-from grader.model.findings import NO_PROGRAM, Figure, Findings
+from grader.judge.findings import finding_of, findings_of
+from grader.judge.runner import BuiltProgram
+from grader.judge.verdicts import Unjudged, share_of
+from grader.model.checks import BUILDS, LOCATION
+from grader.model.findings import NO_PROGRAM, Finding, Findings
 from grader.model.tree import Tree
 from grader.plan.plan import Plan
 from grader.reasons import reason
 from grader.sandbox.kept import KeptRuns
-from grader.text import counted, one_line
-from grader.toolchains.age import allowing_for_age
+from grader.text import one_line
 from grader.toolchains.case_builds import build_as_usual
 from grader.toolchains.catalogue import language_of
-from grader.toolchains.crash_line import located
 from grader.toolchains.language import Language
 from grader.toolchains.self_test import require_working
 
-_SECONDS_TO_LOCATE = 300  # a second build, and its runs
+
+@dataclass(frozen=True)
+class Fault:
+    finding: Finding
+    case: Case | None  # None where the failure has no one input
 
 
 @dataclass(frozen=True)
-class Judged:
-    verdicts: Mapping[str, Verdict]
-    progress: Progress = field(default_factory=Progress)
+class Inquiry:
+    """Findings, and what lay behind them, for those who search further."""
 
-
-Work = Callable[[Runner], Judged]
-
-
-def run_and_judge(runner: Runner, until: float = math.inf) -> Judged:
-    progress = run_cases(runner, until)
-    confirm_passes(runner, progress.trials)
-    settled: dict[str, Verdict] = {LOCATION: runner.language.program.misplaced or Pass(), BUILDS: Pass()}
-    return Judged(runner.judge.verdicts(progress.trials, settled), progress)
-
-
-def settle(runner: Runner, check: Check, failure: Failure, judged: Judged) -> Failure:
-    """Confirm a failure, and find its smallest form."""
-    failure = confirm_failure(runner, check, failure)
-    smallest = shrink(runner, check, failure, judged.progress.trials)
-    # One run alone may leave a doubt that all the runs together did not.
-    smallest = replace(smallest, review=failure.review and (smallest.review or failure.review))
-    named = with_near_miss(runner.plan.assignment, check, smallest)
-    return allowing_for_age(runner.language, runner.plan.isolation, named)
-
-
-def _run_judge_and_settle(kept: KeptRuns | None, runner: Runner) -> Judged:
-    judged = run_and_judge(runner)
-    settled = {
-        check.id: settle(runner, check, failure, judged)
-        for check in runner.plan.assignment.checks
-        if isinstance(failure := judged.verdicts[check.id], Failure)
-    }
-    plan = runner.plan
-    if plan.ends_at - time.time() > _SECONDS_TO_LOCATE:
-        settled |= located(runner.language, settled, plan.limits, plan.isolation, kept)
-    return replace(judged, verdicts={**judged.verdicts, **settled})
+    findings: Findings
+    trials: Sequence[Trial] = ()
+    faults: Mapping[FaultKind, Fault] = field(default_factory=dict)  # if the effort was "every-kind"
 
 
 def judge_submission(
-    plan: Plan, tree: Tree, chosen: str | None = None, work: Work | None = None, kept: KeptRuns | None = None
+    plan: Plan, tree: Tree, chosen: str | None = None, kept: KeptRuns | None = None
 ) -> Findings:
-    """Never raises: a fault of ours is an obstacle. `chosen` is a file that the user named."""
-    try:
-        return _assess(plan, tree, chosen, work, kept)
-    except Exception as error:
-        return our_fault(error)
+    """Never raises: a fault of ours becomes an obstacle. `chosen` is a file that the user named."""
+    return inquire(plan, tree, Effort(), chosen, kept).findings
 
 
 def judge_with_kept_runs(plan: Plan, tree: Tree, stored_runs: bytes) -> tuple[Findings, bytes]:
@@ -91,8 +55,29 @@ def judge_with_kept_runs(plan: Plan, tree: Tree, stored_runs: bytes) -> tuple[Fi
     return judge_submission(plan, tree, kept=kept), kept.stored() if kept.has_new else b""
 
 
+def inquire(
+    plan: Plan, tree: Tree, effort: Effort, chosen: str | None = None, kept: KeptRuns | None = None
+) -> Inquiry:
+    """As `judge_submission`, with a choice of effort, and with the trials."""
+    try:
+        return _inquire(plan, tree, effort, chosen, kept)
+    except Exception as error:
+        return Inquiry(our_fault(error))
+
+
+def try_cases(plan: Plan, cases: Sequence[Case], tree: Tree) -> dict[int, set[FaultKind]]:
+    """By position, the kinds of fault that each case shows by itself. Empty if the work cannot be run."""
+    with suppress(Exception):  # judging the submission reports it
+        program = _program_in(plan, plan.surroundings.without_other_work(tree), None)
+        if isinstance(program, Program):
+            built = _built(plan, language_of(program, tree), None)
+            if isinstance(built, BuiltProgram):
+                return examine_each(built, cases)
+    return {}
+
+
 def our_fault(error: BaseException, redact: Callable[[str], str] = str) -> Findings:
-    """An error's notes are for staff alone."""
+    """The findings for a submission whose judging raised this. The error's notes are for staff alone."""
     if isinstance(error, GraderError):
         cause = "assignment" if isinstance(error, InputError) else "machine"
         findings = Findings.stopped_by("grader-error", cause, redact(str(error)))
@@ -103,60 +88,56 @@ def our_fault(error: BaseException, redact: Callable[[str], str] = str) -> Findi
     return Findings.stopped_by("grader-error", "internal", why)
 
 
-def _assess(plan: Plan, tree: Tree, chosen: str | None, work: Work | None, kept: KeptRuns | None) -> Findings:
+def _inquire(plan: Plan, tree: Tree, effort: Effort, chosen: str | None, kept: KeptRuns | None) -> Inquiry:
     own = tree if chosen else plan.surroundings.without_other_work(tree)
-    program = find_program(plan.assignment, own, chosen, ignore_folders=plan.settings.ignore_folders)
+    program = _program_in(plan, own, chosen)
     if isinstance(program, Failure):
-        none = Failure(f"No program was found. {program.text}", cause=NO_PROGRAM)
-        return _not_run(program if program.needs_review else doubts.unless_elsewhere(plan, own, none))
-    if program.misplaced and (blocked := doubts.out_of_reach(plan, own, anywhere=False)):
-        return _not_run(blocked)
+        status = "needs-review" if program.needs_review else "no-submission"
+        return Inquiry(Findings.stopped_by(status, program.cause, program.words))
     language = language_of(program, tree)
+    built = _built(plan, language, kept)
+    examined = _unbuilt(plan, program, built) if isinstance(built, Failure) else examine(built, effort)
+    findings = findings_of(plan, language, examined)
+    findings = with_excerpts(findings, plan, language, examined.verdicts, examined.trials)
+    fails_most = _fails_most(plan, examined)
+    choice = [] if chosen else doubts.about_the_choice(plan, own, program, fails_most=fails_most)
+    findings = replace(findings, doubts=(*choice, *doubts.about_the_files(tree)))
+    return Inquiry(findings, examined.trials, _faults(plan, language, examined))
+
+
+def _program_in(plan: Plan, tree: Tree, chosen: str | None) -> Program | Failure:
+    program = find_program(plan.assignment, tree, chosen, ignore_folders=plan.settings.ignore_folders)
+    if isinstance(program, Program):
+        return (program.misplaced and doubts.out_of_reach(plan, tree, anywhere=False)) or program
+    if program.needs_review:
+        return program
+    none = Failure(reason("judge.no-program", why=program.words), cause=NO_PROGRAM)
+    return doubts.unless_elsewhere(plan, tree, none)
+
+
+def _built(plan: Plan, language: Language, kept: KeptRuns | None) -> BuiltProgram | Failure:
     require_working(language, plan.settings.limits, plan.isolation)
     built = build_as_usual(plan.assignment, language, plan.isolation, kept)
-    if isinstance(built, Failure):
-        skip = (Unjudged if built.needs_review else Skip)("This is judged once the program builds.")
-        unbuilt = {check.id: skip for check in plan.assignment.checks}
-        judged = Judged({**unbuilt, LOCATION: program.misplaced or Pass(), BUILDS: built})
-    else:
-        judged = with_runner(plan, language, built, work or partial(_run_judge_and_settle, kept), kept)
-    shares = {check.id: share_of(judged.verdicts[check.id]) for check in plan.assignment.checks}
-    result = _described(plan, language, judged)
-    result = with_excerpts(result, plan, language, judged.verdicts, judged.progress.trials)
-    telling = [shares[each.id] for each in plan.assignment.checks if each.points and not each.basic]
-    fails_most = 2 * telling.count(0) > len(telling)
-    reasons = [] if chosen else doubts.about_the_choice(plan, own, program, fails_most=fails_most)
-    return replace(result, doubts=(*reasons, *doubts.about_the_files(tree)))
+    return built if isinstance(built, Failure) else BuiltProgram(plan, language, built, kept)
 
 
-def _not_run(why: Failure) -> Findings:
-    return Findings.stopped_by("needs-review" if why.needs_review else "no-submission", why.cause, why.words)
+def _unbuilt(plan: Plan, program: Program, why: Failure) -> Examination:
+    skip = (Unjudged if why.needs_review else Skip)(reason("judge.once-it-builds"))
+    skipped = {check.id: skip for check in plan.assignment.checks}
+    return Examination({**skipped, LOCATION: program.misplaced or Pass(), BUILDS: why})
 
 
-def _described(plan: Plan, language: Language, judged: Judged) -> Findings:
-    verdicts, progress = judged.verdicts, judged.progress
-    compared = verdicts.get(REFERENCE)
-    return Findings(
-        checks=findings_of(plan.assignment, language, verdicts),
-        review=tuple(dict.fromkeys(verdict.review for verdict in verdicts.values() if verdict.review)),
-        remarks=(*remarks(progress.trials, verdicts), *_about_dropped(progress)),
-        program=language.program.path,
-        is_misplaced=bool(language.program.misplaced),
-        reference=compared.label if isinstance(compared, Pass | Failure) else None,
-        cases_run=count_cases([trial.case for trial in progress.trials]),
-        figure=_first_picture(plan, progress.trials) if plan.with_picture else None,
-    )
+def _fails_most(plan: Plan, examined: Examination) -> bool:
+    telling = [check for check in plan.assignment.checks if check.points and not check.basic]
+    return 2 * sum(share_of(examined.verdicts[check.id]) == 0 for check in telling) > len(telling)
 
 
-def _first_picture(plan: Plan, trials: list[Trial]) -> Figure | None:
-    """Shows the output for the first case, right or wrong."""
-    shown = next((trial for trial in trials if trial.answered and plan.is_sample(trial.case)), None)
-    return plan.assignment.picture(shown.case, shown.reading, None) if shown else None
-
-
-def _about_dropped(progress: Progress) -> Iterator[str]:
-    if progress.dropped:
-        yield (
-            f"Your program is slow: time ran short with {counted(len(progress.dropped), 'generated case')} "
-            "still untried. That costs no points."
+def _faults(plan: Plan, language: Language, examined: Examination) -> dict[FaultKind, Fault]:
+    checks = {check.id: check for check in plan.assignment.checks}
+    return {
+        kind: Fault(
+            finding_of(plan.assignment, language, checks[kind[0]], failure),
+            failure.trial.case if failure.trial else None,
         )
+        for kind, failure in examined.faults.items()
+    }

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from grader.api import SKIP, Assignment, Case, Check, Failure, Judgement, Pass, Run, Skip, Trial
 from grader.errors import InputError
+from grader.judge.hidden import is_on_hidden_case, quotable_by, visible, without_leaks
 from grader.model.checks import LOCATION, parameters_of
 from grader.model.findings import Share
 from grader.plan.plan import Plan
-from grader.reasons import Words
+from grader.reasons import Words, reason
 
 Verdict = Failure | Pass | Skip
 
@@ -36,7 +37,7 @@ def judge_run(assignment: Assignment, case: Case, run: Run, crash: Failure | Non
             expected = [case.expected[check.id]] if check.from_reference and case.expected else []
             judgement = SKIP if is_blocked else check.judge(case, reading, *expected)
             assert not isinstance(judgement, list)
-            judgements[check.id] = _without_remark(judgement) if case.hidden else judgement
+            judgements[check.id] = without_leaks(judgement, [case])
         return judgements[check.id]
 
     for check in assignment.checks:
@@ -57,8 +58,8 @@ def with_near_miss(assignment: Assignment, check: Check, failure: Failure) -> Fa
 
     with suppress(InputError):  # an instructor's check need not expect what a crash leaves
         if passes(trial.run) and not passes(Run()):
-            review = "Gave a right answer and then ended badly, which fails the case."
-            return replace(failure, message=f"The answer was right, but: {failure.text}", review=review)
+            message = reason("judge.right-but", why=failure.words)
+            return replace(failure, message=message, review=reason("judge.ended-badly"))
     return failure
 
 
@@ -68,6 +69,8 @@ def trials_for(check: Check, trials: Sequence[Trial]) -> list[Trial]:
 
 @dataclass(frozen=True)
 class Judge:
+    """Combines the trials of one program into verdicts."""
+
     checks: Sequence[Check]
     crash_takers: Collection[str]  # the checks with `crashes` that carry points
 
@@ -76,13 +79,13 @@ class Judge:
         return cls(plan.assignment.checks, plan.crash_takers)
 
     def verdicts(self, trials: Sequence[Trial], settled: Mapping[str, Verdict]) -> dict[str, Verdict]:
-        """`settled` has the verdicts of `location` and `builds`."""
+        """One for each check. `settled` has those that need no run: of `location` and `builds`."""
         known, waiting = dict(settled), self._waiting(trials)
 
         def verdict(check: Check) -> Verdict:
             if check.id not in known:
                 known[check.id] = _unless_waiting(self._own_verdict(check, trials), check, waiting)
-                # A certain loss comes last, so that it stands.
+                # A need that certainly failed is applied last, so that it outweighs one that waits.
                 for needed in sorted(check.needs, key=lambda each: share_of(verdict(each)) == 0):
                     known[check.id] = _held_to(known[check.id], self._name(needed), verdict(needed))
             return known[check.id]
@@ -106,7 +109,7 @@ class Judge:
             return []
 
     def _name(self, check: Check) -> str:
-        """A check that is only needed has no row in the feedback, so its id would tell nobody anything."""
+        """Its id, or its title if it has no row in the feedback because it exists only as a need."""
         return check.id if any(each.id == check.id for each in self.checks) else f'"{check.title}"'
 
     def _waiting(self, trials: Sequence[Trial]) -> list[Trial]:
@@ -155,24 +158,19 @@ def _all_at_once(check: Check, trials: Sequence[Trial]) -> list[Judgement]:
     if check.judge is None or not own:
         return []
     if parameters_of(check.judge) > 1:
-        # A message could quote a hidden case, if the check were given one that it does not answer for.
-        seen = [trial for trial in trials if check.sees_hidden or not trial.case.hidden]
-        result = check.judge(own, [trial for trial in seen if not check.applies(trial.case)])
+        others = [trial for trial in quotable_by(check, trials) if not check.applies(trial.case)]
+        result = check.judge(own, others)
     else:
         result = check.judge(own)
     judgements: list[Judgement] = [None, *result] if isinstance(result, list) else [result]
-    could_quote = not check.sees_hidden and any(trial.case.hidden for trial in own)
-    return list(map(_without_remark, judgements)) if could_quote else judgements
-
-
-def _without_remark(judgement: Judgement) -> Judgement:
-    """For a judgement on a hidden case, which its remark could quote."""
-    return replace(judgement, remark="") if judgement and judgement.remark else judgement
+    if check.sees_hidden:
+        return judgements
+    return [without_leaks(each, (trial.case for trial in own)) for each in judgements]
 
 
 def _distinct(judgements: Sequence[Judgement]) -> list[Failure]:
     def smallness(failure: Failure) -> tuple[bool, int]:
-        return (failure.trial.case.hidden, failure.trial.case.bulk) if failure.trial else (False, 0)
+        return is_on_hidden_case(failure), failure.trial.case.bulk if failure.trial else 0
 
     kinds = defaultdict(list)
     for each in judgements:
@@ -189,7 +187,7 @@ def _unless_waiting(verdict: Verdict, check: Check, waiting: Sequence[Trial]) ->
         return verdict
     reads_others = check.many and check.judge is not None and parameters_of(check.judge) > 1
     if any(check.applies(trial.case) for trial in waiting) or (reads_others and isinstance(verdict, Skip)):
-        return Unjudged("This depends on runs that wait for a person.")
+        return Unjudged(reason("judge.runs-wait"))
     return verdict
 
 
@@ -199,8 +197,8 @@ def _held_to(verdict: Verdict, needed: str, its_verdict: Verdict) -> Verdict:
         return verdict
     if isinstance(its_verdict, Failure):
         if its_verdict.needs_review:
-            return Unjudged(f"This depends on {needed}, which waits for a person.")
-        return Skip(f"This is judged once {needed} passes.")
+            return Unjudged(reason("judge.check-waits", check=needed))
+        return Skip(reason("judge.once-it-passes", check=needed))
     if isinstance(its_verdict, Skip):
         return verdict if its_verdict == SKIP and isinstance(verdict, Skip) else its_verdict
     if isinstance(verdict, Pass) and its_verdict.share < verdict.share:
@@ -212,9 +210,9 @@ def _why_skipped(trials: Sequence[Trial], is_faulty: bool) -> Skip:
     """The reason to give when a check skipped all its trials."""
     if is_faulty and all(trial.crash or any(map(_is_fault, trial.judgements.values())) for trial in trials):
         if any(trial.answered for trial in trials):
-            return Skip("This is judged once the checks that failed are put right.")
-        return Skip("This is judged once your program finishes without an error.")
-    return Unjudged("No run gave anything for this check to look at.")
+            return Skip(reason("judge.once-others-pass"))
+        return Skip(reason("judge.once-it-finishes"))
+    return Unjudged(reason("judge.nothing-to-judge"))
 
 
 def _is_fault(judgement: Judgement) -> bool:
@@ -223,13 +221,9 @@ def _is_fault(judgement: Judgement) -> bool:
 
 def remarks(trials: Sequence[Trial], verdicts: Mapping[str, Verdict]) -> tuple[Words, ...]:
     """What the student is told beside the checks, each thing once."""
-    of_runs = [trial.remark for trial in trials if not trial.case.hidden]
+    of_runs = [trial.remark for trial in visible(trials)]
     of_checks = [verdict.remark for verdict in verdicts.values() if not is_on_hidden_case(verdict)]
     return tuple(dict.fromkeys(filter(None, [*of_runs, *of_checks])))
-
-
-def is_on_hidden_case(verdict: Verdict) -> bool:
-    return isinstance(verdict, Failure) and verdict.trial is not None and verdict.trial.case.hidden
 
 
 def share_of(verdict: Verdict) -> Share:

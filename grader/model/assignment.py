@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from grader.model.case import Case
-from grader.model.checks import Check, Failure, Trial
+from grader.model.checks import Check, Failure
 from grader.model.findings import Figure
 from grader.model.run import Run
 from grader.model.supplies import Supplies
@@ -91,8 +91,6 @@ class Assignment:
     fixed_draws: int = 0  # how many draws are run whatever the seed and --examples are
     parse: Callable[[Case], Case] | None = None  # completes a bare input, or raises ValueError
     simpler: Callable[[Case], Iterable[Case]] | None = None  # shrinks what Hypothesis did not draw
-    # Given the trials so far, a case that continues the last driver's run, if that was cut short.
-    resume: Callable[[Sequence[Trial]], Case | None] = lambda trials: None
 
     # The judging.
     outputs: tuple[str, ...] = ()  # files that the program writes; committed copies are set aside

@@ -1,23 +1,41 @@
 """One run's input."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, Protocol, Self
 
-from grader.model.run import MEGABYTE, USUAL_HASH_SEED
+from grader.model.run import MEGABYTE, USUAL_HASH_SEED, Command, Run
 
 ANY_FAILURE = 256  # as a case's status, it stands for every exit status but 0
 
 
-@dataclass(frozen=True)
-class Driver:
-    """A Python script that is started in place of the program, and imports it."""
+class Harness(Protocol):
+    """Starts in place of the program, and tries many tests in one run. Each test has a check of its own.
 
-    script: str  # its arguments are the program's name, and its folder from the repository's root
-    files: Mapping[str, bytes]  # the script and what it reads; unlike a case's files, they are never shown
-    libraries: tuple[str, ...]  # the grader's dependencies that it imports
-    typed: tuple[str, ...]  # the command with which a student does the same
-    tests: tuple[str, ...] = ()  # the names of those that it tries in its one run
+    The judge starts it, and starts it again for the rest if a test ends the run. Only the harness and its
+    checks know what a test is, or how to read the run.
+    """
+
+    @property
+    def tests(self) -> tuple[str, ...]:
+        """The names of those to try, in the order in which they run."""
+
+    @property
+    def typed(self) -> tuple[str, ...]:
+        """The command with which a student tries the same tests."""
+
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        """The grader's own Python dependencies that the sandbox must lend it."""
+
+    def command(self, program: str, folder: str) -> Command:
+        """For the program of that name in that folder. Its files, unlike a case's, are never shown."""
+
+    def unfinished(self, run: Run) -> Collection[str]:
+        """The test during which the run ended, and those after it. Empty if no test could even begin."""
+
+    def only(self, tests: tuple[str, ...]) -> "Harness":
+        """The same harness, for some of its tests."""
 
 
 @dataclass(frozen=True)
@@ -38,13 +56,16 @@ class Case:
     kept_bytes: int = MEGABYTE  # of the run's standard output, and of its files together
     # Filled in by the grader: what each check took from the reference's run on this input, by check id.
     expected: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
-    driver: Driver | None = None
+    harness: Harness | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "args", tuple(map(str, self.args)))
 
     @property
     def input(self) -> tuple[object, ...]:
+        """Equal for two cases that a program cannot tell apart."""
+        if self.harness:
+            return self.name, self.harness.tests
         return self.args, self.stdin, *sorted(self.files.items())
 
     @property
@@ -61,6 +82,6 @@ class Case:
 
 
 def count_cases(cases: Sequence[Case]) -> int:
-    """Each of a driver's tests counts as one, however many runs it took."""
-    tests = {(case.name, test) for case in cases if case.driver for test in case.driver.tests}
-    return len(tests) + sum(not case.driver for case in cases)
+    """Each of a harness's tests counts as one, however many runs it took."""
+    tests = {(case.name, test) for case in cases if case.harness for test in case.harness.tests}
+    return len(tests) + sum(not case.harness for case in cases)

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from grader.api import Pass, Program, Trial
-from grader.errors import InputError
+from grader.api import Pass, Program
+from grader.errors import InputError, MachineError
 from grader.formats.source import Filed, filed_programs
-from grader.judge.confirmation import with_runner
-from grader.judge.runner import Runner
-from grader.judge.submission import Judged, run_and_judge
+from grader.judge.examination import Effort, examine
+from grader.judge.runner import BuiltProgram
+from grader.judge.submission import inquire
 from grader.model.results import CheckResult, StudentResult
 from grader.model.tree import Tree
-from grader.pipeline import grade_submission
+from grader.pipeline import grade_submission, result_of
 from grader.plan.plan import Plan
 from grader.pool import Pool
 from grader.repos.errors import RepositoryError
@@ -138,35 +138,42 @@ def _reference_is_right(text: str, plan: Plan) -> Claim:
 
 
 def _earns_nothing(who: str, script: str, plan: Plan) -> Claim:
-    """The script is in Python whatever the assignment's language, since only its output matters."""
     text = f"{who} earns nothing"
-    program = Program(posixpath.join(posixpath.dirname(plan.assignment.program), "junk.py"))
-    tree = Tree({program.path: script.encode()})
     try:
-        judged = with_runner(plan, Python(program, tree), tree, run_and_judge)
+        passes = _passed_by_output(plan, script) | _passed_in_harnesses(plan, script)
     except InputError as error:
         return Claim(text, f"It cannot be judged, so such a student would get no mark. {error}")
-    passed = [
-        check.id
-        for check in plan.assignment.checks
-        if plan.points[check.id] and not check.basic
-        if isinstance(judged.verdicts[check.id], Pass)
-    ]
+    telling = (check.id for check in plan.assignment.checks if plan.points[check.id] and not check.basic)
+    passed = [check for check in telling if check in passes]
     return Claim(text, f"It passes {', '.join(passed)}." if passed else "")
+
+
+def _passed_by_output(plan: Plan, script: str) -> set[str]:
+    """The script is run as Python whatever the assignment's language, since only its output matters."""
+    program = Program(posixpath.join(posixpath.dirname(plan.assignment.program), "junk.py"))
+    tree = Tree({program.path: script.encode()})
+    plan = replace(plan, cases=tuple(case for case in plan.cases if not case.harness))
+    verdicts = examine(BuiltProgram(plan, Python(program, tree), tree), Effort("nothing")).verdicts
+    return {check for check, verdict in verdicts.items() if isinstance(verdict, Pass)}
+
+
+def _passed_in_harnesses(plan: Plan, script: str) -> set[str]:
+    """A harness loads the program, so the script must stand in its place and be taken for its language."""
+    if not (cases := tuple(case for case in plan.cases if case.harness)):
+        return set()
+    tree = Tree({plan.assignment.program: script.encode()})
+    findings = inquire(replace(plan, cases=cases), tree, Effort("nothing")).findings
+    if (obstacle := findings.obstacle) and obstacle.status == "grader-error":
+        raise (InputError if obstacle.cause == "assignment" else MachineError)(str(obstacle.reason))
+    return {each.check for each in findings.checks if each.verdict == "pass"}
 
 
 def _gets_its_verdict(filed: Filed, plan: Plan) -> Claim:
     if filed.untried:
         return Claim(f"The submission {filed.name} is not tried: {filed.untried}", is_tried=False)
-    trials: list[Trial] = []
-
-    def keeping_trials(runner: Runner) -> Judged:
-        judged = run_and_judge(runner)
-        trials[:] = judged.progress.trials
-        return judged
-
     text = f"The submission {filed.name} gets its verdict"
-    result = grade_submission(plan, filed.tree, work=keeping_trials)
+    inquiry = inquire(plan, filed.tree, Effort("nothing"))
+    result, trials = result_of(plan, inquiry.findings), inquiry.trials
     if result.status != "graded":
         return Claim(text, "\n".join([f"It gets {result.status}. {result.message}", *result.review]))
     if not trials:

@@ -3,17 +3,13 @@
 import itertools
 import math
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 
-from grader.api import SKIP, Case, Check, Failure
-from grader.judge.confirmation import confirm_failure
-from grader.judge.findings import finding_of
-from grader.judge.runner import Runner
-from grader.judge.submission import Judged, judge_submission, run_and_judge, settle
-from grader.judge.verdicts import Judge
-from grader.model.findings import Finding, Findings
+from grader.judge.examination import Effort, FaultKind
+from grader.judge.submission import Fault, inquire
+from grader.model.findings import Findings
 from grader.model.results import CheckResult, StudentResult
 from grader.model.tree import Tree
 from grader.pipeline import result_of
@@ -22,30 +18,23 @@ from grader.plan.plan import Plan
 from grader.plan.reference import Reference, answer_all
 from grader.pool import Pool
 from grader.reasons import reason
-from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED
 
 _CASES_A_ROUND = 400
 _HEARTBEAT = 0.25
 
-Kind = tuple[str, ...]  # the check, the cause and its variety
+Round = tuple[Findings, dict[FaultKind, Fault]]
 
 
-@dataclass(frozen=True)
-class Fault:
-    finding: Finding
-    case: Case | None  # None where the failure has no one input
-
-    def worded(self, plan: Plan) -> CheckResult:
-        return result_of(plan, Findings((self.finding,))).checks[0]
-
-
-Round = tuple[Findings, dict[Kind, Fault]]
+def worded(plan: Plan, fault: Fault) -> CheckResult:
+    return result_of(plan, Findings((fault.finding,))).checks[0]
 
 
 @dataclass
 class Search:
+    """What a fuzz run has found so far."""
+
     first: Findings = field(default_factory=Findings)  # of the usual suite
-    findings: dict[Kind, Fault] = field(default_factory=dict)
+    findings: dict[FaultKind, Fault] = field(default_factory=dict)
     cases_run: int = 0
     ungraded_round: Findings | None = None
 
@@ -55,7 +44,7 @@ class Search:
             return result_of(plan, self.ungraded_round)
         found = {fault.finding.check: fault.finding for fault in reversed(self.findings.values())}
         checks = tuple(found.get(each.check, each) for each in self.first.checks)
-        others = [fault.worded(plan) for fault in self.findings.values() if fault.finding not in checks]
+        others = [worded(plan, fault) for fault in self.findings.values() if fault.finding not in checks]
         remarks = (
             reason("mark.also-fails", check=each.id, why=each.message, command=each.command)
             for each in others
@@ -63,7 +52,7 @@ class Search:
         findings = replace(self.first, checks=checks, remarks=(*self.first.remarks, *remarks))
         return result_of(plan, replace(findings, cases_run=self.cases_run))
 
-    def add(self, findings: Findings, faults: Mapping[Kind, Fault]) -> None:
+    def add(self, findings: Findings, faults: Mapping[FaultKind, Fault]) -> None:
         self.cases_run += findings.cases_run
         for kind, fault in faults.items():
             self.findings.setdefault(kind, fault)
@@ -118,12 +107,12 @@ def can_draw(plan: Plan) -> bool:
 
 
 def round_seed(plan: Plan, number: int) -> int:
-    """Nearby values of --seed share no rounds."""
+    """Spread out, so that runs with nearby values of --seed do not repeat each other's rounds."""
     return (plan.settings.seed or 0) * 1_000_003 + number
 
 
 def with_new_cases(plan: Plan, seed: int, count: int) -> Plan:
-    """With these draws as its only cases."""
+    """The plan with `count` new draws in place of its cases."""
     drawn = generate(plan.source, seed, count)
     with Reference(plan.assignment, plan.settings, plan.isolation) as reference:
         cases, _ = answer_all(reference, drawn)
@@ -134,7 +123,7 @@ def with_new_cases(plan: Plan, seed: int, count: int) -> Plan:
 
 
 def _round(
-    plan: Plan, tree: Tree, chosen: str | None, seed: int | None, until: float, known: Collection[Kind]
+    plan: Plan, tree: Tree, chosen: str | None, seed: int | None, until: float, known: Collection[FaultKind]
 ) -> Round:
     """With no seed, runs all the plan's own cases."""
     if seed is None:
@@ -143,46 +132,12 @@ def _round(
 
 
 def search_cases(
-    plan: Plan, tree: Tree, chosen: str | None = None, known: Collection[Kind] = (), seconds: float = math.inf
+    plan: Plan,
+    tree: Tree,
+    chosen: str | None = None,
+    known: Collection[FaultKind] = (),
+    seconds: float = math.inf,
 ) -> Round:
     """Run the plan's cases, and shrink each kind of failure that is not `known`."""
-    findings: dict[Kind, Fault] = {}
-
-    def collect(runner: Runner) -> Judged:
-        findings.clear()
-        judged = run_and_judge(runner, time.time() + seconds)
-        for check in plan.assignment.checks:
-            verdict = judged.verdicts[check.id]
-            if not isinstance(verdict, Failure):
-                continue
-            for failure in [verdict, *Judge.of(plan).failures(check, judged.progress.trials)]:
-                kind = (check.id, *failure.kind)
-                if kind not in known and kind not in findings:
-                    findings[kind] = _fault(runner, check, settle(runner, check, failure, judged))
-        return judged
-
-    return judge_submission(plan, tree, chosen, collect), findings
-
-
-def try_cases(plan: Plan, cases: Sequence[Case], tree: Tree) -> dict[int, set[Kind]]:
-    """The kinds of failure that each case shows by itself, by its position."""
-    shown: dict[int, set[Kind]] = {}
-
-    def collect(runner: Runner) -> Judged:
-        shown.clear()
-        for position, trial in enumerate(map(runner.run, cases)):
-            if trial.crash and trial.crash.variety == NEVER_STARTED:
-                break
-            for check in plan.assignment.checks:
-                for failure in Judge.of(plan).failures_alone(check, trial):
-                    if not confirm_failure(runner, check, failure).needs_review:
-                        shown.setdefault(position, set()).add((check.id, *failure.kind))
-        return Judged({check.id: SKIP for check in plan.assignment.checks})
-
-    judge_submission(plan, tree, work=collect)
-    return shown
-
-
-def _fault(runner: Runner, check: Check, failure: Failure) -> Fault:
-    finding = finding_of(runner.plan.assignment, runner.language, check, failure)
-    return Fault(finding, failure.trial.case if failure.trial else None)
+    inquiry = inquire(plan, tree, Effort("every-kind", known, seconds), chosen)
+    return inquiry.findings, dict(inquiry.faults)

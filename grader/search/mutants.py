@@ -12,14 +12,14 @@ from grader.course.weights import weights
 from grader.errors import MachineError
 from grader.finder import find_program
 from grader.formats.folder.assignment import Folder
-from grader.judge.runner import Runner
-from grader.judge.submission import Judged, run_and_judge
-from grader.pipeline import grade_submission
+from grader.judge.examination import Effort
+from grader.judge.submission import inquire, try_cases
+from grader.pipeline import result_of
 from grader.plan.plan import Plan
 from grader.plan.reference import Reference
 from grader.pool import Pool
 from grader.search.cover import fewest_covering
-from grader.search.fuzzer import round_seed, search_cases, try_cases, with_new_cases
+from grader.search.fuzzer import round_seed, search_cases, with_new_cases
 from grader.search.mutations import mutations
 from grader.search.offered_cases import offer
 
@@ -130,20 +130,15 @@ def _comparing(plan: Plan) -> Plan:
 
 def _caught_by(plan: Plan, tree: Tree) -> list[str] | None:
     """The names of the cases that it fails, or None if it keeps full marks."""
-    names: list[str] = []
-
-    def note(runner: Runner) -> Judged:
-        judged = run_and_judge(runner)
-        names[:] = (trial.case.name for trial in judged.progress.trials if trial.crash or trial.failed)
-        return judged
-
-    result = grade_submission(plan, tree, work=note)
+    inquiry = inquire(plan, tree, Effort("nothing"))
+    result = result_of(plan, inquiry.findings)
     if result.status == "grader-error" and result.cause != "assignment":
         raise MachineError(result.message)
+    names = [trial.case.name for trial in inquiry.trials if trial.crash or trial.failed]
     return None if result.score == result.max_score else names
 
 
 def _needless(plan: Plan, catchers: Sequence[list[str] | None]) -> list[str]:
     alone = {names[0] for names in catchers if names and len(set(names)) == 1}
-    counts = Counter(case.name for case in plan.cases if not case.driver)
+    counts = Counter(case.name for case in plan.cases if not case.harness)
     return [name for name, count in counts.items() if name and count == 1 and name not in alone]

@@ -126,6 +126,9 @@ class Language:
         return ()
 
     def command(self, case: Case) -> Command:
+        if case.harness:
+            command = case.harness.command(self.program.name, self.program.folder)
+            return replace(command, folder=self.program.folder, hash_seed=case.hash_seed)
         return Command(
             argv=(*self._start, *case.args),
             python=False,

@@ -51,7 +51,7 @@ def require_working(language: Language, limits: Limits, isolation: Isolation) ->
 
 
 def packages_of(assignment: Assignment) -> Packages:
-    lent = {name for case in assignment.cases if case.driver for name in case.driver.libraries}
+    lent = {name for case in assignment.cases if case.harness for name in case.harness.libraries}
     return Packages(tuple(assignment.packages), tuple(sorted(lent)))
 
 

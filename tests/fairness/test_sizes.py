@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from grader.api import Failure, Pass, Run
 from grader.assignments.maze.solutions import reference_output
-from grader.judge.clock import Clock
+from grader.judge.hangs import Clock
 from grader.judge.schedule import run_cases
 from grader.judge.verdicts import Judge, judge_run, share_of
 from grader.model.points import rounded
@@ -23,7 +23,7 @@ CRASH = Failure("It crashed.", cause="crash")
 class RightOnSomeSizes:
     """Stands in for the runner, with the reference's output. The last tests hold it to real programs."""
 
-    seconds, brief_seconds, clock = 0, 0, Clock()
+    seconds, clock = 0, Clock()
 
     def __init__(self, plan, sizes, crashes):
         self.plan, self.sizes, self.crashes = plan, sizes, crashes

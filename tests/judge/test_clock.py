@@ -1,15 +1,14 @@
 import time
 from dataclasses import replace
 
-from grader.judge import clock
-from grader.judge.clock import Clock
+from grader.judge.hangs import Clock
 from grader.model.run import Limits
 from tests.formats.folder.folders import DOUBLE, HEAD, case, causes, graded, plan_for, write_assignment
 
 
 def test_forty_hanging_cases_leave_time_for_the_rest(monkeypatch):
     now = 0
-    monkeypatch.setattr(clock.time, "time", lambda: now)
+    monkeypatch.setattr(time, "time", lambda: now)
     ten_minutes, given = Clock(ends_at=540), []
     for _ in range(40):
         given.append(ten_minutes.allowed(Limits()))

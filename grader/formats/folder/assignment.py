@@ -17,10 +17,10 @@ from grader.formats.folder.module import blamed_on, data_identity, load_module
 from grader.formats.folder.properties import module_assignment
 from grader.formats.folder.reader import SAMPLES, read_definition
 from grader.formats.folder.supplies import supplies_of
-from grader.formats.pytest_files.checks import with_tests
-from grader.formats.pytest_files.known_tests import with_names
 from grader.formats.source import ReferenceRunner
 from grader.formats.strategies import FIXED_SEED, draw
+from grader.formats.suites.checks import with_tests
+from grader.formats.suites.known_tests import with_names
 from grader.model.checks import BUILDS, GENERATED, LOCATION, STDOUT
 from grader.sandbox.arguments import too_long
 from grader.storage import digest

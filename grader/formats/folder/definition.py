@@ -7,7 +7,7 @@ from typing import Literal
 
 from grader.api import Case, Run, Toolchain, Tree
 from grader.formats.comparisons.comparison import Comparison
-from grader.formats.pytest_files.files import PytestFile
+from grader.formats.suites.suite import Suite
 from grader.model.checks import STDOUT
 from grader.model.run import MEGABYTE
 
@@ -91,7 +91,7 @@ class Definition:
     memory_limit: int | None
     cases: tuple[ListedCase, ...]
     generated: Generated
-    tests: tuple[PytestFile, ...]
+    tests: tuple[Suite, ...]
     packages: tuple[str, ...]
     files: Mapping[str, bytes]  # to lay over the student's, by their paths from the program's folder
     unused_keys: tuple[str, ...]  # a sentence about each

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from grader.course.settings import Positive, Seconds, is_plain_path
 from grader.course.toml import Name, Word, Words, mistake
-from grader.formats.pytest_files.tables import TestsKeys
+from grader.formats.suites.tables import TestsKeys
 from grader.model.checks import BUILDS, LOCATION, REFERENCE
 
 RESERVED_IDS = (LOCATION, BUILDS, "runs", REFERENCE)

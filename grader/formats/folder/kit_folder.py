@@ -8,7 +8,7 @@ import tomli_w
 from grader.errors import InputError
 from grader.formats.folder.cases import STATUS
 from grader.formats.folder.definition import FILE_NAME, Definition, ListedCase
-from grader.formats.pytest_files.tables import as_table
+from grader.formats.suites.tables import as_table
 from grader.model.case import ANY_FAILURE
 
 _CASES = "kit-cases"

@@ -19,7 +19,6 @@ from grader.formats.folder.definition import (
     Generated,
     ListedCase,
 )
-from grader.formats.pytest_files.files import PytestCase
 from grader.model.checks import GENERATED, STDOUT, RightOutput
 from grader.model.run import CUT_MARK, MEGABYTE
 from grader.text import one_line
@@ -35,7 +34,7 @@ AnswerLines = Callable[[], str]
 
 def is_listed(case: Case) -> bool:
     """As a `[[case]]` or under `[[tests]]`."""
-    return isinstance(case, ListedCase | PytestCase)
+    return isinstance(case, ListedCase) or case.harness is not None
 
 
 def checks_for(cases: Sequence[ListedCase]) -> list[Check]:

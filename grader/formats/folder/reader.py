@@ -16,8 +16,8 @@ from grader.formats.folder.definition import FILE_NAME, Definition, ModuleFile
 from grader.formats.folder.files import FolderFiles
 from grader.formats.folder.keys import TopKeys, optional_path, plain_path
 from grader.formats.folder.unused_keys import unused_keys
-from grader.formats.pytest_files.files import PytestFile
-from grader.formats.pytest_files.tables import LARGEST, hidden_files, read_tests
+from grader.formats.suites.suite import Suite
+from grader.formats.suites.tables import LARGEST, hidden_files, read_tests
 from grader.model.checks import GENERATED
 from grader.model.run import MEGABYTE
 from grader.sandbox.packages import is_requirement
@@ -92,13 +92,15 @@ def _toolchain(top: TopKeys) -> Toolchain:
     return Toolchain(top.language or "", top.build, top.run, top.tools)
 
 
-def _tests(top: TopKeys, program: str, files: FolderFiles) -> tuple[PytestFile, ...]:
-    if top.tests and (top.run or allowed_languages(_toolchain(top), program) != ("python",)):
-        raise mistake("tests", "they import the program, so it must be in Python and have no `run`")
+def _tests(top: TopKeys, program: str, files: FolderFiles) -> tuple[Suite, ...]:
     if not top.reference and not all(keys.names for keys in top.tests):
         raise mistake("reference", "is missing, and the list of tests comes from running it")
+    languages = allowed_languages(_toolchain(top), program) if top.tests and not top.run else ()
     return read_tests(
-        top.tests, program, lambda key, name: (plain_path(key, name), files.for_students(key, name, LARGEST))
+        top.tests,
+        program,
+        languages,
+        lambda key, name: (plain_path(key, name), files.for_students(key, name, LARGEST)),
     )
 
 
@@ -110,7 +112,7 @@ def _packages(top: TopKeys) -> tuple[str, ...]:
 
 
 def _module(
-    name: str, top: TopKeys, files: FolderFiles, private: Sequence[Path], tests: Sequence[PytestFile]
+    name: str, top: TopKeys, files: FolderFiles, private: Sequence[Path], tests: Sequence[Suite]
 ) -> ModuleFile:
     """Students get its data files too, so none may be anything else that the course keeps from them."""
     content, root = files.read("module", name), files.root.resolve()

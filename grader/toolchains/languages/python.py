@@ -18,7 +18,4 @@ class Python(Language):
 
     def command(self, case: Case) -> Command:
         command = super().command(case)
-        if driver := case.driver:
-            argv = (driver.script, self.program.name, self.program.folder)
-            return replace(command, argv=argv, files=driver.files, python=True)
-        return replace(command, argv=command.argv[1:], python=True)
+        return command if case.harness else replace(command, argv=command.argv[1:], python=True)

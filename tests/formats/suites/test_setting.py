@@ -11,9 +11,10 @@ import pytest
 from grader.api import Run, Trial
 from grader.errors import InputError
 from grader.formats.folder.reader import read_definition
-from grader.formats.pytest_files.files import EVENTS
-from grader.formats.pytest_files.inside.journal import signature
+from grader.formats.suites.journal import JOURNAL, signature
+from grader.formats.suites.report import Event
 from grader.handouts.wheel import build_wheel
+from grader.judge.hangs import rest_of
 from tests.formats.folder.folders import HEAD, plan_for, write_assignment
 from tests.git_support import write_files
 from tests.support import ROOT, grade
@@ -66,12 +67,12 @@ def test_after_two_hangs_the_rest_get_less_time(tmp_path):
     trials, [case], limits = [], assignment.cases, []
     while case:
         limits.append(case.cpu_limit)
-        signed = {"state": "collected", "signature": signature(b"", "collected", "", "")}
-        events = json.dumps({**signed, "names": case.names, "lasting": case.names}).encode()
+        signed = {"state": "collected", "signature": signature(b"", Event("collected"))}
+        events = json.dumps({**signed, "names": case.harness.tests, "lasting": case.harness.tests}).encode()
         trials.append(
-            Trial(case, Run(files={EVENTS: events}, limit="cpu-limit", seconds=case.cpu_limit or 30))
+            Trial(case, Run(files={JOURNAL: events}, limit="cpu-limit", seconds=case.cpu_limit or 30))
         )
-        case = assignment.resume(trials)
+        case = rest_of(trials)
     assert limits == [None, None, 3, 3]
 
 

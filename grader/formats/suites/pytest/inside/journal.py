@@ -1,8 +1,4 @@
-"""The file in which the driver tells what each test did. The program can write there too, so it is signed.
-
-The key is the first line of standard output. That is a pipe, so what was written before the program began
-is out of its reach.
-"""
+"""Writing the signed journal, which `grader.formats.suites.journal` describes and reads."""
 
 from __future__ import annotations
 
@@ -17,7 +13,7 @@ KEY_PREFIX = b"journal key "
 
 def signature(key: bytes, state: str, name: str, doubt: str) -> str:
     """Of all that decides a mark."""
-    return blake2b(f"{state} {doubt} {name}".encode(errors="replace"), key=key, digest_size=16).hexdigest()
+    return blake2b(key + f"{state} {doubt} {name}".encode(errors="replace")).hexdigest()[:32]
 
 
 class Journal:

@@ -1,1 +1,0 @@
-"""An instructor's pytest or unittest files as checks: `[[tests]]` in `assignment.toml`."""

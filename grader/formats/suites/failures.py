@@ -1,0 +1,70 @@
+"""Saying why a test did not pass."""
+
+from dataclasses import replace
+
+from grader.api import Failure, Trial, Words, reason
+from grader.errors import MachineError
+from grader.formats.suites.fakes import FORGED, faked
+from grader.formats.suites.report import Event
+from grader.formats.suites.suite import Suite
+from grader.text import one_line
+from grader.toolchains.diagnostics.tracebacks import steady
+
+_LONGEST_MESSAGE = 300
+
+
+def why_not_passed(suite: Suite, test: str, trial: Trial, who: Words) -> Failure | None:
+    """`trial` is the last run that was to try this test."""
+    framework = suite.framework
+    report = framework.report(trial.run)
+    event = report.latest.get(test)
+    if report.is_forged:
+        return faked(FORGED)
+    if event is None:
+        return why_not_run(suite, trial, who)
+    if event.state == "passed":
+        return faked(event.doubt, *event.replaced[:1]) if event.doubt else None
+    if event.state == "skipped":
+        return _skipped(event)
+    if event.state == "started":
+        return trial.crash or Failure(
+            reason("suite.exited", who=who, runtime=framework.runtime), cause="crash"
+        )
+    return framework.explain(suite, event, trial, who)
+
+
+def why_not_run(suite: Suite, trial: Trial, who: Words) -> Failure:
+    framework, crash = suite.framework, trial.crash
+    report = framework.report(trial.run)
+    if crash and crash.cause == "out-of-time":
+        return crash
+    if crash and not report.has_started:
+        said = "" if suite.hidden else f"\n{crash.detail}".rstrip()
+        raise MachineError(f"{framework.name} did not start in the sandbox ({crash.cause}).{said}")
+    if report.unloaded:
+        return _before_any_test(framework.explain(suite, report.unloaded, trial, who))
+    if report.collected:
+        return Failure(reason("suite.no-result"), cause="no-output", review=reason("suite.test-not-found"))
+    if crash and trial.run.limit:
+        return _before_any_test(crash)
+    return _before_any_test(Failure(reason("suite.exited-on-import", who=who), framework.usage, "crash"))
+
+
+def failed_assertion(event: Event) -> Failure:
+    message = _said(event) or reason("suite.bare-assertion")
+    return Failure(reason("suite.failed", message=message), detail=steady(event.account))
+
+
+def _before_any_test(failure: Failure) -> Failure:
+    return replace(failure, message=reason("suite.none-ran", why=failure.words))
+
+
+def _skipped(event: Event) -> Failure:
+    why = reason("suite.its-reason", message=_said(event)) if event.message else ""
+    return Failure(
+        reason("suite.called-off", why=why) if event.by_program else reason("suite.gave-up", why=why)
+    )
+
+
+def _said(event: Event) -> str:
+    return one_line(steady(event.message), _LONGEST_MESSAGE)

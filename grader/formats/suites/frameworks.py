@@ -1,0 +1,6 @@
+"""The test frameworks. A test file belongs to the first that recognises it."""
+
+from grader.formats.suites.pytest.adapter import Pytest
+from grader.formats.suites.suite import Framework
+
+FRAMEWORKS: tuple[Framework, ...] = (Pytest(),)

@@ -1,0 +1,50 @@
+"""Reading the journal, in which a driver of ours writes an `Event` on each line as the tests go.
+
+The student's code runs beside the driver and can write to the same file, so each event is signed. The driver
+makes up a key and prints it before it loads that code. Standard output is a pipe, so the key cannot be read
+back from it.
+"""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+from hashlib import blake2b
+
+import msgspec
+
+from grader.api import Run
+from grader.formats.suites.report import Event, SuiteReport
+
+DRIVERS_FOLDER = ".grader-tests"
+JOURNAL = f"{DRIVERS_FOLDER}/events"
+
+_KEY = re.compile(rb"^journal key (\w{32})", re.MULTILINE)
+
+
+def read_journal(run: Run) -> SuiteReport:
+    key = _KEY.search(run.stdout)
+    return _read(run.files.get(JOURNAL, b""), key[1] if key else b"")
+
+
+def signature(key: bytes, event: Event) -> str:
+    """Of all that decides a mark. Each driver works out the same in its own language."""
+    signed = f"{event.state} {event.doubt} {event.name}".encode(errors="replace")
+    return blake2b(key + signed).hexdigest()[:32]
+
+
+@lru_cache(maxsize=64)  # each test's check asks
+def _read(content: bytes, key: bytes) -> SuiteReport:
+    written = []
+    for line in content.splitlines():
+        with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            written.append(msgspec.json.decode(line, type=Event))
+    events = [each for each in written if each.signature == signature(key, each)]
+    return SuiteReport(
+        has_started=bool(key),
+        collected={
+            name: lasting for each in events for name, lasting in zip(each.names, each.lasting, strict=False)
+        },
+        latest={event.name: event for event in events if event.name},
+        unloaded=next((event for event in events if event.state == "unloaded"), None),
+        is_forged=len(events) < len(written),
+    )

@@ -1,0 +1,1 @@
+"""pytest and unittest files. `adapter` runs in the grader, and `inside` in the sandbox."""

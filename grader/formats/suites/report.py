@@ -1,0 +1,35 @@
+"""What one run of a test file showed, in terms that suit any framework."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Event:
+    state: Literal["unloaded", "collected", "started", "passed", "skipped", "failed", "xfailed"]
+    name: str = ""  # of the test; empty for the file as a whole
+    names: tuple[str, ...] = ()  # of the tests that were collected
+    lasting: tuple[str, ...] = ()  # for each of those, a name that does not depend on its position
+    message: str = ""  # of a failed assertion; or why the test was skipped
+    traceback: str = ""  # of any other error
+    account: str = ""  # more to show
+    by_program: bool = False  # the student's code skipped it, and not the test's
+    doubt: str = ""  # why a pass cannot be believed; see fakes.py
+    replaced: tuple[str, ...] = ()  # the tools that the program replaced, if that is the doubt
+    signature: str = ""  # see journal.py
+
+
+@dataclass(frozen=True)
+class SuiteReport:
+    has_started: bool  # the framework got as far as the student's code; if not, the trouble is ours
+    collected: Mapping[str, str]  # from each test's name to its lasting one
+    latest: Mapping[str, Event]  # by test, in the order in which they ran
+    unloaded: Event | None = None  # why the file could not be imported, or compiled against the work
+    is_forged: bool = False
+
+    @property
+    def unfinished(self) -> list[str]:
+        """The test during which the run ended, and those after it."""
+        finished = {name for name, event in self.latest.items() if event.state != "started"}
+        return [name for name in self.collected if name not in finished]
