@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from grader.finder import names
 from grader.finder.surroundings import Surroundings
 from grader.model.tree import Tree
+from grader.reasons import Reason, reason
 from grader.text import one_line
 from grader.toolchains.catalogue import language_by_ending
 
@@ -57,7 +58,7 @@ def stray_work(tree: Tree, expected: str, surroundings: Surroundings) -> list[st
 
 
 def other_versions(strays: Sequence[str], program: str, tree: Tree) -> list[str]:
-    """Those that may hold the real program, when the one that was graded fails most checks."""
+    """The stray files that may hold the real program. Asked when the graded one fails most checks."""
     return [
         path
         for path in strays
@@ -68,13 +69,15 @@ def other_versions(strays: Sequence[str], program: str, tree: Tree) -> list[str]
 
 
 def looks_like_a_stub(code: bytes) -> bool:
-    """For a course that has not said what its starter is."""
+    """Whether it is only comments, or has a to-do. For a course that has not said what its starter is."""
     return bool(_TO_DO.search(code)) or not _NO_COMMENT.search(code)
 
 
-def in_words(paths: Sequence[str]) -> str:
-    more = f" and {len(paths) - _LISTED:,} more" * (len(paths) > _LISTED)
-    return ", ".join(one_line(path, 80) for path in paths[:_LISTED]) + more
+def in_words(paths: Sequence[str]) -> Reason:
+    listed = tuple(one_line(path, 80) for path in paths[:_LISTED])
+    if len(paths) > _LISTED:
+        return reason("common.and-more", names=listed, count=len(paths) - _LISTED)
+    return reason("program.files", names=listed)
 
 
 def _could_be_work(path: str, content: bytes, readme: bytes) -> bool:
@@ -83,9 +86,8 @@ def _could_be_work(path: str, content: bytes, readme: bytes) -> bool:
         return False
     if _HANDED_OUT.fullmatch(names.stem(path)) or ".test." in name:
         return False
-    if names.stem(path).lower() == "test" and _TESTING.search(
-        content
-    ):  # else a beginner's name for a program
+    # Without assertions, "test" is a beginner's name for a program.
+    if names.stem(path).lower() == "test" and _TESTING.search(content):
         return False
     if _has_ending(path, _PICTURES):  # perhaps of the code, unless it illustrates the README
         return name.encode(errors="replace") not in readme

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from grader.finder import names
+from grader.finder.by_place import ByPlace
+from grader.model.assignment import Toolchain
 from grader.model.tree import Tree
 from grader.toolchains.catalogue import language_by_ending
 
@@ -25,11 +27,17 @@ class Claim(IntEnum):
 
 @dataclass(frozen=True)
 class Territory:
-    """How one assignment's work is known among a term's."""
+    """How to recognise one assignment's files in a repository that holds a whole term's work."""
 
     names: tuple[str, ...] = ()  # of the assignment, its program and the program's folder
     places: tuple[str, ...] = ()  # where its program belongs, if that is fixed
     mentions: str = ""  # as in `Assignment`
+
+    @classmethod
+    def at(cls, program: str, toolchain: Toolchain, *titles: str) -> "Territory":
+        """Of an assignment whose program has a fixed place."""
+        folder = posixpath.basename(posixpath.dirname(program))
+        return cls((*titles, names.stem(program), folder), tuple(ByPlace(program, toolchain).places))
 
     def claims(self, tree: Tree) -> dict[str, Claim]:
         claims = {path: self._claim(path) for path in tree.files}
@@ -72,7 +80,7 @@ class Surroundings:
         return bool(self.others) and not any(self.own.claims(tree).values())
 
     def is_written(self, content: bytes) -> bool:
-        """By the student: it is neither blank nor a file of the starter."""
+        """Whether the student wrote it: it is neither blank nor a file of the starter."""
         return bool(content.strip()) and text_digest(content) not in self.starter
 
 

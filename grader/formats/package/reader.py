@@ -6,12 +6,13 @@ from pathlib import Path
 from grader.api import Toolchain
 from grader.course.toml import within
 from grader.errors import InputError
+from grader.finder.by_name import other_language, our_language, starts
 from grader.formats.package.data import read_data
 from grader.formats.package.default_validator import read_flags
 from grader.formats.package.files import PackageFiles
 from grader.formats.package.keys import LimitKeys, ProblemKeys, words
 from grader.formats.package.problem import CaseGroup, Choice, Validator
-from grader.formats.package.programs import CODES, WITH_NUMPY, other_language, our_language, starts
+from grader.formats.package.programs import CODES, WITH_NUMPY
 from grader.formats.package.rules import read_rules
 from grader.formats.package.scores import maximum, parts
 from grader.formats.package.submissions import FiledProgram, read_submissions

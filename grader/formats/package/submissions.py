@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from grader.api import Tree, Trial
+from grader.finder.by_name import PYTHON_2, other_language, our_language
 from grader.formats.package.files import PackageFiles
 from grader.formats.package.keys import FilingKeys, Verdict
 from grader.formats.package.problem import Choice
-from grader.formats.package.programs import PYTHON_2, other_language, our_language
 from grader.formats.package.rules import ALL_CASES, Rule, timed_cases
 from grader.formats.package.scores import outcome
 from grader.model.results import StudentResult
