@@ -22,6 +22,7 @@ def test_only_assignments_know_about_mazes_and_labyrinths():
     assert {path for path in knowing if not path.startswith("assignments/")} == {
         "cli/draw.py",
         "cli/serve.py",
+        "formats/catalogue.py",
     }
 
 

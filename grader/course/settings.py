@@ -45,52 +45,102 @@ class Membership:
 
 @dataclass(frozen=True)
 class Settings:
-    """Also the schema of `grade.toml`: each field but `course` is a key."""
+    """Also the schema of `grade.toml`: each field but `course` is a key.
+
+    docs/generate.py copies the fields' docstrings into the manual.
+    """
 
     # How work is marked.
-    assignment: str | Path | None = None  # a built-in one's name, or a folder
-    starter: Path | None = None  # the code that students are given
+    assignment: str | Path | None = None
+    """A folder, or the name of a [built-in assignment](../set-work/README.md#built-in-assignments)."""
+    starter: Path | None = None
+    """A folder with the code that students are given, so that it is taken neither for work nor for
+    copying."""
     match: Literal["any", "exact"] = "any"
+    """`"exact"` gives points for matching a built-in reference byte for byte."""
     examples: int = 100
-    seed: int | None = None  # None draws as 0 does, and adds private cases where a reference gives answers
+    """How many cases are generated, up to 10,000."""
+    seed: int | None = None
+    """Chooses the generated cases. Unset, they are the kit's and some [private
+    ones](../set-work/generated-cases.md#private-cases). 0 gives just the kit's."""
     misplaced: Literal["deduct", "zero"] = "deduct"
+    """`"zero"` gives 0 for a program in the wrong place."""
     ignore_folders: bool = False
+    """Makes the check `location` look only at the file's name."""
     weights: Mapping[str, float] = field(default_factory=dict)
+    """Points by check, as in `weights.builds = 5`. The maximum mark is the sum over all checks."""
     labels: Mapping[str, str] = field(default_factory=dict)
+    """Patterns for the totals that a built-in assignment reads from a program's output."""
     case: tuple[AddedCase, ...] = ()
+    """More fixed cases, each a `[[case]]` with `args`, `stdin` and `files`."""
     budget: Seconds = 120
-    patience: Positive = 4  # how many cases get their full time from a program that finishes none
+    """Seconds of one student's running time, after which generated cases are dropped."""
+    patience: Positive = 4
+    """How many cases get their full time from a program that finishes none."""
     warm: bool = True
+    """`false` starts a [new interpreter](../internals/sandbox.md#the-warm-path) for every case."""
+
     # Where it runs.
     python: Path | None = None
-    cpu_limit: Seconds | None = None  # without this or the next, the assignment's own or the default applies
+    """Another interpreter, 3.9 or later. Programs may use its packages."""
+    cpu_limit: Seconds | None = None
+    """Seconds for one run. Unset, the assignment's own or the [default limit](../internals/sandbox.md#limits)
+    applies."""
     memory_limit: Positive | None = None
+    """MB for one run, with the same fallback."""
     process_limit: Positive = Limits.processes
+    """Processes and threads at once."""
     disk_limit: Positive = Limits.disk_mb
+    """MB of new files."""
     output_limit: Positive = Limits.output_mb
+    """MB of standard output and error."""
     sandbox: Literal["auto", "bubblewrap", "landlock", "none"] = "auto"
+    """`"bubblewrap"` or `"landlock"` insists on one. `"none"` is `--no-sandbox`."""
     run_as: str | None = None
+    """The user who runs programs when the grader is root."""
     readable: tuple[Path, ...] = ()
+    """More folders that programs may read, such as a toolchain. Each one's `bin` is put on their `PATH`."""
+
     # The roster run.
     roster: Path | None = None
+    """The [class list](../run-a-class/rosters.md)."""
     out: Path = Path("grades")
+    """The folder for the [results](results.md)."""
     repos: Path = Path("student_repos/clones")
+    """The folder for the clones."""
     jobs: Positive | None = None
+    """How many programs run at once; one a core if unset. One student's cases can use up to 8."""
     repo_template: str | None = None
+    """Builds each repository's address from the roster's columns."""
     encoding: str | None = None
+    """The roster's encoding, if the guess is wrong."""
     columns: Mapping[str, str] = field(default_factory=dict)
+    """The heading to use for a role in the roster, as in `columns.id = "SIS User ID"`."""
     deadline: str | None = None
+    """The time that [chooses the commit](../run-a-class/deadlines.md)."""
     timezone: str | None = None
+    """For times that name none, such as `"Europe/Athens"`."""
     late: LatePolicy | None = None
+    """A [late policy](../run-a-class/deadlines.md#late-work): `share_per_day`, `grace_minutes` and
+    `max_days`."""
     overrides: Path | None = None
-    show_reasons: bool | None = None  # of overrides, to students. None leaves that as it was
+    """A file of [scores that you set](../run-a-class/decisions.md#overrides)."""
+    show_reasons: bool | None = None
+    """Whether students see their override's reason. Unset, it stays as it was, and is true at first."""
     rubric: tuple[RubricItem, ...] = ()
+    """[Items that staff mark](../run-a-class/decisions.md#a-rubric), each with `id`, `points` and `title`."""
     scheduler: str | None = None
+    """The address of a [Dask cluster](../run-a-class/cluster.md)."""
     git_timeout: Seconds = 120
-    cache_limit: Positive = 2048  # MB
+    """Seconds for one git command."""
+    cache_limit: Positive = 2048
+    """MB that the [cache](results.md#reruns) in `out` may hold."""
+
     # Its place in a course.
     weight: Annotated[float, Meta(ge=0, le=10**9, description="a number from 0 to 1,000,000,000")] = 1
+    """In a course, the assignment's share of the total, relative to the others. 0 is for practice."""
     gradebook_column: str | None = None
+    """In a course, the assignment's column in Canvas."""
     course: Membership | None = None
 
     def __post_init__(self) -> None:

@@ -1,4 +1,7 @@
-"""The keys of `assignment.toml`, and the values that each may have."""
+"""The keys of `assignment.toml`, and the values that each may have.
+
+docs/generate.py copies the fields' docstrings into the manual.
+"""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
@@ -35,52 +38,93 @@ class SharedKeys:
     """A case may give these, and otherwise has those at the top of the file."""
 
     output: _OneOrMore | None = None
+    """The file to compare, or a list in which `"-"` is standard output, the default."""
     compare: str | None = None
+    """[How output is compared](../set-work/comparing.md#compare); `"lines"` if unset."""
     ignore: Words | None = None
+    """[What may differ](../set-work/comparing.md#what-may-differ), such as `["whitespace"]`."""
     tolerance: float | None = None
+    """How far a number may be from the answer."""
     relative_tolerance: float | None = None
+    """The same, as a share of the answer."""
     cpu_limit: Seconds | None = None
+    """Seconds for one run. `grade.toml` outranks the top of this file, and a case outranks both."""
     memory_limit: Positive | None = None
+    """MB for one run, in the same order."""
 
 
 @dataclass(frozen=True)
 class CaseKeys(SharedKeys):
     name: Name
+    """Also gives the check's id: `Two lines` becomes `two-lines`."""
     points: float = 1
+    """Earned in full or not at all."""
     group: Name | None = None
+    """The cases of a group form one check, and earn their points only if all pass."""
     hidden: bool = False
+    """Keeps the case [from students](../set-work/own-assignments.md#hidden-cases)."""
     args: Words = ()
+    """The program's arguments, as a list."""
     stdin: str | None = None
+    """Standard input, as text."""
     stdin_file: str | None = None
+    """Standard input, from a file."""
     files: _Files = ()
+    """Files to put beside the program for this case. A list, or a table that renames: `{"in.txt" =
+    "cases/3.txt"}`."""
     file_texts: dict[str, str] = field(default_factory=dict)
+    """More such files, written in place: `{"in.txt" = "1 2"}`."""
     status: _Status = 0
+    """The exit status to expect, or `"non-zero"`. Unless it is 0, the answer may be empty. An uncaught Python
+    exception never passes."""
     answer: _ByOutput | None = None
+    """[The answer](../set-work/comparing.md#answers) as text, in place of the reference's."""
     answer_file: _ByOutput | None = None
+    """The answer, from a file."""
 
 
 @dataclass(frozen=True)
 class GeneratedKeys(SharedKeys):
     points: float
+    """For agreeing with the reference on all of the module's cases."""
 
 
 @dataclass(frozen=True)
 class TopKeys(SharedKeys):
     name: Name
+    """Shown in reports."""
     program: Name
+    """Its path in a student's repository. The build and every run start in its folder."""
     language: _OneOrMore | None = None
+    """One [language](../set-work/languages.md), or a list to choose from. Unset, `program`'s ending
+    decides."""
     reference: str | None = None
+    """Your solution, in any allowed language: a file for the program, or a folder for the program's folder.
+    It is not needed if every case has an answer."""
     module: str | None = None
+    """A [Python file](../set-work/own-assignments.md#the-module) with generated cases and property checks."""
     files: _Files = ()
+    """[Your files](../set-work/own-assignments.md#your-files-in-the-build), laid over the student's before
+    the build."""
     data: Words = ()
+    """[Files and folders](../set-work/own-assignments.md#data-files) that the module reads."""
     verbatim: Words = ()
+    """Answer and input files to use byte for byte."""
     build: Words = ()
+    """The [command that builds](../set-work/languages.md#your-own-commands) the program, as a list of
+    words."""
     run: Words = ()
+    """The command that starts it."""
     tools: Words = ()
+    """Programs that the build needs, such as `["gcc"]`. A machine without one gives no mark."""
     packages: Words = ()
+    """[Python packages](../set-work/languages.md#python-packages) that programs may import."""
     case: tuple[CaseKeys, ...] = ()
+    """[Listed cases](#case)."""
     generated: GeneratedKeys | None = None
+    """[Points for generated cases](#generated)."""
     tests: tuple[TestsKeys, ...] = ()
+    """[Test files](#tests)."""
 
 
 def plain_path(key: str, name: str) -> str:
