@@ -1,1 +1,1 @@
-"""What is graded: cases, strategies, checks, messages and pictures."""
+"""The built-in assignments. They use only the API that an instructor's own assignment can use."""

@@ -10,7 +10,7 @@ from grader.assignments.labyrinth import cases, checks, comparison, fairness, fi
 from grader.assignments.labyrinth.board import INPUT, OUTPUT, Board
 from grader.assignments.labyrinth.game import Game
 from grader.assignments.labyrinth.smaller_boards import simpler
-from grader.assignments.labyrinth.totals import Labels
+from grader.assignments.labyrinth.totals import TotalsReader
 from grader.assignments.labyrinth.transcript import texts_left
 
 if TYPE_CHECKING:
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 
 
 def assignment(options: Options) -> Assignment:
-    labels, fixed = Labels(options.labels), cases.fixed_cases(exact=options.exact)
+    reader, fixed = TotalsReader(options.labels), cases.fixed_cases(exact=options.exact)
 
     def read(case: Case, run: Run) -> Game:
-        return Game.read(case.data, run, labels, exact=options.exact)
+        return Game.read(case.data, run, reader, exact=options.exact)
 
     return Assignment(
         name="labyrinth",
@@ -36,7 +36,7 @@ def assignment(options: Options) -> Assignment:
         simpler=lambda case: map(Board.case, simpler(case.data)),
         outputs=(OUTPUT,),
         read=read,
-        whole=lambda case, run, crash: _is_whole(labels, run, crash),
+        whole=lambda case, run, crash: _is_whole(reader, run, crash),
         checks=[
             Check("builds", 5, "It builds from its sources", basic=True),
             Check(
@@ -69,9 +69,9 @@ def assignment(options: Options) -> Assignment:
     )
 
 
-def _is_whole(labels: Labels, run: Run, crash: Failure) -> bool:
+def _is_whole(reader: TotalsReader, run: Run, crash: Failure) -> bool:
     """Whether the game was over before the crash. Totals that are printed as it goes do not show that."""
-    totals = labels.read(texts_left(run))
+    totals = reader.read(texts_left(run))
     if crash.variety.startswith("status"):
         return bool(totals.counts)
     return not totals.missing and not all(count.is_running for count in totals.counts.values())

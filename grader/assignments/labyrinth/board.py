@@ -82,7 +82,7 @@ class Board:
 
     @property
     def oddities(self) -> list[str]:
-        """How it is unlike any board of the course's. Some programs never end on such a board."""
+        """The ways in which it is unlike all the course's boards. Right programs may never end on these."""
         return list(compress(ODDITIES, (HAZARD not in self.cells, not self.items, self.count == 1)))
 
     @property

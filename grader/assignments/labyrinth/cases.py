@@ -6,7 +6,7 @@ from grader.api import Case
 from grader.assignments.labyrinth.board import HAZARD, ODDITIES, Board, Position
 
 COURSE = "course"  # the family of the boards that are like the course's
-ADDED = "added"  # that of an instructor's own boards, which count whatever they are like
+ADDED = "added"  # the family of an instructor's own boards, which count even if they are odd
 
 
 def _board(start: Position, *matrices: str) -> Board:

@@ -1,4 +1,7 @@
-"""The laws that hold under every reading of the exercise. A fault is charged to one law where it can be."""
+"""The laws that every right program obeys, however it reads the exercise. The boy is its walker.
+
+Where it is possible, one fault fails only one law.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -9,8 +12,8 @@ from grader.assignments.labyrinth.board import HAZARD
 from grader.assignments.labyrinth.game import Game
 from grader.assignments.labyrinth.habits import FORCED_BY, Habits
 from grader.assignments.labyrinth.laws import TOO_FEW, judge_total, law, without_total
+from grader.assignments.labyrinth.matrix_state import TERRAIN
 from grader.assignments.labyrinth.report_checks import without_matrices
-from grader.assignments.labyrinth.snapshot import TERRAIN
 from grader.assignments.labyrinth.vocabulary import HAZARDS, ITEMS, UNVISITED
 
 _FULL_LIFE, _BACKPACK = 10, 4
@@ -109,14 +112,15 @@ def _wrong_hazards(game: Game, habits: Habits, met: int) -> Failure | None:
     if met >= _FULL_LIFE or not game.totals.says_died:
         return None
     failure = game.failure("early-death", reason("labyrinth.early-death", count=met, life=_FULL_LIFE), _LIFE)
-    # The words may end every game, or belong to the rules. They do if he "died" without meeting a hazard.
+    # "Game over" may be printed after every game, or as part of the rules. That is certain if it is always
+    # there, even when he met no hazard.
     if habits.always_says_died and habits.dies_unhurt:
         return None
     return game.for_a_person(failure) if habits.always_says_died or habits.dies_unhurt else failure
 
 
 def _most_taken(game: Game) -> int:
-    """A miscount of items is another law's business."""
+    """The most items that he can have taken, so that miscounting items does not fail `hazards` too."""
     count = game.totals.counts.get(ITEMS)
     if count is None or not count.is_sure:
         return game.board.items
@@ -157,11 +161,14 @@ def takes_items(game: Game, habits: Habits) -> Judgement:
 @law(10)
 def meets_hazards(game: Game, habits: Habits) -> Judgement:
     """With a hazard in every cell, he meets hazards"""
-    return _is_forced(HAZARDS, game, habits)  # `items` sees to it that he takes nothing there
+    return _is_forced(HAZARDS, game, habits)  # `items` checks that he takes nothing there
 
 
 def _is_forced(total: str, game: Game, habits: Habits) -> Judgement:
-    """Where no game ended on a board of nothing but that cell, the other boards may show the same."""
+    """On a board of only 9s, or only hazards, the total must be above 0.
+
+    If the program finished no such board, a total above 0 on any other board will do.
+    """
     reported, name = game.reported(total), names.TOTALS[total]
     if reported is None:
         return without_total(total, game, habits)

@@ -32,7 +32,7 @@ _MESSAGES = {
 
 
 def compare(options: Options, trials: Sequence[Trial]) -> Judgement | list[Failure]:
-    """The label is that of the game which came least near."""
+    """The label is that of the game that differs most from the reference's."""
     digests = options.answers
     games = [t for t in trials if _is_comparable(t.reading) and (digests is None or t.case.name in digests)]
     if not games:

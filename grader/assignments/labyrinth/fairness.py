@@ -1,4 +1,4 @@
-"""The boards on which a game ends, however its rules are read.
+"""Which boards are fair: those on which a game ends, however a student has read the rules.
 
 Students choose their own neighbourhoods, teleports, entry cells and meanings of a win.
 """
@@ -12,14 +12,17 @@ def beside(position: Position) -> list[Position]:
 
 
 def landmarks(size: int, start: Position) -> set[Position]:
-    """Where a program may come in or leave: two corners, and the start, also as x and y or counted from 1."""
+    """The cells at which a program may enter or leave a matrix: two corners, and the start.
+
+    The start may also be read as x and y, or counted from 1.
+    """
     row, column = start
     starts = {(row, column), (column, row), (row - 1, column - 1), (column - 1, row - 1)}
     return starts | {(0, 0), (size - 1, size - 1)}
 
 
 def is_connected(matrix: Matrix) -> bool:
-    """Whether there is no pocket, even for a boy who cannot move diagonally."""
+    """Whether every open cell can be reached from every other, without moving diagonally."""
     unreached = {(row, column) for row, column in positions(len(matrix)) if matrix[row][column] != WALL}
     waiting = [unreached.pop()] if unreached else []
     while waiting:

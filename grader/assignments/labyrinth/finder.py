@@ -25,6 +25,7 @@ def find(tree: Tree, chosen: str | None) -> Program | Failure:
 
 
 def explain_crash(case: Case, crash: Failure) -> Failure:
+    """A program that calls int() on the whole line "3 2" may be right, so a person decides."""
     if f"invalid literal for int() with base 10: {case.stdin.strip()!r}"[:-1] not in str(crash.detail):
         return crash
     message = reason("labyrinth.start-not-read")

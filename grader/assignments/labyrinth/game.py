@@ -9,12 +9,13 @@ from grader.api import Failure, Reason, Run, Words, reason, stacked
 from grader.assignments.labyrinth import names
 from grader.assignments.labyrinth.board import OUTPUT, Board
 from grader.assignments.labyrinth.matrices import Final, find_final, wrong_shape
-from grader.assignments.labyrinth.totals import Labels, Totals
+from grader.assignments.labyrinth.totals import Totals, TotalsReader
 from grader.assignments.labyrinth.transcript import PRINTED, is_cut, texts_left
 from grader.assignments.labyrinth.vocabulary import COUNTS, ITEMS, OUTCOME
 from grader.text import one_line
 
-# A variety of its own keeps what is meant for a person from being shrunk into a plain failure.
+# The variety of failures that wait for a person. Shrinking keeps a failure's variety, so it cannot turn one
+# of these into a certain failure.
 UNSURE = "unsure"
 
 _ROWS_SHOWN, _LINES_SHOWN, _FILES_SHOWN = 40, 15, 3
@@ -32,9 +33,9 @@ class Game:
     is_cut: bool  # some of what it wrote was not kept
 
     @classmethod
-    def read(cls, board: Board, run: Run, labels: Labels, *, exact: bool) -> Self:
+    def read(cls, board: Board, run: Run, reader: TotalsReader, *, exact: bool) -> Self:
         texts = texts_left(run)
-        totals = labels.read(texts)
+        totals = reader.read(texts)
         items = totals.counts[ITEMS].values if ITEMS in totals.counts else ()
         final = find_final(board, {OUTPUT: texts.get(OUTPUT, [])} if exact else texts, items)
         misshapen = None if final and final.is_changed else wrong_shape(board, texts.get(OUTPUT, []))
@@ -56,7 +57,7 @@ class Game:
 
     @property
     def shows_matrices(self) -> bool:
-        """Not just a copy of the input, such as one printed before the game."""
+        """Whether the final matrices were found, and not just a copy of the input from before the game."""
         return bool(
             self.wrong_shape or (self.final and (self.final.is_changed or self.final.source == OUTPUT))
         )

@@ -15,7 +15,7 @@ _LONGEST_LINE = 20_000
 
 
 def find_grids(lines: Sequence[str], size: int) -> list[list[Grid]]:
-    """Each way to read the text's grids, since a stray row may be a header above or a repeat below."""
+    """The text's grids, in one or two readings: a spare row may be the first of its run, or the last."""
     runs = [_without_header(run, size) for run in _runs(lines, size)]
     without_first = [grid for run in runs for grid in _grids(run[len(run) % size :], size)]
     without_last = [grid for run in runs for grid in _grids(run, size)]
@@ -32,7 +32,7 @@ def cells_of(line: str, size: int) -> Row:
 
 
 def _runs(lines: Sequence[str], size: int) -> Iterator[list[Row]]:
-    """Rows that belong together. A gap ends a whole grid, and is passed over inside one."""
+    """Runs of rows. A blank or ruled line ends a run, unless the run is still shorter than one grid."""
     run: list[Row] = []
     for line in lines:
         is_gap = bool(_RULE.fullmatch(line))

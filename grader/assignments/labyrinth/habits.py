@@ -23,7 +23,7 @@ class Habits:
 
     @classmethod
     def of(cls, games: Sequence[Game]) -> Self:
-        """Without matrices that were found in a rare way. A log may hold one grid a matrix by chance."""
+        """Drops matrices found in a way that is rare for this program: a log can mimic them by chance."""
         ways = [game.final and (game.final.source, game.final.is_from_log) for game in games]
         usual = {way for way, times in Counter(ways).items() if times >= _USUAL_SHARE * len(games)}
         kept = zip(games, ways, strict=True)
@@ -61,7 +61,7 @@ class Habits:
 
     @cached_property
     def has_proven_items(self) -> bool:
-        """Whether the number taken for the items is what left the matrices, in games that differ in that."""
+        """Whether we surely read the items: several different values equal what left the matrices."""
         matches = {taken for game in self.games if (taken := sum(game.drops)) == game.reported(ITEMS)}
         return len(matches - {0}) >= _TELLING_MATCHES
 

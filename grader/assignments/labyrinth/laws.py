@@ -1,4 +1,4 @@
-"""From a law about one game to a check on all of them, and what to do when a total is in doubt."""
+"""Turning a law about one game into a check on all games, and judging a total that may be misread."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -25,6 +25,8 @@ def playable(trials: Sequence[Trial]) -> Judgement:
 
 
 def law(points: float, *, needs: Sequence[Check] = (), basic: bool = False) -> Callable[[Law], Check]:
+    """Like `check`, for a function that judges one game in the light of the program's habits."""
+
     def make(judge_game: Law) -> Check:
         def judge(played: Sequence[Trial]) -> Judgement | list[Failure]:
             # Crashes are charged to `runs`. Here they only help to show an obstacle.
@@ -42,10 +44,11 @@ def law(points: float, *, needs: Sequence[Check] = (), basic: bool = False) -> C
 
 
 def _conclude(made: Sequence[tuple[Trial, Judgement]]) -> Judgement | list[Failure]:
+    """One verdict from those on each game. A fault that only odd boards show costs nothing."""
     found = [(trial, each) for trial, each in made if isinstance(each, Failure)]
     usual = [each for trial, each in made if not _is_on_odd_board(trial, each)]
     if any(each is None or isinstance(each, Pass) for each in usual):
-        # A fault that the usual boards show may be told on an odd one, which is smaller.
+        # Keep the faults that usual boards show. An odd board may still be the example, if it is smaller.
         kinds = {each.kind for each in usual if isinstance(each, Failure)}
         if found and not kinds:
             return at_no_cost(found)
@@ -57,7 +60,10 @@ def _conclude(made: Sequence[tuple[Trial, Judgement]]) -> Judgement | list[Failu
 
 
 def _is_on_odd_board(trial: Trial, judgement: Judgement) -> bool:
-    """A program need not play an odd board. If it does play one of several matrices, the laws hold there."""
+    """Whether a fault here is excused because the course never used such a board.
+
+    A board of one matrix always is. Any other odd board is only if the program did not get through the game.
+    """
     game: Game = trial.reading
     if game.exact or not is_odd(trial.case):
         return False
@@ -66,7 +72,7 @@ def _is_on_odd_board(trial: Trial, judgement: Judgement) -> bool:
 
 
 def at_no_cost(found: Sequence[tuple[Trial, Failure]]) -> Pass:
-    """For faults on odd boards alone. The remark names what those boards share, if they share anything."""
+    """A pass for a program that fails only on odd boards, with a remark on what those have in common."""
     oddities = [trial.case.data.oddities for trial, _ in found]
     kinds = names.oddities(each for each in ODDITIES if all(each in own for own in oddities))
     if not kinds:
@@ -85,7 +91,7 @@ def _worth_saying(judgement: Judgement) -> tuple[bool, bool, bool]:
 
 
 def without_total(total: str, game: Game, habits: Habits) -> Judgement:
-    """For a law whose total this game does not show."""
+    """The verdict on a law that needs a total which this game does not show."""
     if total in habits.reported:
         return SKIP
     if habits.is_always_understood:

@@ -12,17 +12,17 @@ from dataclasses import dataclass
 from grader.api import Reason, reason
 from grader.assignments.labyrinth.board import HAZARD, OUTPUT, WALL, Board
 from grader.assignments.labyrinth.grids import Grid, cells_of, find_grids
-from grader.assignments.labyrinth.snapshot import Snapshot
+from grader.assignments.labyrinth.matrix_state import MatrixState
 
 _GRIDS_READ = 100  # from the end of a log
-_MOST_MARKERS = 2  # in a matrix: the boy, and where he came in
+_MOST_MARKERS = 2  # signs that may cover cells of one matrix: the boy, and where he came in
 
 
 @dataclass(frozen=True)
 class Final:
     """The matrices as the game left them."""
 
-    matrices: tuple[Snapshot, ...]
+    matrices: tuple[MatrixState, ...]
     source: str
     is_from_log: bool = False  # picked from many states, so some may be older than the game's end
 
@@ -106,10 +106,10 @@ def _arrangements(board: Board, source: str, grids: Sequence[Grid]) -> Iterator[
     matrices, count = ["".join(matrix) for matrix in board.matrices], board.count
 
     def in_order(chosen: Sequence[Grid], is_from_log: bool) -> Final:
-        return Final(tuple(map(Snapshot.of, matrices, chosen)), source, is_from_log)
+        return Final(tuple(map(MatrixState.of, matrices, chosen)), source, is_from_log)
 
     def are_maps(chosen: Sequence[Grid]) -> bool:
-        return all(Snapshot.of(matrices[0], grid).could_be_visited_map for grid in chosen)
+        return all(MatrixState.of(matrices[0], grid).could_be_visited_map for grid in chosen)
 
     if len(grids) >= count:
         yield in_order(grids[-count:], not are_maps(grids[:-count]))
@@ -124,20 +124,20 @@ def _arrangements(board: Board, source: str, grids: Sequence[Grid]) -> Iterator[
         yield Final(_last_states(matrices, grids[-_GRIDS_READ:]), source, is_from_log=True)
 
 
-def _last_states(matrices: Sequence[str], log: Sequence[Grid]) -> tuple[Snapshot, ...]:
-    states: dict[int, Snapshot] = {}
+def _last_states(matrices: Sequence[str], log: Sequence[Grid]) -> tuple[MatrixState, ...]:
+    states: dict[int, MatrixState] = {}
     for grid in reversed(log):
-        readings = [Snapshot.of(matrix, grid) for matrix in matrices]
-        index = _likest(readings)
+        readings = [MatrixState.of(matrix, grid) for matrix in matrices]
+        index = _closest(readings)
         if index is not None and not readings[index].could_be_visited_map:
             states.setdefault(index, readings[index])
         if len(states) == len(matrices):
             break
-    return tuple(states.get(index) or Snapshot.unsaved(matrix) for index, matrix in enumerate(matrices))
+    return tuple(states.get(index) or MatrixState.unsaved(matrix) for index, matrix in enumerate(matrices))
 
 
-def _likest(readings: Sequence[Snapshot]) -> int | None:
-    """Which matrix a grid is a state of, if that is clear."""
+def _closest(readings: Sequence[MatrixState]) -> int | None:
+    """The index of the matrix that a grid is a later state of, if that is clear."""
     faults = [len(each.faults) for each in readings]
     index = faults.index(min(faults))
     is_near = faults[index] <= len(readings[index].cells) / 4 and readings[index].markers <= _MOST_MARKERS
@@ -166,5 +166,5 @@ def _is_recognisable(board: Board, final: Final) -> bool:
         return False
     matrices = ["".join(matrix) for matrix in board.matrices]
     grids = [tuple(after for _, after in each.cells) for each in final.matrices]
-    likest = [_likest([Snapshot.of(matrix, grid) for matrix in matrices]) for grid in grids]
-    return likest == list(range(board.count))
+    closest = [_closest([MatrixState.of(matrix, grid) for matrix in matrices]) for grid in grids]
+    return closest == list(range(board.count))

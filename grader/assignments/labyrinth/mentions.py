@@ -131,13 +131,13 @@ def _label(before: str, after: str) -> tuple[str, str]:
 
 
 def _label_start(clauses: Sequence[str]) -> int | None:
-    """The last clause from which the words have a meaning."""
+    """The index of the last clause such that the words from there on have a meaning."""
     worded = [index for index, clause in enumerate(clauses) if _words(clause)][-_MOST_CLAUSES:]
     return next((start for start in reversed(worded) if meaning_of("".join(clauses[start:]))), None)
 
 
 def _with_its_verb(before: str, following: str) -> str:
-    """As in "did not visit 12 cells". An earlier noun belongs to another number, or to none."""
+    """Adds the verb before the number, as in "did not visit 12 cells". It stops at an earlier noun."""
     leading: list[str] = []
     for word in reversed(_words(before)):
         if sense_of(word) not in _LEADS_UP:

@@ -26,7 +26,7 @@ def find_obstacle(played: Sequence[Trial]) -> Failure | None:
 
 
 def was_asleep(run: Run) -> bool:
-    """A loop that prints for ever can reach the same limit, by waiting for its output to be read."""
+    """Whether it idled until the time limit. An endless printing loop can too, but its output is cut."""
     return run.limit == "wall-limit" and run.tail == run.stdout
 
 
@@ -50,7 +50,7 @@ def _own_board(trials: Sequence[Trial]) -> Failure | None:
 
 
 def _never_ends(trials: Sequence[Trial], played: Sequence[Trial]) -> Failure | None:
-    """A menu that asks for ever at the end of its input looks like any other endless loop."""
+    """If no game ends, a person decides: a menu that keeps asking looks like any other endless loop."""
     stopped = [trial for trial in trials if trial.run.limit]
     if not stopped or any(trial.answered for trial in trials):
         return None
@@ -82,7 +82,7 @@ def _went_wrong(trial: Trial) -> bool:
 
 
 def _takes_too_much(trial: Trial) -> bool:
-    """As when a board of the program's own was played."""
+    """Whether it reports more items than the board holds, as it would if it played a board of its own."""
     return trial.answered and (trial.reading.reported(ITEMS) or 0) > trial.case.data.items
 
 

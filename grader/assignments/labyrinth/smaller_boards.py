@@ -11,7 +11,7 @@ _SIMPLEST = Board((("000", "00*", "000"),))
 
 
 def simpler(board: Board) -> Iterator[Board]:
-    """The boldest first. Each has fewer cells, or fewer that are not 0, so shrinking ends."""
+    """The largest cuts come first. Each has fewer cells, or fewer that are not 0, so shrinking ends."""
     return (each for each in _candidates(board) if each != board and is_fair(each))
 
 
@@ -27,7 +27,7 @@ def _candidates(board: Board) -> Iterator[Board]:
         to_zero = str.maketrans(kind, "0" * len(kind))
         yield replace(board, matrices=tuple(tuple(row.translate(to_zero) for row in m) for m in matrices))
     if board.is_all(HAZARD):
-        return  # it says more as it is
+        return  # a board of only hazards is already the clearest example
     for index, matrix in enumerate(matrices):
         for position in positions(board.size):
             cleared = with_cell(matrix, position, "0")
@@ -35,7 +35,7 @@ def _candidates(board: Board) -> Iterator[Board]:
 
 
 def _windows(board: Board, size: int) -> Iterator[Board]:
-    """Squares cut from round the start."""
+    """Every square part of the board. `simpler` drops those that do not hold the start."""
     for top, left in positions(board.size - size + 1):
         matrices = tuple(
             tuple(row[left : left + size] for row in m[top : top + size]) for m in board.matrices

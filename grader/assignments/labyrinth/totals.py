@@ -36,7 +36,7 @@ _GIVEN_NUMBER = r"[ .]*(?::|=|-+>|=>) ?(?:\n(?=\S+$))?(?P<number>-?[0-9]{1,30})(
 class Count:
     """One total, as it was read."""
 
-    # The likeliest first. Lines for each matrix, for one, may be parts of a sum or may be running totals.
+    # Possible values, the likeliest first. A line for each matrix may be a part of a sum, or a sum so far.
     values: tuple[int, ...]
     lines: tuple[str, ...]
     mention: Mention
@@ -64,7 +64,7 @@ class Totals:
 
     @property
     def missing(self) -> list[str]:
-        """Of the four that were asked for. "Cells walked" may or may not count repeats."""
+        """Which of the four totals were not found. "Cells walked" may mean steps, or cells visited."""
         found = {STEPS if name == VISITED else name for name in self.counts}
         return [name for name in ASKED_FOR if name not in found]
 
@@ -79,7 +79,7 @@ class Totals:
         return outcome | {name: self.counts[name].value for name in COUNTS if name in self.counts}
 
 
-class Labels:
+class TotalsReader:
     """Reads a student's own wording. Patterns from a course's settings outrank that reading."""
 
     def __init__(self, added: Mapping[str, str]) -> None:
@@ -124,7 +124,7 @@ class Labels:
 
 
 def _worded(texts: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, list[str]]]:
-    """Without the rows of matrices, which can be most of a text. A row of a table of totals stays."""
+    """Each text without the rows of its matrices, which can be most of it. A table's row of totals stays."""
     for name, lines in texts.items():
         kept, is_under_words = [], False
         for line in filter(_LETTER_OR_DIGIT.search, lines):
@@ -148,7 +148,7 @@ def _unlikeliness(totals: Totals) -> tuple[int, int]:
 
 
 def _count(name: str, mentions: Sequence[Mention], lines: Sequence[str]) -> Count | None:
-    """The last one counts, since many programs print totals as they go, unless one near it is plainer."""
+    """Many programs print a total as they go, so its last mention wins, unless one nearby is clearer."""
     own = [each for each in mentions if each.meaning and each.meaning.total == name]
     if not own:
         return None

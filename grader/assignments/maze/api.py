@@ -3,7 +3,7 @@
 from grader.assignments.maze import checks
 from grader.assignments.maze.arguments import Arguments
 from grader.assignments.maze.links import MAX_LINES, Cell
-from grader.assignments.maze.output import Output
+from grader.assignments.maze.output import MazeOutput
 from grader.assignments.maze.strategies import arguments, numeric_seeds, sizes, starts, text_seeds
 
 __all__ = ["Arguments", "arguments", "faults", "numeric_seeds", "sizes", "starts", "text_seeds"]
@@ -17,5 +17,5 @@ def faults(text: str | bytes, n: int, start: Cell) -> dict[str, str]:
     if n * n > MAX_LINES:
         raise ValueError(f"a grid of {n} by {n} has more than {MAX_LINES:,} cells")
     asked = Arguments(n, x, y, seed="0")
-    output = Output.of(asked, asked.output, text.encode() if isinstance(text, str) else text)
+    output = MazeOutput.of(asked, asked.output, text.encode() if isinstance(text, str) else text)
     return {check: failure.text for check, failure in checks.failures(asked.case(), output).items()}

@@ -53,7 +53,7 @@ class Arguments(NamedTuple):
         return Case(tuple(map(str, self)), data=self, size=self.n, name=name, family=family)
 
     def simpler(self) -> Iterator["Arguments"]:
-        """Each is simpler than this one, and of its family."""
+        """Simpler arguments to try. A text seed stays text and n stays above 1, so the same checks apply."""
         n, x, y, seed, _ = self
         for smaller in sorted({2, 3, 4, 5, n // 2, n - 3, n - 2, n - 1} & set(range(2, n))):
             last, lost = smaller - 1, n - smaller

@@ -22,14 +22,14 @@ from grader.api import (
 from grader.assignments.maze import cases, checks, comparison, endings, seed_checks, special_inputs
 from grader.assignments.maze.arguments import OUTPUTS, SINGLE_CELL, TEXT_SEED, Arguments, is_ordinary
 from grader.assignments.maze.links import EXAMPLE_LINE
-from grader.assignments.maze.output import Output, read_output
+from grader.assignments.maze.output import MazeOutput, read_output
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 PROGRAM = "assignment-2015-1/make_maze.py"
 
-# The fixed cases have fifteen sizes. A program that manages only a few earns a share for each.
+# The fixed cases have fifteen sizes. A program that works on fewer than this many earns a share for each.
 _SIZES_NEEDED = 12
 _TINY = {2, 3, 4}
 
@@ -127,7 +127,7 @@ def _is_compared(case: Case) -> bool:
 @check(0, when=_is_compared, many=True)
 def real_mazes(trials: Sequence[Trial]) -> Judgement:
     """Empty files and tiny mazes pass most checks trivially, so points need mazes of many sizes."""
-    outputs: list[Output] = [trial.reading for trial in trials]
+    outputs: list[MazeOutput] = [trial.reading for trial in trials]
     sizes = {output.arguments.n for output in outputs if len(output.file.links) >= output.arguments.n}
     if len(sizes) >= _SIZES_NEEDED:
         return None
@@ -150,7 +150,7 @@ def real_trees(trials: Sequence[Trial]) -> Judgement:
     return Pass(message, share=len(sizes) / needed)
 
 
-def _picture(case: Case, output: Output, failure: Failure | None) -> Figure | None:
+def _picture(case: Case, output: MazeOutput, failure: Failure | None) -> Figure | None:
     from grader.assignments.maze.pictures import figure
 
     is_visible = failure is None or failure.cause in checks.FAULTS_OF_SHAPE

@@ -17,6 +17,7 @@ NUMERIC_TWINS = [
 TEXT_TWINS = ("a long seed that ends in A", "a long seed that ends in B")
 SERIES_SIZE = 10
 
+# The cases whose files are compared with the reference's, by name.
 COMPARED = {
     COURSE_EXAMPLE: Arguments(10, 5, 5, "20150206", OUTPUTS[1]),
     "smallest grid": Arguments(2, 0, 0, "1"),
@@ -49,7 +50,7 @@ _TEXT = [
 
 
 def series(n: int) -> list[Case]:
-    """32 seeds on one grid."""
+    """Cases with 32 different seeds on one grid and start, to test that the seed matters."""
     runs = [str(first + step) for first in (1, 20150201) for step in range(13)]
     seeds = dict.fromkeys([*runs, *(seed for twins in NUMERIC_TWINS for seed in twins)])
     return [Arguments(n, n * 2 // 5, n * 3 // 5, seed).case(SEED_SERIES) for seed in seeds]

@@ -1,11 +1,11 @@
-"""What one maze file shows: each a pure function of a case and its output."""
+"""The checks that need only one maze file. Each is a pure function of a case and its output."""
 
 from itertools import pairwise
 
 from grader.api import SKIP, Case, Failure, Judgement, Reason, Words, joined, reason
 from grader.assignments.maze.links import EXAMPLE_LINE, BadLine, Cell, a_maze, format_link
-from grader.assignments.maze.output import Output
-from grader.assignments.maze.survey import Survey, survey
+from grader.assignments.maze.output import MazeOutput
+from grader.assignments.maze.survey import MazeSurvey, survey
 from grader.text import one_line
 
 # The causes that a picture of the maze shows.
@@ -14,11 +14,11 @@ FAULTS_OF_SHAPE = {
     "outside-grid", "self-link", "jump", "cut-off", "wrong-start", "not-depth-first",
 }  # fmt: skip
 
-_SHARE_JUDGED_DEPTH_FIRST = 0.9
+_SHARE_JUDGED_DEPTH_FIRST = 0.9  # a tree must reach this share of the cells before its shape is judged
 _MOST_CELLS_NAMED = 8
 
 
-def output_file(case: Case, output: Output) -> Judgement:
+def output_file(case: Case, output: MazeOutput) -> Judgement:
     asked = output.arguments.output
     if output.name == asked:
         return None
@@ -32,7 +32,7 @@ def output_file(case: Case, output: Output) -> Judgement:
     return Failure(reason("maze.no-file", asked=asked), cause="no-file")
 
 
-def line_format(case: Case, output: Output) -> Judgement:
+def line_format(case: Case, output: MazeOutput) -> Judgement:
     if output.name is None:
         return SKIP
     if not output.file.bad_lines:
@@ -46,7 +46,7 @@ def line_format(case: Case, output: Output) -> Judgement:
     return Failure(reason("maze.bad-line", line=bad.number), _hint_for_a_usual_slip(bad), "bad-line", detail)
 
 
-def edge_count(case: Case, output: Output) -> Judgement:
+def edge_count(case: Case, output: MazeOutput) -> Judgement:
     maze = output.survey
     if not output.is_readable:
         return SKIP
@@ -66,7 +66,7 @@ def edge_count(case: Case, output: Output) -> Judgement:
     return Failure(message, reason("maze.hint-too-few-links"), "too-few-links")
 
 
-def adjacent(case: Case, output: Output) -> Judgement:
+def adjacent(case: Case, output: MazeOutput) -> Judgement:
     maze = output.survey
     if not maze.links:
         return SKIP
@@ -84,7 +84,7 @@ def adjacent(case: Case, output: Output) -> Judgement:
     return Failure(reason("maze.jump", line=line, link=link), hint, "jump")
 
 
-def connected(case: Case, output: Output) -> Judgement:
+def connected(case: Case, output: MazeOutput) -> Judgement:
     maze = output.survey
     if not output.is_readable:
         return SKIP
@@ -95,7 +95,7 @@ def connected(case: Case, output: Output) -> Judgement:
     return Failure(lambda: _about_cut_off(maze), cause="cut-off")
 
 
-def depth_first(case: Case, output: Output) -> Judgement:
+def depth_first(case: Case, output: MazeOutput) -> Judgement:
     maze = output.survey
     if not maze.is_tree or maze.reached < _SHARE_JUDGED_DEPTH_FIRST * maze.n**2:
         return SKIP
@@ -108,7 +108,7 @@ def depth_first(case: Case, output: Output) -> Judgement:
     return Failure(reason("maze.not-depth-first", one=one, other=other, start=start), cause="not-depth-first")
 
 
-def failures(case: Case, output: Output) -> dict[str, Failure]:
+def failures(case: Case, output: MazeOutput) -> dict[str, Failure]:
     """The failures of all the checks above, by check id."""
     judgements = {
         "output-file": output_file(case, output),
@@ -129,7 +129,7 @@ def _hint_for_a_usual_slip(bad: BadLine) -> Words:
     return reason("maze.hint-byte-order-mark") if bad.text.startswith("\ufeff") else ""
 
 
-def _repeated(output: Output) -> Failure:
+def _repeated(output: MazeOutput) -> Failure:
     links, numbers = output.file.links, output.file.line_numbers
     again = output.survey.repeats[0]
     first = next(place for place, link in enumerate(links) if set(link) == set(links[again]))
@@ -139,7 +139,7 @@ def _repeated(output: Output) -> Failure:
     return Failure(message, cause="repeated-link")
 
 
-def stopped_at_dead_end(maze: Survey) -> bool:
+def stopped_at_dead_end(maze: MazeSurvey) -> bool:
     """Whether the links are one walk from the start, which ends where every neighbour has been visited."""
     walk = [maze.start, *(child for _, child in maze.links)]
     if (
@@ -154,16 +154,16 @@ def stopped_at_dead_end(maze: Survey) -> bool:
     )
 
 
-def _about_dead_end(maze: Survey) -> Reason:
+def _about_dead_end(maze: MazeSurvey) -> Reason:
     return reason("maze.dead-end", cell=str(maze.links[-1][1]), reached=maze.reached, cells=maze.n**2)
 
 
-def _about_cycle(maze: Survey) -> Words:
+def _about_cycle(maze: MazeSurvey) -> Words:
     cycle = maze.cycle()
     return reason("maze.loop", cells=_first_few(cycle)) if cycle else ""
 
 
-def _about_cut_off(maze: Survey) -> Reason:
+def _about_cut_off(maze: MazeSurvey) -> Reason:
     cells = maze.cut_off()
     message = reason(
         "maze.cut-off", count=len(cells), cells=_first_few(cells), start=str(maze.start), pieces=maze.pieces()

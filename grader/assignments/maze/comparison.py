@@ -45,7 +45,7 @@ def right_outputs(case: Case) -> list[RightOutput]:
 
 
 def one_right_maze(case: Case) -> list[RightOutput]:
-    """Right mazes differ, so this is not compared line by line. A large one would tell a reader nothing."""
+    """An example for staff, if it is small enough to read. Right mazes differ, so no lines are compared."""
     outputs = right_outputs(case) if case.data.n <= _LARGEST_EXAMPLE else []
     return [replace(each, heading="One right maze") for each in outputs]
 

@@ -31,7 +31,7 @@ def runs(trials: Sequence[Trial]) -> list[Failure]:
 
 
 def is_one_fault(crash: Failure, other: Failure) -> bool:
-    """The same error on the same line, or anywhere in a recursion. An exit status may vary with the input."""
+    """Whether two crashes are one bug: the same error on the same line, two overflows, or two exits."""
     if _exits_by_itself(crash) and _exits_by_itself(other):
         return True
     return other.kind == crash.kind and (other.line == crash.line or other.variety == "RecursionError")

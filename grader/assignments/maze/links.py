@@ -63,7 +63,7 @@ def read_maze(data: bytes) -> MazeFile:
 
 @lru_cache(maxsize=2)
 def possible_links(n: int) -> list[Link]:
-    """Both ways round. Tables that share these objects take less of the processor's cache."""
+    """Every link of the grid, both ways round. The lookup tables share these objects, which is faster."""
     cells = {cell: cell for cell in product(range(n), range(n))}
     return [
         (cell, cells[other])
@@ -75,7 +75,7 @@ def possible_links(n: int) -> list[Link]:
 
 @cache
 def _usual_lines() -> dict[bytes, Link]:
-    """All right mazes together have only 3,480 different lines."""
+    """Each line that a right maze can hold. There are only 3,480, and a lookup is faster than parsing."""
     return {b"(%d, %d), (%d, %d)" % (*link[0], *link[1]): link for link in possible_links(LARGEST_N)}
 
 

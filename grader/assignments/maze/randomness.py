@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.api import Failure, Judgement, Pass, Reason, Trial, reason
-from grader.assignments.maze.search import Search, search_along
-from grader.assignments.maze.survey import Survey
+from grader.assignments.maze.search import Traversal, search_along
+from grader.assignments.maze.survey import MazeSurvey
 
 _WAYS = {
     "left": reason("maze.left"),
@@ -22,13 +22,14 @@ _WAYS = {
 _NUMBERS = {2: reason("maze.two"), 3: reason("maze.three"), 4: reason("maze.four")}
 
 _FEWEST_CHOICES = 200
-# Shares of a way's expected count. The course asked for a random order, not a uniform one, so bias is fine.
+# A way's count, as a share of what chance would give. Below the first the check fails. Below the second it
+# only says so, because the course asked for a random order, not a uniform one.
 _HARDLY_EVER, _UNEVEN = 0.26, 0.68
 
 
 @dataclass(frozen=True)
 class Habit:
-    """How often the search went one way, of the times that just these ways were open."""
+    """Of the `choices` moves at which exactly `open_ways` were open, `taken` went this `way`."""
 
     open_ways: tuple[str, ...]
     way: str
@@ -64,8 +65,8 @@ def random_order(trials: Sequence[Trial]) -> Judgement:
     return Failure(reason("maze.order-not-random", habit=habit.words), cause="order-not-random")
 
 
-def rarest_way(mazes: Iterable[Survey]) -> Habit | None:
-    """Among the depth-first mazes. None if they hold too few choices to tell."""
+def rarest_way(mazes: Iterable[MazeSurvey]) -> Habit | None:
+    """The way that the depth-first mazes avoid most. None if they hold too few choices to tell."""
     choices: Counter[tuple[int, str]] = Counter()
     for maze in mazes:
         if maze.is_tree and maze.crossing is None and maze.reached == maze.n**2:
@@ -82,11 +83,12 @@ def rarest_way(mazes: Iterable[Survey]) -> Habit | None:
     return min(habits, key=lambda habit: habit.share, default=None)
 
 
-def _choices(search: Search) -> Iterator[tuple[int, str]]:
-    """The open ways of each move, a bit for each of `_WAYS`, and the way taken."""
+def _choices(search: Traversal) -> Iterator[tuple[int, str]]:
+    """For each move: the ways that were open, as one bit for each of `_WAYS`, and the way taken."""
     stride = search.numbering.stride
     ways = dict(zip((-stride, stride, -1, 1), _WAYS, strict=True))
-    # Seen from the end, a cell's later neighbours lie under this child, unless a later child had them.
+    # Go through the moves backwards. The neighbours that were visited from this move on lie in this child's
+    # subtree, except for those already counted for a later child of the same cell.
     later, had = search.numbering.grid(0), search.numbering.grid(0)
     for cell, child in reversed(search.moves):
         later[child] = 1

@@ -14,7 +14,10 @@ Move = tuple[int, int]  # from one numbered cell to another beside it
 
 
 class Numbering:
-    """A cell's neighbours are 1 away in y and `stride` away in x. Around the grid are numbers of no cell."""
+    """Cells as integers: neighbours differ by 1 in y, and by `stride` in x.
+
+    A border of unused numbers surrounds the grid, so looking at a neighbour needs no bounds check.
+    """
 
     def __init__(self, side: int) -> None:
         self.stride = side + 1
@@ -31,7 +34,7 @@ class Numbering:
 
 
 @dataclass(frozen=True)
-class Search:
+class Traversal:
     """Moves in an order in which a search from the start can make them."""
 
     numbering: Numbering
@@ -39,7 +42,7 @@ class Search:
     as_written: bool = False  # the links are in this order, and this way round
 
 
-def find_search(n: int, start: Cell, links: Sequence[Link]) -> Search | None:
+def find_search(n: int, start: Cell, links: Sequence[Link]) -> Traversal | None:
     """None unless the links are a depth-first tree over the whole grid, and nothing more."""
     if len(links) != n * n - 1 or not 0 <= min(start) <= max(start) < n:
         return None
@@ -49,16 +52,16 @@ def find_search(n: int, start: Cell, links: Sequence[Link]) -> Search | None:
     except KeyError:
         return None
     if _is_depth_first(n, start, numbering, moves):
-        return Search(numbering, moves, as_written=True)
+        return Traversal(numbering, moves, as_written=True)
     moves = _in_order(n, start, numbering, moves)
     is_whole = len(moves) == len(links)
-    return Search(numbering, moves) if is_whole and _is_depth_first(n, start, numbering, moves) else None
+    return Traversal(numbering, moves) if is_whole and _is_depth_first(n, start, numbering, moves) else None
 
 
-def search_along(n: int, start: Cell, links: Sequence[Link]) -> Search:
+def search_along(n: int, start: Cell, links: Sequence[Link]) -> Traversal:
     """A walk of whichever links join side-by-side cells of the grid."""
     numbering = _numbering(max(n, LARGEST_N))
-    return Search(numbering, _in_order(n, start, numbering, filter(None, map(numbering.moves.get, links))))
+    return Traversal(numbering, _in_order(n, start, numbering, filter(None, map(numbering.moves.get, links))))
 
 
 _numbering = lru_cache(maxsize=2)(Numbering)  # all the assignment's grids share one
@@ -85,7 +88,7 @@ def _is_depth_first(n: int, start: Cell, numbering: Numbering, moves: Sequence[M
 
 
 def _in_order(n: int, start: Cell, numbering: Numbering, moves: Iterable[Move]) -> list[Move]:
-    """A tree's moves from the start, branch by branch. It is depth first in every such order, or in none."""
+    """A tree's moves from the start, branch by branch. Which branch is first cannot change the verdict."""
     unreached, first = numbering.grid(n), numbering.number(start)
     linked: list[tuple[int, ...]] = [()] * len(unreached)
     for one, other in set(moves):

@@ -20,9 +20,9 @@ _ORDINARY_REPEATS = 4
 
 
 def repeats(trials: Sequence[Trial]) -> list[Case]:
-    """A spread of cases again as they were, and two under other hash seeds."""
+    """The cases to run a second time: a few just as they were, and two under other hash seeds."""
     cases = [trial.case for trial in with_mazes(trials)]
-    # A case that the settings add is run twice, and leaves the choice of the others as it was.
+    # Cases added in the settings are always repeated. They must not change which of ours are picked.
     added = [case for case in cases if case.origin == "fixed" and not case.name]
     written = [case for case in cases if case not in added] or added
     # `if seed:` leaves the generator unseeded for 0, so that case is always among them.
@@ -107,7 +107,7 @@ def _seeds(trials: Sequence[Trial]) -> set[str]:
 
 
 def with_mazes(trials: Sequence[Trial]) -> list[Trial]:
-    """The first runs that wrote some links."""
+    """The trials that wrote some links, without the repeated runs."""
     return [t for t in trials if t.case.origin != "repeat" and t.answered and t.reading.file.links]
 
 

@@ -15,7 +15,7 @@ _MOST_TWINS = 4
 
 
 def text_seed_repeats(trials: Sequence[Trial]) -> list[Case]:
-    """One case under another hash seed, and failed cases with seed 1, to see if the text is to blame."""
+    """Repeat one case under another hash seed. Retry failed ones with seed 1, to see if text is to blame."""
     again = [
         trial.case.again(hash_seed=3)
         for trial in seed_checks.with_mazes(trials)
@@ -62,6 +62,7 @@ def _faults(trial: Trial) -> dict[str, Failure]:
 
 
 def _numbers_show_it(numeric: Sequence[Trial], trial: Trial, check: str, failure: Failure) -> bool:
+    """Whether numeric seeds show this fault too. It then costs the ordinary check, and not this one."""
     if check == "runs":
         return _crashes_alike(failure, numeric)
     failing = [each for each in numeric if check in each.failed]

@@ -48,7 +48,7 @@ def arguments(draw: st.DrawFn, smallest: int = 2, largest: int = LARGEST_N) -> A
 
 
 def cases() -> list[st.SearchStrategy[Case]]:
-    """What grading and fuzzing draw from. Left to chance, 100 draws would miss a size, so these take turns.
+    """The strategies that grading and fuzzing draw from in turn. One alone would miss a size in 100 draws.
 
     Any 100 in a row have every size three times, and the whole list has every size with every kind of start.
     """

@@ -10,14 +10,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from grader.assignments.maze.links import Cell, Link
-from grader.assignments.maze.search import Search, find_search
+from grader.assignments.maze.search import Traversal, find_search
 
 if TYPE_CHECKING:
     import networkx as nx
 
 
 @dataclass(frozen=True)
-class Survey:
+class MazeSurvey:
     n: int
     start: Cell
     links: Sequence[Link]
@@ -27,7 +27,7 @@ class Survey:
     is_tree: bool  # the reached cells hang together by single steps, with no cycle
     # In such a tree, side-by-side cells of which neither is the other's ancestor: it is not depth first.
     crossing: Link | None
-    search: Search | None = field(default=None, compare=False)  # if the quick pass accepted it
+    search: Traversal | None = field(default=None, compare=False)  # if the quick pass accepted it
 
     def inside(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.n and 0 <= cell[1] < self.n
@@ -50,13 +50,13 @@ class Survey:
         return min(nx.cycle_basis(_graph(self.n, self.links)), key=len, default=[])
 
 
-def survey(n: int, start: Cell, links: Sequence[Link]) -> Survey:
+def survey(n: int, start: Cell, links: Sequence[Link]) -> MazeSurvey:
     if search := find_search(n, start, links):
-        return Survey(n, start, links, [], [], n * n, is_tree=True, crossing=None, search=search)
+        return MazeSurvey(n, start, links, [], [], n * n, is_tree=True, crossing=None, search=search)
     return by_networkx(n, start, links)
 
 
-def by_networkx(n: int, start: Cell, links: Sequence[Link]) -> Survey:
+def by_networkx(n: int, start: Cell, links: Sequence[Link]) -> MazeSurvey:
     import networkx as nx
 
     grid, maze = _grid(n), _graph(n, links)
@@ -68,7 +68,7 @@ def by_networkx(n: int, start: Cell, links: Sequence[Link]) -> Survey:
     has_a_jump = any(all(cell in maze for cell in links[position]) for position in strays)
     is_tree = not has_a_jump and nx.is_tree(maze)
     crossing = _crossing(grid, maze, start) if is_tree else None
-    return Survey(n, start, links, strays, repeats, len(maze), is_tree, crossing)
+    return MazeSurvey(n, start, links, strays, repeats, len(maze), is_tree, crossing)
 
 
 def _crossing(grid: "nx.Graph[Cell]", tree: "nx.Graph[Cell]", start: Cell) -> Link | None:

@@ -2,10 +2,10 @@ from functools import cache
 
 import pytest
 
-from grader.api import Pass, Program, Run, Tree
+from grader.api import Pass, Program, Run, Tree, Trial
 from grader.assignments.labyrinth.board import OUTPUT, Board
 from grader.assignments.labyrinth.cases import ADDED
-from grader.assignments.labyrinth.obstacles import was_asleep
+from grader.assignments.labyrinth.obstacles import find_obstacle, was_asleep
 from grader.judge.verdicts import Judge, judge_run, remarks, share_of
 from grader.model.run import CUT_MARK
 from grader.toolchains.endings import bad_ending
@@ -16,11 +16,16 @@ MIXED = Board((("12#", "99*", "000"),))
 NINES, HAZARDS = Board.filled("9", 3, 1), Board.filled("*", 3, 1)
 
 
+@cache
+def _plan(match="any"):
+    return plan(match=match)
+
+
 def causes(board, final, *, outcome="Outcome: won", items=0, hazards=0, unvisited=0, **ending):
     printed = f"{outcome}\nSteps: 0\nItems: {items}\nHazards: {hazards}\nCells visited: 0\n"
     printed += f"Cells not visited: {unvisited}\n"
     run = Run(stdout=printed.encode(), files={OUTPUT: final.replace("/", "\n").encode()}, **ending)
-    the_plan, case = plan(), board.case(family=ADDED)
+    the_plan, case = _plan(), board.case(family=ADDED)
     crash = bad_ending(Python(Program("main.py"), Tree({})), case, run, the_plan.settings.limits)
     trial = judge_run(the_plan.assignment, case, run, crash)
     found = {check.id: Judge.of(the_plan).failures(check, [trial]) for check in the_plan.assignment.checks}
@@ -84,7 +89,7 @@ def test_the_forcing_boards():
 
 def verdicts(games):
     """Of games on two matrices, each given as what was printed and what was written."""
-    board, the_plan = Board((("12#", "99*", "000"), ("*77", "7#7", "777"))), plan()
+    board, the_plan = Board((("12#", "99*", "000"), ("*77", "7#7", "777"))), _plan()
     runs = [
         Run(stdout=printed.encode(), files={OUTPUT: text.replace("/", "\n").encode()})
         for printed, text in games
@@ -118,11 +123,6 @@ def test_a_loop_that_prints_for_ever_is_not_taken_for_a_sleep():
 
 HANG, CRASH = Run(limit="cpu-limit"), Run(exit_code=-11)
 SLEEP, GIVES_UP = Run(stdout=b"Step 1\n", limit="wall-limit"), Run(stdout=b"Nothing to do\n")
-
-
-@cache
-def _plan(match):
-    return plan(match=match)
 
 
 def one_step(board, extra_items=0):
@@ -201,3 +201,8 @@ def test_a_mark_that_rests_on_odd_boards_alone_is_listed():
     lost, _, (reason,), _ = played(lambda board: None if board.oddity else CRASH)
     assert "runs" in lost
     assert "finished only boards that the course never used" in reason
+
+
+def test_a_menu_is_quoted_line_by_line():
+    trial = Trial(MIXED.case(family=ADDED), Run(stdout=b"Menu\n\n1 - Play\n2 - Quit\n"), answered=False)
+    assert str(find_obstacle([trial]).detail) == "Its first lines:\nMenu\n1 - Play\n2 - Quit"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from grader.assignments.labyrinth.board import OUTPUT, Board
 from grader.assignments.labyrinth.game import Game
 from grader.assignments.labyrinth.matrices import find_final
-from grader.assignments.labyrinth.totals import Labels
+from grader.assignments.labyrinth.totals import TotalsReader
 from grader.assignments.labyrinth.transcript import texts_left
 from grader.errors import InputError
 from grader.model.run import CUT_MARK, Run
@@ -21,7 +21,7 @@ TOTALS = {"outcome": "won", "steps": 1, "items": 2, "hazards": 3, "visited": 4, 
 
 
 def read(printed=b"", labels=None, files=None):
-    return Labels(labels or {}).read(texts_left(Run(stdout=printed, files=files or {})))
+    return TotalsReader(labels or {}).read(texts_left(Run(stdout=printed, files=files or {})))
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_label_in_the_settings_outranks_the_usual_words():
 )
 def test_a_bad_label_is_named(labels, cause):
     with pytest.raises(InputError, match=f"labels.{next(iter(labels))}: .*{cause}"):
-        Labels(labels)
+        TotalsReader(labels)
 
 
 BOARD = Board((("342", "4*6", "#89"), ("7#5", "*63", "928")))
@@ -158,5 +158,5 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=60).map(" ".join) | st.text())
 def test_any_output_can_be_read(text):
     written = text.encode(errors="surrogatepass")
-    game = Game.read(BOARD, Run(stdout=written, files={OUTPUT: written}), Labels({}), exact=False)
+    game = Game.read(BOARD, Run(stdout=written, files={OUTPUT: written}), TotalsReader({}), exact=False)
     assert all(count.lines for count in game.totals.counts.values())

@@ -3,7 +3,7 @@
 import pytest
 
 from grader.api import Run
-from grader.assignments.labyrinth.totals import Labels
+from grader.assignments.labyrinth.totals import TotalsReader
 from grader.assignments.labyrinth.transcript import texts_left
 
 WORDINGS = [
@@ -102,7 +102,7 @@ WORDINGS = [
 
 
 def read(report):
-    return Labels({}).read(texts_left(Run(stdout=report.replace("/", "\n").encode())))
+    return TotalsReader({}).read(texts_left(Run(stdout=report.replace("/", "\n").encode())))
 
 
 @pytest.mark.parametrize("report", WORDINGS)

@@ -11,7 +11,7 @@ from grader.api import SKIP
 from grader.assignments.maze import checks, strategies
 from grader.assignments.maze.arguments import Arguments
 from grader.assignments.maze.links import read_maze
-from grader.assignments.maze.output import Output
+from grader.assignments.maze.output import MazeOutput
 from grader.assignments.maze.survey import by_networkx, survey
 from reference.make_maze import as_text, make_maze, shuffler
 
@@ -24,7 +24,7 @@ JUDGES = {
 
 
 def ours(arguments, links):
-    output = Output.of(arguments, arguments.output, as_text(links).encode())
+    output = MazeOutput.of(arguments, arguments.output, as_text(links).encode())
     judgements = {name: judge(arguments.case(), output) for name, judge in JUDGES.items()}
     assert all(each.text for each in judgements.values() if each not in (None, SKIP))
     return {name: each is None for name, each in judgements.items() if each is not SKIP}
@@ -157,7 +157,7 @@ def test_another_form_is_a_bad_line_whose_content_still_counts(line):
 
 @given(st.binary() | st.text("(), 0123456789.-\r\n").map(str.encode), strategies.arguments(1, 4))
 def test_any_bytes_are_judged_without_an_error(content, arguments):
-    output = Output.of(arguments, arguments.output, content)
+    output = MazeOutput.of(arguments, arguments.output, content)
     for judge in (checks.line_format, *JUDGES.values()):
         judgement = judge(arguments.case(), output)
         assert judgement in (None, SKIP) or judgement.text

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.assignments.maze.cases import COMPARED
-from grader.assignments.maze.output import Output
+from grader.assignments.maze.output import MazeOutput
 from grader.assignments.maze.solutions.free_choices import infer_choices
 from reference.make_maze import as_text
 
@@ -38,7 +38,7 @@ def students_output(arguments, orders, call="sample", among="in-bounds", from_en
             visit(links[-1][1])
 
     visit(arguments.start)
-    return Output.of(arguments, arguments.output, as_text(links).encode())
+    return MazeOutput.of(arguments, arguments.output, as_text(links).encode())
 
 
 @given(
@@ -59,7 +59,7 @@ def test_every_combination_is_recognised(orders, call, among, from_end, seed_typ
 def test_a_file_that_ends_otherwise_than_the_references_is_not_equivalent(ending):
     usual = students_output(SMALL[0], dict.fromkeys(product((-1, 0, 1), repeat=2), STEPS))
     assert infer_choices([usual])
-    assert infer_choices([Output.of(usual.arguments, usual.name, usual.content[:-1] + ending)]) is None
+    assert infer_choices([MazeOutput.of(usual.arguments, usual.name, usual.content[:-1] + ending)]) is None
 
 
 def test_choices_that_change_between_cases_are_not_equivalent():

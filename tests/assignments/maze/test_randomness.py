@@ -7,9 +7,9 @@ import pytest
 
 from grader.api import Failure, Pass, Run, Trial
 from grader.assignments.maze.cases import FIXED
-from grader.assignments.maze.output import Output
+from grader.assignments.maze.output import MazeOutput
 from grader.assignments.maze.randomness import random_order
-from grader.assignments.maze.survey import Survey
+from grader.assignments.maze.survey import MazeSurvey
 from reference.make_maze import make_maze
 
 
@@ -68,8 +68,8 @@ def judged(order, number):
         links = make_maze(
             n, start, lambda cells, chance=chance, steps=steps: order(chance, cells, next(steps))
         )
-        maze = Survey(n, start, links, [], [], n * n, is_tree=True, crossing=None)
-        trials.append(Trial(case, Run(), reading=Output(case.data, "", b"", None, maze)))
+        maze = MazeSurvey(n, start, links, [], [], n * n, is_tree=True, crossing=None)
+        trials.append(Trial(case, Run(), reading=MazeOutput(case.data, "", b"", None, maze)))
     return random_order(trials)
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from grader.assignments.maze.links import Cell
-from grader.assignments.maze.pictures.scene import CUT_OFF, CYCLE, Kind, Mark, Scene
-from grader.assignments.maze.pictures.shapes import Discs, Labels, Point, Shape, Sheet, Squares, Strokes
+from grader.assignments.maze.pictures.scene import CUT_OFF, CYCLE, Kind, Marker, Scene
+from grader.assignments.maze.pictures.shapes import Discs, Labels, Paper, Point, Shape, Squares, Strokes
 
 _PAPER, _INK, _FAINT = "#ffffff", "#1e293b", "#64748b"
 _TRAIL = "#d8e5f8"
@@ -40,7 +40,7 @@ class _Grid:
         return self.left + x, self.top + y
 
 
-def lay_out(scene: Scene, title: str = "", remarks: Sequence[str] = ()) -> Sheet:
+def lay_out(scene: Scene, title: str = "", remarks: Sequence[str] = ()) -> Paper:
     """With a title the sheet stands alone: its key names each fault in full, and the remarks follow."""
     cell = min(max(360 // scene.n, 20), 56) // 2 * 2
     width = max(scene.n * cell + 2 * _MARGIN, 460 if title else 0)
@@ -51,7 +51,7 @@ def lay_out(scene: Scene, title: str = "", remarks: Sequence[str] = ()) -> Sheet
     entries += [(None, remark) for remark in remarks]
     legend, bottom = _key(entries, width, top=grid.top + grid.side + 34, flowing=not title)
     heading = [Labels([((width // 2, 34), title)], 17, _INK, bold=True)] if title else []
-    return Sheet(width, bottom, scene.caption, _PAPER, [*heading, *_axes(grid), *_maze(scene, grid), *legend])
+    return Paper(width, bottom, scene.caption, _PAPER, [*heading, *_axes(grid), *_maze(scene, grid), *legend])
 
 
 def _axes(grid: _Grid) -> Iterator[Shape]:
@@ -119,7 +119,7 @@ def _route(cells: Sequence[Cell], grid: _Grid) -> list[Point]:
     return points
 
 
-def _badges(marks: Sequence[Mark], grid: _Grid) -> Iterator[Shape]:
+def _badges(marks: Sequence[Marker], grid: _Grid) -> Iterator[Shape]:
     """Badges that share a cell stand side by side in it."""
     kinds_in: dict[Cell, list[Kind]] = {}
     for mark in marks:

@@ -5,13 +5,13 @@ import io
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 
-from grader.assignments.maze.pictures.shapes import Discs, Labels, Shape, Sheet, Squares, Strokes
+from grader.assignments.maze.pictures.shapes import Discs, Labels, Paper, Shape, Squares, Strokes
 
 _MARGIN = 28
 _ROUND = 1
 
 
-def to_pdf(sheet: Sheet) -> bytes:
+def to_pdf(sheet: Paper) -> bytes:
     file = io.BytesIO()
     page = Canvas(file, pagesize=A4, bottomup=False, invariant=True)
     page.setTitle(sheet.title)

@@ -7,7 +7,7 @@ from grader.assignments.maze.links import Cell
 from grader.assignments.maze.pictures.layout import lay_out
 from grader.assignments.maze.pictures.saved import likely_n, malformed, read_saved
 from grader.assignments.maze.pictures.scene import Scene, scene_of
-from grader.assignments.maze.pictures.shapes import Sheet
+from grader.assignments.maze.pictures.shapes import Paper
 from grader.assignments.maze.pictures.svg import to_svg
 from grader.assignments.maze.survey import survey
 from grader.errors import InputError
@@ -16,7 +16,7 @@ from grader.errors import InputError
 @dataclass(frozen=True)
 class Drawing:
     scene: Scene
-    form_faults: Sequence[str]  # these have no place in the grid
+    form_faults: Sequence[str]  # faults of the file's form, which cannot be marked on the grid
 
     @property
     def faults(self) -> list[str]:
@@ -31,7 +31,7 @@ class Drawing:
             return "An empty file: valid only as the 1 by 1 maze"
         return f"A valid {size} {'maze' if self.scene.start is None else 'depth-first maze'}"
 
-    def sheet(self) -> Sheet:
+    def sheet(self) -> Paper:
         """With the verdict and every fault written on it. Our fonts are only sure to have ASCII."""
         remarks = [fault.encode("ascii", "backslashreplace").decode() for fault in self.form_faults]
         return lay_out(self.scene, self.verdict, remarks)

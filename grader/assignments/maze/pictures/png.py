@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from PIL import Image, ImageDraw, ImageFont
 
-from grader.assignments.maze.pictures.shapes import Discs, Labels, Shape, Sheet, Squares, Strokes
+from grader.assignments.maze.pictures.shapes import Discs, Labels, Paper, Shape, Squares, Strokes
 
 _WIDEST_CANVAS = 4400
 
 
-def to_png(sheet: Sheet) -> bytes:
+def to_png(sheet: Paper) -> bytes:
     # Pillow does not smooth its lines, so we draw at twice the final size and then shrink.
     scale = 4 if sheet.width * 4 <= _WIDEST_CANVAS else 2
     image = Image.new("RGB", (sheet.width * scale, sheet.height * scale), sheet.colour)

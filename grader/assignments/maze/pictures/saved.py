@@ -45,9 +45,9 @@ def malformed(lines: Sequence[BadLine]) -> str:
 
 
 def likely_n(links: Sequence[Link]) -> int:
-    """The grid that the links fill, so that a link which leaves it is a fault and does not enlarge it.
+    """Guess n: the grid that the links mostly fill, or else the smallest that holds them all.
 
-    If they fill none, it is the smallest that holds them.
+    So a link that leaves an otherwise full grid is shown as a fault, and does not enlarge the grid.
     """
     cells = {cell for link in links for cell in link if min(cell) >= 0}
     needs = sorted(max(cell) + 1 for cell in cells)  # the least n that holds each cell

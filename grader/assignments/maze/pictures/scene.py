@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from grader.assignments.maze.links import Cell, Link
-from grader.assignments.maze.survey import Survey
+from grader.assignments.maze.survey import MazeSurvey
 from grader.text import counted
 
 # More links of one kind than this would hide the maze. The sentence still counts them all.
@@ -29,7 +29,7 @@ CROSSING = Kind("not depth first", "!", "#7c3aed")
 
 
 @dataclass(frozen=True)
-class Mark:
+class Marker:
     kind: Kind
     sentence: str
     cells: Sequence[Cell]  # inside the grid
@@ -42,12 +42,12 @@ class Scene:
     start: Cell | None
     open_right: frozenset[Cell]  # cells linked to the one on their right
     open_down: frozenset[Cell]  # and to the one below
-    faults: Sequence[Mark]
+    faults: Sequence[Marker]
 
     @property
-    def marks(self) -> list[Mark]:
+    def marks(self) -> list[Marker]:
         """The start, then the faults. Where two share a cell, the earlier matters more."""
-        start = [] if self.start is None else [Mark(START, f"The start is {self.start}.", [self.start])]
+        start = [] if self.start is None else [Marker(START, f"The start is {self.start}.", [self.start])]
         return [*start, *self.faults]
 
     @property
@@ -63,7 +63,9 @@ class Scene:
         return 0 <= y < self.n and (x - 1, y) not in self.open_right
 
 
-def scene_of(survey: Survey, *, start_known: bool = True, line_numbers: Sequence[int] | None = None) -> Scene:
+def scene_of(
+    survey: MazeSurvey, *, start_known: bool = True, line_numbers: Sequence[int] | None = None
+) -> Scene:
     """Depth first means nothing without a start, so it is judged only where the start is known."""
     if not start_known:
         survey = replace(survey, crossing=None)
@@ -77,12 +79,12 @@ def scene_of(survey: Survey, *, start_known: bool = True, line_numbers: Sequence
     )
 
 
-def _steps(survey: Survey) -> list[Link]:
+def _steps(survey: MazeSurvey) -> list[Link]:
     strays = set(survey.strays)
     return [link for position, link in enumerate(survey.links) if position not in strays]
 
 
-def _faults(survey: Survey, line_numbers: Sequence[int] | None) -> Iterator[Mark]:
+def _faults(survey: MazeSurvey, line_numbers: Sequence[int] | None) -> Iterator[Marker]:
     """One mark for each kind of fault. `line_numbers` holds the line of each link, where it is known."""
     jumps: list[int] = []
     exits: list[int] = []
@@ -100,32 +102,32 @@ def _faults(survey: Survey, line_numbers: Sequence[int] | None) -> Iterator[Mark
     # Among a flood of jumps the search is slow, and the cycle that it finds would teach nothing.
     searched = survey if len(jumps) <= MOST_DRAWN else replace(survey, links=_steps(survey))
     if not (whole and survey.is_tree) and (cycle := searched.cycle()):
-        yield Mark(CYCLE, f"A cycle runs through {_some(cycle)}.", cycle, [[*cycle, cycle[0]]])
+        yield Marker(CYCLE, f"A cycle runs through {_some(cycle)}.", cycle, [[*cycle, cycle[0]]])
     if not whole:
         cells = survey.cut_off()
         subject = counted(len(cells), "cell is", "cells are")
-        yield Mark(CUT_OFF, f"{subject} cut off from {survey.start}: {_some(cells)}.", cells)
+        yield Marker(CUT_OFF, f"{subject} cut off from {survey.start}: {_some(cells)}.", cells)
     if survey.crossing:
         yield _crossing(survey, *survey.crossing)
 
 
 def _links(
-    survey: Survey, kind: Kind, positions: list[int], subject: str, line_numbers: Sequence[int] | None
-) -> Mark:
+    survey: MazeSurvey, kind: Kind, positions: list[int], subject: str, line_numbers: Sequence[int] | None
+) -> Marker:
     drawn = [survey.links[position] for position in positions[:MOST_DRAWN]]
     here, there = drawn[0]
     lead = ":" if len(positions) == 1 else ", first"
     line = f", on line {line_numbers[positions[0]]}" if line_numbers else ""
     ends = sorted({cell for link in drawn for cell in link if survey.inside(cell)})
-    return Mark(kind, f"{subject}{lead} {_cell(here)} to {_cell(there)}{line}.", ends, drawn)
+    return Marker(kind, f"{subject}{lead} {_cell(here)} to {_cell(there)}{line}.", ends, drawn)
 
 
-def _crossing(survey: Survey, one: Cell, other: Cell) -> Mark:
+def _crossing(survey: MazeSurvey, one: Cell, other: Cell) -> Marker:
     import networkx as nx
 
     tree: nx.Graph[Cell] = nx.Graph([link for link in survey.links if all(map(survey.inside, link))])
     sentence = f"Cells {one} and {other} are side by side but on different branches: not depth first."
-    return Mark(CROSSING, sentence, [one, other], [nx.shortest_path(tree, one, other)])
+    return Marker(CROSSING, sentence, [one, other], [nx.shortest_path(tree, one, other)])
 
 
 def _some(cells: Sequence[Cell]) -> str:

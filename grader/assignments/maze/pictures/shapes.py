@@ -44,7 +44,7 @@ Shape = Strokes | Squares | Discs | Labels
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Paper:
     width: int
     height: int
     title: str

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from html import escape
 from itertools import pairwise
 
-from grader.assignments.maze.pictures.shapes import Discs, Labels, Point, Shape, Sheet, Squares, Strokes
+from grader.assignments.maze.pictures.shapes import Discs, Labels, Paper, Point, Shape, Squares, Strokes
 
 
-def to_svg(sheet: Sheet) -> str:
+def to_svg(sheet: Paper) -> str:
     return (
         f"<svg xmlns='http://www.w3.org/2000/svg' width='{sheet.width}' height='{sheet.height}'"
         f" viewBox='0 0 {sheet.width} {sheet.height}' font-family='Helvetica,Arial,sans-serif'"

@@ -12,9 +12,9 @@ from functools import cache
 from itertools import compress, permutations, product
 
 from grader.api import Reason, reason
-from grader.assignments.maze.output import Output
-from grader.assignments.maze.search import Search
-from grader.assignments.maze.survey import Survey
+from grader.assignments.maze.output import MazeOutput
+from grader.assignments.maze.search import Traversal
+from grader.assignments.maze.survey import MazeSurvey
 
 Step = str
 Order = tuple[Step, ...]
@@ -69,12 +69,12 @@ _METHODS = [
 ]
 
 
-# The search stands in a cell of some part, perhaps for the first time, and has these steps open. Then it
-# takes one, or none if it has entered a dead end.
+# One moment of the search: the cell, its part of the grid, whether this is the first visit, the steps that
+# are open, and the step taken (None at a dead end).
 Moment = tuple[int, Part, bool, Order, Step | None]
 
 
-def infer_choices(outputs: Sequence[Output]) -> Reason | None:
+def infer_choices(outputs: Sequence[MazeOutput]) -> Reason | None:
     """The choices in words, or None if no one set of them explains every output."""
     survivors = {method: dict.fromkeys(_PARTS, frozenset(_ORDERS)) for method in _METHODS}
     for output in outputs:
@@ -91,13 +91,13 @@ def infer_choices(outputs: Sequence[Output]) -> Reason | None:
     return _describe(method, orders)
 
 
-def _is_laid_out_as_the_references(output: Output) -> bool:
+def _is_laid_out_as_the_references(output: MazeOutput) -> bool:
     """The required form also allows spaces after a link, and more or fewer line ends after the last."""
     content, lines = output.content.replace(b"\r\n", b"\n"), len(output.file.links)
     return not output.file.bad_lines and content.count(b")\n") == lines and content.endswith(b")\n")
 
 
-def _replay(maze: Survey, search: Search) -> list[Moment]:
+def _replay(maze: MazeSurvey, search: Traversal) -> list[Moment]:
     numbering, last = search.numbering, maze.n - 1
     stride, unvisited = numbering.stride, numbering.grid(maze.n)
     steps = dict(zip((1, -stride, -1, stride), _STEPS, strict=True))

@@ -1,1 +1,1 @@
-"""The page where a student drops a maze file. It needs the `serve` extra."""
+"""The page where a student drops a maze file."""

@@ -1,4 +1,4 @@
-"""One page: a file in; the picture, the verdict and a PDF out, all in the one reply."""
+"""The upload page. One reply holds the picture, the verdict and a PDF, so nothing needs to be stored."""
 
 import base64
 import logging
@@ -30,7 +30,7 @@ _HEADERS = {
 
 
 def serve(listener: socket.socket) -> None:
-    """Until Ctrl-C. No upload or reply ever touches the disk."""
+    """Serve until Ctrl-C. No upload or reply ever touches the disk."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a class arriving at once is no trouble
     create_server(
         create_app(),

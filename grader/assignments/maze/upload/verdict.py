@@ -1,4 +1,4 @@
-"""An upload is what a program wrote, so it is held to all that the `format` check asks."""
+"""Judging an uploaded file. A program wrote it, so all the rules of the `format` check apply."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A grid that a program left, set beside the matrix that it may be a later state of."""
+"""A grid from a program's output, compared cell by cell with a matrix of its input."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,8 +17,8 @@ _BELOW_ZERO = "/"  # the char before 0
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    cells: tuple[tuple[str, str], ...]  # each before and after, with the input's signs
+class MatrixState:
+    cells: tuple[tuple[str, str], ...]  # before and after, with the program's own signs turned into ours
 
     @classmethod
     def of(cls, matrix: str, grid: Grid) -> Self:
