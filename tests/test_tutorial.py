@@ -23,7 +23,8 @@ def test_the_second_assignment_is_under_60_lines():
 
 
 def test_the_commands_print_what_the_page_shows_and_grade_the_class(tmp_path):
-    write_files(tmp_path, FILES)
+    # The draws that are always run find the faults that the page shows.
+    write_files(tmp_path, FILES | {"grade.toml": "examples = 0\n"})
     statuses = []
     for command, shown in COMMANDS:
         done = grade(*shlex.split(command), cwd=tmp_path, env={"COLUMNS": "80"})
