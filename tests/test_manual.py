@@ -9,7 +9,8 @@ from docs import generate
 from grader import api
 from grader.cli.main import Commands
 from grader.model.results import CheckResult, Results, StudentResult
-from tests.support import ROOT
+from tests.git_support import write_files
+from tests.support import ROOT, grade
 
 DOCS = ROOT / "docs"
 
@@ -22,9 +23,15 @@ def names_in(page):
 @pytest.mark.parametrize("path", generate.PAGES, ids=lambda path: path.name)
 def test_the_tables_of_keys_are_current(path):
     page = path.read_text("utf-8")
-    assert generate.with_current_tables("<!-- keys of Settings -->\n<!-- end -->").count("`roster`*") == 1
     assert "<!-- keys of " in page
     assert page == generate.with_current_tables(page), "Run `python docs/generate.py`."
+
+
+def test_a_row_gives_the_flag_and_the_default():
+    table = generate.with_current_tables("<!-- keys of Settings -->\nstale\n<!-- end -->")
+    assert '| `out`* | `"grades"` |' in table
+    assert "| `warm` | `true` |" in table
+    assert "stale" not in table
 
 
 def test_a_key_cannot_be_added_without_its_meaning(monkeypatch):
@@ -57,3 +64,11 @@ def test_every_name_of_the_api_is_explained():
 def test_the_index_leads_to_every_page():
     linked = set(re.findall(r"\]\(([\w./-]+\.md)", (DOCS / "README.md").read_text("utf-8")))
     assert {page.relative_to(DOCS).as_posix() for page in DOCS.glob("*/*.md")} - linked == set()
+
+
+def test_the_assignment_in_the_readme_grades_a_program(tmp_path):
+    [toml] = re.findall(r"```toml\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
+    write_files(
+        tmp_path, {"sum/assignment.toml": toml, "work/sum.py": "print(sum(map(int, input().split())))"}
+    )
+    assert "1 / 1" in grade("check", "work", "--assignment", "sum", cwd=tmp_path).stdout
