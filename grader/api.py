@@ -8,7 +8,7 @@ from grader.model.findings import Figure
 from grader.model.run import Run
 from grader.model.tree import Tree
 from grader.reasons import Reason, Words, joined, reason, stacked
-from grader.reasons.samples import first_difference
+from grader.reasons.snippets import first_difference
 
 __all__ = [
     "SKIP",

@@ -9,7 +9,7 @@ from grader.classroom.run import load_roster
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.cli.graded import graded_assignments
 from grader.cli.options import config_option, load_term, pick_option, roster_options, tell
-from grader.handouts.publication import Assignment, Courier, Delivery, Parcel, pack
+from grader.handouts.publication import Courier, Delivery, GradedAssignment, Parcel, pack
 from grader.reports.terminal import progress
 from grader.reports.wording import under_titles
 from grader.repos.feedback_branch import workshop
@@ -29,7 +29,7 @@ def command(only: tuple[str, ...], send: bool, assume_private: bool, **flags: An
     term = load_term(flags)
     settings, trusted = term.common, flags["config"] is not None
     assignments = [
-        Assignment(each.name, each.results, load_roster(each.settings, trusted_config=trusted))
+        GradedAssignment(each.name, each.results, load_roster(each.settings, trusted_config=trusted))
         for each in graded_assignments(term)
     ]
     parcels = list(pack(assignments, only, settings.git_timeout))

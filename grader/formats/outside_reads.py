@@ -1,6 +1,6 @@
 """Noticing that an instructor's module reads something that is not part of its assignment's folder.
 
-A helper on PYTHONPATH or a file at an absolute path can change unseen, so what came of it must not be kept.
+A helper on PYTHONPATH or a file at an absolute path can change unseen, so cases drawn from it are not kept.
 """
 
 import inspect

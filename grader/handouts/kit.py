@@ -14,7 +14,7 @@ from grader.formats.catalogue import BUILT_IN, KIT_FOLDER, READERS, module_of, p
 from grader.formats.folder.listed import is_listed
 from grader.formats.source import SHIPPED
 from grader.handouts import compilers
-from grader.handouts.sources import files_needed, imports_of, package_files
+from grader.handouts.sources import data_of, files_needed, imports_of
 from grader.handouts.templates import filled, settings_table, toml_file
 from grader.handouts.wheel import DISTRIBUTION, Wheel, build_wheel
 from grader.plan import reference
@@ -32,7 +32,7 @@ _PRIVATE = ("seed", "case")
 _SHARED = (*(key for key in MARKING if key not in _PRIVATE), *LIMITS, "warm")
 
 _FEWEST_UNSEEN = 10  # cases whose answers the kit lacks
-_HELD_BACK = 4  # with fewer, it goes without one answer in this many
+_HELD_BACK = 4  # if there are fewer, one answer in this many is left out of the kit
 
 _FOLDER = ".grader"
 _REQUIREMENTS = f"{_FOLDER}/requirements.txt"
@@ -143,7 +143,9 @@ def _code(packages: Collection[str]) -> dict[str, bytes]:
 
     commands = [command for command in _COMMANDS if not any(map(is_foreign, imports_of(command)))]
     own = [f"{module_of(package)}.{module}" for package in packages for module in ("assignment", "api")]
-    copied_not_imported = package_files("grader.sandbox.inside") | package_files("grader.reasons")
-    if "folder" in packages:
-        copied_not_imported |= package_files("grader.formats.suites")
-    return files_needed([*_ENTRANCES, *commands, *own], is_allowed) | copied_not_imported
+    code = files_needed([*_ENTRANCES, *commands, *own], is_allowed)
+    their_sentences = [f"{other}.toml" for other in BUILT_IN if other not in packages]
+    data = {
+        path: content for path, content in data_of(code).items() if Path(path).name not in their_sentences
+    }
+    return code | data

@@ -46,7 +46,7 @@ class Delivery:
     branch: str = ""
 
 
-class Assignment:
+class GradedAssignment:
     """One assignment's results, and the names of its files on the branch."""
 
     def __init__(self, name: str, results: Results, roster: Roster) -> None:
@@ -86,10 +86,10 @@ def _team_of(result: StudentResult) -> str:
     return (result.team or "").casefold()
 
 
-_Owners = dict[Assignment, dict[str, Student]]  # who keeps each assignment in one repository, by id
+_Owners = dict[GradedAssignment, dict[str, Student]]  # who keeps each assignment in one repository, by id
 
 
-def pack(assignments: Sequence[Assignment], only: Collection[str], timeout: float) -> Iterator[Parcel]:
+def pack(assignments: Sequence[GradedAssignment], only: Collection[str], timeout: float) -> Iterator[Parcel]:
     """A parcel for each repository. With `only`, for the repositories of those students."""
     ids = {student.id for each in assignments for student in each.roster.students}
     if strangers := sorted(set(only) - ids):

@@ -9,9 +9,11 @@ from pathlib import Path
 from grader.formats.source import SHIPPED
 from grader.repos.trees import is_clutter
 
+_DATA_FOLDERS = ("en", "inside")  # sentences, and code that is copied into the sandbox
+
 
 def files_under(folder: Path) -> Iterator[Path]:
-    """Less what tools leave there."""
+    """Without clutter such as caches and `.git`."""
     for path in sorted(folder.iterdir()):
         if path.is_file():
             yield path
@@ -33,6 +35,16 @@ def files_needed(modules: Iterable[str], is_allowed: Callable[[str], bool]) -> d
             found[module] = source
             waiting += [module.rpartition(".")[0], *imports_of(module)]
     return _contents(found.values())
+
+
+def data_of(sources: Iterable[str]) -> dict[str, bytes]:
+    """What these modules read and do not import: TOML beside them, and the `_DATA_FOLDERS`."""
+    found: list[Path] = []
+    for package in sorted({(SHIPPED / path).parent for path in sources}):
+        found += package.glob("*.toml")
+        for folder in filter(Path.is_dir, (package / name for name in _DATA_FOLDERS)):
+            found += files_under(folder)
+    return _contents(found)
 
 
 def imports_of(module: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 import shlex
 
 from grader.api import Case, Reason, Words, reason
-from grader.reasons.samples import binary_data
+from grader.reasons.snippets import binary_data
 from grader.text.binary import is_binary
 from grader.toolchains.language import Language
 

@@ -11,7 +11,7 @@ from grader.judge.verdicts import Verdict, share_of
 from grader.model.checks import STDOUT, RightOutput
 from grader.model.findings import Excerpt, Finding, Findings, RunExcerpt
 from grader.plan.plan import Plan
-from grader.reasons.samples import binary_data
+from grader.reasons.snippets import binary_data
 from grader.storage import to_json
 from grader.text import one_line
 from grader.text.binary import hex_rows, is_binary

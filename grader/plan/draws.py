@@ -1,4 +1,4 @@
-"""The cases that Hypothesis drew, kept because another version of it would draw others from the same seed."""
+"""A plan's drawn cases. A class keeps them, because another version of Hypothesis would draw others."""
 
 import hashlib
 import pickle
@@ -20,8 +20,8 @@ from grader.upgrade.pickles import unpickled
 # Holds the default assignment's cases for the default settings, which take longer to draw than to run.
 USUAL_DRAWS = SHIPPED / "grader" / "assignments"
 
-PRIVATE_DRAWS = 50  # of which those are added that the other draws lack
-_ALWAYS_RUN = 5  # one private case in this many counts as fixed, or using up the budget would avoid all
+PRIVATE_DRAWS = 50  # those that repeat another case are dropped
+_ALWAYS_RUN = 5  # one private case in this many is fixed, so that a slow program cannot avoid them all
 
 
 class StoredCase(msgspec.Struct, omit_defaults=True):
@@ -61,7 +61,10 @@ class Draws:
 
 
 def find_draws(source: Source, seed: int | None, count: int, kept_in: Path) -> Draws:
-    """A kit holds the answers to the cases of seed 0, so every other `seed` adds private cases."""
+    """The draws kept in `kept_in`, or else new ones.
+
+    A kit holds the answers to the cases of seed 0, so with any other seed, private cases are added.
+    """
     adds_private = seed != 0 and _is_answered_by_reference(source.assignment())
     seed = seed or 0
     if adds_private and (kept := _kept(source, file_name(source, seed, count, "-private"), kept_in)):
@@ -73,7 +76,7 @@ def find_draws(source: Source, seed: int | None, count: int, kept_in: Path) -> D
         draws = replace(_with_private(source, draws), file_name=file_name(source, seed, count, "-private"))
     if not reads_outside(source):
         return draws
-    # Under a name that no later run looks for, the file is a record and no more.
+    # These cannot be reused, so they get a name that no later run looks for. The file is only a record.
     drawn = digest([case.input for case in draws.cases])[:8]
     return replace(draws, file_name=file_name(source, seed, count, f"-once-{drawn}"))
 

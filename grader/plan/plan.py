@@ -52,9 +52,8 @@ class Plan:
     with_picture: bool = True  # of the first case's output, which only pages show
     for_staff: bool = False  # results hold excerpts of the runs, hidden ones too
     cores: Callable[[], int] | None = None  # how many one submission may use just now, if ever more than one
-    surroundings: Surroundings = field(
-        default_factory=Surroundings
-    )  # the starter, and the course's other work
+    # The starter code, and the course's other assignments.
+    surroundings: Surroundings = field(default_factory=Surroundings)
     # Part of the key under which a judgement is kept. It is new each time if checks may read anything on this
     # machine, so that the kept runs are judged again.
     judging_id: str = ""
@@ -119,7 +118,7 @@ class Plan:
         }
 
     def identity(self) -> str:
-        """Changes with all that can change an `Assessment`, other than the submission and the machine."""
+        """Changes with all that can change the findings, other than the submission and the machine."""
         judging = [key for key in (*MARKING, *LIMITS, "warm") if key not in ("weights", "misplaced")]
         return digest(
             [getattr(self.settings, key) for key in judging],
@@ -141,10 +140,7 @@ def make_plan(
     kept_in: Path | None = None,
     keep_runs: KeepRuns = lambda *_: nullcontext(),
 ) -> Plan:
-    """Cases that were drawn before and kept in the folder `kept_in` are used again.
-
-    So are the reference's runs, from `keep_runs`.
-    """
+    """Reuses the drawn cases in the folder `kept_in`, and the reference's runs from `keep_runs`."""
     if settings.examples > MOST_EXAMPLES:
         raise InputError(f"--examples can be at most {MOST_EXAMPLES:,}. For longer searches, use grade fuzz.")
     source = find_source(settings)

@@ -62,7 +62,7 @@ class Reference(ExitStack):
         command = replace(language.command(case), warm=warm)
         request = Request(command, limits, self._assignment.outputs, case.kept_bytes)
         if unbuilt := sandboxes.unbuilt(request):
-            return Trial(case, Run(), replace(unbuilt, message=reason("reference.does-not-build")))
+            return Trial(case, Run(), replace(unbuilt, message=reason("no-answer.does-not-build")))
         run = language.completed(sandboxes.run(request))
         return Trial(case, run, bad_ending(language, case, run, limits, who="the reference"))
 
@@ -76,9 +76,9 @@ class Reference(ExitStack):
         if not awaits_reference(self._assignment, case):
             return case
         if not self.exists:
-            return Failure(reason("reference.absent"))
+            return Failure(reason("no-answer.absent"))
         if self._stopped_at[1:] and case.bulk >= max(self._stopped_at):
-            return Failure(reason("reference.hit-limit-earlier"))
+            return Failure(reason("no-answer.hit-limit-earlier"))
         trial = self.run(case, warm=self._settings.warm)
         if trial.crash:
             self._stopped_at += [case.bulk] if trial.run.limit else []

@@ -1,8 +1,6 @@
-"""Data that is not text, which is described and never dumped."""
+"""Telling binary data from text, and showing it in hexadecimal."""
 
 import re
-
-from grader.text import counted
 
 # Control characters that no text has. A bell, a backspace, a form feed or an escape may well be in one.
 _CONTROLS = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
@@ -17,11 +15,6 @@ def as_bytes(content: bytes | str) -> bytes:
 def is_binary(content: bytes | str) -> bool:
     sample = as_bytes(content[:_SAMPLE])
     return len(_CONTROLS.findall(sample)) > _MOST_CONTROLS * len(sample)
-
-
-def described(content: bytes | str) -> str:
-    data = as_bytes(content)
-    return f"{counted(len(data), 'byte')} of binary data: {data[:ROW].hex(' ')}{' …' * (len(data) > ROW)}"
 
 
 def hex_rows(content: bytes | str) -> str:

@@ -8,7 +8,7 @@ from grader.formats.comparisons.leniency import CASE, LINE_ORDER, WHITESPACE, Le
 from grader.formats.comparisons.lines import by_exact_lines, by_lines, with_plain_ends
 from grader.formats.comparisons.patterns import by_containing, by_pattern
 from grader.formats.comparisons.tokens import by_tokens
-from grader.reasons.samples import bytes_side_by_side
+from grader.reasons.snippets import bytes_side_by_side
 from grader.text.binary import is_binary
 from grader.text.differences import shared_length
 

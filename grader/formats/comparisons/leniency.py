@@ -8,9 +8,9 @@ from functools import cached_property
 
 WHITESPACE, LINE_ORDER, CASE, PROMPTS = IGNORABLE = ("whitespace", "line-order", "case", "prompts")
 
-# A number within a text. Digits in a word, as in x1, are none.
+# A number within a text. Digits that are part of a word, as in x1, do not count.
 NUMBER = re.compile(r"(?<![\w.])([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,4})?)", re.ASCII)
-# A word that is a number and no more can be spelt in further ways, such as 5. and Infinity.
+# A word that is only a number. It may have further spellings, such as 5. and Infinity.
 BARE_NUMBER = re.compile(
     r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?0*\d{1,4})?|inf(?:inity)?|nan)", re.A | re.I
 )
@@ -34,7 +34,7 @@ class Leniency:
         return text.casefold() if CASE in self.ignore else text
 
     def same(self, wanted: str, got: str) -> bool:
-        """Of two words, or two lines."""
+        """Whether two words, or two lines, count as the same."""
         if wanted == got:
             return True
         wanted, got = self.plain(wanted), self.plain(got)
@@ -53,7 +53,7 @@ class Leniency:
         return low <= given <= high
 
     def bounds(self, right: Decimal) -> tuple[Decimal, Decimal]:
-        """The least and the greatest number that pass for it."""
+        """The least and the greatest number that are accepted in place of `right`."""
         absolute, relative = self._tolerances
         leeway = max(absolute, _EXACT.multiply(relative, right.copy_abs())) if relative else absolute
         return _EXACT.subtract(right, leeway), _EXACT.add(right, leeway)

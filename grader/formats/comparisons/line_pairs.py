@@ -91,7 +91,7 @@ class _Pairing:
         self._partner: dict[int, int] = {}  # from a row of the output to one of the answer
 
     def complete(self, most_sought: int) -> list[str]:
-        """Pair all that can be, and give the answer's other lines. It stops at `most_sought` of those."""
+        """Pair as many rows as possible. Returns up to `most_sought` lines of the answer that are left."""
         missing: list[str] = []
         taken: dict[int, int] = {}
         passed: dict[int, int] = {}
@@ -111,7 +111,7 @@ class _Pairing:
         return [line for index, (_, line) in enumerate(self._got) if index not in self._partner]
 
     def _make_room(self, start: int, passed: dict[int, int]) -> int | None:
-        """Move rows to other partners until `start` has one. Gives the output's row that was free."""
+        """Move rows to other partners until `start` has one. Returns the output's row that was free."""
         reached_from: dict[int, int] = {}
         leaves: dict[int, int] = {}  # the partner that a row of the answer would give up
         waiting = deque([start])
@@ -130,7 +130,7 @@ class _Pairing:
         return None
 
     def _matches(self, row: int, skipped: dict[int, int]) -> Iterator[int]:
-        """The output's rows that match it, other than the `skipped`, to which each is then added."""
+        """The output's rows that match this row and are not in `skipped`. Each is added to `skipped`."""
         lows, highs = (tuple(map(itemgetter(side), self._bounds[row])) for side in (0, 1))
         index = bisect_left(self._keys, lows[self._column])
         end = bisect_right(self._keys, highs[self._column])

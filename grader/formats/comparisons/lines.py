@@ -7,7 +7,7 @@ from itertools import zip_longest
 from grader.api import Failure, Reason, Words, reason
 from grader.formats.comparisons.leniency import CASE, LINE_ORDER, NUMBER, WHITESPACE, Leniency
 from grader.formats.comparisons.line_pairs import MOST_SOUGHT, unpaired
-from grader.reasons.samples import side_by_side
+from grader.reasons.snippets import side_by_side
 from grader.text.binary import is_binary
 from grader.text.differences import excerpt, shared_length
 

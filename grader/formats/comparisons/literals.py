@@ -1,4 +1,4 @@
-"""The texts in quotes in a program's source, each with the code around it, in any of our languages."""
+"""The string literals in a program's source, each with the code around it, in any of our languages."""
 
 import re
 import tokenize
@@ -41,7 +41,7 @@ class Code:
 
 
 def readings_of(source: bytes) -> list[Code]:
-    """One for each way in which the source's characters may reach the output. UTF-8 has just one."""
+    """The source as each language would decode it. They all agree if it is valid UTF-8."""
     source = source[:_LARGEST_SOURCE]
     texts = [source.decode(errors="surrogateescape")]  # C prints the file's own bytes
     if texts[0] != (replaced := source.decode(errors="replace")):
@@ -68,7 +68,7 @@ def _read(text: str) -> Code:
 
 
 def _with_constants_in_place(text: str) -> str:
-    """So that `input(PROMPT)` and `printf("%s", PROMPT)` read as if the text stood there."""
+    """Replace constants by their texts, as in `input(PROMPT)` and `printf("%s", PROMPT)`."""
     given: dict[str, list[str]] = {}
     for defined, assigned, literal in _CONSTANT.findall(text):
         given.setdefault(defined or assigned, []).append(literal)

@@ -1,4 +1,7 @@
-"""Telling why a failed output is nearly right. It still fails, but a person should see it."""
+"""Near misses: outputs that are right but for a prompt, debugging lines or invisible characters.
+
+They still fail, but the student is told the real cause and a person is asked to look.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -109,5 +112,5 @@ def _split_off_strays(expected: str, actual: str, case: Case) -> tuple[str, list
 
 
 def _form(line: str) -> str:
-    """Such as "a: 0" for "Amount due: 25"."""
+    """The line's shape, such as "a: 0" for "Amount due: 25"."""
     return _NUMBERS.sub("0", _WORDS.sub("a", NUMBER.sub("0", line.strip())))

@@ -53,7 +53,8 @@ def by_pattern(expected: str, actual: str, leniency: Leniency, subject: Words) -
     text = actual
     if WHITESPACE in leniency.ignore:
         text = "\n".join(" ".join(words) for words in map(str.split, actual.split("\n")) if words)
-    # A search can take hours on an unlucky output, and only a process of its own can be stopped.
+    # A search can take hours on an unlucky output, and `re` can only be stopped by ending its process. The
+    # package `regex` has a timeout, but it would change marks: its \w, \b and braces match other texts.
     request = marshal.dumps((expected, text, re.IGNORECASE.value if CASE in leniency.ignore else 0))
     try:
         reply = subprocess.check_output(

@@ -18,7 +18,7 @@ _MOST_PROMPTS, _MOST_LITERALS = 40, 2000
 class Prompts:
     patterns: tuple[str, ...]  # the longest first
     are_labels_too: bool  # the program prints something else that begins as one of them does
-    begin_answers: bool  # so does a right answer, which the prompt must not be able to stand in for
+    begin_answers: bool  # a right answer begins as one of them does, so a prompt could pass for it
 
     def removed_from(self, output: str, stdin: str) -> str:
         # A program may ask with "Name: " and answer "Name: Ada". Then each line of input has one prompt.
@@ -27,10 +27,10 @@ class Prompts:
 
 @lru_cache(maxsize=8)
 def prompts_in(source: bytes, answers: str = "", least: Role = Role.PERHAPS_PROMPT) -> Prompts:
-    """`answers` holds lines that right answers have.
+    """The texts whose role is at least `least`. `answers` holds lines of right answers.
 
-    A text that begins one is no prompt. Otherwise a program could always print "not " as if it asked, and
-    pass with its prompts left in on some cases and with them taken out on the rest.
+    A text that begins such a line is no prompt. Otherwise a program could always print "not " as a prompt,
+    and pass some cases with its prompts left in and the rest with them taken out.
     """
     roles = _roles_in(source)
     prompts = [text for text, role in roles if role >= least][:_MOST_PROMPTS]
@@ -55,7 +55,7 @@ def prompts_in(source: bytes, answers: str = "", least: Role = Role.PERHAPS_PROM
 
 
 def without_prompts(output: str, source: bytes, stdin: str) -> str:
-    """What is left of the output of the program with this source."""
+    """The output without the prompts that the program's source shows."""
     return prompts_in(source).removed_from(output, stdin)
 
 
@@ -67,7 +67,7 @@ def printed_texts(source: bytes) -> Iterable[str]:
 
 
 def without(output: str, patterns: Sequence[str], most: int) -> str:
-    """Less the first `most` matches that begin a line or follow another."""
+    """Remove the first `most` matches that begin a line or directly follow another match."""
     if not patterns:
         return output
     anywhere = re.compile("|".join(patterns))

@@ -1,4 +1,4 @@
-"""What a text in a program's source is there for, told from the code around it and not from its words."""
+"""Whether a string literal is a prompt or output. The code around it decides, and not its words."""
 
 import re
 from enum import IntEnum
@@ -6,7 +6,7 @@ from functools import cached_property
 
 from grader.formats.comparisons.literals import BLANK, Code, Literal
 
-# Its end is that of a question or a label, in Latin, Greek, Arabic or East Asian writing.
+# The end of a question or a label, in Latin, Greek, Arabic or East Asian writing.
 _PUNCTUATED = re.compile(r"(?:[:?>\u037e\u061f\uff1a\uff1f]|[^\x00-\x7f];)\s*$")
 _LETTER = re.compile(r"[^\W\d_]|[\udc80-\udcff\ufffd]")  # also one in another encoding
 _NAME = re.compile(r"[A-Za-z_]\w*")

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from grader.api import Failure, Words, reason
 from grader.formats.comparisons.leniency import LINE_ORDER, WHITESPACE, Leniency
 from grader.formats.comparisons.lines import by_exact_lines
-from grader.reasons.samples import side_by_side
+from grader.reasons.snippets import side_by_side
 from grader.text.differences import shared_length
 
 _TOKEN = re.compile(r"\S+", re.ASCII)

@@ -53,7 +53,7 @@ def read_cases(top: TopKeys, files: FolderFiles) -> tuple[ListedCase, ...]:
 
 
 def read_generated(top: TopKeys) -> Generated:
-    """With no points if the file has no `[generated]`."""
+    """If the file has no `[generated]`, the result is not `is_set` and has no points."""
     keys = top.generated or GeneratedKeys(0)
     with within("generated: "):
         _check_comparison(keys)
@@ -165,7 +165,7 @@ def _with_answers(
     if texts.keys() & names.keys():
         raise mistake("answer_file", "give either this or answer")
     searches = case.comparison.way.searches
-    answers = {output: _in_place(text, searches) for output, text in texts.items()}
+    answers = {output: _from_text(text, searches) for output, text in texts.items()}
     for output, name in names.items():
         content = files.for_students("answer_file", name, LONGEST_ANSWER)
         is_verbatim = plain_path("answer_file", name) in verbatim
@@ -194,8 +194,8 @@ def _by_output(key: str, given: str | dict[str, str] | None, case: ListedCase) -
     return given
 
 
-def _in_place(text: str, searches: bool) -> Answer:
-    """Nobody who writes answer = "42" means to forbid the line break after it."""
+def _from_text(text: str, searches: bool) -> Answer:
+    """An answer written in the file itself. A line break is allowed after answer = "42"."""
     is_open = text and not text.endswith("\n") and not searches
     return Answer(text.encode(), "text", f"{text}\n".encode() if is_open else None)
 

@@ -1,4 +1,8 @@
-"""Which files of the folder a module reads. Students get them, so only those that it names are taken."""
+"""Which files of the folder a module reads. Students get them, so only those that it names are taken.
+
+The names come from its source and not from watching it run, because a check may open a file only for some
+outputs, and by then on a machine that has nothing but these copies.
+"""
 
 import ast
 import glob
@@ -19,7 +23,7 @@ _LONGEST_NAME = 200
 
 
 def data_files(module: str, code: bytes, listed: Sequence[str], files: FolderFiles) -> dict[str, bytes]:
-    """Those under the key `data`, and those whose names stand in the code. No secret is among them."""
+    """The files under the key `data`, and those that the code names. Secrets are left out."""
     root, found = files.root.resolve(), set()
     for name in listed:
         path = root / plain_path("data", name)
@@ -56,7 +60,7 @@ def _named(module: str, code: bytes, root: Path) -> set[Path]:
 
 
 def _texts(node: ast.AST) -> Iterator[str]:
-    """Every text but the names of the files that a student's program is given or writes."""
+    """Every string in the code, except names of files that a student's program is given or writes."""
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         yield node.value
     elif _called(node) != "Case" and not _is_about_files(node):
@@ -76,7 +80,7 @@ def _is_about_files(node: ast.AST) -> bool:
 
 
 def _calls_in(node: ast.AST) -> list[ast.AST]:
-    """The outermost ones, such as load("words.txt") among the arguments of a Case."""
+    """The outermost calls, such as load("words.txt") among the arguments of a Case."""
     if isinstance(node, ast.Call):
         return [node]
     return [call for child in ast.iter_child_nodes(node) for call in _calls_in(child)]
@@ -96,7 +100,7 @@ def _path_parts(tree: ast.AST, module: str) -> Iterator[str]:
 
 
 def _as_pattern(node: ast.expr) -> str:
-    """Empty unless it begins with fixed text: f"{name}.txt" would match the instructor's notes too."""
+    """A glob pattern. It must begin with fixed text: f"{name}.txt" would match private notes too."""
     pieces = node.values if isinstance(node, ast.JoinedStr) else [node]
     values = [piece.value if isinstance(piece, ast.Constant) else None for piece in pieces]
     pattern = "".join(glob.escape(value) if isinstance(value, str) else "*" for value in values)

@@ -22,8 +22,8 @@ class Answer:
 
     content: bytes  # as it was given
     origin: Literal["verbatim", "file", "text"] = "verbatim"
-    preferred: bytes | None = None  # what was probably meant, as by a file saved on Windows; both pass
-    # If the reference has prompts, the forms of its output that `content` is not. A kit has neither.
+    preferred: bytes | None = None  # a cleaned form, such as without Windows' line endings; both pass
+    # The reference's output with all its prompts, and with none, where that differs from `content`.
     with_prompts: bytes | None = field(default=None, compare=False)
     unprompted: bytes | None = field(default=None, compare=False)
 
@@ -40,7 +40,7 @@ class ListedCase(Case):
 
     @property
     def id(self) -> str:
-        """Of its check."""
+        """The id of its check."""
         return id_for(self.group or self.name)
 
     @property
@@ -53,7 +53,7 @@ class ListedCase(Case):
         return [output for output in self.outputs if output not in self.answers]
 
     def written(self, output: str, run: Run) -> bytes | None:
-        """None if the file is not there. An input that the program left as it was still counts."""
+        """What the run left in this output, or None. An input file that it did not change counts too."""
         if output == STDOUT:
             return run.stdout
         content = run.files.get(output, self.files.get(output))

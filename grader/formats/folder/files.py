@@ -40,7 +40,7 @@ class FolderFiles:
         )
 
     def reference(self, name: str, program: str, place_of: Callable[[str], str]) -> Tree:
-        """A file stands for the program, and a folder for the program's folder.
+        """The reference as a repository. `name` is the program itself, or the program's folder.
 
         `place_of` says where the program belongs if it is in the language of the given file.
         """

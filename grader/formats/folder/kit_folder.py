@@ -1,4 +1,4 @@
-"""An assignment folder written afresh for students, so that nothing gets in by being overlooked."""
+"""The student kit's copy of an assignment folder. It is written afresh, so no secret is copied by mistake."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field

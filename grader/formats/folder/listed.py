@@ -28,12 +28,12 @@ _ROOM_FOR_A_BYTE, _MOST_ROOM = 16, 3 * LONGEST_ANSWER
 _HEADINGS = {CONTAINS: "Must contain", REGEX: "Must match"}
 _START_OF_AN_ANSWER = 20_000  # bytes, in which to look for the lines that answers have
 
-# Gives lines that right answers have, which tell a program's prompts from its answers. Few runs need them.
+# Returns lines of right answers, to tell a program's prompts from its answers. Few runs need them.
 AnswerLines = Callable[[], str]
 
 
 def is_listed(case: Case) -> bool:
-    """As a `[[case]]` or under `[[tests]]`."""
+    """Whether it comes from a `[[case]]` or from `[[tests]]`, and not from the module."""
     return isinstance(case, ListedCase) or case.harness is not None
 
 
@@ -76,7 +76,7 @@ def generated_check(generated: Generated, reference: Tree) -> Check:
 
 
 def with_room(case: ListedCase) -> ListedCase:
-    """With enough of its run kept for any right output, and not so much that floods fill the memory."""
+    """Set how much output is kept: enough for any right answer, but a flood must not fill the memory."""
 
     def room(output: str) -> int:
         answer = case.answers.get(output)
@@ -110,7 +110,7 @@ def _right_outputs(case: Case) -> list[RightOutput]:
 
 def _wrong_answer(case: ListedCase, run: Run, lines: AnswerLines) -> Failure | None:
     failures = list(filter(None, (_wrong_output(case, output, run, lines) for output in case.outputs)))
-    # A near miss in one output is none if another output is plainly wrong.
+    # A plainly wrong output is reported before a near miss in another.
     failure = min(failures, key=lambda each: (each.needs_review, bool(each.review)), default=None)
     if failure and case.group:
         return replace(failure, message=reason("folder.in-case", case=case.name, failure=failure.words))
@@ -148,7 +148,7 @@ def _wrong_output(case: ListedCase, output: str, run: Run, lines: AnswerLines) -
 def _readings(
     case: ListedCase, output: str, content: bytes, source: bytes, lines: AnswerLines
 ) -> tuple[Printed, list[str]]:
-    """What was printed, and the texts of which one has to be right. A failure is shown with the first."""
+    """What was printed, and the ways to read it. One must be right, and a failure shows the first."""
     text, comparison = as_text(content), case.comparison
     prompts = prompts_in(source if output == STDOUT else b"", lines())
     printed = Printed(text, prompts.removed_from(text, case.stdin))
@@ -171,6 +171,7 @@ def _nothing_in(output: str, failure: Failure) -> Failure:
 
 
 def answered(case: ListedCase, reference: Trial) -> ListedCase:
+    """With its missing answers taken from the reference's run. Raises `InputError` if that has none."""
     run = reference.run
     if crash := reference.crash:
         advice = (

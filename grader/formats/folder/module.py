@@ -22,7 +22,7 @@ atexit.register(_copies.close)
 
 
 def load_module(source: ModuleFile) -> ModuleType:
-    """Named after its content, so that its classes unpickle in any process that has loaded it too."""
+    """It is named after its content, so that its classes unpickle in any process that has loaded it."""
     name = _name_of(source)
     with _loading:
         if name not in sys.modules:
@@ -52,7 +52,7 @@ def data_identity(source: ModuleFile | None) -> list[str]:
 
 
 def _copied(source: ModuleFile) -> Path:
-    """The module among copies of its data, so that it sees the same on a machine without the folder."""
+    """Copy the module and its data to a scratch folder, so that it sees the same on every machine."""
     remove_abandoned()  # workers are killed, and leave their copies
     folder = _copies.enter_context(scratch_folder()) / "assignment"
     for name, content in {**source.data, source.name: source.content}.items():

@@ -30,30 +30,32 @@ def module_assignment(source: ModuleFile, listed: Collection[str], compared: Seq
 
     `listed` are the ids of the listed cases' checks, and `compared` holds the check of `[generated]`, if any.
     """
-    names, module = vars(load_module(source)), _Module(source)
+    names, guard = vars(load_module(source)), _Guard(source)
     given, taken = names.get("assignment"), {*listed, *(check.id for check in compared)}
     if not isinstance(given, Assignment):
-        given, taken = module.from_names(names), {*taken, *RESERVED_IDS}
+        given, taken = guard.from_names(names), {*taken, *RESERVED_IDS}
     elif compared and given.read is not Assignment.read:
-        raise module.error("[generated] compares runs as they are, so it cannot be used with `read`")
+        raise guard.error("[generated] compares runs as they are, so it cannot be used with `read`")
     ids = [*taken, *(check.id for check in given.checks)]
     if twice := [each for each in ids if ids.count(each) > 1]:
-        raise module.error(f"there is already a check called {twice[0]}; rename the function")
+        raise guard.error(f"there is already a check called {twice[0]}; rename the function")
     has_cases = bool(given.cases) or given.strategy is not None
     if not (given.checks or compared or (listed and has_cases)):
-        raise module.error("it has no checks; put @check(points=...) above a function of (case, run)")
+        raise guard.error("it has no checks; put @check(points=...) above a function of (case, run)")
     if not has_cases and (compared or not listed):
-        raise module.error(_NO_STRATEGY)
-    guarded = replace(module, judges_listed=not has_cases).guarded(given)
+        raise guard.error(_NO_STRATEGY)
+    guarded = replace(guard, judges_listed=not has_cases).guarded(given)
     if not (given.checks or compared):
         return Assignment(checks=())  # its strategy serves `grade verify --mutants` alone
     return replace(guarded, checks=[*compared, *guarded.checks])
 
 
 @dataclass(frozen=True)
-class _Module:
+class _Guard:
+    """Validates what the module gives, and wraps its functions so that an error names the module's line."""
+
     source: ModuleFile
-    judges_listed: bool = False  # a module with no cases of its own is there for the listed ones
+    judges_listed: bool = False  # a module with no cases of its own checks the listed cases
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.source.name}: {cause}.")
@@ -165,7 +167,7 @@ class _Module:
         )
 
     def _discreet(self, doing: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        """What it raises or returns about a hidden case may quote that case, so only staff read its words."""
+        """Keep from students what the function raises or returns about a hidden case, which may quote it."""
         blamed = self._blamed(doing, function)
 
         @wraps(function)
@@ -187,7 +189,7 @@ class _Module:
         return discreet
 
     def _may_see(self, given: Check, case: Case) -> bool:
-        """What a check on many runs says could quote a hidden case."""
+        """A check on many runs is given no hidden case, because its message could quote that case."""
         return not is_listed(case) or (self.judges_listed and not (given.many and case.hidden))
 
     def _judge(self, given: Check, judge: Callable[..., object]) -> Callable[..., Any]:
@@ -218,7 +220,7 @@ class _Module:
 
 
 def _without_words(judgement: object) -> object:
-    """A failure keeps its message and detail, which are shown to staff alone."""
+    """Without what a student would read. A failure keeps its message, which only staff are shown."""
     if isinstance(judgement, Failure):
         return replace(judgement, message=judgement.words, cause=Failure.cause, label=None, remark="")
     if isinstance(judgement, Pass):

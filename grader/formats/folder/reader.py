@@ -114,7 +114,7 @@ def _packages(top: TopKeys) -> tuple[str, ...]:
 def _module(
     name: str, top: TopKeys, files: FolderFiles, private: Sequence[Path], tests: Sequence[Suite]
 ) -> ModuleFile:
-    """Students get its data files too, so none may be anything else that the course keeps from them."""
+    """Students get the module's data files, so the course's secrets are never among them."""
     content, root = files.read("module", name), files.root.resolve()
     visible = {file for case in top.case if not case.hidden for file in files_of(case)}
     hidden = {file for case in top.case for file in files_of(case)} - visible

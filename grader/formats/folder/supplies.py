@@ -34,7 +34,7 @@ def _first_versions(cases: Sequence[ListedCase], names: set[str]) -> dict[str, b
 
 
 def _code_names(definition: Definition) -> set[str]:
-    """Of the cases' files. One that a case names in its arguments or its input is for the program to read."""
+    """Which of the cases' files are code. A file named in a case's arguments or input is data instead."""
     names = {name for case in definition.cases for name in case.files}
     makefiles = {name for name in names if posixpath.basename(name) in MAKEFILES}
     is_built = has_build(definition.toolchain, definition.program)

@@ -11,7 +11,7 @@ from grader.model.checks import STDOUT
 
 
 def unused_keys(top: TopKeys, cases: tuple[ListedCase, ...], generated: Generated) -> Iterator[str]:
-    """A sentence for each."""
+    """A sentence for each, to warn the instructor."""
     judged: list[ListedCase | Generated] = [*cases, generated] if generated.is_set else [*cases]
     compared = [each for each in judged if each.outputs]
     if not compared:

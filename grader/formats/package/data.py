@@ -28,7 +28,7 @@ _ANY_ACCEPTED, _IGNORE_SAMPLE = "accept_if_any_accepted", "ignore_sample"
 
 @dataclass(frozen=True)
 class _Folder:
-    """A folder that holds cases, before any rule of scoring is applied."""
+    """A folder of cases, before any scoring rule is applied."""
 
     name: str
     path: Path

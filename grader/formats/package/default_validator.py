@@ -12,7 +12,7 @@ from grader.formats.comparisons.leniency import BARE_NUMBER, CASE
 from grader.formats.comparisons.near_misses import Printed, explained
 from grader.formats.comparisons.prompts import without_prompts
 from grader.formats.package.problem import Outcome, ProblemCase
-from grader.reasons.samples import side_by_side
+from grader.reasons.snippets import side_by_side
 
 _SWITCHES = ("case_sensitive", "space_change_sensitive")
 _BOTH, _ABSOLUTE, _RELATIVE = _TOLERANCES = (

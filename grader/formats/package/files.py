@@ -62,11 +62,11 @@ class PackageFiles:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
     def text(self, path: Path, most: int = LARGEST_FILE) -> str:
-        """As the format requires it, also if it was saved or checked out on Windows."""
+        """With the line feeds that the format requires, even if it was saved or checked out on Windows."""
         return decode(self.read(path, most), path, instead_of_guess="utf-8").content.replace("\r\n", "\n")
 
     def contents(self, path: Path) -> dict[str, bytes]:
-        """The files in a folder, by their paths from there. A file stands for a folder that holds it."""
+        """The files in a folder, by their paths from there. Given a file, just that file."""
         top = path if path.is_dir() else path.parent
         return {file.relative_to(top).as_posix(): self.read(file) for file in self._walk(path)}
 

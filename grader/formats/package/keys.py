@@ -133,7 +133,7 @@ class DataKeys(_StrictKeys, frozen=True):
     description: Any = None
 
     def flattened(self) -> "DataKeys":
-        """With what `scoring` holds under the keys that replaced it."""
+        """With the drafts' `scoring` table moved to the keys that replaced it."""
         if (held := self.scoring) is None:
             return self
         scores = (self.max_score, held.max_score, held.score)

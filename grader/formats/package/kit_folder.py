@@ -1,4 +1,4 @@
-"""A package written afresh for students, so that nothing gets in by being overlooked."""
+"""The student kit's copy of a package. It is written afresh, so no secret is copied by mistake."""
 
 from posixpath import basename
 
@@ -12,7 +12,7 @@ from grader.formats.source import PROBLEM_FILE
 
 
 def kit_folder(problem: Problem, time_limit: float | None) -> dict[str, bytes]:
-    """It is passed or failed on the samples alone."""
+    """A pass-or-fail problem that has only the sample cases."""
     samples = [case for case in problem.data.cases() if is_in(case.name, SAMPLE)]
     if not samples:
         raise InputError(

@@ -48,7 +48,7 @@ def parts(group: CaseGroup) -> Iterator[CaseGroup]:
 
 
 def with_families(group: CaseGroup) -> Iterator[ProblemCase]:
-    """Its cases. Those that are lost together are one family, so that one hang spares waiting for more."""
+    """Its cases. Those that score only together are one family, so after one hang the rest get less time."""
     is_one = group.accepting == "all" or group.combining == "min"
     for member in group.members:
         if isinstance(member, CaseGroup):

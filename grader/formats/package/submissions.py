@@ -98,7 +98,7 @@ def read_submissions(
         for path in files.entries(folder):
             tree = files.program(path)
             unfiled = "" if permitted or required else f"{folder.name} is not a verdict"
-            foreign = _why_not_ours(tree, choice)
+            foreign = _why_not_gradable(tree, choice)
             name = f"{folder.name}/{path.name}"
             timed_on = () if foreign else timed_cases(name, timing)
             verdicts = permitted or _ANY, required or _ANY
@@ -106,7 +106,7 @@ def read_submissions(
     return tuple(found)
 
 
-def _why_not_ours(tree: Tree, choice: Choice) -> str:
+def _why_not_gradable(tree: Tree, choice: Choice) -> str:
     ours = {path: name for path, code in tree.files.items() if (name := our_language(path, code))}
     if any(name == "python" and _prints_as_python_2(tree.files[path]) for path, name in ours.items()):
         return f"it is in {PYTHON_2}"

@@ -1,5 +1,7 @@
 """Assignment folders for tests, and grading against them."""
 
+from functools import cache
+
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
 from grader.model.tree import Tree
@@ -62,9 +64,16 @@ def assignment_with_data(folder):
     return write_assignment(folder, HEAD + 'module = "checks.py"\n', DATA)
 
 
+@cache
+def _usual_isolation():
+    return choose_isolation(Settings(), required=True)
+
+
 def plan_for(folder, **options):
+    """Plans share one isolation where they can, so that the sandbox and each compiler are tried only once."""
     settings = Settings(assignment=folder, **{"examples": 0} | options)
-    return make_plan(settings, choose_isolation(settings, required=True))
+    is_usual = options.keys().isdisjoint({"sandbox", "python", "readable", "run_as"})
+    return make_plan(settings, _usual_isolation() if is_usual else choose_isolation(settings, required=True))
 
 
 def graded(plan, program, files=None):

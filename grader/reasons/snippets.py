@@ -1,4 +1,4 @@
-"""Reasons that show a sample of some data: where two texts differ, or how binary data begins."""
+"""Reasons that show a snippet of some data: where two texts differ, or how binary data begins."""
 
 import re
 import unicodedata
