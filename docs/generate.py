@@ -16,10 +16,13 @@ from typing import Any
 from grader.cli.roster import command as grade
 from grader.course.settings import Settings
 from grader.formats.folder.keys import CaseKeys, GeneratedKeys, SharedKeys, TopKeys
+from grader.formats.suites.tables import TestsKeys
 
 PAGES = [Path(__file__).parent / "reference" / name for name in ("settings.md", "assignment-toml.md")]
 
-_SCHEMAS = {each.__name__: each for each in (Settings, TopKeys, SharedKeys, CaseKeys, GeneratedKeys)}
+_SCHEMAS = {
+    each.__name__: each for each in (Settings, TopKeys, SharedKeys, CaseKeys, GeneratedKeys, TestsKeys)
+}
 _NOT_KEYS = {(Settings, "course")}
 _FLAGS = {flag for option in grade.params for flag in option.opts}
 _TABLE = re.compile(r"(<!-- keys of (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)

@@ -19,11 +19,19 @@ ReadFile = Callable[[str, str], tuple[str, bytes]]
 @dataclass(frozen=True)
 class TestsKeys:
     file: Name
+    """The test file. It is put in the program's folder, at the path that it has in yours."""
     points: float | None = None
+    """Shared equally among its tests. Unset, each test has one."""
     hidden: bool = False
+    """Keeps the file out of the kit. Feedback says only "Hidden test 1" and how it failed."""
     files: Words = ()
+    """What else the tests need, such as data or your `conftest.py`. Students get those of a visible file."""
     names: Words = ()
+    """The tests to count, such as `["test_century", "Leap::test_zero"]`. Unset, the reference gives the
+    list."""
     unguarded: Words = ()
+    """Tests whose pass is always believed, and tools that a program may replace, such as `builtins.sorted`.
+    Without `names`, those that the reference needs are added."""
 
 
 def read_tests(
