@@ -10,7 +10,7 @@ from grader.model.findings import Evidence, Finding
 from grader.model.points import exact, rounded, shown
 from grader.model.register import Entry, Register, Submission
 from grader.model.results import Automatic, CheckResult, Override, Results, RubricResult, StudentResult
-from grader.reasons import Audience, Reason, Words, has_code, hint, key_of, reason, sentence
+from grader.reasons import Audience, Reason, Words, has_code, hint, joined, key_of, reason, sentence
 from grader.text.long_text import shortened
 
 
@@ -97,7 +97,7 @@ def _status(mark: Mark) -> tuple[str, str | None, Words]:
     """The status, its cause and the reason."""
     findings = mark.submission.findings
     if obstacle := findings.obstacle:
-        return obstacle.status, obstacle.cause, obstacle.reason
+        return obstacle.status, obstacle.cause, joined(obstacle.reason, *mark.submission.doubts)
     if mark.checks_wait:
         if asked := next((each for each in findings.checks if each.verdict == "skip" and each.cause), None):
             return "needs-review", asked.cause, _for_students(asked).reason
@@ -168,7 +168,7 @@ def _notes(standing: Standing, automatic: Mark) -> Iterator[Words]:
         earned = sum(part.earned for part in automatic.checks.values())
         yield reason("mark.zero-for-its-place", earned=shown(earned, automatic.most))
     yield from submission.findings.remarks
-    yield from doubts(automatic)
+    yield from () if submission.findings.obstacle else doubts(automatic)  # or they are in the message
     if rival and rival.submission is standing.entry.submissions[-1] and standing.mark.is_settled:
         points = shown(rival.bounds[1] * rival.most, rival.most)
         yield Reason(

@@ -1,10 +1,10 @@
 """Why something happened, as a code and its values, and the one place where that becomes a sentence.
 
-The sentences are in `en/`. The code "maze.cut-off" is the table `[cut-off]` of `en/maze.toml`:
+The sentences are in `en/`. A code such as "output.missing" is the table `[missing]` of `en/output.toml`:
 
-    text = "{count:,} cells are cut off: {cells}."
-    one = "The cell {cells} is cut off."      # optional: in place of `text` when `count` is 1
-    hint = "What to try."                     # optional
+    text = "{count:,} files were not written: {names:and}."
+    one = "{names} was not written."  # optional: in place of `text` when `count` is 1
+    hint = "What to try."  # optional
 
 A value is text, a number, another reason, or a tuple of those. A tuple is joined by commas, or as its format
 says: `{names:and}`, `{names:or}`, `{sentences:words}` or `{rows:lines}`. `{who:capital}` starts a sentence.
