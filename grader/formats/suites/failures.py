@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from grader.api import Failure, Trial, Words, reason
+from grader.api import Failure, Run, Trial, Words, reason
 from grader.errors import MachineError
 from grader.formats.suites.fakes import FORGED, faked
 from grader.formats.suites.report import Event
@@ -38,6 +38,8 @@ def why_not_run(suite: Suite, trial: Trial, who: Words) -> Failure:
     report = framework.report(trial.run)
     if crash and crash.cause == "out-of-time":
         return crash
+    if crash and trial.run == Run():  # nothing ran, since the tests do not build with this work
+        return _before_any_test(crash)
     if crash and not report.has_started:
         said = "" if suite.hidden else f"\n{crash.detail}".rstrip()
         raise MachineError(f"{framework.name} did not start in the sandbox ({crash.cause}).{said}")
