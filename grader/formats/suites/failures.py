@@ -20,12 +20,16 @@ def why_not_passed(suite: Suite, test: str, trial: Trial, who: Words) -> Failure
     event = report.latest.get(test)
     if report.is_forged:
         return faked(FORGED)
-    if event is None:
+    if event is None and test in report.collected:  # the run ended in its set-up
+        event = Event("started")
+    if event is None or event.state == "missing":
         return why_not_run(suite, trial, who)
     if event.state == "passed":
         return faked(event.doubt, *event.replaced[:1]) if event.doubt else None
     if event.state == "skipped":
         return _skipped(event)
+    if event.state == "stuck":
+        return Failure(reason("suite.stuck"), cause="no-output")
     if event.state == "started":
         return trial.crash or Failure(
             reason("suite.exited", who=who, runtime=framework.runtime), cause="crash"
@@ -41,8 +45,8 @@ def why_not_run(suite: Suite, trial: Trial, who: Words) -> Failure:
     if crash and trial.run == Run():  # nothing ran, since the tests do not build with this work
         return _before_any_test(crash)
     if crash and not report.has_started:
-        said = "" if suite.hidden else f"\n{crash.detail}".rstrip()
-        raise MachineError(f"{framework.name} did not start in the sandbox ({crash.cause}).{said}")
+        problem = f"{framework.name} did not start in the sandbox ({crash.cause}). {framework.if_not_started}"
+        raise MachineError(f"{problem.rstrip()}\n{'' if suite.hidden else crash.detail}".rstrip())
     if report.unloaded:
         return _before_any_test(framework.explain(suite, report.unloaded, trial, who))
     if report.collected:

@@ -4,15 +4,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from grader.toolchains.diagnostics.crashes import Place
+
 
 @dataclass(frozen=True)
 class Event:
-    state: Literal["unloaded", "collected", "started", "passed", "skipped", "failed", "xfailed"]
+    # A test is "stuck" if it waits for what can never come, and "missing" if the file ended without it.
+    state: Literal[
+        "unloaded", "collected", "started", "passed", "skipped", "failed", "xfailed", "stuck", "missing"
+    ]
     name: str = ""  # of the test; empty for the file as a whole
     names: tuple[str, ...] = ()  # of the tests that were collected
     lasting: tuple[str, ...] = ()  # for each of those, a name that does not depend on its position
     message: str = ""  # of a failed assertion; or why the test was skipped
     traceback: str = ""  # of any other error
+    expected: str = ""  # this and the next are the two sides of a failed comparison
+    actual: str = ""
+    places: tuple[Place, ...] = ()  # the calls that led to the failure, the innermost first
     account: str = ""  # more to show
     by_program: bool = False  # the student's code skipped it, and not the test's
     doubt: str = ""  # why a pass cannot be believed; see fakes.py

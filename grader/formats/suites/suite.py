@@ -30,6 +30,7 @@ class Framework(ABC):
     suits: ClassVar[str]  # the files that it recognises
     if_no_tests: ClassVar[str]
     if_files_lack: ClassVar[str]
+    if_not_started: ClassVar[str] = ""
     signs_of_lacking_files: ClassVar[tuple[str, ...]] = ()  # in the framework's own messages
 
     @abstractmethod

@@ -89,14 +89,19 @@ def crash(
     cause: str = "crash",
 ) -> Failure:
     """`said` is the error in the language's own words. `places` are the calls, the innermost first."""
+    file, line = (places[0].file, places[0].line) if places else (None, None)
+    return Failure(message, hint, cause, error_report(said, places), variety, file, line)
+
+
+def error_report(said: Iterable[str], places: Sequence[Place]) -> Words:
+    """The error in its own words, and under it each call with its line of code."""
     shown: list[Words] = [one_line(line, 300) for line in said]
     if not places:
-        return Failure(message, hint, cause, "\n".join(map(str, shown)), variety)
+        return "\n".join(map(str, shown))
     for number, place in enumerate(places[:_MOST_PLACES]):
         code = "crash.called-from" if number else "crash.on-line"
         shown += [reason(code, line=place.line, file=one_line(place.file)), f"    {place.code}"]
-    detail = reason("crash.report", lines=tuple(shown))
-    return Failure(message, hint, cause, detail, variety, places[0].file, places[0].line)
+    return reason("crash.report", lines=tuple(shown))
 
 
 def quoted_in(detail: Words) -> str:

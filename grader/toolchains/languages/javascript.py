@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import unquote
 
@@ -13,7 +14,7 @@ from grader.reasons import Words, reason
 from grader.text import one_line
 from grader.toolchains import newer_features
 from grader.toolchains.diagnostics import crashes
-from grader.toolchains.diagnostics.crashes import crash, error_lines, where
+from grader.toolchains.diagnostics.crashes import Place, crash, error_lines, where
 from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED
 from grader.toolchains.installations import Compiler, Version, is_before
 from grader.toolchains.language import LARGEST_OWN_STACK_MB, Language
@@ -95,7 +96,7 @@ class JavaScript(Language):
             return super().explain(run, who, usage)
         rest = [line for line in lines[start + 3 :] if line.strip()]
         error = next(filter(_ERROR.match, rest), "".join(rest[:1]))
-        name = found["name"] if (found := _ERROR.match(error)) else _NAMELESS
+        name = _name_of(error)
         opening = self.sources.places(_OPENING, lines[start : start + 1])
         frames = self.sources.places(_FRAME, rest)
         places = list(dict.fromkeys(opening + frames))
@@ -107,15 +108,25 @@ class JavaScript(Language):
             )
             hint = reason("build.save-as-utf-8") if is_utf_16 else ""
             return crash(message, variety, [error], places, hint=hint, cause="syntax-error")
-        if re.search(r"Cannot find (module|package)", error):
-            message = reason("javascript.missing-module", who=who, where=where(places))
-            return crash(message, name, [error], places, cause="missing-module")
-        if name == _NAMELESS:
-            message = reason("javascript.uncaught", who=who, where=where(places))
-        else:
-            message = reason("crash.with-error", who=who, where=where(places), error=one_line(name))
-        hint = next((_HINTS[words] for words in _HINTS if words in error), crashes.LOOK_THERE)
-        return crash(message, name, [error], places, hint=hint)
+        return explain_error(error, places, who)
+
+
+def explain_error(error: str, places: Sequence[Place], who: Words) -> Failure:
+    """For an error that was thrown as the program ran. `error` is its first line, as Node prints it."""
+    name = _name_of(error)
+    if re.search(r"Cannot find (module|package)", error):
+        message = reason("javascript.missing-module", who=who, where=where(places))
+        return crash(message, name, [error], places, cause="missing-module")
+    if name == _NAMELESS:
+        message = reason("javascript.uncaught", who=who, where=where(places))
+    else:
+        message = reason("crash.with-error", who=who, where=where(places), error=one_line(name))
+    hint = next((_HINTS[words] for words in _HINTS if words in error), crashes.LOOK_THERE)
+    return crash(message, name, [error], places, hint=hint)
+
+
+def _name_of(error: str) -> str:
+    return found["name"] if (found := _ERROR.match(error)) else _NAMELESS
 
 
 def _detects_modules(version: Version) -> bool:
