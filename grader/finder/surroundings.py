@@ -16,8 +16,8 @@ from grader.toolchains.catalogue import language_by_ending
 _IMPORT = re.compile(rb"^.{0,200}\b(?:import|require|include)\b.{0,200}", re.MULTILINE)
 
 
-class Claim(IntEnum):
-    """How surely a file is for an assignment."""
+class Affinity(IntEnum):
+    """How surely a file is for an assignment. The one with the highest claims it."""
 
     NONE = 0
     NEAR = 1  # it is in the assignment's folder, or the assignment's name is part of its own
@@ -39,26 +39,26 @@ class Territory:
         folder = posixpath.basename(posixpath.dirname(program))
         return cls((*titles, names.stem(program), folder), tuple(ByPlace(program, toolchain).places))
 
-    def claims(self, tree: Tree) -> dict[str, Claim]:
+    def claims(self, tree: Tree) -> dict[str, Affinity]:
         claims = {path: self._claim(path) for path in tree.files}
         sources = {path: code for path, code in tree.files.items() if language_by_ending(path)}
         telling = [path for path, code in sources.items() if self.mentions and self.mentions.encode() in code]
-        claims |= {path: max(claims[path], Claim.NAMED) for path in telling}
+        claims |= {path: max(claims[path], Affinity.NAMED) for path in telling}
         folders = set(map(posixpath.dirname, telling)) - {""}  # the root is everyone's
         imported = _imported([code for path, code in sources.items() if claims[path]])
         for path in tree.files:
             if posixpath.dirname(path) in folders or (path in sources and names.stem(path) in imported):
-                claims[path] = max(claims[path], Claim.NEAR)
+                claims[path] = max(claims[path], Affinity.NEAR)
         return claims
 
-    def _claim(self, path: str) -> Claim:
+    def _claim(self, path: str) -> Affinity:
         if path.lower() in map(str.lower, self.places):
-            return Claim.IN_PLACE
+            return Affinity.IN_PLACE
         stem, telling = names.stem(path), list(filter(names.is_telling, self.names))
         if any(names.is_same_name(stem, name) for name in telling):
-            return Claim.NAMED
+            return Affinity.NAMED
         parts = [*path.split("/")[:-1], stem]
-        return Claim(any(names.holds_name(part, name) for part in parts for name in telling))
+        return Affinity(any(names.holds_name(part, name) for part in parts for name in telling))
 
 
 @dataclass(frozen=True)

@@ -38,13 +38,13 @@ _MOST_ATTEMPTS = 8
 
 @dataclass(frozen=True)
 class _Attempt:
-    language: Language  # with the further sources that it turned out to need
+    language: Language  # with the sources that the build found missing
     outcome: Tree | Failure
     log: BuildLog
 
     @property
     def is_refused(self) -> bool:
-        """Whether it failed in a way that another dialect may not."""
+        """Whether it failed with an error that another dialect may not give."""
         has_duplicates = any(error.is_duplicate for error in self.log.link_errors)
         return isinstance(self.outcome, Failure) and (bool(self.log.code_errors) or has_duplicates)
 
@@ -78,7 +78,7 @@ def build(language: Language, isolation: Isolation, kept: KeptRuns | None = None
 
 
 def _attempt(language: Language, isolation: Isolation, kept: KeptRuns | None) -> _Attempt:
-    """One way to build, repeated while its errors name a folder or a source that can be supplied."""
+    """Build in one dialect. Try again while the errors name a folder or a source that we can supply."""
     program, tree = language.program, language.to_build()
     stale = {path for path, content in tree.files.items() if _is_product(path, content)} - {
         *program.laid_over
@@ -111,7 +111,7 @@ def _attempt(language: Language, isolation: Isolation, kept: KeptRuns | None) ->
 
 
 def _in_its_dialect(language: Language, tree: Tree, argv: tuple[str, ...]) -> tuple[Tree, tuple[str, ...]]:
-    """The usual build has its dialect among its flags. Any other gets compilers that add them."""
+    """Our own command has the dialect's flags. Anyone else's gets wrapper scripts that add them."""
     if language.dialect is None or language.has_usual_build or not shutil.which("sh"):
         return tree, argv
     scripts = language.dialect.scripts()

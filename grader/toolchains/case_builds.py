@@ -93,7 +93,7 @@ def _with_code(language: Language, files: Mapping[str, bytes]) -> Language:
 
 
 def _to_run(assignment: Assignment, language: Language, built: Tree) -> Tree:
-    """Without committed outputs and the cases' code, and with the assignment's files as it gave them."""
+    """The tree for runs: no committed outputs, no cases' code, and fresh copies of the supplied files."""
     supplies, program = assignment.supplies, language.program
     gone = {place_of(name, program, built) for name in (*assignment.outputs, *supplies.per_case)}
     kept = replace(

@@ -40,7 +40,7 @@ def providers(tools: Collection[str]) -> list[str]:
 
 
 def allowed_languages(toolchain: Toolchain, program: str) -> tuple[str, ...]:
-    """`program` is the assignment's. With an ending that tells nothing, it is a Python script."""
+    """Those that the assignment names, or else that of `program`'s ending, or else Python."""
     given = (toolchain.language,) if isinstance(toolchain.language, str) else tuple(toolchain.language)
     names = tuple(filter(None, given)) or (language_by_ending(program) or "python",)
     for name in names:
@@ -50,7 +50,7 @@ def allowed_languages(toolchain: Toolchain, program: str) -> tuple[str, ...]:
 
 
 def settled(toolchain: Toolchain, program: str, path: str) -> Toolchain:
-    """With the one language of the file at `path`, which stands for the assignment's `program`."""
+    """The toolchain narrowed to one language: that of `path`, the file that was found for `program`."""
     allowed = allowed_languages(toolchain, program)
     told = (name for each in (path, program) if (name := language_by_ending(each)) in allowed)
     return replace(toolchain, language=next(told, None) or allowed[0])
@@ -86,7 +86,7 @@ def compiled_by(toolchain: Toolchain, program: str) -> list[str]:
 
 
 def stand_ins(toolchain: Toolchain, program: str) -> list[Language]:
-    """An empty program in each allowed language, for what must be known before there is a submission."""
+    """An empty program in each allowed language, to ask about tools before there is a submission."""
     return [
         language_of(Program(program, replace(toolchain, language=name)), Tree({program: b""}))
         for name in allowed_languages(toolchain, program)

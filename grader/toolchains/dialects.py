@@ -25,7 +25,7 @@ class Dialect:
 
 
 _RUN = 'PATH=$(cd "${0%/*}" && pwd):$PATH\nexec "$@"\n'
-# A command that chooses its standard, or makes warnings errors, has meant to.
+# A command that names a standard, or turns warnings into errors, keeps that choice.
 _COMPILER = """#!/bin/sh
 case " $* " in *" -std="* | *" --std"* | *" -ansi "*) ;; *) set -- {standard} "$@" ;; esac
 case " $* " in *" -Werror"* | *" -pedantic-errors "*) ;; *) set -- {lenience} "$@" ;; esac
@@ -40,8 +40,8 @@ _AS_OLDER_GCC = (
     *("-Wno-implicit-int", "-Wno-implicit-function-declaration", "-Wno-return-type"),
     *("-Wno-int-conversion", "-Wno-incompatible-pointer-types"),
 )
-# Which of these another header brings along differs from one library, and one version, to the next.
-_COME_ALONG = ("algorithm", "climits", "cmath", "cstdint", "cstring", "limits")
+# A student's library may include these by way of other headers, so their code may rely on that.
+_OFTEN_IMPLIED = ("algorithm", "climits", "cmath", "cstdint", "cstring", "limits")
 
 # 2x, 2a and 2b are the spellings of C23, C++20 and C++23 that older compilers know too.
 C_DIALECTS = (
@@ -52,5 +52,5 @@ C_DIALECTS = (
 )
 CPP_DIALECTS = (
     *(Dialect(_CPP, (f"-std=gnu++{year}",)) for year in ("2a", "17", "14", "11")),
-    Dialect(_CPP, ("-std=gnu++2b",), tuple(word for name in _COME_ALONG for word in ("-include", name))),
+    Dialect(_CPP, ("-std=gnu++2b",), tuple(word for name in _OFTEN_IMPLIED for word in ("-include", name))),
 )

@@ -139,7 +139,7 @@ def _ask(program: Path, arguments: tuple[str, ...], user: str | None = None) -> 
 
 
 def _parts(compiler: Compiler, program: Path) -> tuple[Path, ...]:
-    """Never the whole folder: conda's also holds its settings, its downloads and other environments."""
+    """What a sandbox may read. Not the whole folder: conda's also holds settings and other environments."""
     home, personal = program.parent.parent, Path(os.path.expanduser("~/.local")).resolve()
     if program.parent.name != "bin" or personal.is_relative_to(home):
         return (program,)  # the rest of the folder is someone's own files

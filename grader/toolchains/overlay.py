@@ -27,7 +27,7 @@ def with_files(program: Program, tree: Tree, files: Mapping[str, bytes]) -> Prog
 
 
 def place_of(name: str, program: Program, tree: Tree) -> str:
-    """A folder on the way may be a link, and the student's other files in it must stay within reach."""
+    """Where to lay `name`. Links are followed, since replacing one would hide the student's other files."""
     folder, base = posixpath.split(posixpath.join(program.folder, name))
     return posixpath.join(tree.resolve(folder), base)
 

@@ -22,7 +22,7 @@ from grader.toolchains.installations import NotInstalledError, find_installation
 from grader.toolchains.language import Language
 
 _CASE, _ANSWER = Case(stdin="21\n"), ["42"]
-# A package's module need not have its name, so only those that do are tried.
+# A package's module may have another name, so this imports only those whose names are the same.
 _IMPORTS = b"""\
 import importlib.util, os, re, sys
 for folder in os.environ["PYTHONPATH"].split(os.pathsep):
@@ -35,7 +35,7 @@ for requirement in sys.argv[1:]:
 
 
 def require_all_working(assignment: Assignment, limits: Limits, isolation: Isolation) -> None:
-    """Every language that students may choose. Where `find` decides that, each is tried as it turns up."""
+    """Try every language that students may choose. With `find`, each is tried when it is first met."""
     if not assignment.find:
         for language in stand_ins(assignment.toolchain, assignment.program):
             require_working(language, limits, isolation)
@@ -78,7 +78,7 @@ def compiler_versions(languages: Iterable[str], isolation: Isolation) -> dict[st
 
 
 def languages_used(assignment: Assignment) -> list[str]:
-    """Those that need a compiler. A program that `find` turns up may come with a Makefile."""
+    """The languages whose compilers may be needed. With `find`, a program may bring a Makefile."""
     named = compiled_by(assignment.toolchain, assignment.program)
     may_use_make = assignment.find and any(check.id == BUILDS for check in assignment.checks)
     return named or (["c", "cpp"] if may_use_make else [])
@@ -86,7 +86,7 @@ def languages_used(assignment: Assignment) -> list[str]:
 
 @cache
 def trial_problem(name: str, limits: Limits, isolation: Isolation, flags: tuple[str, ...] = ()) -> str | None:
-    """None if the language works. `flags` are added to its usual build."""
+    """Why our sample program fails here, or None if it works. `flags` are added to the usual build."""
     title, compiler = LANGUAGES[name].title, COMPILERS[name]
     try:
         installation = find_installation(compiler, isolation)

@@ -46,7 +46,7 @@ class Traceback:
 
 
 def steady(text: str) -> str:
-    """Without the memory addresses that differ from run to run."""
+    """The text without the memory addresses that differ from run to run."""
     return _ADDRESS.sub("0x…", text)
 
 

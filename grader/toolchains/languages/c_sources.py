@@ -38,7 +38,7 @@ class CSources:
         return sorted({*added, *plain} - included)
 
     def defining(self, names: Collection[str], used: Collection[str]) -> list[str]:
-        """Further sources that may hold these names. Only the linker can tell if a `main` in one is real."""
+        """More sources that may define these names. One is left out only if it surely has its own `main`."""
         included, partners = self._reach(used, paired=False)
         given = [path for path in self.program.laid_over if path.endswith(self.endings)]
         others = dict.fromkeys([*given, *partners, *self.sources.ending_in(self.endings)])

@@ -1,4 +1,4 @@
-"""A project that `make` builds and `make run` starts, and seeing past make to how the program ended."""
+"""A project that `make` builds and `make run` starts."""
 
 import posixpath
 import re
@@ -121,7 +121,7 @@ class Make(Language):
 
     @cached_property
     def _already_built(self) -> tuple[str, ...]:
-        """With `run: all`, every run would pay for another compile, out of its own limits."""
+        """Flags that stop `run: all` from compiling again, which would count against each run's limits."""
         rules = [(target.rstrip(), words) for target, words in _RULE.findall(self._makefile)]
         if not rules or _OTHER_GOAL.search(self._makefile):
             return ()

@@ -121,7 +121,7 @@ fn main() {
 
     @property
     def _editions(self) -> list[str]:
-        """To try in turn. Most programs of an edition that this rustc lacks are right in the one before."""
+        """The editions to try in turn. If this rustc lacks the program's, the usual one mostly works."""
         known = [each for each, since in _EDITIONS.items() if not is_before(self.version, since)]
         given = self._package.setting("edition")
         return [given] if given in known else known[:1] if given else known

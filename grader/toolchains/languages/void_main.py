@@ -22,7 +22,7 @@ _INSIDE = b" int grader_call __attribute__((cleanup(grader_return), unused)) = g
 
 
 def with_status_zero(sources: Sources) -> Tree | None:
-    """The files, such that returning from a void main ends with status 0. None if there is no such main."""
+    """The files, changed so that a void main returns status 0. None if there is no such main."""
     files = sources.tree.files
     paths = (path for path in sources.ending_in((".c",)) if b"main" in files[path])
     changed = {path: new for path in paths if (new := _VOID_MAIN.sub(_mended, files[path])) != files[path]}
