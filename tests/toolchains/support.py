@@ -29,14 +29,24 @@ def confined(backend="landlock", **rest):
     return Isolation(backend, **rest)
 
 
-def outcome(files, isolation=None, limits=None, **toolchain):
-    """What the first of the files prints, or else the failure of its build or its run."""
-    isolation, limits, submission = isolation or confined(), limits or Limits(), tree(files)
+def built(files, isolation, **toolchain):
+    """The first of the files as a program, and its build or the failure of that."""
+    submission = tree(files)
     assignment = Assignment(program=next(iter(files)), toolchain=Toolchain(**toolchain), checks=())
     language = language_of(find_program(assignment, submission), submission)
-    built = build(language, isolation)
-    if isinstance(built, Failure):
-        return built
-    with open_for(language, built, limits, isolation) as sandbox:
-        run = language.unwrap(sandbox.run(language.command(CASE)))
-    return bad_ending(language, CASE, run, limits) or run.text
+    return language, build(language, isolation)
+
+
+def ran(language, products, isolation, limits=None, case=CASE):
+    """What the program prints, or else the failure of its run."""
+    limits = limits or Limits()
+    with open_for(language, products, limits, isolation) as sandbox:
+        run = language.unwrap(sandbox.run(language.command(case)))
+    return bad_ending(language, case, run, limits) or run.text
+
+
+def outcome(files, isolation=None, limits=None, **toolchain):
+    """What the first of the files prints, or else the failure of its build or its run."""
+    isolation = isolation or confined()
+    language, products = built(files, isolation, **toolchain)
+    return products if isinstance(products, Failure) else ran(language, products, isolation, limits)

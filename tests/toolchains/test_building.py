@@ -74,8 +74,9 @@ def test_a_failed_compile_is_shown_whatever_make_exits_with(recipe):
 
 def test_a_failed_link_reads_the_same_every_time():
     files = {"Makefile": SIMPLE, "a.c": "void gone(void);\nint main(void) { gone(); }\n"}
-    assert "undefined reference to `gone'" in build(files).detail
-    assert build(files) == build(files)
+    failure = build(files)
+    assert "undefined reference to `gone'" in failure.detail
+    assert build(files) == failure
 
 
 def test_a_warning_is_no_error():

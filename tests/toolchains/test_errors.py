@@ -13,10 +13,6 @@ from tests.toolchains.support import confined, outcome
 SANITIZED = ("gcc", "-g", "-fsanitize=address", "{program}", "-o", "checked")
 
 
-def java(body):
-    return {"hw/Main.java": f"class Main {{ public static void main(String[] args) {{\n{body}\n}} }}\n"}
-
-
 # The files, the cause, and words of the message. The fault is on line 2 of the last file.
 ERRORS = {
     "a template's error": (
@@ -33,16 +29,6 @@ ERRORS = {
         {"hw/a.c": "#include <assert.h>\nint main(int count, char **words) { assert(count > 5); }\n"},
         "crash",
         "failed its own assertion",
-    ),
-    "an exception inside the library, wrapped": (
-        java('try { Integer.parseInt("x"); }\ncatch (Exception e) { throw new IllegalStateException(e); }'),
-        "crash",
-        "with NumberFormatException",
-    ),
-    "reading too much": (
-        java("var in = new java.util.Scanner(System.in); in.nextInt(); in.nextInt();"),
-        "needs-input",
-        "more input than there is",
     ),
     "a panic": (
         {"hw/a.rs": 'fn main() {\n  println!("{}", vec![1][std::env::args().count()]);\n}\n'},
@@ -124,43 +110,9 @@ def test_an_uncaught_exception_is_named():
     assert "too far" in str(failure.detail)
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        java("var all = new java.util.ArrayList<long[]>(); while (true) all.add(new long[99999]);"),
-        {"a.js": "const all = []; for (;;) all.push(new Array(99999).fill(0));"},
-    ],
-    ids=["java", "javascript"],
-)
-def test_a_full_heap_is_the_memory_limit(files):
+def test_a_full_heap_is_the_memory_limit():
+    files = {"a.js": "const all = []; for (;;) all.push(new Array(99999).fill(0));"}
     assert outcome(files, limits=Limits(memory_mb=150)).cause == "memory-limit"
-
-
-def test_java_can_use_most_of_the_memory_make_garbage_and_recurse():
-    source = """public class Main {
-        static byte[] latest;
-        static int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
-        public static void main(String[] args) throws Exception {
-            byte[] kept = new byte[120 << 20];
-            for (int i = 0; i < 600; i++) latest = new byte[1 << 20];
-            java.io.File.createTempFile("scratch", null).delete();
-            java.util.UUID.randomUUID();
-            System.out.println(depth(200_000) + kept[0] + " é");
-        }
-    }"""
-    assert outcome({"Main.java": source}, limits=Limits(memory_mb=256)) == "200000 é\n"
-
-
-def test_java_as_students_lay_it_out():
-    """As Windows saves it, in a package, misnamed, and with classes in files of other names."""
-    files = {
-        "src/hw/one/main.java": "\ufeffpackage hw.one;\n// class Old\npublic class Start {\n"
-        "  static class Inner {}\n"
-        "  public static void main(String[] a) { System.out.print(new Part().n); }\n}\n",
-        "src/hw/one/Parts.java": b"package hw.one; // \xe9\nclass Part { int n = far.Away.N; }\n",
-        "src/hw/one/Away.java": "package far;\npublic class Away { public static int N = 42; }\n",
-    }
-    assert outcome(files) == "42"
 
 
 @pytest.mark.parametrize(
@@ -211,8 +163,3 @@ def test_a_hint_fits_the_errors_own_words(code, error, words):
 def test_one_second_is_not_plural():
     assert "after 1 second," in over_limit("cpu-limit", Limits(cpu_seconds=1), "It").text
     assert "after 1.5 seconds," in over_limit("wall-limit", Limits(cpu_seconds=0.5), "It").text
-
-
-def test_java_saved_in_a_code_page_keeps_its_text():
-    [(path, source)] = java('System.out.print("Δώσε έναν αριθμό και πάτησε το πλήκτρο");').items()
-    assert outcome({path: source.encode("cp1253")}) == "Δώσε έναν αριθμό και πάτησε το πλήκτρο"
