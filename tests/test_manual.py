@@ -10,7 +10,7 @@ from grader import api
 from grader.cli.main import Commands
 from grader.model.results import CheckResult, Results, StudentResult
 from tests.git_support import write_files
-from tests.support import ROOT, grade
+from tests.support import ROOT, grade, tool
 
 DOCS = ROOT / "docs"
 
@@ -72,3 +72,11 @@ def test_the_assignment_in_the_readme_grades_a_program(tmp_path):
         tmp_path, {"sum/assignment.toml": toml, "work/sum.py": "print(sum(map(int, input().split())))"}
     )
     assert "1 / 1" in grade("check", "work", "--assignment", "sum", cwd=tmp_path).stdout
+
+
+def test_the_example_of_a_node_test_file_holds(tmp_path):
+    tool("node")
+    page = (DOCS / "set-work/test-files.md").read_text("utf-8")
+    write_files(tmp_path, dict(re.findall(r"`(half/\S+)`:\n\n```\w+\n(.*?)```", page, re.DOTALL)))
+    done = grade("verify", "half", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
