@@ -11,7 +11,7 @@ from grader.model.decisions import Decision, Decisions, describe, standing_of
 from grader.model.points import exact, legible, rounded
 from grader.model.register import Entry, Register, RubricItem
 from grader.reasons import Reason, Words, key_of, reason
-from grader.upgrade.sentences import as_released
+from grader.upgrade.sentences import earlier_keys
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def _from_the_run(entry: Entry, automatic: Mark) -> list[Words]:
 
 def _is_answered(words: Words, decisions: Sequence[Decision]) -> bool:
     answered = {key for each in decisions for key in each.reasons}
-    return bool(answered) and (key_of(words) in answered or as_released(words) in answered)
+    return bool(answered) and (key_of(words) in answered or not answered.isdisjoint(earlier_keys(words)))
 
 
 def _about_decisions(standing: Sequence[Decision], mark: Mark, rival: Mark | None) -> Iterator[Reason]:

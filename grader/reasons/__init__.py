@@ -68,7 +68,7 @@ def stacked(*parts: Words) -> Reason:
 def key_of(words: Words) -> str:
     """What a stored decision calls it. It does not change when the sentence is reworded or translated."""
     if isinstance(words, str):
-        return words
+        words = Reason("text", {"text": words})
 
     def plain(value: Value) -> object:
         if isinstance(value, tuple):

@@ -8,15 +8,16 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-from grader.reasons import Sentences, Words, sentence
+from grader.reasons import Sentences, Words, key_of, sentence
 
 
-def as_released(words: Words) -> str | None:
-    """How version 1 worded it. None for a reason that it did not have."""
+def earlier_keys(words: Words) -> tuple[str, ...]:
+    """What a decision may call this reason, if it was made by version 1 or about that version's results."""
     try:
-        return sentence(words, "staff", _version_1().__getitem__)
-    except KeyError:
-        return None
+        released = sentence(words, "staff", _version_1().__getitem__)
+    except KeyError:  # it had no such reason
+        return ()
+    return released, key_of(released)
 
 
 @cache
