@@ -31,7 +31,7 @@ def compile_grader() -> None:
     compileall.compile_dir(Path(__file__).resolve().parent.parent / "grader", quiet=1)
 
 
-def measure(command: Sequence[str | Path], folder: Path) -> Cost:
+def measure(command: Sequence[str | Path], folder: Path, **variables: str) -> Cost:
     """Memory is the peak of all the processes' resident sizes together, sampled four times a second.
 
     The kernel adds a process's CPU time to that of the parent that waits for it, across namespaces too.
@@ -46,7 +46,7 @@ def measure(command: Sequence[str | Path], folder: Path) -> Cost:
                 sizes.append(sum(each.memory_info().rss for each in [root, *root.children(recursive=True)]))
 
     before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
-    with subprocess.Popen(command, cwd=folder, env=environment, **quiet) as process:
+    with subprocess.Popen(command, cwd=folder, env=environment | variables, **quiet) as process:
         Thread(target=sample, args=(psutil.Process(process.pid),), daemon=True).start()
         process.wait()
     clock, after = time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -58,9 +58,9 @@ def measure(command: Sequence[str | Path], folder: Path) -> Cost:
 
 
 def grade_class(folder: Path, out: str, *options: str | Path, grade: Sequence[str | Path] = GRADE) -> Cost:
-    """With clones and results of its own, unless `out` has been used before."""
+    """With clones, drawn cases and results of its own, unless `out` has been used before."""
     places = ["--roster", "roster.csv", "--out", out, "--repos", f"{out}-clones"]
-    return measure([*grade, *places, *options], folder)
+    return measure([*grade, *places, *options], folder, GRADER_CACHE=str(folder / f"{out}-cache"))
 
 
 def graded(out: Path) -> list[dict]:

@@ -47,6 +47,7 @@ RIGHT_MAZE = SAMPLES / "right" / "recursive"
 CHECK50_CASES = 20
 SINGLE_ROUNDS = 9
 WEIGHT, CASE = "weights.depth-first = 30\n", '[[case]]\nargs = [17, 3, 4, "271828"]\n'
+IN_C = ("--assignment", COMPILED, "--seed", "0")  # with no private cases, every version runs the same ones
 BUILD = f"gcc -std=gnu17 -g1 -pthread -O2 {COMPILED_PROGRAM.name} -o a.out -lm"  # as the grader builds
 
 
@@ -155,7 +156,7 @@ class Benchmark:
     def _in_c(self) -> tuple[Path, Sequence[Case], Rivals]:
         folder = self._scratch / "compiled"
         make_compiled_class(folder, self._students)
-        cases, examples = make_plan(Settings(assignment=COMPILED), Isolation("none")).cases, []
+        cases, examples = make_plan(Settings(assignment=COMPILED, seed=0), Isolation("none")).cases, []
         solution = self._scratch / "solution"
         subprocess.run(["gcc", COMPILED / "solution.c", "-o", solution], check=True)
         for number, case in enumerate(cases[:CHECK50_CASES]):
@@ -168,9 +169,9 @@ class Benchmark:
         folder, cases, rivals = self._in_c
         floor = rivals.floor(self._python, cases, CORES, all_right=True)
         row(f"C, the floor, {len(cases)} cases", floor)
-        default = row("C, grade", grade_class(folder, "default", "--assignment", COMPILED))
+        default = row("C, grade", grade_class(folder, "default", *IN_C))
         alone = row("C, check50, one student after another", rivals.check50(self._check50, 1))
-        fixed = grade_class(folder, "fixed", "--assignment", COMPILED, "--examples", "0")
+        fixed = grade_class(folder, "fixed", *IN_C, "--examples", "0")
         row("C, grade --examples 0, on check50's cases", fixed)
         together = row(f"C, check50, {CORES} students at once", rivals.check50(self._check50, CORES))
         for out in ("default", "fixed"):
@@ -186,7 +187,7 @@ class Benchmark:
     def beside(self) -> dict[str, float]:
         return {
             **self._beside("Python", self._mazes, maze_runs(), self._rivals, all_right=not self._mixed),
-            **self._beside("C", *self._in_c, "--assignment", COMPILED, all_right=True),
+            **self._beside("C", *self._in_c, *IN_C, all_right=True),
         }
 
     def _beside(

@@ -10,6 +10,8 @@ from importlib.util import find_spec
 
 import pytest
 
+from grader.model.run import Isolation
+from grader.sandbox.backends import probe
 from tests.formats.folder.folders import DOUBLE, assignment_with_data
 from tests.git_support import make_repo, write_files
 from tests.maze_support import NOT_DEPTH_FIRST, RIGHT, make_class, students
@@ -31,16 +33,29 @@ SCHEDULER_LACKS_THE_GRADER = """
 if sys.orig_argv[2:4] == ["dask", "scheduler"]:
     sys.modules["grader"] = None
 """
-AWAIT_WORKERS = (
-    "import sys, distributed; distributed.Client(sys.argv[1]).wait_for_workers(int(sys.argv[2]), 120)"
-)
-OPTIONS = ["--roster", "roster.csv", "--examples", "5"]
+# Saves starting a client only to ask how many workers there are.
+COUNT_WORKERS = """
+from pathlib import Path
+from distributed import SchedulerPlugin
+
+class Count(SchedulerPlugin):
+    def add_worker(self, scheduler, worker, **_):
+        Path("workers").write_text(str(len(scheduler.workers)))
+
+    remove_worker = add_worker
+
+def dask_setup(scheduler):
+    scheduler.add_plugin(Count())
+"""
+OPTIONS = ["--roster", "roster.csv", "--examples", "0"]
 
 
 class Cluster:
     def __init__(self, folder):
         self.folder, self.processes = folder, []
-        self.start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        self.start(
+            "scheduler", "--port", "0", "--scheduler-file", "scheduler.json", "--preload", "count_workers.py"
+        )
         self.address = None
         while not self.address:
             assert self.processes[0].poll() is None
@@ -51,7 +66,7 @@ class Cluster:
 
     def start(self, *words, **environment):
         command = [sys.executable, "-m", "dask", *words, *ON_LOOPBACK]
-        environment = os.environ | {"TMPDIR": str(self.folder)} | environment
+        environment = os.environ | {"TMPDIR": str(self.folder), "PYTHONPATH": str(self.folder)} | environment
         self.processes.append(
             subprocess.Popen(command, cwd=self.folder, env=environment, stderr=subprocess.DEVNULL)
         )
@@ -60,35 +75,58 @@ class Cluster:
     def workers(self, count, **environment):
         words = ["worker", self.address, "--nthreads", "1", "--no-nanny"]
         started = [self.start(*words, **environment) for _ in range(count)]
-        subprocess.run([sys.executable, "-c", AWAIT_WORKERS, self.address, str(count)], check=True)
+        self.await_workers(count)
         return started
 
+    def await_workers(self, count):
+        while (self.folder / "workers").read_text() != str(count):
+            assert self.processes[0].poll() is None
+            time.sleep(0.05)
 
-@pytest.fixture
-def cluster(tmp_path_factory, monkeypatch):
+    def stop(self, processes):
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
     if not find_spec("distributed"):
         pytest.skip("Dask is not installed")
     folder = tmp_path_factory.mktemp("cluster")
-    (folder / "sitecustomize.py").write_text(STAY_ON_LOOPBACK + SCHEDULER_LACKS_THE_GRADER)
-    monkeypatch.setenv("PYTHONPATH", str(folder))
+    write_files(folder, {"sitecustomize.py": STAY_ON_LOOPBACK + SCHEDULER_LACKS_THE_GRADER})
+    write_files(folder, {"count_workers.py": COUNT_WORKERS, "workers": "0"})
     cluster = Cluster(folder)
     yield cluster
-    for process in cluster.processes:
-        process.kill()
-        process.wait()
-    assert not (folder / "strayed").exists()
+    cluster.stop(cluster.processes)
+
+
+@pytest.fixture
+def cluster(scheduler, monkeypatch):
+    """The tests share one scheduler, and each starts its own workers."""
+    monkeypatch.setenv("PYTHONPATH", str(scheduler.folder))
+    yield scheduler
+    scheduler.stop(scheduler.processes[1:])
+    scheduler.await_workers(0)
+    assert not (scheduler.folder / "strayed").exists()
+
+
+def far(cluster, folder, *options):
+    """A new interpreter, so that it too is held to loopback."""
+    return grade(*OPTIONS, *options, "--scheduler", cluster.address, cwd=folder, fresh=True)
 
 
 def test_two_workers_one_killed_midway_give_the_local_results(cluster, tmp_path):
-    make_class(tmp_path, 8, [RIGHT, NOT_DEPTH_FIRST])
+    make_class(tmp_path, 4, [RIGHT, NOT_DEPTH_FIRST])
+    options = [*OPTIONS, "--examples", "5"]
     doomed, _ = cluster.workers(2)
-    command = [sys.executable, "-m", "grader", *OPTIONS, "--scheduler", cluster.address, "--out", "far"]
+    command = [sys.executable, "-m", "grader", *options, "--scheduler", cluster.address, "--out", "far"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as run:
-        while len(list(tmp_path.glob("far/.cache/*.json"))) < 2 and run.poll() is None:
+        while not any(tmp_path.glob("far/.cache/*.json")) and run.poll() is None:
             time.sleep(0.01)
         doomed.kill()
         assert run.poll() is None
-    assert run.returncode == grade(*OPTIONS, "--out", "near", cwd=tmp_path).returncode == 0
+    assert run.returncode == grade(*options, "--out", "near", cwd=tmp_path).returncode == 0
     assert students(tmp_path / "far") == students(tmp_path / "near")
 
 
@@ -98,7 +136,7 @@ def test_a_modules_data_reaches_a_worker_and_correcting_it_regrades(cluster, tmp
     cluster.workers(1)
     for factor, score in (("3", 0), ("2", 5)):
         write_files(assignment_with_data(tmp_path / "own"), {"tables/factor.txt": factor})
-        done = grade(*OPTIONS, "--assignment", "own", "--scheduler", cluster.address, cwd=tmp_path)
+        done = far(cluster, tmp_path, "--assignment", "own")
         assert students(tmp_path / "grades")["s01"]["score"] == score, done.stderr
 
 
@@ -109,15 +147,15 @@ def test_a_worker_with_another_grader_refuses(cluster, tmp_path):
     with (tmp_path / "other" / "grader" / "words.py").open("a") as file:
         file.write("# changed\n")
     cluster.workers(1, PYTHONPATH=f"{tmp_path / 'other'}:{cluster.folder}")
-    done = grade(*OPTIONS, "--scheduler", cluster.address, cwd=tmp_path)
+    done = far(cluster, tmp_path)
     assert (done.returncode, "refuses: its grader is" in done.stderr) == (2, True)
 
 
 def test_a_worker_that_cannot_sandbox_refuses(cluster, tmp_path):
     make_class(tmp_path, 1, [RIGHT])
     (tmp_path / "grade.toml").write_text('sandbox = "bubblewrap"')
-    if "bubblewrap  works" not in grade("doctor", cwd=tmp_path).stdout:
+    if probe(Isolation("bubblewrap")).problem:
         pytest.skip("bubblewrap does not work here")
     cluster.workers(1, PATH=str(tmp_path))
-    done = grade(*OPTIONS, "--scheduler", cluster.address, cwd=tmp_path)
+    done = far(cluster, tmp_path)
     assert (done.returncode, "refuses: it cannot sandbox" in done.stderr) == (2, True)

@@ -6,6 +6,7 @@ from unittest.mock import patch
 from grader.api import Case
 from grader.classroom import class_search
 from grader.cli.fuzz import command
+from tests.classroom.support import PROGRAMS
 from tests.formats.folder.folders import DOUBLE, generated_assignment
 from tests.git_support import write_files
 from tests.maze_support import students
@@ -66,3 +67,22 @@ def test_a_students_own_limit_and_deadline_are_used(small_class):
         said = small_class._run(command, "--roster", "roster.csv", "--time", 0)
     assert [call.args[0].settings.cpu_limit for call in try_cases.call_args_list] == [20]
     assert "Left out b: Every commit was made after the deadline." in said
+
+
+def test_the_commit_that_the_marks_name_is_searched(small_class):
+    def searched():
+        with (
+            patch.object(class_search, "try_cases", return_value={}) as try_cases,
+            patch.object(class_search.ClassSearch, "_read", return_value=[Case(("1",))]),
+        ):
+            small_class._run(command, "--roster", "roster.csv", "--time", 0)
+        return try_cases.call_args.args[2].files["double.py"].decode()
+
+    small_class.settings('deadline = "2026-03-01 12:00"', "late = { share_per_day = 0.1, max_days = 3 }")
+    small_class.roster("a")
+    small_class.push("a", 0, date="2026-02-28T12:00:00Z")
+    small_class.push("a", 10, date="2026-03-02T10:00:00Z")
+    assert searched() == PROGRAMS[0]
+    small_class.grade()
+    small_class.push("a", 4, date="2026-03-02T11:00:00Z")
+    assert searched() == PROGRAMS[10]

@@ -3,17 +3,13 @@
 import os
 import random
 import shutil
-import tempfile
-from contextlib import chdir
-from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
+from hypothesis import settings
 
 from grader.model.results import read_results
 from grader.sandbox.session import Sandbox
-from tests.classroom.support import ASSIGNMENT, Class
+from tests.classroom.support import ASSIGNMENT
 from tests.git_support import commit, make_repo, write_files
 from tests.support import tool
 
@@ -67,7 +63,7 @@ def test_weights_a_rubric_and_a_late_policy_run_nothing(small_class, runs):
 
 
 def test_a_new_comparison_only_judges_again(small_class, runs):
-    graded_once(small_class, runs, SPACED)
+    graded_once(small_class, runs, SPACED, f'compare = "exact"\n{ASSIGNMENT}')
     assert small_class.scores["a"] == 0
     assert (regraded(small_class, f'compare = "tokens"\n{ASSIGNMENT}'), runs) == (10, [])
 
@@ -124,7 +120,7 @@ CHANGES = {
     "rubric": ("", 'rubric = [{ id = "style", title = "Style", points = 5 }]'),
     "limit": ("", "disk_limit = 1"),
     "added_input": ("", '[[case]]\nargs = ["13"]'),
-    "compare": ("", 'compare = "tokens"'),
+    "compare": ('compare = "exact"', 'compare = "tokens"'),
     "output": ("-", "out.txt"),
     "answer": ("4", "5"),
     "argument": ("3", "13"),
@@ -209,33 +205,26 @@ def befall(cache, accident):
             path.unlink()
 
 
-@settings(
-    max_examples=max(2, settings.default.max_examples // 100),
-    phases=[Phase.generate],
-    suppress_health_check=list(HealthCheck),
-)
-@given(
-    st.lists(st.sampled_from(sorted(CHANGES)), max_size=6).flatmap(
-        lambda again: st.permutations([*CHANGES, *ACCIDENTS, *again])
-    )
-)
-@pytest.mark.usefixtures("small_class")
-def test_after_any_changes_the_results_are_those_of_no_cache(changes):
-    with tempfile.TemporaryDirectory() as name, chdir(name):
-        folder = Path(name)
-        folder.chmod(0o755)
-        course = Class(folder)
-        make_repo(folder / "work/a", {"hw/double.py": FUSSY.format(folder=folder)})
-        make_repo(folder / "work/b", {"double.py": MISPLACED.format(push=2)})
-        course.roster("a", "b")
-        lay_out(folder, [])
-        course.grade()
-        for step, change in enumerate(changes, 1):
-            lay_out(folder, changes[:step])
-            if change in ACCIDENTS:
-                befall(course.out / ".cache", change)
-            course.grade()
-            course.grade("--no-cache", "--out", "anew")
-            cached, anew = (read_results(folder / out / "results.json") for out in ("grades", "anew"))
-            assert cached.students == anew.students, changes[:step]
-            assert all(student.earned is not None for student in cached.students)
+# One order of the changes, and many more under the profile for fuzzing.
+@pytest.mark.parametrize("seed", range(max(1, settings.default.max_examples // 100)))
+def test_after_any_changes_the_results_are_those_of_no_cache(small_class, seed):
+    chance, folder = random.Random(seed), small_class.folder
+    changes = [*CHANGES, *ACCIDENTS, *chance.sample(sorted(CHANGES), 3)]  # a second time undoes it
+    chance.shuffle(changes)
+    folder.chmod(0o755)
+    make_repo(folder / "work/a", {"hw/double.py": FUSSY.format(folder=folder)})
+    make_repo(folder / "work/b", {"double.py": MISPLACED.format(push=2)})
+    small_class.roster("a", "b")
+    lay_out(folder, [])
+    small_class.grade()
+    shutil.copytree(small_class.out, folder / "anew")
+    for step, change in enumerate(changes, 1):
+        lay_out(folder, changes[:step])
+        if change in ACCIDENTS:
+            befall(small_class.out / ".cache", change)
+        else:  # an accident to one cache cannot change what a run without any gives
+            small_class.grade("--no-cache", "--out", "anew")
+        small_class.grade()
+        cached, anew = (read_results(folder / out / "results.json") for out in ("grades", "anew"))
+        assert cached.students == anew.students, changes[:step]
+        assert all(student.earned is not None for student in cached.students)
