@@ -21,7 +21,7 @@ from statistics import mean
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Name
 
-from grader.similarity.pairs import CodeFile, Comparison
+from grader.similarity.pairs import CodeFile, SimilarityIndex
 from grader.similarity.tokens import read_file
 
 TASKS = sorted(Path(__file__).with_name("java_tasks").glob("*.txt"))
@@ -54,7 +54,7 @@ def ours(sources: list[str]) -> list[float]:
     """Each source's score against the first, apart from the first."""
     ids = [f"{number:03}" for number in range(len(sources))]
     programs = [[CodeFile.of(read_file("Main.java", each.encode(), "java"))] for each in sources]
-    pairs = Comparison(zip(ids, programs, strict=True), {id: id for id in ids}).ranking(0)
+    pairs = SimilarityIndex(zip(ids, programs, strict=True), {id: id for id in ids}).ranking(0)
     return [pair.score for pair in sorted(pairs, key=lambda pair: pair.b) if pair.a == ids[0]]
 
 

@@ -8,7 +8,7 @@ import random
 import time
 from statistics import mean
 
-from grader.similarity.pairs import CodeFile, Comparison
+from grader.similarity.pairs import CodeFile, SimilarityIndex
 from grader.similarity.tokens import read_file
 
 FACTOR, COPIES = 10, 10
@@ -47,7 +47,7 @@ def measure(size: int) -> tuple[float, float]:
         (id, [CodeFile.of(read_file("a.py", text.encode(), "python"))]) for id, text in sources.items()
     ]
     lexed = time.process_time()
-    pairs = Comparison(programs, {id: id for id in sources}).ranking(COPIES)
+    pairs = SimilarityIndex(programs, {id: id for id in sources}).ranking(COPIES)
     ranked = time.process_time()
     if not all(sources[pair.b].endswith(sources[pair.a]) for pair in pairs):
         raise SystemExit("The copies did not come first.")

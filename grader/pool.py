@@ -29,10 +29,10 @@ class Pool(Protocol):
         """Wait for the result. Many threads may call at once."""
 
     def close(self) -> None:
-        """Stop, even work under way."""
+        """Stop the workers, even in the middle of a call."""
 
 
-_share = c_int(1)  # a worker's is the pool's own, in shared memory
+_share = c_int(1)  # in a worker, this is replaced by a number in shared memory that the pool updates
 
 
 def share_of_cores() -> int:
@@ -103,7 +103,7 @@ class LocalPool:
 
 @contextmanager
 def _hangups_held_back() -> Iterator[None]:
-    """Python starts a helper process with the first pool. It inherits this, and so outlives a SIGHUP."""
+    """Block SIGHUP while a pool starts, so that Python's resource tracker survives a closed terminal."""
     if sys.platform == "win32":
         yield
         return

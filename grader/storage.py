@@ -1,4 +1,4 @@
-"""Files that are whole or absent, and folders that one run uses at a time."""
+"""Writing files so that a kill never leaves half of one, reading stored JSON, and locking folders."""
 
 import hashlib
 import json
@@ -27,7 +27,7 @@ class BusyError(GraderError):
 
 
 def digest(*values: object) -> str:
-    """A name for plain values, under which to keep what was made from them."""
+    """A hash of plain values that is the same in every process, for use as a key."""
     return hashlib.sha256(ascii(values).encode()).hexdigest()
 
 
@@ -62,7 +62,7 @@ def to_json(value: object, indent: int | None = None) -> str:
 
 
 def read_json(path: Path, schema: type[T], known_format: int, advice: str = "Move it away.") -> T:
-    """A file that the grader stored. Fields that the schema lacks are passed over."""
+    """Read a file that the grader stored, or raise `InputError`. Fields not in the schema are ignored."""
     try:
         data = json.loads(path.read_bytes())
         found = data["format"]
@@ -78,7 +78,7 @@ def read_json(path: Path, schema: type[T], known_format: int, advice: str = "Mov
 
 
 def to_json_lines(record: "DataclassInstance", format: int) -> str:
-    """Each list has a line for each entry: easy to compare and search, and light on memory."""
+    """JSON with a line for each entry of each list, which is easy to compare and to search."""
 
     def written(value: object) -> str:
         if isinstance(value, tuple | list) and value:
@@ -90,7 +90,7 @@ def to_json_lines(record: "DataclassInstance", format: int) -> str:
 
 
 def remove_unfinished(folder: Path) -> None:
-    """Clear away the drafts of a run that was killed. Hold the folder's lock."""
+    """Clear away the drafts of a run that was killed. The caller must hold the folder's lock."""
     for draft in folder.glob(f".*{_UNFINISHED}"):
         draft.unlink(missing_ok=True)
 

@@ -38,7 +38,7 @@ _SMALLEST_ROUND, _LARGEST_ROUND = 40, 400
 _MOST_SECONDS_EACH = 60  # one slow program must not hold up the class
 
 
-class _Kept(msgspec.Struct):
+class _SavedSearch(msgspec.Struct):
     format: Literal[1]
     strategy: str  # the cases are for this version of the assignment's module
     drawn: int  # how many cases have been tried, so that a search carries on with others
@@ -163,7 +163,7 @@ class ClassSearch:
         if not self.file.exists():
             return []
         try:
-            kept = msgspec.json.decode(self.file.read_bytes(), type=_Kept)
+            kept = msgspec.json.decode(self.file.read_bytes(), type=_SavedSearch)
         except ValueError as error:
             raise InputError(f"{self.file} cannot be read ({error}). Move it away to start anew.") from None
         is_current = kept.strategy == self.plan.source.strategy_identity()
@@ -179,7 +179,7 @@ class ClassSearch:
 
     def _write(self, new: Iterable[Case]) -> None:
         cases = [stored(self.plan.assignment, case) for case in (*self.found, *new)]
-        kept = _Kept(1, self.plan.source.strategy_identity(), self.drawn, cases)
+        kept = _SavedSearch(1, self.plan.source.strategy_identity(), self.drawn, cases)
         write_atomically(self.file, msgspec.json.format(msgspec.json.encode(kept), indent=1))
 
 

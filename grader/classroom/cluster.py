@@ -21,6 +21,11 @@ _WAIT_FOR_WORKER_SECONDS = 60
 
 class ClusterPool:
     def __init__(self, address: str, plan: Plan) -> None:
+        if plan.isolation.backend == "none":
+            raise InputError(
+                "--scheduler needs a sandbox. Without one, a student's program could reach the scheduler, "
+                "and run any code on the workers."
+            )
         try:
             import distributed
         except ImportError:
@@ -78,7 +83,7 @@ class ClusterPool:
 
 @cache
 def _require(demands: bytes) -> None:
-    """Runs on a worker, also on one that joins late. Demands that were met once are not checked again."""
+    """Runs on a worker, even one that joins late. Raises `MachineError` if it differs from our machine."""
     isolation, languages, wanted = pickle.loads(demands)
     for part, ours in worker_identity(isolation, languages).items():
         if ours != wanted.get(part):

@@ -1,11 +1,9 @@
-"""The code that is compared: each student's, and the starter's. Nothing here runs it."""
+"""Students' code and the starter's as tokens, ready to be compared. Nothing here runs it."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
-
-import pygments
 
 from grader.api import Assignment, Program
 from grader.classroom.commits import CountedWork
@@ -16,13 +14,13 @@ from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.finder import find_program
 from grader.model.results import StudentResult
 from grader.model.tree import Tree
-from grader.plan.identity import code_identity
+from grader.plan.identity import code_identity, library_versions
 from grader.repos.errors import RepositoryError
 from grader.similarity.fingerprint import fingerprint_of
 from grader.similarity.pairs import Code, CodeFile
 from grader.similarity.tokens import (
     LARGEST_SOURCE,
-    Source,
+    RawSource,
     content_digest,
     language_of_file,
     read_file,
@@ -47,12 +45,12 @@ def lexed(tree: Tree, assignment: Assignment) -> Lexed:
     return _lexed(_sources(tree, assignment))
 
 
-def _sources(tree: Tree, assignment: Assignment) -> list[Source]:
+def _sources(tree: Tree, assignment: Assignment) -> list[RawSource]:
     program = find_program(assignment, tree)
     return sources_of(tree, program) if isinstance(program, Program) else []
 
 
-def _lexed(sources: Sequence[Source]) -> Lexed:
+def _lexed(sources: Sequence[RawSource]) -> Lexed:
     files = read_sources(sources)
     read = {file.path for file in files}
     unread = {source.path: source.digest for source in sources if source.path not in read}
@@ -89,7 +87,7 @@ class KeptCode:
 
     store: Store
     # This run's programs stay in memory, since the store may drop their files at any time.
-    _in_hand: dict[object, Lexed | list[Source]] = field(default_factory=dict)
+    _in_hand: dict[object, Lexed | list[RawSource]] = field(default_factory=dict)
 
     def keep(
         self, content_id: str, program: str | None, tree: Callable[[], Tree], assignment: Assignment
@@ -130,7 +128,7 @@ class KeptCode:
 
 
 def _with_lexers(key: object) -> object:
-    return code_identity(_LEXING_CODE), pygments.__version__, key
+    return code_identity(_LEXING_CODE), library_versions(("chardet", "pygments")), key
 
 
 def class_code(
@@ -140,7 +138,7 @@ def class_code(
     programs: dict[str, Lexed] = {}
     missing: dict[str, str] = {}
 
-    def code_of(team: Team) -> Lexed | list[Source] | str:
+    def code_of(team: Team) -> Lexed | list[RawSource] | str:
         if (result := work.result_of(team)) and (known := kept.lexed_already(result)):
             return known
         try:
@@ -148,7 +146,7 @@ def class_code(
         except RepositoryError as error:
             return str(error)
 
-    def note(found: tuple[Team, Lexed | list[Source] | str]) -> None:
+    def note(found: tuple[Team, Lexed | list[RawSource] | str]) -> None:
         team, code = found
         if isinstance(code, list):  # lexed in this thread, where Ctrl-C stops it at once
             code = _lexed(code)

@@ -153,7 +153,7 @@ class CountedWork:
             if result and result.commit:
                 return work.source.tree(work.source.resolve(result.commit))
             if not work.candidates:
-                raise RepositoryError("after-deadline", str(reason("class.all-too-late")))
+                raise RepositoryError("after-deadline", reason("class.all-too-late"))
             return work.source.tree(work.candidates[0].commit)
 
 

@@ -14,7 +14,7 @@ from grader.plan.plan import Plan
 from grader.reasons import Reason, Value, reason
 from grader.repos.folder import read_folder
 from grader.search.claims import Sample, find_samples
-from grader.similarity.pairs import Comparison
+from grader.similarity.pairs import SimilarityIndex
 from grader.text import one_line
 
 _MOST_NAMED = 12
@@ -76,17 +76,17 @@ class Copies:
     ) -> dict[str, list[Reason]]:
         assignment = self.plan.assignment
         given = starter_code(self.starter, assignment)
-        comparison = Comparison(((id, each.code) for id, each in programs.items()), self.authors, given)
+        index = SimilarityIndex(((id, each.code) for id, each in programs.items()), self.authors, given)
         starter = lexed(self.starter, assignment).fingerprint
         begun = [each for each in students if each.fingerprint not in (None, starter)]
-        short = {id for id, size in comparison.sizes().items() if size < _FEWEST_RUNS}
+        short = {id for id, size in index.sizes().items() if size < _FEWEST_RUNS}
         substantial = [each for each in begun if each.id not in short]
         copied = [each.id for each in (substantial if starter else begun) if each.id in published]
         reasons = defaultdict(list)
         for id, why in (
-            *_the_same(substantial, comparison),
+            *_the_same(substantial, index),
             *((id, published[id]) for id in copied),
-            *_alike(students, comparison),
+            *_alike(students, index),
             *((id, not_compared(paths)) for id, paths in unread_files(programs, self.starter).items()),
         ):
             reasons[id].append(why)
@@ -122,18 +122,18 @@ def _same_as_sample(name: str) -> Reason:
     return reason("copies.same-as-sample", name=name)
 
 
-def _the_same(students: Sequence[StudentResult], comparison: Comparison) -> Iterator[tuple[str, Reason]]:
+def _the_same(students: Sequence[StudentResult], index: SimilarityIndex) -> Iterator[tuple[str, Reason]]:
     groups = defaultdict(list)
     for student in students:
         groups[student.fingerprint].append(student.id)
     for group in groups.values():
-        if len({comparison.authors[id] for id in group}) > 1:
+        if len({index.authors[id] for id in group}) > 1:
             yield from ((id, reason("copies.same", ids=_named(group))) for id in group)
 
 
-def _alike(students: Sequence[StudentResult], comparison: Comparison) -> Iterator[tuple[str, Reason]]:
+def _alike(students: Sequence[StudentResult], index: SimilarityIndex) -> Iterator[tuple[str, Reason]]:
     """Pairs that have a student in common make one group, so that reports list it once."""
-    if not (pairs := comparison.standing_out()):
+    if not (pairs := index.standing_out()):
         return
     import networkx  # slow to import
 

@@ -1,1 +1,1 @@
-"""One module a command: parse, call, print."""
+"""The command line. Each command has a module, which parses the flags, calls the grader and prints."""

@@ -52,7 +52,7 @@ reveal_option = click.option(
 
 
 @dataclass(frozen=True)
-class Work:
+class LocalWork:
     """What `check`, `fuzz` and the pytest plug-in start from: one working tree, and a plan for it."""
 
     plan: Plan
@@ -89,7 +89,7 @@ def command(
     In a course, the folder or the file says which assignment. From the root, each one that you have begun.
     """
     ends_at = time.time() + (time_limit or math.inf)
-    checked: dict[str, tuple[Work, StudentResult]] = {}
+    checked: dict[str, tuple[LocalWork, StudentResult]] = {}
     if gradescope and if_begun:
         raise click.UsageError("Gradescope needs a result, so --if-begun cannot go with --gradescope.")
     with students_text():
@@ -120,8 +120,8 @@ def command(
     return int(any(result.score != result.max_score or result.failures for result in results.values()))
 
 
-def load_work(path: Path, flags: dict[str, Any]) -> Work:
-    """For a command that takes one assignment."""
+def load_work(path: Path, flags: dict[str, Any]) -> LocalWork:
+    """The work at `path`, for a command that takes just one assignment."""
     term = _load_term(path, flags)
     if len(term.chosen) == 1:
         return _work(path, term.only_one())
@@ -135,7 +135,8 @@ def load_work(path: Path, flags: dict[str, Any]) -> Work:
 
 def _load_term(path: Path, flags: dict[str, Any]) -> Term:
     def is_students(folder: Path) -> bool:
-        # Where the tree begins depends on the assignment, which the file in question must have no say in.
+        # The assignment decides where the student's tree begins. So find it without this folder's
+        # grade.toml, which may be the student's own.
         try:
             programs = _programs(flags)
         except InputError:  # --assignment may be a name that only the file knows
@@ -150,7 +151,7 @@ def _programs(flags: dict[str, Any]) -> list[str]:
     return [find_source(settings).assignment().program for settings in term.chosen]
 
 
-def _choose(path: Path, term: Term, if_begun: bool) -> tuple[list[Work], list[Attempt]]:
+def _choose(path: Path, term: Term, if_begun: bool) -> tuple[list[LocalWork], list[Attempt]]:
     """What to check, and what is passed over because it has not been begun."""
     if not if_begun and (term.picked or not term.assignments):
         return [_work(path, term.only_one())], []
@@ -165,11 +166,11 @@ def _choose(path: Path, term: Term, if_begun: bool) -> tuple[list[Work], list[At
     return works, [each for each in meant if each not in begun]
 
 
-def _work(path: Path, settings: Settings, place: WorkingTree | None = None) -> Work:
+def _work(path: Path, settings: Settings, place: WorkingTree | None = None) -> LocalWork:
     with naming(settings):
         plan = make_plan(settings, choose_isolation(settings, required=False))
     place = place or find_working_tree(path, plan.assignment.program)
-    return Work(plan, place, place.read())
+    return LocalWork(plan, place, place.read())
 
 
 def _sum_up(results: Mapping[str, StudentResult], waiting: list[Attempt]) -> None:
@@ -184,7 +185,7 @@ def _sum_up(results: Mapping[str, StudentResult], waiting: list[Attempt]) -> Non
 
 @contextmanager
 def students_text() -> Iterator[None]:
-    """Where a student's words may be printed, also by an error that quotes their grade.toml."""
+    """Goes around output that may quote a student, so that GitHub takes none of it for a command."""
     with github.commands_stopped() if on_github() else nullcontext():
         try:
             yield
@@ -197,8 +198,8 @@ def on_github() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
-def write_json(path: Path, *checked: tuple[Work, StudentResult]) -> None:
-    """Unless there is just one, each assignment has a row under its name."""
+def write_json(path: Path, *checked: tuple[LocalWork, StudentResult]) -> None:
+    """Write the results as JSON. With several assignments, each gets a row that is named after it."""
     checked = tuple((work, replace(result, fingerprint=_fingerprint(work))) for work, result in checked)
     if len(checked) == 1:
         [(work, result)] = checked
@@ -213,12 +214,12 @@ def write_json(path: Path, *checked: tuple[Work, StudentResult]) -> None:
     write_atomically(path, results.to_json())
 
 
-def _fingerprint(work: Work) -> str | None:
+def _fingerprint(work: LocalWork) -> str | None:
     program = find_program(work.plan.assignment, work.tree, work.place.chosen)
     return fingerprint(work.tree, program) if isinstance(program, Program) else None
 
 
-def _tell_github(work: Work, result: StudentResult, sharing: int) -> None:
+def _tell_github(work: LocalWork, result: StudentResult, sharing: int) -> None:
     workspace, root = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve(), work.place.root
     inside = root.relative_to(workspace).parts if root.is_relative_to(workspace) else ()
     click.echo(github.annotations(result, "/".join(inside)), nl=False)

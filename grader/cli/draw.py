@@ -82,5 +82,5 @@ def _verdict(drawing: Drawing) -> Iterator[Line]:
 
 
 def _style(kind: Kind) -> str:
-    """The pale tint that fills a cell on paper could not be read as a letter on a light screen."""
+    """Cut-off cells are yellow here: their pale tint would be unreadable as text on a light screen."""
     return "bold yellow" if kind is CUT_OFF else f"bold {kind.colour}"

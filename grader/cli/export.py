@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from grader.classroom.records import RESULTS_FILE
-from grader.cli.graded import GradedAssignment, graded_assignments
+from grader.cli.graded import StoredMarks, graded_assignments
 from grader.cli.options import config_option, load_term, pick_option, tell
 from grader.course.headings import heading_key
 from grader.course.quotes import shown
@@ -117,8 +117,8 @@ def _check_options(system: str, term: Term, column: str | None, total: str | Non
         term.only_one("--column is for one assignment")
 
 
-def _column_for(graded: GradedAssignment, term: Term, titles: list[str]) -> str:
-    """By its name in the course, or else by its own. A gradebook's only column may be another's."""
+def _column_for(graded: StoredMarks, term: Term, titles: list[str]) -> str:
+    """The column named after the assignment. Even a lone column must match: it may be for other work."""
     names = [graded.name]
     if sum(each.assignment == graded.settings.assignment for each in term.assignments.values()) == 1:
         names.append(graded.results.assignment)

@@ -11,7 +11,7 @@ from typing import Any
 import click
 import tomli_w
 
-from grader.cli.check import Work, load_work, students_text, write_json
+from grader.cli.check import LocalWork, load_work, students_text, write_json
 from grader.cli.options import PATH, grading_options, jobs_option, json_option
 from grader.course.settings import AddedCase
 from grader.errors import InputError, MachineError
@@ -84,7 +84,7 @@ def command(
     return int(bool(search.findings or result.failures) or result.score != result.max_score)
 
 
-def _sum_up(search: Search, work: Work, store: Path | None) -> None:
+def _sum_up(search: Search, work: LocalWork, store: Path | None) -> None:
     found = f"{counted(len(search.findings), 'kind')} of failure" if search.findings else "none that fails"
     click.echo(f"Ran {counted(search.cases_run, 'case')}, and found {found}.")
     if not can_draw(work.plan):
@@ -93,7 +93,7 @@ def _sum_up(search: Search, work: Work, store: Path | None) -> None:
         click.echo(printable(f"Their cases are kept in {store}, and will be tried first next time."))
 
 
-def _search(search: Search, work: Work, earlier: list[AddedCase], seconds: float) -> bool:
+def _search(search: Search, work: LocalWork, earlier: list[AddedCase], seconds: float) -> bool:
     """False after Ctrl-C, if there is something to report."""
     plan, started, shown = work.plan, time.monotonic(), 0
     for added in earlier:
@@ -120,7 +120,7 @@ def _search(search: Search, work: Work, earlier: list[AddedCase], seconds: float
     return True
 
 
-def _write_test(test_file: Path, path: Path, work: Work, search: Search) -> None:
+def _write_test(test_file: Path, path: Path, work: LocalWork, search: Search) -> None:
     def from_test(target: Path) -> str:
         return os.path.relpath(target.resolve(), test_file.resolve().parent)
 

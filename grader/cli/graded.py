@@ -13,14 +13,14 @@ from grader.text import counted
 
 
 @dataclass(frozen=True)
-class GradedAssignment:
+class StoredMarks:
     name: str
     settings: Settings
     results: Results
 
 
-def graded_assignments(term: Term) -> list[GradedAssignment]:
-    """Of a course, those that have been graded so far."""
+def graded_assignments(term: Term) -> list[StoredMarks]:
+    """The marks of each chosen assignment. In a course, those not yet graded are left out."""
     paths = [settings.out / RESULTS_FILE for settings in term.chosen]
     if not any(path.exists() for path in paths):
         raise InputError(f"There is no {paths[0]}. Grade the class first, or give --out.")
@@ -35,5 +35,5 @@ def graded_assignments(term: Term) -> list[GradedAssignment]:
         name = settings.name or results.assignment
         if early := sum(student.provisional for student in results.students):
             tell(f"Warning: {name} was graded before its deadline for {counted(early, 'student')}.")
-        graded.append(GradedAssignment(name, settings, results))
+        graded.append(StoredMarks(name, settings, results))
     return graded

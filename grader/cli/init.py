@@ -103,7 +103,7 @@ def _remarks(plan: Plan) -> Iterator[str]:
 
 
 def _suspicions(plan: Plan, everyone: list[Plan]) -> Iterator[str]:
-    """One assignment's checks may hold the solution of another."""
+    """Warnings about kit files that give away a solution, even that of another assignment."""
     files = plan.source.kit_files()
     suspects = {name for each in everyone for name in giveaways(files, each.assignment.reference())}
     if suspects:

@@ -44,7 +44,7 @@ class Commands(click.Group):
 def _load(name: str) -> click.Command | None:
     """None for a command that the student kit leaves out."""
     module = f"grader.cli.{name}"
-    # What is imported lives to the end, so searching it for garbage only slows the start and the exit.
+    # Imported modules live until we exit, so collecting garbage among them only wastes time.
     gc.disable()
     try:
         return import_module(module).command if find_spec(module) else None

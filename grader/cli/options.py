@@ -90,7 +90,7 @@ roster_options = options(
 
 
 def tell(text: str) -> None:
-    """A remark beside the command's real output."""
+    """Print a notice on standard error, apart from the command's real output."""
     click.echo(printable(text), err=True)
 
 
@@ -106,8 +106,9 @@ def load_term(
     use_folder: bool = True,
     allow_outsider: bool = False,
 ) -> Term:
-    """The kit's settings, then the file's, then the flags. `is_students` says whose a folder is.
+    """The kit's settings, overridden by the file's, and those by the flags.
 
+    `is_students` says whether a folder is a student's, whose grade.toml may set only some things.
     With `allow_outsider`, --assignment may name one that is not in the course.
     """
     flags = {key: value for key, value in flags.items() if value is not None}
@@ -145,7 +146,7 @@ def _read_found_file(is_students: Callable[[Path], bool]) -> dict[str, Any]:
 
 
 def naming(settings: Settings) -> AbstractContextManager[None]:
-    """In a course, a mistake's message begins with the assignment that it is in."""
+    """In a course, an error raised within the block begins with the assignment's name."""
     return within(f"{settings.name}: " if settings.course else "")
 
 

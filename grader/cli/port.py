@@ -7,7 +7,7 @@ from grader.errors import MachineError
 
 
 def listen(host: str, port: int, flags: str) -> socket.socket:
-    """`flags` are those by which the user can choose another."""
+    """If the port cannot be opened, the error names `flags`, by which to choose another."""
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

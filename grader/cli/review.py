@@ -73,7 +73,7 @@ def _open_desk(term: Term, by: str | None) -> Desk:
 
 @contextmanager
 def _browser(address: str | None, folder: Path) -> Iterator[None]:
-    """By way of a private file: other users can read a command line, and so would have the token."""
+    """Open the browser through a private file, since other users could read the token in a command line."""
     has_a_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if not (address and has_a_screen and sys.stdout.isatty()):
         yield

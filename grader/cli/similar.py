@@ -17,7 +17,7 @@ from grader.formats.catalogue import find_source
 from grader.plan.starter import starter_tree
 from grader.reports.pages import similar_page
 from grader.reports.similar import PAGE, side_by_side
-from grader.similarity.pairs import Comparison, Pair
+from grader.similarity.pairs import Pair, SimilarityIndex
 from grader.storage import to_json, write_atomically
 from grader.text import counted, one_line, printable
 
@@ -49,11 +49,11 @@ def command(top: int, json_file: Path | None, **flags: Any) -> None:
     for student, paths in unread_files(found, starter).items():
         tell(f"{one_line(student)}: {not_compared(paths)}")
 
-    comparison = Comparison(programs.items(), authors(work.teams), starter_code(starter, assignment))
-    pairs = comparison.ranking(top)
+    index = SimilarityIndex(programs.items(), authors(work.teams), starter_code(starter, assignment))
+    pairs = index.ranking(top)
     if json_file:
         write_atomically(json_file, to_json({"pairs": pairs}, indent=1) + "\n")
-    shown = side_by_side(_worth_showing(pairs, comparison), comparison, programs, roster)
+    shown = side_by_side(_worth_showing(pairs, index), index, programs, roster)
     write_atomically(settings.out / PAGE, similar_page(settings.name or assignment.name, shown))
 
     click.echo(f"Compared {counted(len(programs), 'program')}. No mark has changed.")
@@ -64,11 +64,11 @@ def command(top: int, json_file: Path | None, **flags: Any) -> None:
     click.echo(printable(f"{counted(len(shown), 'pair')} side by side, for staff: {settings.out / PAGE}"))
 
 
-def _worth_showing(pairs: list[Pair], comparison: Comparison) -> list[Pair]:
+def _worth_showing(pairs: list[Pair], index: SimilarityIndex) -> list[Pair]:
     """The top pairs, and any other that stands out: one large group of copies can fill the top."""
     shown = pairs[:_MOST_SHOWN]
     seen = {id for pair in shown for id in (pair.a, pair.b)}
-    for pair in comparison.standing_out():
+    for pair in index.standing_out():
         if not {pair.a, pair.b} <= seen:
             shown.append(pair)
             seen |= {pair.a, pair.b}

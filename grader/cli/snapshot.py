@@ -31,7 +31,7 @@ def command(replace: bool, **flags: Any) -> None:
     for notice in roster.notices:
         tell(notice)
     folder = settings.out / SNAPSHOT_FOLDER
-    # Some name the assignment only when they grade, so the default must not be taken for it here.
+    # Some instructors name the assignment only when they grade, so do not assume the default one here.
     named = find_source(settings).assignment().name if settings.assignment else None
     if named:
         require_assignment(settings.out, named)

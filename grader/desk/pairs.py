@@ -11,7 +11,7 @@ from grader.desk.source_lines import highlighted
 from grader.formats.catalogue import find_source
 from grader.model.results import StudentResult
 from grader.plan.starter import starter_tree
-from grader.similarity.pairs import Comparison, Pair
+from grader.similarity.pairs import Pair, SimilarityIndex
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Pairs:
         self.programs = {id: program.code for id, program in found if program and program.code}
         authors = {each.id: f"team {each.team.casefold()}" if each.team else each.repo for each in students}
         starter = starter_code(starter_tree(settings), assignment)
-        self._comparison = Comparison(self.programs.items(), authors, starter)
+        self._comparison = SimilarityIndex(self.programs.items(), authors, starter)
         self.ranked = self._comparison.near_pairs()
         self.standing_out = set(self._comparison.standing_out())
         self._by_student = defaultdict(list)

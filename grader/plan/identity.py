@@ -8,7 +8,7 @@ import hashlib
 import os
 import shutil
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -36,7 +36,7 @@ NOT_JUDGING_CODE = (
 )
 
 _PACKAGE = Path(grader.__file__).parent
-_JUDGING_LIBRARIES = ("hypothesis", "networkx")
+_JUDGING_LIBRARIES = ("chardet", "hypothesis", "networkx")
 _LIBRARY_INDEX = Path("/etc/ld.so.cache")  # written anew when a system library is installed or upgraded
 
 
@@ -57,7 +57,7 @@ def running_identity(assignment: Assignment, isolation: Isolation) -> str:
 
 def judging_identity(running: str) -> str:
     """All that can change a finding, other than the submission and the plan. It changes if `running` does."""
-    return digest(running, _judging_code(), _library_versions())
+    return digest(running, _judging_code(), library_versions(_JUDGING_LIBRARIES))
 
 
 def worker_identity(isolation: Isolation, languages: Sequence[str]) -> dict[str, str]:
@@ -66,7 +66,7 @@ def worker_identity(isolation: Isolation, languages: Sequence[str]) -> dict[str,
     return {
         "grader": f"{grader.__version__} ({code})",
         **_installed(isolation, languages),
-        **_library_versions(),
+        **library_versions(_JUDGING_LIBRARIES),
     }
 
 
@@ -110,8 +110,9 @@ def _installed(isolation: Isolation, languages: Sequence[str]) -> dict[str, str]
     }
 
 
-def _library_versions() -> dict[str, str]:
-    return {library: version(library) for library in _JUDGING_LIBRARIES}
+@cache
+def library_versions(libraries: tuple[str, ...]) -> Mapping[str, str]:
+    return {library: version(library) for library in libraries}
 
 
 def _environment(isolation: Isolation) -> Sequence[Path]:

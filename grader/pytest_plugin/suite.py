@@ -8,7 +8,7 @@ from typing import Any
 import click
 import pytest
 
-from grader.cli.check import Work, load_work
+from grader.cli.check import LocalWork, load_work
 from grader.cli.options import grading_options
 from grader.errors import GraderError
 from grader.model.results import StudentResult
@@ -27,7 +27,7 @@ class GradedWork:
 
     def __init__(self, config: pytest.Config) -> None:
         try:
-            self._work: Work = load_work(Path(config.getoption("submission")), _flags(config))
+            self._work: LocalWork = load_work(Path(config.getoption("submission")), _flags(config))
         except click.ClickException as error:
             raise pytest.UsageError(error.format_message().replace("'--", f"'{PREFIX}")) from None
         except (GraderError, OSError) as error:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.course.roster import Roster, Student
-from grader.similarity.pairs import Code, Comparison, Pair
+from grader.similarity.pairs import Code, Pair, SimilarityIndex
 
 PAGE = "similar.html"
 
@@ -30,7 +30,7 @@ class ShownPair:
 
 
 def side_by_side(
-    pairs: Sequence[Pair], comparison: Comparison, programs: Mapping[str, Code], roster: Roster
+    pairs: Sequence[Pair], comparison: SimilarityIndex, programs: Mapping[str, Code], roster: Roster
 ) -> list[ShownPair]:
     students, standing_out = {each.id: each for each in roster.students}, set(comparison.standing_out())
 

@@ -15,7 +15,7 @@ _FORMAT = 1
 
 
 @dataclass(frozen=True)
-class _Kept:
+class _KeptRun:
     run: Run
     wanted: tuple[str, ...]
     keep: int
@@ -25,7 +25,7 @@ class _Kept:
         return len(self.run.stdout) + len(self.run.stderr) + sum(map(len, self.run.files.values()))
 
     def serving(self, request: Request) -> Run | None:
-        """A new answer or comparison changes how much output is asked for. A short run serves any amount."""
+        """None if the request wants other files or amounts, and this run's output may have been cut."""
         if (self.wanted, self.keep) == (request.wanted, request.keep):
             return self.run
         if self.size >= min(self.keep, request.keep):
@@ -36,31 +36,36 @@ class _Kept:
 
 
 class KeptRuns:
-    """A request that is made twice gets two different runs, or a random program would seem repeatable."""
+    """The runs of one submission, by key and turn.
+
+    A request that is made twice gets two different runs, or a random program would seem repeatable.
+    """
 
     def __init__(self, stored: bytes = b"") -> None:
         self.has_new = False
         self._asked: Counter[str] = Counter()
-        self._earlier: dict[tuple[str, int], _Kept] = {}
-        self._used: dict[tuple[str, int], _Kept] = {}
+        self._earlier: dict[tuple[str, int], _KeptRun] = {}
+        self._used: dict[tuple[str, int], _KeptRun] = {}
         self._room = MOST_BYTES
-        with suppress(zlib.error, ValueError, EOFError, TypeError):  # they can always be made again
+        with suppress(zlib.error, ValueError, EOFError, TypeError):  # damaged runs are made again
             version, entries = marshal.loads(zlib.decompress(stored))
             if version == _FORMAT:
-                self._earlier = {key: _Kept(Run(**run), wanted, keep) for key, run, wanted, keep in entries}
+                self._earlier = {
+                    key: _KeptRun(Run(**run), wanted, keep) for key, run, wanted, keep in entries
+                }
 
     def next_for(self, key: str, request: Request) -> Run | None:
         kept = self._earlier.get((key, self._asked[key]))
         return kept.serving(request) if kept else None
 
     def run(self, key: str, request: Request, make: Callable[[Request], Run]) -> Run:
-        """`key` stands for all that can change the run."""
+        """The kept run, or else a new one. `key` is a digest of all that can change it."""
         turn = key, self._asked[key]
         if run := self.next_for(key, request):
             kept = self._earlier.pop(turn)
         else:
             run = make(request)
-            kept, self.has_new = _Kept(run, request.wanted, request.keep), True
+            kept, self.has_new = _KeptRun(run, request.wanted, request.keep), True
         self._asked[key] += 1
         if kept.size <= self._room:
             self._used[turn] = kept

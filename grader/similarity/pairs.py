@@ -10,15 +10,15 @@ from typing import Self
 from grader.similarity.tokens import SourceFile, Token
 
 RUN_LENGTH = 4  # tokens
-_PASSAGE_LENGTH = 20  # for marking lines: most of any long program's short runs are somewhere in another
-# Of a run that most have. With less, what tells a class's many copies from the rest would count for nothing.
+_PASSAGE_LENGTH = 20  # for marking shared lines. Shorter runs turn up in any long program by chance
+# Even a run that most of the class has counts this much, because most of a class may be copies.
 _LEAST_WEIGHT = 0.1
 
 # These can be added or changed without understanding the program.
 _IMPORTS = ("import", "from", "package", "use", "using", "#")
 _MODIFIERS = ("public", "protected", "private", "static", "final", "pub")
 
-# The search for one program's nearest others costs no more in a large class than in a small one.
+# These bound the search for a program's nearest others, so that it costs the same in a class of any size.
 _MOST_LOOKED_AT, _NEAREST = 1000, 20
 
 # What a pair needs to stand out. docs/run-a-class/similarity.md explains each.
@@ -29,17 +29,17 @@ _SMALLEST_CLASS, _LEAST_SCORE, _FEWEST_RARE_RUNS = 4, 0.6, 60
 class CodeFile:
     path: str
     text: str
-    words: tuple[str, ...]  # the tokens, with every name the same
+    words: tuple[str, ...]  # the tokens, with an empty string for every name
     lines: tuple[int, ...]  # of each word
 
     @classmethod
     def of(cls, file: SourceFile) -> Self:
-        tokens = list(_telling(file.tokens))
+        tokens = list(_significant(file.tokens))
         words = tuple("" if token.is_name else token.text for token in tokens)
         return cls(file.path, file.text, words, tuple(token.line for token in tokens))
 
     def runs(self, length: int = RUN_LENGTH) -> Iterator[int]:
-        """A number for the run that starts at each word. It holds within this process only."""
+        """A hash of the run of tokens that starts at each word. Another process gets other hashes."""
         starts = range(len(self.words) - length + 1)
         return (hash(self.words[start : start + length]) for start in starts)
 
@@ -58,8 +58,8 @@ class CodeFile:
 Code = Sequence[CodeFile]
 
 
-def _telling(tokens: Sequence[Token]) -> Iterator[Token]:
-    """Without imports and modifiers."""
+def _significant(tokens: Sequence[Token]) -> Iterator[Token]:
+    """The tokens without imports and modifiers."""
     starts_a_statement, import_line = True, 0
     for token, following in pairwise([*tokens, *tokens[-1:]]):
         if starts_a_statement and token.text in _IMPORTS and not token.is_name:
@@ -77,7 +77,7 @@ class Pair:
     score: float  # from 0 to 1
 
 
-class Comparison:
+class SimilarityIndex:
     """A class's programs, by id. Ids with the same entry in `authors` work together, and make no pair."""
 
     def __init__(self, programs: Iterable[tuple[str, Code]], authors: Mapping[str, str], starter: Code = ()):
@@ -149,7 +149,7 @@ class Comparison:
         return sorted(scored, key=lambda pair: (-pair.score, pair.a, pair.b))
 
     def score(self, a: str, b: str) -> float:
-        """By the geometric mean of their sizes, so that padding one of them lowers the score less."""
+        """What they share, over the geometric mean of their sizes, which padding one of them changes less."""
         size = math.sqrt(self._totals[a] * self._totals[b])
         return round(self._weight(self.shared(a, b)) / size, 4) if size else 0.0
 

@@ -47,7 +47,7 @@ class SourceFile(NamedTuple):
     tokens: tuple[Token, ...]
 
 
-class Source(NamedTuple):
+class RawSource(NamedTuple):
     """One of a program's files, before it is lexed."""
 
     path: str
@@ -56,7 +56,7 @@ class Source(NamedTuple):
     digest: str
 
 
-def sources_of(tree: Tree, program: Program) -> list[Source]:
+def sources_of(tree: Tree, program: Program) -> list[RawSource]:
     """The student's files that make up the program."""
     language = language_by_ending(program.path) or str(program.toolchain.language)
     if language == "python":
@@ -73,7 +73,7 @@ def sources_of(tree: Tree, program: Program) -> list[Source]:
         if len(contents[path]) <= room:
             fitting[path], room = contents[path], room - len(contents[path])
     return [
-        Source(path, language_of_file(path) or language, fitting.get(path), content_digest(content))
+        RawSource(path, language_of_file(path) or language, fitting.get(path), content_digest(content))
         for path, content in contents.items()
     ]
 
@@ -82,8 +82,8 @@ def content_digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def read_sources(sources: Sequence[Source]) -> list[SourceFile]:
-    """Without those that are too large, or that take too long."""
+def read_sources(sources: Sequence[RawSource]) -> list[SourceFile]:
+    """Lex the sources, leaving out those that are too large or take too long."""
     files, give_up = [], time.monotonic() + _MOST_SECONDS
     for source in sources:
         if source.content is not None and time.monotonic() < give_up:
@@ -110,7 +110,7 @@ def _with_own_modules(tree: Tree, program: Program) -> list[str]:
 
 @lru_cache(maxsize=32)  # many in a class may have the starter's files
 def read_file(path: str, content: bytes, language: str) -> SourceFile | None:
-    """None if it takes too long."""
+    """None if lexing it takes too long."""
     text = normalized("NFC", without_padding(_LINE_END.sub("\n", readable(content))))
     text = text.removesuffix("\n") + "\n"
     try:

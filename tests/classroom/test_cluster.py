@@ -10,6 +10,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from grader.errors import InputError
 from grader.model.run import Isolation
 from grader.sandbox.backends import probe
 from tests.formats.folder.folders import DOUBLE, assignment_with_data
@@ -149,6 +150,12 @@ def test_a_worker_with_another_grader_refuses(cluster, tmp_path):
     cluster.workers(1, PYTHONPATH=f"{tmp_path / 'other'}:{cluster.folder}")
     done = far(cluster, tmp_path)
     assert (done.returncode, "refuses: its grader is" in done.stderr) == (2, True)
+
+
+def test_a_cluster_is_refused_without_a_sandbox(small_class):
+    small_class.roster("a")
+    with pytest.raises(InputError, match="--scheduler needs a sandbox"):
+        small_class.grade("--scheduler", "tcp://127.0.0.1:1", "--no-sandbox")
 
 
 def test_a_worker_that_cannot_sandbox_refuses(cluster, tmp_path):

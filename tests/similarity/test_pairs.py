@@ -17,7 +17,7 @@ from grader.cli import similar
 from grader.errors import InputError
 from grader.model.tree import Tree
 from grader.similarity import tokens
-from grader.similarity.pairs import CodeFile, Comparison
+from grader.similarity.pairs import CodeFile, SimilarityIndex
 from grader.similarity.tokens import read_file
 from grader.text import syntax
 from tests.classroom.support import PROGRAMS
@@ -107,7 +107,7 @@ def code(source):
 
 def compare(sources, starter="", **authors):
     programs = [(id, code(source)) for id, source in sources.items()]
-    return Comparison(programs, {id: id for id in sources} | authors, code(starter))
+    return SimilarityIndex(programs, {id: id for id in sources} | authors, code(starter))
 
 
 def ids(pairs):
@@ -256,7 +256,7 @@ def test_a_run_lexes_each_file_once_and_a_rerun_compares_nothing(small_class, mo
     monkeypatch.setattr(tokens, "read_file", reader)
     small_class.grade()
     first = small_class.students
-    monkeypatch.setattr(copies, "Comparison", None)
+    monkeypatch.setattr(copies, "SimilarityIndex", None)
     small_class.grade()
     assert reader.call_count == 2
     assert small_class.students == first
