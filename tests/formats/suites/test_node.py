@@ -2,6 +2,7 @@
 
 import shlex
 import subprocess
+from zipfile import ZipFile
 
 import pytest
 
@@ -11,7 +12,7 @@ from grader.reports.outline import faults
 from grader.storage import to_json
 from tests.formats.folder.folders import causes, graded, plan_for, write_assignment
 from tests.git_support import write_files
-from tests.support import tool, tree
+from tests.support import grade, tool, tree
 
 HEAD = 'name = "half"\nprogram = "hw/half.js"\nreference = "solution.js"\ncpu_limit = 1.5\n'
 TESTS = '[[tests]]\nfile = "test/half.test.js"\n'
@@ -47,11 +48,16 @@ def program(first="", export="exports.half ="):
 
 
 @pytest.fixture(scope="module")
-def plan(tmp_path_factory):
+def folder(tmp_path_factory):
     tool("node")
     toml = f'{HEAD}{TESTS}[[tests]]\nfile = "secret.mjs"\nhidden = true\n'
     files = {"solution.js": program(), "test/half.test.js": VISIBLE, "secret.mjs": SECRET}
-    return plan_for(write_assignment(tmp_path_factory.mktemp("half"), toml, files))
+    return write_assignment(tmp_path_factory.mktemp("half"), toml, files)
+
+
+@pytest.fixture(scope="module")
+def plan(folder):
+    return plan_for(folder)
 
 
 def test_each_innermost_test_earns_a_point_whatever_else_the_student_hands_in(plan):
@@ -136,6 +142,38 @@ def test_what_fails_every_test_is_told_once(plan, source, said):
     result = graded(plan, source)
     [fault] = (each for each in faults(result) if each.id in IDS[:-2])
     assert (result.score, said in fault.message) == (0, True), fault.message
+
+
+def test_the_kit_runs_the_visible_tests(folder, tmp_path):
+    assert grade("init", "github", "work", "--assignment", folder, cwd=tmp_path).returncode == 0
+    with ZipFile(*tmp_path.glob("work/.grader/*.whl")) as wheel:
+        wheel.extractall(tmp_path / "kit")
+    assert [path.name for path in tmp_path.glob("kit/**/kit_files/**/*js")] == ["half.test.js"]
+    work = write_files(tmp_path / "work", {"hw/half.js": program("if (n === 10) return 0;")})
+    done = grade("check", cwd=work, env={"PYTHONPATH": str(tmp_path / "kit")}, fresh=True)
+    assert "Mark: 5 / 6" in done.stdout, done.stdout + done.stderr
+
+
+def test_hooks_mocks_timeouts_and_late_errors_mean_what_they_mean_to_node(tmp_path):
+    tests = """\
+import { after, before, beforeEach, describe, it } from 'node:test';
+import assert from 'node:assert';
+import { half } from '../half.js';
+let ready;
+before(() => { ready = true; });
+describe('set-up', () => { before(() => half(2)); it('a', () => {}); it('b', () => {}); });
+describe('each', () => { beforeEach(() => half(4)); it('c', () => {}); });
+describe('tear-down', () => { after(() => half(6)); it('d', () => {}); it('e', () => {}); });
+await it('slow', { timeout: 1000 }, () => half(8));
+it('late', (t, done) => { setTimeout(() => { half(10); done(); }); });
+it('mocks', (t) => { t.mock.timers.enable(); assert(ready); assert.equal(t.name, 'mocks'); });
+"""
+    files = {"solution.js": program(), "test/half.test.js": tests}
+    plan = plan_for(write_assignment(tmp_path, HEAD + TESTS, files))
+    wrong = "if (n === 4) process.exit(); if (n === 8) return new Promise((f) => setTimeout(f, 3000)); null.x;"
+    result = graded(plan, program(wrong))
+    assert result.max_score == 8
+    assert list(causes(result)) == ["set-up-a", "set-up-b", "each-c", "tear-down-e", "slow", "late"]
 
 
 def test_a_name_that_a_module_does_not_export_is_told_once(tmp_path):

@@ -1,1 +1,1 @@
-"""`node:test` files. `adapter` runs in the grader, and `driver.cjs` in the sandbox."""
+"""`node:test` files. `adapter` runs in the grader, and `inside` in the sandbox."""

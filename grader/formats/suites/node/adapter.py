@@ -102,4 +102,4 @@ def _manifests(suite: Suite) -> dict[str, bytes]:
 
 @cache
 def _driver() -> bytes:
-    return (files(__package__) / "driver.cjs").read_bytes()
+    return (files(__package__) / "inside" / "driver.cjs").read_bytes()

@@ -31,7 +31,7 @@ class Authors:
 
 
 def file_of(value: Any) -> str:
-    """Where a function, a module or a class was written. Any other object is as its class."""
+    """Where a function, a module or a class was written. For any other object, where its class was."""
     kind = type(value)
     if kind is FunctionType:
         file: str = value.__code__.co_filename

@@ -51,7 +51,7 @@ def how_it_compares(function_name: str) -> str:
 
 
 class Comparisons:
-    """`doubt` is the first since it was last cleared."""
+    """Watches the tests' comparisons. `doubt` keeps the first suspect one since it was last cleared."""
 
     def __init__(self, authors: Authors) -> None:
         self.doubt, self.is_on = "", True

@@ -65,7 +65,7 @@ def imports_of(file: Path) -> Iterator[str]:
 
 
 def remove_students_setup(test_file: Path, given: Collection[Path], repository: Path) -> None:
-    """What pytest would load on its way to the test file. This is a copy of the repository."""
+    """Delete the student's files that pytest would load before the tests. The sandbox has only a copy."""
     for folder in {folder for file in given for folder in file.parents}:
         shutil.rmtree(folder / "__pycache__", ignore_errors=True)
     for folder in test_file.parents:

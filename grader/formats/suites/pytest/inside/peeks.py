@@ -21,7 +21,7 @@ _INSIDES = {"f_locals", "f_globals", "code_context"}
 
 
 class Snooping:
-    """`doubt` is the first in this process."""
+    """Watches the program. `doubt` keeps the first thing that it was seen to do in this process."""
 
     def __init__(self, authors: Authors) -> None:
         self.doubt = ""

@@ -65,7 +65,7 @@ class _Namespace:
 
 
 class Tools:
-    """Make it before any of the student's code runs."""
+    """Remembers the tests' tools, to notice changes. Create it before any of the student's code runs."""
 
     def __init__(self, authors: Authors, ours: Iterable[ModuleType], plugins: Callable[[], Any]) -> None:
         self._authors, self._plugins = authors, plugins
@@ -101,7 +101,7 @@ class Tools:
         return self._authors.is_students(file_of(value))
 
     def _take_in_modules(self) -> list[str]:
-        """Those that have been imported since the last time. Gives what the student has put in them."""
+        """Watch the modules imported since the last call, and give what the student has put in them."""
         is_first, found = not self._count, []
         if self._count != len(sys.modules):
             self._count = len(sys.modules)

@@ -1,4 +1,4 @@
-// Runs one test file with Node's own test runner, and writes the journal that ../journal.py reads.
+// Runs one test file with Node's own test runner, and writes the journal that suites/journal.py reads.
 //
 // The runner alone cannot run just the tests that we name, and it reports too late for a test that hangs or
 // exits. So the test file gets a thin wrapper in place of node:test, and this file is also the reporter.
@@ -112,6 +112,7 @@ function releaseUnlessLastIn(group) {
   if (held && !(group && untoldIn(group).length === 1)) conclude(held, 'passed');
 }
 
+// The runner's verdict. A pass also needs the test's own function to have returned, which only we can mark.
 function ended(test, { skip, todo, details: { error } }) {
   test.hasEnded = true;
   if (error?.failureType === 'cancelledByParent') return; // the group's own end says why
@@ -217,7 +218,8 @@ function wrapped(register, { isDescribe = false, parent = null, preset = {} }) {
 
 function withVariants(register, isDescribe) {
   const variant = (preset) => wrapped(register, { isDescribe, preset });
-  return Object.assign(variant({}), { skip: variant({ skip: true }), todo: variant({ todo: true }), only: variant({}) });
+  const [skip, todo, only] = [{ skip: true }, { todo: true }, {}].map(variant);
+  return Object.assign(variant({}), { skip, todo, only });
 }
 
 const wrapper = withVariants(runner.test, false);
@@ -229,6 +231,8 @@ for (const hook of ['before', 'after', 'beforeEach', 'afterEach']) {
 
 // Loading
 
+// Gives the wrapper to require() and import. Node's other modules are served past require.cache, which the
+// program could fill with fakes.
 function serveWrapper() {
   const { require: usual } = Module.prototype;
   Object.defineProperty(Module.prototype, 'require', {
