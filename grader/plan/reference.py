@@ -64,7 +64,7 @@ class Reference(ExitStack):
         if unbuilt := sandboxes.unbuilt(request):
             return Trial(case, Run(), replace(unbuilt, message=reason("no-answer.does-not-build")))
         run = language.completed(sandboxes.run(request))
-        return Trial(case, run, bad_ending(language, case, run, limits, who="the reference"))
+        return Trial(case, run, bad_ending(language, case, run, limits, who=reason("common.the-reference")))
 
     def run_instead(self, program: Tree, cases: Sequence[Case]) -> list[Trial]:
         assignment = replace(self._assignment, reference=lambda: program)

@@ -37,6 +37,6 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("submission") is not None:
-        from grader.pytest_plugin.suite import Suite
+        from grader.pytest_plugin.suite import ChecksAsTests
 
-        config.pluginmanager.register(Suite(config))
+        config.pluginmanager.register(ChecksAsTests(config))

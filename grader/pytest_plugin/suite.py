@@ -60,7 +60,7 @@ def _flags(config: pytest.Config) -> dict[str, Any]:
     return grading_options(click.Command("pytest")).make_context("pytest", words).params
 
 
-class Suite:
+class ChecksAsTests:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
 

@@ -170,7 +170,9 @@ it('mocks', (t) => { t.mock.timers.enable(); assert(ready); assert.equal(t.name,
 """
     files = {"solution.js": program(), "test/half.test.js": tests}
     plan = plan_for(write_assignment(tmp_path, HEAD + TESTS, files))
-    wrong = "if (n === 4) process.exit(); if (n === 8) return new Promise((f) => setTimeout(f, 3000)); null.x;"
+    wrong = (
+        "if (n === 4) process.exit(); if (n === 8) return new Promise((f) => setTimeout(f, 3000)); null.x;"
+    )
     result = graded(plan, program(wrong))
     assert result.max_score == 8
     assert list(causes(result)) == ["set-up-a", "set-up-b", "each-c", "tear-down-e", "slow", "late"]
