@@ -26,6 +26,7 @@ STATUS_OF_CAUSE: dict[str, Status] = {
     "ambiguous-ref": "needs-review",
     "shallow": "needs-review",
     "too-large": "needs-review",
+    "borrowed": "needs-review",
     "damaged": "needs-review",
     "not-in-snapshot": "needs-review",
     "snapshot-damaged": "needs-review",

@@ -12,6 +12,7 @@ from grader.repos.address import Address, parse_address
 from grader.repos.errors import RepositoryError
 from grader.repos.exposure import Exposure, exposure
 from grader.repos.git import Git, GitError, make_bare
+from grader.repos.ownership import own_storage
 from grader.repos.remote import FEEDBACK_BRANCHES, Remote, short_name
 from grader.repos.source import find_repository
 from grader.repos.stand_in import make_stand_in
@@ -135,6 +136,7 @@ def _storage_at(path: Path, shown: str, timeout: float) -> Path:
     repository = find_repository(path, shown)
     if repository is None or (repository == path and path.is_file()):
         raise RepositoryError("not-a-repository", reason("repo.has-no-branches", address=shown))
+    own_storage(repository, path, shown)  # or the feedback could go to someone else
     try:
         return Path(Git(repository, timeout).run("rev-parse", "--git-common-dir").text[:-1]).resolve()
     except GitError as error:

@@ -15,6 +15,7 @@ from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
 from grader.repos.git_source import GitSource
 from grader.repos.history import Commit
+from grader.repos.ownership import own_storage, require_own_contents
 from grader.repos.process import pause
 from grader.text import one_line
 
@@ -65,6 +66,7 @@ def open_source(
         if repository is None:
             yield FolderSource(read_folder(path))
             return
+        require_own_contents(own_storage(repository, path, address.shown), address.shown)
         address = replace(address, location=str(repository))
     fetches, key = {} if fetches is None else fetches, (student_id, address.location)
     earlier = fetches.get(key)
@@ -93,7 +95,7 @@ def find_repository(path: Path, shown: str) -> Path | None:
         raise RepositoryError("not-a-repository", reason("repo.not-a-folder", path=shown)) from None
     except FileNotFoundError:
         if os.path.isdir(with_suffix := Path(f"{path}.git")):
-            return with_suffix
+            return find_repository(with_suffix, shown) or with_suffix
         raise RepositoryError("not-found", reason("repo.no-folder", path=shown)) from None
     except OSError as error:
         raise RepositoryError(
