@@ -1,7 +1,10 @@
 """Drawn cases are kept, so that a mark does not depend on the version of Hypothesis that is installed."""
 
 import json
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -13,6 +16,21 @@ from tests.formats.folder.folders import HEAD, MODULE, plan_for, write_assignmen
 from tests.git_support import write_files
 from tests.maze_support import make_class, students, varied
 from tests.support import ROOT, grade
+
+OPENING = """
+import sys
+from pathlib import Path
+from grader.course.settings import Settings
+from grader.formats.catalogue import find_source
+from grader.plan.draws import draw_anew, find_draws
+source = find_source(Settings(assignment=Path(".")))
+"""
+
+
+def printed_by(code, folder, **env):
+    """In a new interpreter, in which `source` is the folder's assignment."""
+    command = [sys.executable, "-c", OPENING + code]
+    return subprocess.check_output(command, cwd=folder, env=os.environ | env, text=True)
 
 
 def test_a_rerun_uses_the_cases_that_are_kept_with_the_results(tmp_path):
@@ -63,23 +81,18 @@ print("loading")
 strategy = st.sampled_from(list({"a", "b", "c", "d", "e"})).map(lambda word: print(word) or Case([word]))
 """
     )
-    write_assignment(
-        tmp_path, HEAD + 'module = "checks.py"', {"checks.py": module, "hw/double.py": "print(1)"}
-    )
-    write_files(tmp_path, {"roster.csv": "id,repo\ns0,hw\n"})
-    for out in "12":
-        grade(
-            "--roster",
-            "roster.csv",
-            "--assignment",
-            ".",
-            "--out",
-            out,
-            cwd=tmp_path,
-            env={"PYTHONHASHSEED": out, "GRADER_CACHE": str(tmp_path / f"cache-{out}")},
-        )
-    first, second = (next(tmp_path.glob(f"{out}/drawn/*")).read_bytes() for out in "12")
+    write_assignment(tmp_path, HEAD + 'module = "checks.py"', {"checks.py": module})
+    code = "print(draw_anew(source, 0, 100).stored(source.assignment()).decode())"
+    first, second = (printed_by(code, tmp_path, PYTHONHASHSEED=seed) for seed in "12")
+    assert '"args"' in first
     assert first == second
+
+
+def test_hypothesis_is_not_imported_for_a_module_with_no_strategy(tmp_path):
+    module = "from grader.api import Case, check\ncases = [Case()]\n@check(1)\ndef any(case, run): pass"
+    write_assignment(tmp_path, HEAD + 'module = "checks.py"', {"checks.py": module})
+    code = "find_draws(source, None, 100, Path('.')); print('hypothesis' in sys.modules)"
+    assert printed_by(code, tmp_path) == "False\n"
 
 
 def test_only_the_public_api_of_hypothesis_is_used():

@@ -48,13 +48,19 @@ def modes(tmp_path_factory):
     return plan_for(folder, examples=4)
 
 
+@pytest.fixture(scope="module")
+def mazes(tmp_path_factory):
+    toml = TOML.format(maze_support.PROGRAM)
+    own = plan_for(write_assignment(tmp_path_factory.mktemp("maze"), toml, {"checks.py": MAZE}))
+    return own, maze_support.plan_for()
+
+
 @pytest.mark.parametrize(
     "name", ["right/choice", "repeatable/unseeded", "text-seed/int-of-seed", "adjacent/consecutive-visits"]
 )
-def test_the_maze_as_an_own_assignment_gives_the_same_result(tmp_path, name):
-    own = plan_for(write_assignment(tmp_path, TOML.format(maze_support.PROGRAM), {"checks.py": MAZE}))
+def test_the_maze_as_an_own_assignment_gives_the_same_result(mazes, name):
     tree = read_folder(maze_support.SAMPLES / name)
-    results = [grade_submission(plan, tree) for plan in (own, maze_support.plan_for())]
+    results = [grade_submission(plan, tree) for plan in mazes]
     ours, built_in = ([(c.id, c.points, c.command, bool(c.figure)) for c in each.checks] for each in results)
     assert (len(ours), ours) == (13, built_in)
 

@@ -87,4 +87,6 @@ def test_the_mark_is_the_packages_score(tmp_path, package, wrong, score, most):
 def test_each_subtask_is_a_check_and_one_that_waits_says_for_what(tmp_path):
     points, verdicts = judged(tmp_path, newer(b="max_score: 70, require_pass: secret/a"), ["secret/a/2"])
     assert points == {"sample": 0, "secret/a": 30, "secret/b": 70}
-    assert verdicts["secret/b"] == Skip("These cases pass, but they count only once others do. See secret/a.")
+    waiting = verdicts["secret/b"]
+    assert waiting == Skip(waiting.message)
+    assert str(waiting.message) == "These cases pass, but they count only once others do. See secret/a."
