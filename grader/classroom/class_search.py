@@ -22,9 +22,9 @@ from grader.judge.submission import try_cases
 from grader.model.checks import BUILDS
 from grader.model.results import StudentResult, read_results
 from grader.pipeline import grade_submission, result_of
+from grader.plan.answers import Reference, answer_all
 from grader.plan.draws import StoredCase, restored, stored
 from grader.plan.plan import Plan
-from grader.plan.reference import Reference, answer_all
 from grader.pool import Pool
 from grader.repos.errors import RepositoryError
 from grader.search.cover import fewest_covering

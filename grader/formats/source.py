@@ -41,7 +41,7 @@ class Source(Protocol):
 
 
 class ReferenceRunner(Protocol):
-    """The one way to run the reference. `plan.reference.Reference` implements it."""
+    """The one way to run the reference. `plan.answers.Reference` implements it."""
 
     @property
     def isolation(self) -> Isolation: ...

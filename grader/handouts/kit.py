@@ -17,7 +17,7 @@ from grader.handouts import compilers
 from grader.handouts.sources import data_of, files_needed, imports_of
 from grader.handouts.templates import filled, settings_table, toml_file
 from grader.handouts.wheel import DISTRIBUTION, Wheel, build_wheel
-from grader.plan import reference
+from grader.plan import answers
 from grader.plan.draws import file_name
 from grader.plan.plan import Plan, make_plan
 from grader.plan.starter import STARTER_FILE, starter_digests
@@ -71,7 +71,7 @@ def _assignment_files(plan: Plan) -> dict[str, bytes]:
     public = make_plan(without_secrets, plan.isolation, plan.settings.out)
     return plan.source.kit_files() | {
         file_name(plan.source, 0, plan.settings.examples): public.draws.stored(plan.assignment),
-        reference.KIT_FILE: reference.for_kit(_answered_in_kit(public, plan)),
+        answers.KIT_FILE: answers.for_kit(_answered_in_kit(public, plan)),
         STARTER_FILE: json.dumps(starter_digests(plan.settings)).encode(),
     }
 

@@ -12,8 +12,8 @@ from grader.judge.hangs import OUT_OF_TIME, Clock, brief, for_a_second_try, time
 from grader.judge.verdicts import Judge, judge_run
 from grader.model.run import USUAL_HASH_SEED, Limits, Request
 from grader.model.tree import Tree
+from grader.plan.answers import Reference
 from grader.plan.plan import Plan
-from grader.plan.reference import Reference
 from grader.sandbox.arguments import require_passable
 from grader.sandbox.kept import KeptRuns
 from grader.toolchains.age import allowing_for_age

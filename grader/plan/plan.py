@@ -22,8 +22,8 @@ from grader.model.checks import REFERENCE
 from grader.model.points import rounded
 from grader.model.register import Scheme
 from grader.model.run import Isolation, Limits
+from grader.plan.answers import Reference, answer_all, limits_for, with_kits_answers
 from grader.plan.draws import Draws, find_draws
-from grader.plan.reference import Reference, answer_all, limits_for, with_kits_answers
 from grader.plan.starter import surroundings_of
 from grader.sandbox.arguments import require_passable
 from grader.sandbox.interpreter import find_interpreter

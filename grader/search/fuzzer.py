@@ -13,9 +13,9 @@ from grader.model.findings import Findings
 from grader.model.results import CheckResult, StudentResult
 from grader.model.tree import Tree
 from grader.pipeline import result_of
+from grader.plan.answers import Reference, answer_all
 from grader.plan.draws import generate
 from grader.plan.plan import Plan
-from grader.plan.reference import Reference, answer_all
 from grader.pool import Pool
 from grader.reasons import reason
 

@@ -15,8 +15,8 @@ from grader.formats.folder.assignment import Folder
 from grader.judge.examination import Effort
 from grader.judge.submission import inquire, try_cases
 from grader.pipeline import result_of
+from grader.plan.answers import Reference
 from grader.plan.plan import Plan
-from grader.plan.reference import Reference
 from grader.pool import Pool
 from grader.search.cover import fewest_covering
 from grader.search.fuzzer import round_seed, search_cases, with_new_cases
