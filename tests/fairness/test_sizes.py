@@ -1,6 +1,7 @@
 """Better work never earns less, and nearly equal work earns nearly the same."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
@@ -33,7 +34,7 @@ class RightOnSomeSizes:
 
     def run(self, case, briefly):
         if case.size not in self.sizes:
-            return judge_run(self.plan.assignment, case, Run(), CRASH if self.crashes else None)
+            return wrong_trial(case.data, case.name, case.origin, self.crashes)
         return right_trial(case.data, case.name, case.origin)
 
 
@@ -42,16 +43,29 @@ def plan(examples):
     return plan_for(examples=examples)
 
 
+def case_of(arguments, name, origin):
+    return replace(arguments.case(name), origin=origin)
+
+
 @cache
 def right_trial(arguments, name, origin):
-    case = arguments.case(name).again() if origin == "repeat" else arguments.case(name)
-    return judge_run(
-        plan(0).assignment, case, Run(files={arguments.output: reference_output(arguments)}), None
-    )
+    run = Run(files={arguments.output: reference_output(arguments)})
+    return judge_run(plan(0).assignment, case_of(arguments, name, origin), run, None)
+
+
+@cache
+def wrong_trial(arguments, name, origin, crashes):
+    return judge_run(plan(0).assignment, case_of(arguments, name, origin), Run(), CRASH if crashes else None)
 
 
 def mark(sizes, crashes=True, examples=0):
-    trials = run_cases(RightOnSomeSizes(plan(examples), set(sizes), crashes)).trials
+    # A size that no case has makes no difference, so such marks are worked out once.
+    return _mark(frozenset(sizes) & {case.size for case in plan(examples).cases}, crashes, examples)
+
+
+@cache
+def _mark(sizes, crashes, examples):
+    trials = run_cases(RightOnSomeSizes(plan(examples), sizes, crashes)).trials
     verdicts = Judge.of(plan(examples)).verdicts(trials, {"location": Pass()})
     return rounded(sum(plan(0).points[check] * share_of(each) for check, each in verdicts.items()))
 

@@ -15,10 +15,15 @@ NAMES = sorted(folder.relative_to(SAMPLES).as_posix() for folder in SAMPLES.glob
 COPYCAT = "takes-items+meets-hazards/copies-its-input"
 
 
+@pytest.fixture
+def result_of(sample_result):
+    return lambda name: sample_result(SAMPLES / name)
+
+
 @pytest.mark.parametrize("name", NAMES)
-def test_a_sample_gets_its_verdict_from_the_fixed_boards_alone(name):
+def test_a_sample_gets_its_verdict_from_the_fixed_boards_alone(name, result_of):
     verdict = name.partition("/")[0]
-    result = graded(sample(name), cpu_limit=2 if "never-ends" in name else 10, budget=10)
+    result = result_of(name)
     if verdict == "right":
         assert (result.status, result.score, result.review) == ("graded", 100, ())
     elif verdict == "needs-review":
@@ -27,8 +32,8 @@ def test_a_sample_gets_its_verdict_from_the_fixed_boards_alone(name):
         assert (result.status, set(failed(result))) == ("graded", set(verdict.split("+")))
 
 
-def test_standing_still_earns_nothing_from_the_laws():
-    passed = {check.id for check in graded(sample(COPYCAT)).checks if check.points}
+def test_standing_still_earns_nothing_from_the_laws(result_of):
+    passed = {check.id for check in result_of(COPYCAT).checks if check.points}
     assert passed == {"builds", "runs", "totals", "output-file"}
 
 
@@ -57,8 +62,8 @@ def test_a_committed_output_is_never_read():
         ("unknown-words", "totals-not-found"),
     ],
 )
-def test_a_person_is_told_why_and_shown_a_game(name, cause):
-    result = graded(sample(f"needs-review/{name}"))
+def test_a_person_is_told_why_and_shown_a_game(name, cause, result_of):
+    result = result_of(f"needs-review/{name}")
     assert (result.cause, failed(result)) == (cause, {})
     assert any("dataset/input.data:" in check.detail for check in result.checks)
 
@@ -82,16 +87,16 @@ def test_a_program_that_always_crashes_is_listed():
     assert "No game was finished" in result.review[0]
 
 
-def test_a_mark_without_matrices_is_not_listed_and_the_lines_read_are_shown():
-    result = graded(sample("right/totals-only"))
+def test_a_mark_without_matrices_is_not_listed_and_the_lines_read_are_shown(result_of):
+    result = result_of("right/totals-only")
     assert result.review == ()
     assert "No final matrices" in next(c.message for c in result.checks if c.id == "matrices")
     assert "from: Intens consumidos -> " in next(c.detail for c in result.checks if c.id == "totals")
 
 
-def test_constants_earn_no_more_than_standing_still():
-    constants = sample("items+hazards+takes-items+meets-hazards/prints-constants")
-    assert graded(constants).score <= graded(sample(COPYCAT)).score == 25
+def test_constants_earn_no_more_than_standing_still(result_of):
+    constants = result_of("items+hazards+takes-items+meets-hazards/prints-constants")
+    assert constants.score <= result_of(COPYCAT).score == 25
 
 
 def test_a_fault_on_boards_of_one_matrix_alone_is_a_remark():

@@ -6,7 +6,7 @@ from grader.course.settings import AddedCase
 from grader.errors import InputError
 from grader.model.tree import Tree
 from grader.pipeline import grade_submission
-from tests.maze_support import PROGRAM, RIGHT, check_of, failed, graded, plan_for, sample, varied
+from tests.maze_support import PROGRAM, RIGHT, SAMPLES, check_of, failed, graded, plan_for, sample, varied
 
 TEXT = "not sys.argv[4].isdigit()"
 ONE_CHECK_EACH = {
@@ -136,10 +136,9 @@ def test_crlf_is_read_as_lf():
     assert graded(RIGHT.replace('"w"', '"w", newline="\\r\\n"'), match="exact").reference == "identical"
 
 
-def test_other_bytes_than_the_references_are_no_reason_for_review():
-    assert not graded(sample("right/sorted-lines")).review
-    assert not graded(sample("right/windows-lines")).review
-    assert not graded(sample("format/no-spaces")).review
+@pytest.mark.parametrize("name", ["right/sorted-lines", "right/windows-lines", "format/no-spaces"])
+def test_other_bytes_than_the_references_are_no_reason_for_review(name, sample_result):
+    assert not sample_result(SAMPLES / name).review
 
 
 def test_weights():

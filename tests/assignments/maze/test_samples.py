@@ -1,10 +1,11 @@
 """The samples are the suite's own tests: each gets its verdict, and a message that a beginner can act on."""
 
 import csv
-from functools import cache
+from dataclasses import replace
 
 import pytest
 
+from grader.assignments.maze.cases import COURSE_EXAMPLE, SEED_SERIES, SEED_ZERO
 from grader.pipeline import grade_submission
 from grader.reports.lines import feedback_text
 from grader.repos.folder import read_folder
@@ -68,10 +69,9 @@ SAYS = {
 }
 
 
-@cache
-def result_of(name, warm=True):
-    limit = 0.3 if "endless" in name else 10
-    return grade_submission(plan_for(warm=warm, cpu_limit=limit), read_folder(SAMPLES / name))
+@pytest.fixture
+def result_of(sample_result):
+    return lambda name: sample_result(SAMPLES / name)
 
 
 def test_every_sample_is_tested_and_all_that_end_are_in_the_roster():
@@ -84,7 +84,7 @@ def test_every_sample_is_tested_and_all_that_end_are_in_the_roster():
 
 
 @pytest.mark.parametrize("name", SAYS)
-def test_verdict_and_message(name):
+def test_verdict_and_message(name, result_of):
     result, verdict = result_of(name), name.partition("/")[0]
     if verdict == "right":
         assert (result.score, result.failures) == (100, ())
@@ -94,9 +94,23 @@ def test_verdict_and_message(name):
     assert SAYS[name] in " ".join(feedback_text(result, "maze").split())
 
 
+def one_of_each_kind(cases):
+    """Starting Python anew for all the fixed cases would take minutes, and their number is not the point."""
+    names = ("smallest grid", COURSE_EXAMPLE, SEED_ZERO, "largest grid, first corner")
+    return (
+        *(case for case in cases if case.name in names),
+        *{case.family: case for case in cases if case.family}.values(),
+        *[case for case in cases if case.name == SEED_SERIES][:2],
+    )
+
+
 @pytest.mark.parametrize("name", SAYS)
 def test_a_fresh_interpreter_gives_the_same_result(name):
-    result, fresh = result_of(name), result_of(name, warm=False)
+    plans = (plan_for(warm=warm, cpu_limit=0.3 if "endless" in name else 10) for warm in (True, False))
+    result, fresh = (
+        grade_submission(replace(plan, cases=one_of_each_kind(plan.cases)), read_folder(SAMPLES / name))
+        for plan in plans
+    )
     if "unseeded" in name:  # its mazes, which the evidence quotes, are new each time
         assert [(c.id, c.status, c.cause) for c in fresh.checks] == [
             (c.id, c.status, c.cause) for c in result.checks
@@ -105,7 +119,14 @@ def test_a_fresh_interpreter_gives_the_same_result(name):
         assert fresh == result
 
 
-def test_marks_rise_with_how_much_is_right():
+@pytest.mark.parametrize("name", ["right/recursive", "runs/recursion-overflow"])
+def test_a_fresh_interpreter_recurses_as_deep_on_every_fixed_case(name, result_of):
+    assert grade_submission(plan_for(warm=False, cpu_limit=10), read_folder(SAMPLES / name)) == result_of(
+        name
+    )
+
+
+def test_marks_rise_with_how_much_is_right(result_of):
     order = [
         "output-file/stub",
         "edge-count+connected/never-backtracks",
@@ -116,7 +137,7 @@ def test_marks_rise_with_how_much_is_right():
     assert [result_of(name).score for name in order] == [18, 58, 78, 80, 99]
 
 
-def test_a_traceback_shows_the_students_frames_alone_and_a_recursion_once():
+def test_a_traceback_shows_the_students_frames_alone_and_a_recursion_once(result_of):
     detail = check_of(result_of("runs/recursion-overflow"), "runs").detail
     files = {line.split('"')[1] for line in detail.splitlines() if line.startswith("  File")}
     assert files == {"assignment-2015-1/make_maze.py"}
