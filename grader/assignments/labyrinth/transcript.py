@@ -46,7 +46,8 @@ def without_accents(text: str) -> str:
 
 
 def _decode(line: bytes) -> str:
-    # A line at a time, since one program's source files need not share an encoding.
+    # A line at a time, since one program's source files need not share an encoding. chardet will not do for
+    # lines so short: it reads the "ñ" (not) of "casas ñ exploradas" as Cyrillic, which changes the mark.
     try:
         return line.decode()
     except UnicodeDecodeError:
