@@ -73,7 +73,7 @@ def test_holds_no_solution_and_nothing_of_the_instructors(template):
     generator = rb"(?m)^\s*(import|from) (random|reference)\b"
     warms_up_random = "grader/sandbox/inside/warm.py"  # on a list of four numbers
     assert [name for name, content in files.items() if re.search(generator, content)] == [warms_up_random]
-    chance, in_a_hint = rb"\brandom\.\w+\(|shuffle\(", "grader/assignments/maze/special_inputs.py"
+    chance, in_a_hint = rb"\brandom\.\w+\(|shuffle\(", "grader/reasons/en/maze.toml"
     assert {name for name in files if re.search(chance, files[name])} == {warms_up_random, in_a_hint}
     private = b"secret case|secret-roster|%d|%b" % (SECRET_SEED, re.escape(bytes(template.parent)))
     assert [name for name, content in files.items() if re.search(private, content)] == []
