@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 
@@ -26,27 +27,18 @@ def failures(path):
 
 def test_finds_shrinks_keeps_and_writes_out_a_rare_fault(tmp_path):
     write_files(tmp_path, {PROGRAM: RARE})
-    done = grade(
-        "fuzz",
-        "--time",
-        20,
-        "--jobs",
-        1,
-        "--examples",
-        0,
-        "--json",
-        "out.json",
-        "--pytest",
-        "test_found.py",
-        cwd=tmp_path,
-    )
     smallest = "python make_maze.py 23 22 1 1 maze.txt"
     expected = {"runs": "python make_maze.py 2 0 0 1 maze.txt", "edge-count": smallest, "connected": smallest}
-    assert (done.returncode, failures(tmp_path / "out.json")) == (1, expected)
-    assert "found 3 kinds of failure" in done.stdout
+    options = ["--jobs", "1", "--examples", "0", "--json", "out.json", "--pytest", "test_found.py"]
+    command = [sys.executable, "-m", "grader", "fuzz", "--time", "300", *options]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as search:
+        next(line for line in search.stdout if smallest in line)
+        search.send_signal(signal.SIGINT)  # so the search lasts as long as this machine needs, and no longer
+        assert "found 3 kinds of failure" in search.stdout.read()
+    assert (search.returncode, failures(tmp_path / "out.json")) == (130, expected)
 
-    grade("fuzz", "--time", 0, "--examples", 0, "--json", "again.json", cwd=tmp_path)
-    assert failures(tmp_path / "again.json") == expected
+    again = grade("fuzz", "--time", 0, "--examples", 0, "--json", "again.json", cwd=tmp_path)
+    assert (again.returncode, failures(tmp_path / "again.json")) == (1, expected)
 
     regression = [sys.executable, "-m", "pytest", "-q", "-k", "connected", "test_found.py"]
     assert subprocess.run(regression, cwd=tmp_path, capture_output=True, check=False).returncode == 1

@@ -14,31 +14,45 @@ import psutil
 import pytest
 
 from tests.formats.folder.folders import HEAD, case, write_assignment
-from tests.maze_support import BROKEN, RIGHT, make_class, sample, students
+from tests.git_support import write_files
+from tests.maze_support import BROKEN, PROGRAM, make_class, students
+from tests.support import grade
 
-KINDS = [RIGHT, BROKEN, sample("format/no-spaces"), BROKEN, sample("runs/python-2")]
+# A small assignment, whose programs wait a little so that a signal finds some of them running.
+COURSE = {
+    "grade.toml": 'assignment = "double"',
+    "double/assignment.toml": f'name = "double"\nprogram = "{PROGRAM}"\nreference = "solution.py"\n'
+    + case("one", 1)
+    + case("two", 2),
+    "double/solution.py": "print(2 * int(input()))\n",
+}
+RIGHT, HALF_RIGHT = (f"import time\ntime.sleep(0.05)\nprint({each})\n" for each in ("2 * int(input())", 4))
 
 
-@pytest.fixture
-def start(tmp_path):
-    def with_class_of(size):
-        make_class(tmp_path, size, KINDS)
-        (tmp_path / "tmp").mkdir()
+class Class:
+    def __init__(self, folder, size, kinds=(RIGHT, BROKEN, HALF_RIGHT), course=COURSE):
+        self.folder = write_files(folder, course)
+        make_class(folder, size, kinds)
+        (folder / "tmp").mkdir()
+        self._env = {"TMPDIR": str(folder / "tmp")}
 
-        def run(out, *options, **more):
-            command = ["--roster", "roster.csv", "--examples", "0", "--out", out, "--repos", f"{out}-clones"]
-            return subprocess.Popen(
-                [sys.executable, "-m", "grader", *command, *options],
-                cwd=tmp_path,
-                env=os.environ | {"TMPDIR": str(tmp_path / "tmp")},
-                stdout=subprocess.DEVNULL,
-                start_new_session=True,
-                **more,
-            )
+    def start(self, out, *options, **more):
+        return subprocess.Popen(
+            [sys.executable, "-m", "grader", *_arguments(out), *options],
+            cwd=self.folder,
+            env=os.environ | self._env,
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,
+            **more,
+        )
 
-        return run
+    def grade(self, out, *options):
+        done = grade(*_arguments(out), *options, cwd=self.folder, env=self._env)
+        assert done.returncode == 0, done.stderr
 
-    return with_class_of
+
+def _arguments(out):
+    return ["--roster", "roster.csv", "--examples", "0", "--out", out, "--repos", f"{out}-clones"]
 
 
 def kept(out):
@@ -50,23 +64,23 @@ def await_results(process, out, count):
         time.sleep(0.01)
 
 
-def test_fifty_students_killed_at_twenty_random_moments(start, tmp_path):
-    run, chance, out = start(50), random.Random(0), tmp_path / "out"
-    assert run("out").wait() == 0
+def test_fifty_students_killed_at_twenty_random_moments(tmp_path):
+    course, chance, out = Class(tmp_path, 50), random.Random(0), tmp_path / "out"
+    course.grade("out")
     # The class report names its folder, so both runs use one name.
     calm = out.rename(tmp_path / "calm")
     (tmp_path / "out-clones").rename(tmp_path / "calm-clones")
     # Moments are counted in finished students, so that they fall throughout the run on any machine.
     for finished in [0, 0, *sorted(chance.sample(range(1, 50), 16)), 50, 50]:
-        process = run("out")
+        process = course.start("out")
         await_results(process, out, finished)
         time.sleep(chance.uniform(0, 0.3 if 0 < finished < 50 else 1))
         with suppress(ProcessLookupError):
             (os.killpg if chance.random() < 0.5 else os.kill)(process.pid, signal.SIGKILL)
         process.wait()
         assert len(kept(out)) >= finished
-        assert all(json.loads(path.read_bytes()) for path in (*kept(out), *out.glob("results.json")))
-    assert run("out").wait() == 0
+        assert all(json.loads(path.read_bytes()) for path in (*kept(out), *out.glob("*.json")))
+    course.grade("out")
 
     def files(folder):
         timeless = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".runs")
@@ -76,9 +90,9 @@ def test_fifty_students_killed_at_twenty_random_moments(start, tmp_path):
 
 
 @pytest.mark.parametrize(("stop", "options"), [(signal.SIGTERM, ()), (signal.SIGINT, ("--no-cache",))])
-def test_ctrl_c_and_sigterm(start, tmp_path, stop, options):
-    run, out = start(15), tmp_path / "out"
-    process = run("out", "--jobs", "2", *options, stderr=subprocess.PIPE, text=True)
+def test_ctrl_c_and_sigterm(tmp_path, stop, options):
+    course, out = Class(tmp_path, 15), tmp_path / "out"
+    process = course.start("out", "--jobs", "2", *options, stderr=subprocess.PIPE, text=True)
     await_results(process, out, 4)
     children = psutil.Process(process.pid).children(recursive=True)
     os.killpg(process.pid, stop)
@@ -94,13 +108,13 @@ def test_ctrl_c_and_sigterm(start, tmp_path, stop, options):
     assert list((tmp_path / "tmp").iterdir()) == []
 
     before = {path: path.stat().st_ino for path in kept(out)}
-    assert run("out", *options).wait() == 0
+    course.grade("out", *options)
     assert before.items() <= {path: path.stat().st_ino for path in kept(out)}.items()
 
 
-def test_a_closed_terminal_leaves_the_marks_so_far(start, tmp_path):
+def test_a_closed_terminal_leaves_the_marks_so_far(tmp_path):
     ours, theirs = os.openpty()
-    process = start(15)("out", "--jobs", "2", stderr=theirs)
+    process = Class(tmp_path, 15).start("out", "--jobs", "2", stderr=theirs)
     os.close(theirs)
     await_results(process, tmp_path / "out", 3)
     os.close(ours)
@@ -128,26 +142,27 @@ def is_alive(process):
     return False
 
 
-def test_a_full_disk_leaves_the_earlier_results_whole(start, tmp_path):
-    run, out = start(15), tmp_path / "out"
-    assert run("out").wait() == 0
-    before = (out / "results.json").read_bytes()
+def test_a_full_disk_leaves_the_earlier_results_whole(tmp_path):
+    # Mazes, whose many checks make the results larger than any other file that the run writes.
+    course, out = Class(tmp_path, 15, [BROKEN], course={}), tmp_path / "out"
+    course.grade("out")
+    before = {name: (out / name).read_bytes() for name in ("findings.json", "results.json")}
     (tmp_path / "overrides.csv").write_text("id,score,reason\ns1,50,appeal\n")
 
     def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) - 1, resource.RLIM_INFINITY))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (min(map(len, before.values())) - 1, resource.RLIM_INFINITY))
 
-    process = run(
+    process = course.start(
         "out", "--overrides", "overrides.csv", preexec_fn=little_room, stderr=subprocess.PIPE, text=True
     )
-    assert "Cannot write out/results.json" in process.communicate()[1]
-    assert (process.returncode, (out / "results.json").read_bytes()) == (2, before)
-    assert run("out", "--overrides", "overrides.csv").wait() == 0
+    assert "Cannot write out/findings.json" in process.communicate()[1]
+    assert (process.returncode, {name: (out / name).read_bytes() for name in before}) == (2, before)
+    course.grade("out", "--overrides", "overrides.csv")
     assert students(out)["s1"]["score"] == 50
 
 
-def test_two_runs_can_share_their_clones(start, tmp_path):
-    run = start(5)
-    both = [run(out, "--repos", "shared") for out in ("one", "two")]
+def test_two_runs_can_share_their_clones(tmp_path):
+    course = Class(tmp_path, 5)
+    both = [course.start(out, "--repos", "shared") for out in ("one", "two")]
     assert [process.wait() for process in both] == [0, 0]
     assert students(tmp_path / "one") == students(tmp_path / "two")

@@ -3,15 +3,17 @@ import shutil
 import pytest
 
 from tests.desk.course import OpenDesk, grade_course, make_course
+from tests.handouts.support import made_once
 
 
 @pytest.fixture(scope="session")
 def graded_course(tmp_path_factory):
-    folder = make_course(tmp_path_factory.mktemp("desk"))
-    with pytest.MonkeyPatch.context() as monkeypatch:
-        monkeypatch.chdir(folder)
-        grade_course(monkeypatch)
-    return folder
+    def make(folder):
+        with pytest.MonkeyPatch.context() as monkeypatch:
+            monkeypatch.chdir(make_course(folder / "course"))
+            grade_course(monkeypatch)
+
+    return made_once(tmp_path_factory, "desk", make) / "course"
 
 
 @pytest.fixture
