@@ -8,6 +8,7 @@ import pytest
 from grader.model.run import Isolation
 from grader.model.tree import Tree
 from grader.pipeline import grade_submission
+from tests.formats.folder import folders
 from tests.maze_support import PROGRAM, RIGHT, check_of, failed, graded, plan_for, varied
 
 ON_A_FORK = "'_launcher' in sys.modules"
@@ -32,24 +33,43 @@ def test_a_slow_right_program_loses_nothing():
     assert "still untried. That costs no points." in result.notes[0]
 
 
+@pytest.fixture(scope="module")
+def three_cases(tmp_path_factory):
+    toml = folders.HEAD + "".join(folders.case(name, n) for n, name in enumerate("abc"))
+    return folders.plan_for(folders.write_assignment(tmp_path_factory.mktemp("double"), toml))
+
+
+def doubling(statement):
+    return f"import os, sys\nn = int(input())\n{statement}\nprint(2 * n)\n"
+
+
 @pytest.mark.parametrize(
     ("statement", "expected"),
     [
-        (f"if {ON_A_FORK}: links.clear()", {}),
-        (f"if {ON_A_FORK} and n == 13: links.pop()", {}),
-        (f"if {ON_A_FORK}: links.reverse()", {}),
-        (f"if not {ON_A_FORK}: del links[-1:]", {"edge-count": "one-link-missing", "connected": "cut-off"}),
-        (f"assert {ON_A_FORK}", {"runs": "crash"}),
+        (f"if {ON_A_FORK}: n += 1", {}),
+        (f"if {ON_A_FORK} and n == 1: n += 1", {}),
+        (f"if not {ON_A_FORK}: n += 1", dict.fromkeys("abc", "wrong-answer")),
+        (f"assert {ON_A_FORK}", dict.fromkeys("abc", "crash")),
     ],
 )
-def test_when_the_paths_disagree_the_fresh_one_counts(statement, expected):
+def test_when_the_paths_disagree_the_fresh_one_counts(three_cases, statement, expected):
+    assert failed(folders.graded(three_cases, doubling(statement))) == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        (f"if {ON_A_FORK}: links.reverse()", {}),
+        (f"if not {ON_A_FORK}: del links[-1:]", {"edge-count": "one-link-missing", "connected": "cut-off"}),
+    ],
+)
+def test_so_it_does_with_repeats_and_checks_on_many_runs(statement, expected):
     assert failed(graded(varied(before_writing=statement))) == expected
 
 
-def test_when_the_warm_parent_dies_the_fresh_path_counts():
-    source = varied(before_search=f"import os\nif {ON_A_FORK}: os.kill(os.getppid(), 9)")
-    plan = replace(plan_for(), isolation=Isolation("none"))  # a sandbox would not let it
-    assert grade_submission(plan, Tree({PROGRAM: source.encode()})).score == 100
+def test_when_the_warm_parent_dies_the_fresh_path_counts(three_cases):
+    plan = replace(three_cases, isolation=Isolation("none"))  # a sandbox would not let it
+    assert folders.graded(plan, doubling(f"if {ON_A_FORK}: os.kill(os.getppid(), 9)")).score == 3
 
 
 def test_a_file_that_is_not_utf_8_is_refused_as_python_refuses_it():
@@ -76,9 +96,10 @@ def test_a_program_that_we_do_not_read_is_no_zero(path, why):
     assert (result.status, result.cause, result.score) == ("needs-review", why, None)
 
 
-def test_an_unrelated_file_that_is_left_out_costs_nothing():
-    result = grade_submission(plan_for(), Tree({PROGRAM: RIGHT.encode()}, left_out={"film.mp4": "too-large"}))
-    assert (result.score, result.review) == (100, ())
+def test_an_unrelated_file_that_is_left_out_costs_nothing(three_cases):
+    files = Tree({"hw/double.py": folders.DOUBLE.encode()}, left_out={"film.mp4": "too-large"})
+    result = grade_submission(three_cases, files)
+    assert (result.score, result.review) == (3, ())
 
 
 def test_a_full_disk_is_the_machines_fault(monkeypatch):

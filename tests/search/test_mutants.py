@@ -27,7 +27,7 @@ WEAK = (
 
 
 def mutate(folder):
-    done = grade("verify", ".", "--mutants", "--json", "out.json", cwd=folder)
+    done = grade("verify", ".", "--examples", "10", "--mutants", "--json", "out.json", cwd=folder)
     return done, json.loads((folder / "out.json").read_bytes())
 
 
