@@ -1,15 +1,18 @@
 """Files that the grader does not grade, but that may be a student's work. A 0 beside them needs a person."""
 
+import os
 import posixpath
 import re
 from collections.abc import Sequence
 
 from grader.finder import names
 from grader.finder.surroundings import Surroundings
+from grader.model.assignment import Program
 from grader.model.tree import Tree
 from grader.reasons import Reason, reason
 from grader.text import one_line
 from grader.toolchains.catalogue import language_by_ending
+from grader.toolchains.languages.make import MAKEFILES
 
 _ARCHIVES = "7z bz2 gz jar rar tar tbz2 tgz txz xz zip zst"
 _NOTEBOOKS = "ipynb qmd rmd"
@@ -71,6 +74,16 @@ def other_versions(strays: Sequence[str], program: str, tree: Tree) -> list[str]
 def looks_like_a_stub(code: bytes) -> bool:
     """Whether it is only comments, or has a to-do. For a course that has not said what its starter is."""
     return bool(_TO_DO.search(code)) or not _NO_COMMENT.search(code)
+
+
+def is_part_of(program: Program, path: str, tree: Tree, surroundings: Surroundings) -> bool:
+    """Whether the program uses this file, where the work may be while a starter stays as it is."""
+    if not language_by_ending(path):
+        return False
+    is_used = program.path.endswith(MAKEFILES) or os.fsencode(names.stem(path)) in (
+        tree.read(program.path) or b""
+    )
+    return is_used or posixpath.basename(path) in surroundings.starter.values()
 
 
 def in_words(paths: Sequence[str]) -> Reason:

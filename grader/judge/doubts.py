@@ -1,21 +1,16 @@
 """Reasons to think that what was graded, or found missing, is not all that the student handed in."""
 
-import os
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.api import Failure, Program
 from grader.finder import guessed
-from grader.finder.names import stem
-from grader.finder.stray_work import in_words, looks_like_a_stub, other_versions, stray_work
-from grader.finder.surroundings import Surroundings
+from grader.finder.stray_work import in_words, is_part_of, looks_like_a_stub, other_versions, stray_work
 from grader.model.tree import Tree
 from grader.plan.plan import Plan
 from grader.reasons import Reason, Words, reason
 from grader.text import one_line
-from grader.toolchains.catalogue import language_by_ending
-from grader.toolchains.languages.make import MAKEFILES
 
 _LISTED = 5
 
@@ -72,18 +67,10 @@ def about_the_choice(plan: Plan, tree: Tree, program: Program, *, fails_most: bo
         return
     strays = [path for path in _strays(plan, tree) if path not in (program.path, *program.rivals)]
     is_begun = is_written(program.path) and not looks_like_a_stub(tree.read(program.path) or b"")
-    if is_begun or any(_is_part_of(program, path, tree, surroundings) for path in strays):
+    if is_begun or any(is_part_of(program, path, tree, surroundings) for path in strays):
         strays = other_versions(strays, program.path, tree) if fails_most else []
     if strays:
         yield reason("judge.work-elsewhere", program=one_line(program.path), paths=in_words(strays))
-
-
-def _is_part_of(program: Program, path: str, tree: Tree, surroundings: Surroundings) -> bool:
-    """A starter's program may be meant to stay as it is, with the work in the files that it uses."""
-    if not language_by_ending(path):
-        return False
-    is_used = program.path.endswith(MAKEFILES) or os.fsencode(stem(path)) in (tree.read(program.path) or b"")
-    return is_used or posixpath.basename(path) in surroundings.starter.values()
 
 
 def _strays(plan: Plan, tree: Tree) -> list[str]:
