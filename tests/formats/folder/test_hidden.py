@@ -47,7 +47,7 @@ def test_an_error_is_quoted_to_staff_alone(plan, way):
     result = graded(plan, ECHO.format(way, way))
     assert (result.status, result.cause, result.score) == ("grader-error", "assignment", None)
     assert "70707" in result.review[0]
-    assert "70707" not in to_json(replace(result, review=(), review_keys=()))
+    assert "70707" not in to_json(replace(result, review=()))
 
 
 @pytest.mark.parametrize(("way", "score"), [("fails", 1), ("passes", 2), ("skips", 2)])
