@@ -69,7 +69,8 @@ def test_pairs_are_found_in_the_files_that_another_version_kept(desk, folder):
     for path in folder.glob("grades/hw1/.cache/*.code"):
         path.unlink()
     assert "/in/hw1/similar/s7/s6?" in desk.get(f"{address('s7')}/closest").location
-    assert "similar/t1/t2" not in desk.get("/in/hw1/similar").text
+    listing = desk.get("/in/hw1/similar").text
+    assert ("similar/s6/s7" in listing, "similar/t1/t2" in listing) == (True, False)
 
 
 @pytest.mark.parametrize(
