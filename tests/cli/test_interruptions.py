@@ -150,7 +150,8 @@ def test_a_full_disk_leaves_the_earlier_results_whole(tmp_path):
     (tmp_path / "overrides.csv").write_text("id,score,reason\ns1,50,appeal\n")
 
     def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (min(map(len, before.values())) - 1, resource.RLIM_INFINITY))
+        smaller = min(map(len, before.values()))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (smaller - 1, resource.RLIM_INFINITY))
 
     process = course.start(
         "out", "--overrides", "overrides.csv", preexec_fn=little_room, stderr=subprocess.PIPE, text=True

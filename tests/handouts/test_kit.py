@@ -80,7 +80,7 @@ def test_holds_no_solution_and_nothing_of_the_instructors(template):
 
 
 def test_holds_the_marking_settings(template):
-    settings = tomllib.loads(contents(template)["grader/assignments/kit_files/grade.toml"].decode())
+    settings = tomllib.loads(contents(template)["grader/formats/kit_files/grade.toml"].decode())
     assert (settings["examples"], settings["cpu_limit"], settings["weights"]) == (5, 30, {"depth-first": 40})
 
 
