@@ -27,7 +27,7 @@ from grader.classroom.run import RosterRun
 from grader.errors import InputError
 from grader.marks.falls import note_fall
 from grader.marks.former_ids import left_behind
-from grader.marks.review import Standing, Standings, undecided
+from grader.marks.review import Assessment, Assessor, undecided
 from grader.marks.validation import Sight, require_valid
 from grader.model.decisions import Change, Decision, Decisions, now, stamp
 from grader.model.findings import NOT_GRADED_YET
@@ -46,7 +46,7 @@ class Marks:
     register: Register
     decisions: Decisions
     results: Results  # worked out from those two
-    origin: "Marks | None" = None
+    origin: "Marks | None" = None  # the earliest with the same findings, whose indexes the desk can reuse
 
     @classmethod
     def of(cls, register: Register, decisions: Decisions) -> "Marks":
@@ -67,18 +67,26 @@ class Marks:
         return [self.register.everyone[each] for each in dict.fromkeys(ids)]
 
     def with_teammates(self, ids: Collection[str]) -> list[Entry]:
-        teammates = [id for each in self.named(ids) for id in each.teammates if id in self.register.everyone]
+        """Someone who has left the roster still names their teammates, but is no longer one of them."""
+        everyone = self.register.everyone
+        teammates = [
+            id
+            for each in self.named(ids)
+            for id in each.teammates
+            if id in everyone and each.id in everyone[id].teammates
+        ]
         return self.named([*ids, *teammates])
 
     def after(self, log: Decisions, ids: Collection[str]) -> "Marks":
         """With new decisions. Only these students and their teammates are worked out again."""
-        standings, old = Standings(self.register, log), self.results
-        anew = {each.id: student_result(standings.of(each)) for each in self.with_teammates(ids)}
+        assessor, old = Assessor(self.register, log), self.results
+        anew = {each.id: student_result(assessor.of(each)) for each in self.with_teammates(ids)}
         results = replace(
             old,
             students=tuple(anew.get(each.id, each) for each in old.students),
             former_students=tuple(anew.get(each.id, each) for each in old.former_students),
             last_decision=log.number_for_reports,
+            undone_decisions=log.undone,
         )
         is_same_work = all(each.commit == old.everyone[id].commit for id, each in anew.items())
         return Marks(self.register, log, results, self.as_read if is_same_work else None)
@@ -117,14 +125,14 @@ class Markbook:
     ) -> list[int]:
         """Make each decision for each student, and give their numbers. If one is refused, nothing changes."""
         with self._open() as marks:
-            log, standings = marks.decisions.copy(), Standings(marks.register, marks.decisions)
+            log, assessor = marks.decisions.copy(), Assessor(marks.register, marks.decisions)
             made, numbers = stamp(by), []
             for decision in decisions:
                 entries = (
                     marks.with_teammates(students) if decision.is_for_the_team else marks.named(students)
                 )
                 numbers.append(
-                    log.add([_filed(decision, standings.of(each), sight) for each in entries], made)
+                    log.add([_filed(decision, assessor.of(each), sight) for each in entries], made)
                 )
             log.follow_checks(marks.with_teammates(students))
             self._save(marks, log, students, f"decision {', '.join(map(str, numbers))}")
@@ -266,13 +274,13 @@ class Markbook:
         self._reported, self._stored = marks.results, marks.register
 
 
-def _filed(decision: Decision, standing: Standing, sight: Sight | None) -> Decision:
+def _filed(decision: Decision, assessment: Assessment, sight: Sight | None) -> Decision:
     """For one student, under the work and the reasons for review that the person was looking at."""
-    student, mark = standing.entry.id, standing.mark
+    student, mark = assessment.entry.id, assessment.mark
     require_valid(decision, student, mark)
-    work, reasons = mark.submission.work, tuple(map(key_of, standing.review))
+    work, reasons = mark.submission.work, tuple(map(key_of, assessment.review))
     if sight:
-        sight.require_latest(decision, standing.decisions)
+        sight.require_latest(decision, assessment.decisions)
         reasons = tuple(each for each in reasons if each in sight.reasons)
         if sight.works.get(student) not in (None, work or ""):
             work, reasons = sight.works[student], ()

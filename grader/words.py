@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 
 from grader.marks.arithmetic import Mark, Part, mark_of
-from grader.marks.review import Standing, Standings, doubts, undecided
+from grader.marks.review import Assessment, Assessor, doubts, undecided
 from grader.model.decisions import Decision, Decisions
 from grader.model.findings import Evidence, Finding
 from grader.model.points import exact, rounded, shown
@@ -15,16 +15,17 @@ from grader.text.long_text import shortened
 
 
 def class_results(register: Register, log: Decisions) -> Results:
-    standings = Standings(register, log)
+    assessor = Assessor(register, log)
     return Results(
         register.assignment,
         register.sandbox,
         register.settings,
-        tuple(student_result(standings.of(entry)) for entry in register.students),
-        tuple(student_result(standings.of(entry)) for entry in register.former_students),
+        tuple(student_result(assessor.of(entry)) for entry in register.students),
+        tuple(student_result(assessor.of(entry)) for entry in register.former_students),
         register.rubric,
         register.class_settings,
         log.number_for_reports,
+        log.undone,
     )
 
 
@@ -33,20 +34,20 @@ def lone_result(submission: Submission) -> StudentResult:
     return student_result(undecided(Entry("", (submission,)), submission.commit))
 
 
-def student_result(standing: Standing, audience: Audience = "student") -> StudentResult:
+def student_result(assessment: Assessment, audience: Audience = "student") -> StudentResult:
     """`audience` is that of the checks. The reasons for review are always for staff alone."""
-    result = _result(standing, audience)
-    as_graded = undecided(standing.entry, standing.mark.submission.commit)
-    if not standing.decisions and not standing.rubric and standing.review == as_graded.review:
+    result = _result(assessment, audience)
+    as_graded = undecided(assessment.entry, assessment.mark.submission.commit)
+    if not assessment.decisions and not assessment.rubric and assessment.review == as_graded.review:
         return result
     found = _result(as_graded, audience)
-    decided = tuple(check for check in found.checks if standing.mark.checks[check.id].is_decided)
+    decided = tuple(check for check in found.checks if assessment.mark.checks[check.id].is_decided)
     automatic = Automatic(**{field.name: getattr(found, field.name) for field in fields(Automatic)})
     return replace(result, automatic=replace(automatic, checks=decided))
 
 
-def _result(standing: Standing, audience: Audience) -> StudentResult:
-    entry, mark, submission = standing.entry, standing.mark, standing.mark.submission
+def _result(assessment: Assessment, audience: Audience) -> StudentResult:
+    entry, mark, submission = assessment.entry, assessment.mark, assessment.mark.submission
     findings, automatic, score = submission.findings, mark_of(submission), mark.score
     checks = tuple(check_result(each, mark.checks[each.check], audience) for each in findings.checks)
     status, cause, message = _status(mark)
@@ -73,7 +74,7 @@ def _result(standing: Standing, audience: Audience) -> StudentResult:
         cause=cause,
         message=sentence(message),
         checks=checks,
-        rubric=tuple(_rubric(standing)),
+        rubric=tuple(_rubric(assessment)),
         max_score=rounded(mark.most),
         auto_score=shown(automatic.earned, automatic.most) if automatic.is_settled else None,
         earned=shown(mark.earned, mark.most) if mark.is_known else None,
@@ -86,10 +87,10 @@ def _result(standing: Standing, audience: Audience) -> StudentResult:
         score=None if score is None else shown(score, mark.most),
         share=None if score is None else 1 if exact(score) == exact(mark.most) else score / mark.most,
         earlier_score=entry.earlier_score,
-        notes=tuple(dict.fromkeys(map(sentence, _notes(standing, automatic)))),
-        comments=tuple(dict.fromkeys(map(sentence, _comments(standing.decisions)))),
-        review=tuple(sentence(each, "staff") for each in standing.review),
-        review_keys=tuple(map(key_of, standing.review)),
+        notes=tuple(dict.fromkeys(map(sentence, _notes(assessment, automatic)))),
+        comments=tuple(dict.fromkeys(map(sentence, _comments(assessment.decisions)))),
+        review=tuple(sentence(each, "staff") for each in assessment.review),
+        review_keys=tuple(map(key_of, assessment.review)),
     )
 
 
@@ -155,21 +156,21 @@ def check_result(finding: Finding, part: Part, audience: Audience = "student") -
     )
 
 
-def _rubric(standing: Standing) -> Iterator[RubricResult]:
-    for item in standing.rubric:
-        part = standing.mark.rubric[item.id]
+def _rubric(assessment: Assessment) -> Iterator[RubricResult]:
+    for item in assessment.rubric:
+        part = assessment.mark.rubric[item.id]
         yield RubricResult(item.id, item.title, None if part.waiting else part.earned, part.most)
 
 
-def _notes(standing: Standing, automatic: Mark) -> Iterator[Words]:
-    submission, rival = automatic.submission, standing.rival
+def _notes(assessment: Assessment, automatic: Mark) -> Iterator[Words]:
+    submission, rival = automatic.submission, assessment.rival
     yield from submission.remarks
     if automatic.is_zero_for_its_place:
         earned = sum(part.earned for part in automatic.checks.values())
         yield reason("mark.zero-for-its-place", earned=shown(earned, automatic.most))
     yield from submission.findings.remarks
     yield from () if submission.findings.obstacle else doubts(automatic)  # or they are in the message
-    if rival and rival.submission is standing.entry.submissions[-1] and standing.mark.is_settled:
+    if rival and rival.submission is assessment.entry.submissions[-1] and assessment.mark.is_settled:
         points = shown(rival.bounds[1] * rival.most, rival.most)
         yield Reason(
             "mark.late-could-earn-less" if rival.waiting else "mark.late-earns-less", {"points": points}

@@ -10,7 +10,7 @@ from grader.marks.late_work import ranked
 from grader.model.findings import NOT_GRADED_YET, Findings
 from grader.model.points import shown
 from grader.model.register import Entry, Register, Scheme, Submission
-from grader.reasons import reason
+from grader.reasons import Reason, reason
 from grader.repos.address import redact
 
 # Like an unreachable repository, these say nothing about the work that was graded before.
@@ -53,12 +53,15 @@ def _newer(graded: Graded, old: Entry) -> Entry:
     new, before, now = graded.entry, ranked(old)[0], ranked(graded.entry)[0]
     findings = now.submission.findings
     if before.is_known and (obstacle := findings.obstacle):
-        is_lost = (
-            graded.work_is_gone and obstacle.status == "no-submission" != before.submission.findings.status
-        )
+        had_work = before.submission.findings.status != "no-submission"
+        is_lost = had_work and graded.work_is_gone and obstacle.status == "no-submission"
         if is_lost or obstacle.status in ("unreachable", "grader-error") or obstacle.cause in _OUT_OF_REACH:
-            stands = reason("class.earlier-result-stands", why=obstacle.reason)
-            return replace(old, about_last_run=(stands, *findings.review, *now.submission.doubts))
+            # The count makes each outage a new reason, which an earlier "seen" does not answer.
+            outages = old.outages + (not old.about_last_run)
+            stands = Reason("class.earlier-result-stands", {"why": obstacle.reason, "outage": outages})
+            reasons = stands, *findings.review, *now.submission.doubts
+            return replace(old, outages=outages, about_last_run=reasons)
+    new = replace(new, outages=old.outages)
     if now.submission.content_id == before.submission.content_id:
         new = replace(new, about_copying=old.about_copying)  # until the class has been compared again
     score = old.earlier_score if before.score is None else shown(before.score, before.most)

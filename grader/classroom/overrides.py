@@ -6,7 +6,7 @@ from grader.classroom.records import Records
 from grader.course.roster import Roster
 from grader.errors import InputError
 from grader.marks.arithmetic import maximum
-from grader.marks.review import Standings
+from grader.marks.review import Assessor
 from grader.model.decisions import Decision, Decisions, stamp
 from grader.model.register import Register
 from grader.model.results import Override
@@ -61,7 +61,7 @@ def take_overrides(
             if old.points != scores.get(id) and (id in roster or id in scores)
         }
         decisions.undo(lambda each: each.from_overrides and each.student in gone, now)
-        standings, read = Standings(register, decisions), previous and Standings(previous, decisions)
+        assessor, read = Assessor(register, decisions), previous and Assessor(previous, decisions)
         for student, score in scores.items():
             if student in register.everyone and (student in gone or student not in earlier):
                 # It answers only the reasons for review that its author could have read.
@@ -72,7 +72,7 @@ def take_overrides(
                     points=score,
                     out_of=most,
                     from_overrides=True,
-                    commit=standings.of(register.everyone[student]).mark.submission.work,
+                    commit=assessor.of(register.everyone[student]).mark.submission.work,
                     reasons=tuple(map(key_of, read.of(old).review)) if read and old else (),
                 )
                 decisions.add([decision], now)

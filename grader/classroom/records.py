@@ -51,8 +51,13 @@ def _read_register(out: Path) -> Register:
 
 
 def _require_all_decisions(stored: Decisions | None, reported: Results, out: Path) -> None:
-    if stored.latest < (reported.last_decision or 0) if stored else rests_on_decisions(reported):
-        fault = f"lacks the decisions after number {stored.latest}" if stored else "is missing"
+    if stored is None:
+        fault = "is missing" if rests_on_decisions(reported) else ""
+    elif stored.latest < (reported.last_decision or 0):
+        fault = f"lacks the decisions after number {stored.latest}"
+    else:
+        fault = "lacks an undo" if stored.undone < reported.undone_decisions else ""
+    if fault:
         raise InputError(
             f"{out / DECISIONS_FILE} {fault}, and the marks in {RESULTS_FILE} rest on it. Restore it. "
             f"To give up those decisions, move {RESULTS_FILE} away."

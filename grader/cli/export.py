@@ -1,6 +1,5 @@
 """`grade export`: marks and feedback into the gradebook of a learning platform."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -13,11 +12,8 @@ from grader.course.headings import heading_key
 from grader.course.quotes import shown
 from grader.course.term import Term
 from grader.errors import InputError
-from grader.reports.gradebooks import READERS
-from grader.reports.gradebooks.canvas import assignment_titles
-from grader.reports.gradebooks.cells import Filled, fill, summarize, upload
-from grader.reports.gradebooks.moodle import OTHER_LANGUAGE_ADVICE, ZERO_ADVICE
-from grader.reports.gradebooks.moodle_feedback import feedback_zip
+from grader.reports.gradebooks import PLATFORMS, Platform
+from grader.reports.gradebooks.cells import fill, summarize, upload
 from grader.storage import write_atomically
 from grader.termbook import read_term
 from grader.text import listed
@@ -30,7 +26,7 @@ _WHOLE_DOWNLOAD = (
 
 
 @click.command("export")
-@click.argument("system", type=click.Choice(list(READERS), case_sensitive=False))
+@click.argument("system", type=click.Choice(list(PLATFORMS), case_sensitive=False))
 @click.option("--gradebook", type=_FILE, required=True, help="The CSV file that you downloaded.")
 @click.option("-o", "--output", type=_FILE, required=True, help="The file to write, ready to upload.")
 @click.option("--column", metavar="NAME", help="The column to fill in, where there is a choice.")
@@ -69,14 +65,15 @@ def command(
 ) -> None:
     """Fill in a Canvas or Moodle gradebook with the marks, or zip the feedback for Moodle."""
     term = load_term({"config": config, "out": _one_folder(out), "assignment": assignment})
-    _check_options(system, term, column, total)
+    platform = PLATFORMS[system]
+    _check_options(platform, term, column, total)
     graded = graded_assignments(term)
-    read = partial(READERS[system], gradebook, encoding=encoding)
+    read = partial(platform.read, gradebook, encoding=encoding)
     downloads = []
     for each in graded:
-        wanted = column or (each.settings.gradebook_column if system == "canvas" else None)
-        if system == "canvas" and not wanted and len(term.assignments) > 1:
-            wanted = _column_for(each, term, assignment_titles(gradebook, encoding))
+        wanted = column or (each.settings.gradebook_column if platform.titles else None)
+        if platform.titles and not wanted and len(term.assignments) > 1:
+            wanted = _column_for(each, term, platform.titles(gradebook, encoding))
         downloads.append((read(column=wanted, assignment=each.name), each.results))
     if total:
         downloads.append((read(column=total, assignment=total), read_term(term).as_results()))
@@ -84,35 +81,26 @@ def command(
         if output.exists() and output.samefile(source):
             raise InputError(f"-o would overwrite {source}. Name another file.")
     advice: list[str] = []
-    if system == "moodle-feedback":
-        content, summary = feedback_zip(*downloads[0], output)
+    if platform.pack:
+        content, summary = platform.pack(*downloads[0], output)
     else:
         columns = [fill(downloaded, results) for downloaded, results in downloads]
         if only_ours is None:
             only_ours = not columns[0].gradebook.guards_newer_marks
         content, summary = upload(columns, only_ours=only_ours), summarize(columns, output)
-        advice += _advice(system, columns[0], only_ours)
+        advice += [] if only_ours or columns[0].gradebook.guards_newer_marks else [_WHOLE_DOWNLOAD]
+        advice += platform.advice(columns[0])
     write_atomically(output, content)
     click.echo(summary)
     for line in advice:
         tell(line)
 
 
-def _advice(system: str, filled: Filled, only_ours: bool) -> Iterator[str]:
-    is_guarded = filled.gradebook.guards_newer_marks
-    if not (only_ours or is_guarded):
-        yield _WHOLE_DOWNLOAD
-    if system == "moodle" and not is_guarded:
-        yield OTHER_LANGUAGE_ADVICE
-    if system == "moodle" and any(pair.student.score == 0 for pair, _ in filled.marks):
-        yield ZERO_ADVICE
-
-
-def _check_options(system: str, term: Term, column: str | None, total: str | None) -> None:
-    if total and not (system == "canvas" and term.assignments):
+def _check_options(platform: Platform, term: Term, column: str | None, total: str | None) -> None:
+    if total and not (platform.titles and term.assignments):
         raise InputError("--total is for Canvas, and for a course with [assignments] in grade.toml.")
-    if system != "canvas":
-        term.only_one("A Moodle worksheet is for one assignment")
+    if not platform.titles:
+        term.only_one(f"{platform.file} is for one assignment")
     if column:
         term.only_one("--column is for one assignment")
 

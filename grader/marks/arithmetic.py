@@ -42,9 +42,10 @@ class Mark:
     @cached_property
     def checks_wait(self) -> bool:
         """A failure that a person is to judge holds the mark back even if its check has no points."""
-        parts, findings = self.checks.values(), self.submission.findings.checks
+        findings = self.submission.findings.checks
         is_asked = any(each.verdict == "skip" and each.cause for each in findings)
-        is_open = any(part.waiting for part in parts) or (is_asked and not any(p.is_decided for p in parts))
+        is_answered = any(self.checks[each.check].is_decided for each in findings if each.share == "unjudged")
+        is_open = any(part.waiting for part in self.checks.values()) or (is_asked and not is_answered)
         return is_open and not self.is_zero_for_its_place
 
     @cached_property
@@ -97,15 +98,14 @@ def mark_of(
     """(checks + rubric) × (1 − late penalty) + adjustment, unless staff gave a score."""
     given = {(each.kind, each.key): each.points for each in standing if each.points is not None}
     findings, points = submission.findings.checks, submission.scheme.points
-    excused = _share_when_excused(findings, points)
-    checks = {
-        each.check: _part(
-            points[each.check],
-            excused if each.share == "excused" else each.share,
-            given.get(("check", each.check)),
-        )
-        for each in findings
-    }
+
+    def part(finding: Finding, share: Share) -> Part:
+        return _part(points[finding.check], share, given.get(("check", finding.check)))
+
+    excused = _mean_share(
+        [part(each, each.share) for each in findings if not each.is_basic and each.share != "excused"]
+    )
+    checks = {each.check: part(each, excused if each.share == "excused" else each.share) for each in findings}
     unmarked: Share = 0 if submission.findings.status == "no-submission" else "unjudged"
     items = {item.id: _part(item.points, unmarked, given.get(("rubric", item.id))) for item in rubric}
     override = next((each for each in standing if each.kind == "score"), None)
@@ -119,16 +119,12 @@ def _part(points: float, share: Share, given: float | None) -> Part:
     return Part(most, waiting=most) if isinstance(share, str) else Part(most, unrounded(points * share))
 
 
-def _share_when_excused(findings: Sequence[Finding], points: Mapping[str, float]) -> Share:
-    """The mean of the other checks, leaving out those that a program which solves nothing may pass."""
-    telling = [
-        each for each in findings if points[each.check] and not each.is_basic and each.share != "excused"
-    ]
-    known = {each.check: each.share for each in telling if not isinstance(each.share, str)}
-    if not known or len(known) < len(telling):
-        return "unjudged"
-    return sum(points[check] * share for check, share in known.items()) / sum(
-        points[check] for check in known
+def _mean_share(parts: Sequence[Part]) -> Share:
+    most = sum(part.most for part in parts)
+    return (
+        sum(part.earned for part in parts) / most
+        if most and not any(p.waiting for p in parts)
+        else "unjudged"
     )
 
 

@@ -32,7 +32,7 @@ def reason_for(fall: Fall) -> Reason:
 
 
 def _secured(entry: Entry) -> float:
-    """The share of the checks' points that was certain, or else the one that the student last had."""
+    """The share of the checks' points that was certain. With no mark just now, the last one counts."""
     marks = ranked(entry)
     earlier = exact((entry.earlier_score or 0) / marks[0].most)
     return max(earlier, *(mark.bounds[0] for mark in marks))

@@ -46,10 +46,9 @@ def _by(likeness: Callable[[Entry], object], students: Sequence[Entry]) -> dict[
 
 
 def left_behind(under_old_id: Sequence[Decision], under_new_id: Sequence[Decision]) -> list[Decision]:
-    """Those that count for the old id, on subjects that were never decided for the new one."""
+    """Those in force for the old id, on subjects that were never decided for the new one."""
     subjects = {each.subject for each in under_new_id}
-    standing = standing_of([each for each in under_old_id if not each.undone])
-    return [each for each in standing if each.subject not in subjects]
+    return [each for each in under_old_id if not each.undone and each.subject not in subjects]
 
 
 def about_former_ids(student: Entry, by_student: Mapping[str, Sequence[Decision]]) -> Iterator[Reason]:
@@ -61,4 +60,4 @@ def about_former_ids(student: Entry, by_student: Mapping[str, Sequence[Decision]
         ]
         if left:
             command = shlex.join(["grade", "mark", student.id, "--carry-from", old_id])
-            yield reason("decision.left-behind", old_id=old_id, count=len(left), command=command)
+            yield reason("decision.left-behind", old_id=old_id, count=len(standing_of(left)), command=command)

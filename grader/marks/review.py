@@ -1,7 +1,7 @@
 """Why a person should look at a mark, and which of those reasons nobody has answered yet."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.marks.arithmetic import Mark, mark_of
 from grader.marks.falls import reason_for
@@ -15,8 +15,8 @@ from grader.upgrade.sentences import earlier_keys
 
 
 @dataclass(frozen=True)
-class Standing:
-    """Where one student stands, with every decision so far."""
+class Assessment:
+    """One student's mark, with every decision so far, and why a person should look at it."""
 
     entry: Entry
     mark: Mark
@@ -26,26 +26,27 @@ class Standing:
     review: Sequence[Words] = ()
 
 
-def undecided(entry: Entry, commit: str | None) -> Standing:
+def undecided(entry: Entry, commit: str | None) -> Assessment:
     """As the grader left one of the student's submissions."""
     mark = mark_of(entry.submission(commit))
-    return Standing(entry, mark, review=_from_the_run(entry, mark))
+    return Assessment(entry, mark, review=_from_the_run(entry, mark))
 
 
-class Standings:
-    """A class's findings and decisions, from which any student's standing can be worked out."""
+class Assessor:
+    """A class's findings and decisions, from which any student's assessment is worked out."""
 
     def __init__(self, register: Register, log: Decisions) -> None:
         self._register, self._falls = register, log.falls
         self._decisions: Mapping[str, Sequence[Decision]] = log.by_student()
 
-    def of(self, entry: Entry) -> Standing:
+    def of(self, entry: Entry) -> Assessment:
         mark, *rest = self._ranked(entry)
         in_force, rival = self._in_force(entry), next(iter(rest), None)
         standing = standing_of(in_force)
         reasons = [
             *_from_the_run(entry, mark_of(mark.submission)),
             *_about_decisions(standing, mark, rival),
+            *(_about_two_rubrics(mark, rival) if rival else ()),
             *(self._about_teammates(entry, mark) if standing else ()),
             *about_former_ids(entry, self._decisions),
         ]
@@ -55,7 +56,7 @@ class Standings:
             *(each for each in reasons if not _is_answered(each, about_this_work)),
             *_too_high(standing, mark),  # it has to be changed, and not merely seen
         ]
-        return Standing(entry, mark, rival, self._rubric(entry), standing, list(dict.fromkeys(review)))
+        return Assessment(entry, mark, rival, self._rubric(entry), standing, list(dict.fromkeys(review)))
 
     def _in_force(self, entry: Entry) -> list[Decision]:
         return [each for each in self._decisions.get(entry.id, ()) if not each.undone]
@@ -132,6 +133,12 @@ def _about_other_work(decision: Decision, work: str | None, rival: str | None) -
         yield reason("decision.other-commit-counts", decision=named, decided_on=then[:7], counted=work[:7])
     else:
         yield reason("decision.work-changed", decision=named, commit=then[:7])
+
+
+def _about_two_rubrics(mark: Mark, rival: Mark) -> Iterator[Reason]:
+    """Points that were meant as a correction for both commits may have gone to just one."""
+    if mark.is_settled and replace(rival, rubric=mark.rubric).bounds[0] > mark.bounds[1]:
+        yield reason("decision.rubric-differs", commit=str(rival.submission.work)[:7])
 
 
 def _too_high(standing: Sequence[Decision], mark: Mark) -> Iterator[Reason]:

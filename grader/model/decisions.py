@@ -112,6 +112,10 @@ class Decisions:
         """Reports store it, so that a missing or older file is noticed. None if they need no such file."""
         return self.latest if self.decisions or self.falls else None
 
+    @property
+    def undone(self) -> int:
+        return sum(each.undone is not None for each in self.decisions)
+
     def copy(self) -> "Decisions":
         return Decisions(self.assignment, [*self.decisions], [*self.history], [*self.falls])
 

@@ -69,6 +69,7 @@ class Entry:
     own_settings: Mapping[str, Any] = field(default_factory=dict)  # in place of the class's
     provisional: bool = False  # graded before their deadline
     earlier_score: Points | None = None  # the last mark of a student who has none now
+    outages: int = 0  # how often their findings could not be replaced, counting runs in a row as one
     rubric: tuple[RubricItem, ...] | None = None  # a former student keeps the one that they were marked by
     # Reasons for review. Each has a field of its own, since each is replaced at another time.
     about_repository: tuple[Words, ...] = ()

@@ -142,6 +142,7 @@ class Results:
     rubric: tuple[RubricItem, ...] = ()
     class_settings: Mapping[str, Any] = field(default_factory=dict)
     last_decision: int | None = None  # that these marks include. None if they need no `decisions.json`
+    undone_decisions: int = 0  # how many had been taken back
 
     @cached_property
     def everyone(self) -> dict[str, StudentResult]:

@@ -65,7 +65,7 @@ def rests_on_decisions(results: Results) -> bool:
             return bool(student.own_settings)
         given = student.status != "no-submission" and any(item.points is not None for item in student.rubric)
         parts = student.override, student.adjustment, student.comments, student.own_settings, found.checks
-        return any(parts) or given or not student.rubric
+        return any(parts) or given or not student.rubric  # with no rubric, only a decision explains `found`
 
     return results.last_decision is not None or any(map(was_decided, results.everyone.values()))
 
@@ -151,7 +151,7 @@ def _finding(check: CheckResult) -> Finding:
         check=check.id,
         title=check.title,
         verdict="pass" if check.status == "pass" else "fail" if check.status == "fail" else "skip",
-        share="unjudged" if check.unjudged else share,
+        share="unjudged" if check.unjudged or (check.status == "skip" and check.cause) else share,
         key=check.key,
         cause=check.cause,
         reason=check.message,

@@ -216,3 +216,36 @@ def test_the_marks_are_written_before_the_class_is_compared(graded, monkeypatch)
     with pytest.raises(click.Abort):
         graded.grade()
     assert graded.scores == {"s1": 4}
+
+
+def test_seen_does_not_answer_a_later_outage(graded):
+    places = graded.folder / "work/s1", graded.folder / "away"
+    for _ in range(2):
+        places[0].rename(places[1])
+        graded.grade()
+        assert "the earlier result stands" in reasons(graded)
+        graded.mark("s1", "--seen")
+        graded.grade()
+        assert reasons(graded) == ""
+        places[1].rename(places[0])
+        graded.grade()
+
+
+def test_clearing_someone_who_left_spares_their_teammate(small_class):
+    small_class.push("s1", 4)
+    small_class.roster("s1,work/s1,A", "s2,work/s1,A", header="id,repo,team")
+    small_class.grade()
+    small_class.mark("s1", "--check", "large=6")
+    small_class.roster("s2,work/s1,A", header="id,repo,team")
+    small_class.grade()
+    small_class.mark("s1", "--clear")
+    assert small_class.scores == {"s2": 10}
+
+
+def test_a_copy_of_the_decisions_from_before_an_undo_stops_the_run(graded):
+    graded.mark("s1", "--score", 4)
+    older = (graded.out / "decisions.json").read_bytes()
+    graded.mark("s1", "--undo", 1)
+    (graded.out / "decisions.json").write_bytes(older)
+    with pytest.raises(InputError, match="lacks an undo"):
+        graded.grade()

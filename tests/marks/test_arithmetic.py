@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.marks.arithmetic import term_total
-from grader.marks.review import Standings
+from grader.marks.review import Assessor
 from grader.marks.validation import read_points, require_valid
 from grader.model.decisions import Decision, Decisions
 from grader.model.findings import Finding, Findings
@@ -44,15 +44,15 @@ class Marking:
         self.register = Register("hw", "", students=(self.entry,), rubric=rubric)
 
     @property
-    def standing(self):
-        return Standings(self.register, self.log).of(self.entry)
+    def assessment(self):
+        return Assessor(self.register, self.log).of(self.entry)
 
     @property
     def student(self):
-        return student_result(self.standing)
+        return student_result(self.assessment)
 
     def give(self, kind, key, typed):
-        mark = self.standing.mark
+        mark = self.assessment.mark
         points = read_points(kind, typed)
         decision = Decision(kind=kind, key=key, points=points, student="s1", commit=mark.submission.work)
         require_valid(decision, "s1", mark)
@@ -137,7 +137,7 @@ def test_the_rubric_for_a_stub_is_not_mixed_up_with_that_for_the_late_work():
     marking = Marking(*both([0], [0.2]), rubric=STYLE)
     assert marking.give("rubric", "style", "0").commit == "bbbbbbb"
     student = marking.give("rubric", "style", "50")
-    assert (student.commit, student.score, student.review) == ("bbbbbbb", 48, ())
+    assert (student.commit, student.score) == ("bbbbbbb", 48)
 
 
 def test_points_for_one_commits_check_leave_the_others_alone():
@@ -156,3 +156,24 @@ def test_an_open_rubric_does_not_hide_the_checks_marks():
     spread = overview.spread(students)
     assert (spread.median, spread.maximum, spread.checks_alone) == (40, 50, True)
     assert "The checks gave 40 / 50." in feedback_text(students[1], "hw")
+
+
+def test_an_excused_check_follows_what_staff_gave_the_others():
+    marking = Marking(found([1, 0, "excused"], 90))
+    assert marking.student.score == 45
+    assert marking.give("check", "t2", "30").score == 90
+
+
+def test_a_correction_that_went_to_one_commit_is_listed():
+    marking = Marking(*both([0.7], [1]), rubric=STYLE)
+    marking.give("rubric", "style", "0")
+    student = marking.give("rubric", "style", "50")
+    assert (student.commit, student.score) == ("bbbbbbb", 80)
+    assert "With the same points it would earn more" in student.review[0]
+
+
+def test_a_check_without_points_holds_the_mark_until_it_is_answered():
+    checks = Finding("asked", "", "skip", "unjudged", cause="odd"), Finding("other", "", "fail", 0)
+    marking = Marking(Submission(Findings(checks), Scheme({"asked": 0, "other": 5})))
+    assert marking.give("check", "other", "5").score is None
+    assert marking.give("check", "asked", "0").score == 5

@@ -4,6 +4,7 @@ Identifier, Full name, other ids, Status, ..., Grade, Maximum Grade, ...
 """
 
 import re
+from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from grader.course.headings import heading_key
 from grader.course.quotes import shown
 from grader.course.tables import Row, Table, read_table
 from grader.errors import InputError
+from grader.reports.gradebooks.cells import Filled
 from grader.reports.gradebooks.gradebook import Gradebook, GradebookRow, decimal_mark, read_maximum
 
 _IDS = headings.STUDENT_NUMBER | headings.LOGIN | headings.EMAIL
@@ -33,11 +35,11 @@ _ID_OR_BLANK = re.compile(r"(?=.*[0-9A-Za-z])\S+|")
 
 _TIME_OR_NEVER = re.compile(r"-|.*\d[:.h]\d\d.*")
 
-OTHER_LANGUAGE_ADVICE = (
+_OTHER_LANGUAGE = (
     'This Moodle is not in English. Tick "Allow updating records that have been modified more recently" when'
     " you upload, or it skips a changed mark."
 )
-ZERO_ADVICE = "One version of Moodle skips a mark of 0, so check those afterwards."
+_ZERO = "One version of Moodle skips a mark of 0, so check those afterwards."
 
 
 def read_moodle(path: Path, *, column: str | None, assignment: str, encoding: str | None) -> Gradebook:
@@ -81,6 +83,13 @@ def read_moodle(path: Path, *, column: str | None, assignment: str, encoding: st
         needed_columns=_all_but_feedback(table, rows, max(serial, marks, maxima)),
         guards_newer_marks=columns.find("Maximum Grade") is not None,  # Moodle reads only English dates
     )
+
+
+def advice(filled: Filled) -> Iterator[str]:
+    if not filled.gradebook.guards_newer_marks:
+        yield _OTHER_LANGUAGE
+    if any(pair.student.score == 0 for pair, _ in filled.marks):
+        yield _ZERO
 
 
 def _all_but_feedback(table: Table, rows: list[Row], last_known: int) -> tuple[int, ...]:

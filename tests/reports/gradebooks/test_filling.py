@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from grader.errors import InputError
 from grader.model.results import Results, StudentResult
-from grader.reports.gradebooks import READERS
+from grader.reports.gradebooks import PLATFORMS
 from grader.reports.gradebooks.cells import fill, summarize, upload
 from tests.course.sheets import workbook, write
 
@@ -33,7 +33,7 @@ whole = partial(upload, only_ours=False)
 
 def export(folder, system, content, scores, saved_as="utf-8", column=None, assignment="essay"):
     path = write(folder, content, saved_as)
-    gradebook = READERS[system](path, column=column, assignment=assignment, encoding=None)
+    gradebook = PLATFORMS[system].read(path, column=column, assignment=assignment, encoding=None)
     students = tuple(StudentResult(id=each, score=score, max_score=100) for each, score in scores.items())
     return fill(gradebook, Results(assignment, "none", students=students))
 
@@ -131,7 +131,7 @@ def test_rounding_never_passes_the_maximum(tmp_path):
 def test_a_mark_is_rounded_once_and_never_to_all_or_nothing(tmp_path, share, most, written):
     path = write(tmp_path, CANVAS.format("", "").replace("10.00", most))
     student = StudentResult(id="one", score=round(share, 2), max_score=1, share=share)
-    gradebook = READERS["canvas"](path, column=None, assignment="essay", encoding=None)
+    gradebook = PLATFORMS["canvas"].read(path, column=None, assignment="essay", encoding=None)
     assert fill(gradebook, Results("essay", "none", students=(student,))).marks[0][1] == written
 
 
