@@ -260,7 +260,12 @@ class Markbook:
         if marks.results == self._reported:
             return False
         reported = self._reported.everyone if self._reported else {}
-        unchanged = {id for id, each in marks.results.everyone.items() if each == reported.get(id)}
+        unchanged = {
+            id
+            for id, each in marks.results.everyone.items()
+            if id in reported
+            and each == replace(reported[id], fingerprint=each.fingerprint)  # no page shows it
+        }
         self._write(marks, lambda: update_reports(marks.results, self.out, unchanged))
         return True
 

@@ -62,7 +62,7 @@ def inquire(
     try:
         return _inquire(plan, tree, effort, chosen, kept)
     except Exception as error:
-        return Inquiry(our_fault(error))
+        return Inquiry(our_fault(error, may_quote=not any(case.hidden for case in plan.cases)))
 
 
 def try_cases(plan: Plan, cases: Sequence[Case], tree: Tree) -> dict[int, set[FaultKind]]:
@@ -76,8 +76,13 @@ def try_cases(plan: Plan, cases: Sequence[Case], tree: Tree) -> dict[int, set[Fa
     return {}
 
 
-def our_fault(error: BaseException, redact: Callable[[str], str] = str) -> Findings:
-    """The findings for a submission whose judging raised this. The error's notes are for staff alone."""
+def our_fault(
+    error: BaseException, redact: Callable[[str], str] = str, *, may_quote: bool = True
+) -> Findings:
+    """The findings for a submission whose judging raised this. Only staff see the error's notes.
+
+    Without `may_quote`, that holds for the words of an unforeseen error too: they could be a hidden case's.
+    """
     if isinstance(error, GraderError):
         cause = "assignment" if isinstance(error, InputError) else "machine"
         findings = Findings.stopped_by("grader-error", cause, redact(str(error)))
@@ -85,7 +90,10 @@ def our_fault(error: BaseException, redact: Callable[[str], str] = str) -> Findi
     frame = traceback.extract_tb(error.__traceback__)[-1]
     said, kind = one_line(redact(str(error)), 300), type(error).__name__
     why = reason("mark.internal-error", function=frame.name, line=frame.lineno, kind=kind, error=said)
-    return Findings.stopped_by("grader-error", "internal", why)
+    if may_quote:
+        return Findings.stopped_by("grader-error", "internal", why)
+    why = why.for_staff(error=said)  # which outranks the value of that name
+    return replace(Findings.stopped_by("grader-error", "internal", why), review=(why,))
 
 
 def _inquire(plan: Plan, tree: Tree, effort: Effort, chosen: str | None, kept: KeptRuns | None) -> Inquiry:

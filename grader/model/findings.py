@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from grader.model.points import Points
 from grader.reasons import Words
 
 # How much of a check was earned, from 0 to 1. An excused check earns what the others do on average.
-Share = float | Literal["unjudged", "excused"]
+Share = Points | Literal["unjudged", "excused"]
 
 NO_PROGRAM, NOT_GRADED_YET = "no-program", "not-graded-yet"  # causes of an obstacle
 

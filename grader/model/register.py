@@ -23,7 +23,7 @@ class RubricItem:
 class Scheme:
     """The settings that turn findings into points."""
 
-    points: Mapping[str, float]  # by check
+    points: Mapping[str, Points]  # by check
     misplaced_is_zero: bool = False
 
 

@@ -5,9 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from grader.judge.submission import our_fault
+from grader.model.register import Scheme, Submission
 from grader.model.run import Isolation
 from grader.model.tree import Tree
 from grader.pipeline import grade_submission
+from grader.words import lone_result
 from tests.formats.folder import folders
 from tests.maze_support import PROGRAM, RIGHT, check_of, failed, graded, plan_for, varied
 
@@ -107,3 +110,11 @@ def test_a_full_disk_is_the_machines_fault(monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=0))
     result = grade_submission(plan, Tree({PROGRAM: RIGHT.encode()}))
     assert (result.status, result.cause, result.score) == ("grader-error", "machine", None)
+
+
+def test_an_unforeseen_error_is_not_quoted_where_it_could_hold_a_hidden_case():
+    try:
+        int("70707x")
+    except ValueError as error:
+        result = lone_result(Submission(our_fault(error, may_quote=False), Scheme({"any": 1})))
+    assert ("70707" in result.message, "70707" in result.review[0]) == (False, True)
