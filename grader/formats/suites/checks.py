@@ -60,7 +60,9 @@ def _judge(suite: Suite, test: str, trials: Sequence[Trial]) -> Failure | None:
     failure = why_not_passed(suite, test, trial, reason("common.your-program"))
     if failure is None:
         return None
-    case = replace(trial.case, harness=SuiteHarness(suite, (test,), suite.framework.typed(suite, test)))
+    # Only the command that is shown changes. With other tests it would be a new case, and be run again.
+    assert isinstance(trial.case.harness, SuiteHarness)
+    case = replace(trial.case, harness=replace(trial.case.harness, typed=suite.framework.typed(suite, test)))
     # The judge tells a crash once, however many checks it fails.
     crash = None if failure.cause == "wrong-answer" else failure
     return replace(trial, case=case, crash=crash).shows(failure)

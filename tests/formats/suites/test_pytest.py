@@ -1,11 +1,13 @@
 """What students' modules earn from an instructor's test files, and what they are told."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
 from grader.pipeline import grade_submission
 from grader.reports.outline import faults
+from grader.sandbox.session import Sandbox
 from grader.storage import to_json
 from tests.formats.folder.folders import MODULE, case, causes, graded, plan_for, write_assignment
 from tests.support import ROOT, tree
@@ -74,8 +76,10 @@ def test_points_are_shared_among_the_tests_that_the_reference_passes(plan):
     assert (result.score, result.cases_run) == (11, 6)
 
 
-def test_the_failed_assertion_is_the_feedback(plan):
-    result = graded(plan, unless("n in (10, 40, 3, 8642)", "return 7"))
+def test_the_failed_assertion_is_the_feedback_from_one_run_of_each_file(plan):
+    with patch.object(Sandbox, "run", autospec=True, side_effect=Sandbox.run) as run:
+        result = graded(plan, unless("n in (10, 40, 3, 8642)", "return 7"))
+    assert run.call_count == 2
     ten, odd, each, hidden = result.failures
     assert (result.score, ten.message) == (4, "The test failed: assert 7 == 5")
     assert "assert half(ten) == 5" in ten.detail
