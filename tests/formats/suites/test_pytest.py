@@ -198,7 +198,7 @@ def test_read(path):
 def test_write():
     pytest.raises(OSError, open, pytest.__file__, "a")
 """
-    assert plan_with(tmp_path, tests, sandbox=sandbox).max_score == 6
+    assert sum(plan_with(tmp_path, tests, sandbox=sandbox).points.values()) == 6
 
 
 def test_beside_cases_and_a_module(tmp_path):
