@@ -1,5 +1,6 @@
 """Headless Chromium, for the tests of pages."""
 
+import shutil
 from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
@@ -21,7 +22,7 @@ _NO_BACKGROUND_NETWORKING = [
 
 @contextmanager
 def chromium():
-    path = tool("chromium")
+    path = shutil.which("chromium-headless-shell") or tool("chromium")  # the shell draws no window, so is quicker
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=_NO_BACKGROUND_NETWORKING)
         yield browser
