@@ -22,7 +22,7 @@ _NO_BACKGROUND_NETWORKING = [
 
 @contextmanager
 def chromium():
-    path = shutil.which("chromium-headless-shell") or tool("chromium")  # the shell draws no window, so is quicker
+    path = shutil.which("chromium-headless-shell") or tool("chromium")  # the shell is quicker
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=_NO_BACKGROUND_NETWORKING)
         yield browser
