@@ -72,7 +72,7 @@ def test_fifty_students_killed_at_twenty_random_moments(tmp_path):
     (tmp_path / "out-clones").rename(tmp_path / "calm-clones")
     # Moments are counted in finished students, so that they fall throughout the run on any machine.
     for finished in [0, 0, *sorted(chance.sample(range(1, 50), 16)), 50, 50]:
-        process = course.start("out")
+        process = course.start("out", "--jobs", chance.choice("12"))
         await_results(process, out, finished)
         time.sleep(chance.uniform(0, 0.3 if 0 < finished < 50 else 1))
         with suppress(ProcessLookupError):
@@ -156,7 +156,7 @@ def test_a_full_disk_leaves_the_earlier_results_whole(tmp_path):
     process = course.start(
         "out", "--overrides", "overrides.csv", preexec_fn=little_room, stderr=subprocess.PIPE, text=True
     )
-    assert "Cannot write out/findings.json" in process.communicate()[1]
+    assert "Cannot write out/results.json" in process.communicate()[1]
     assert (process.returncode, {name: (out / name).read_bytes() for name in before}) == (2, before)
     course.grade("out", "--overrides", "overrides.csv")
     assert students(out)["s1"]["score"] == 50
