@@ -23,6 +23,7 @@ function openComment(line) {
 
 async function suggest(box) {
   const turn = (asked += 1);
+  select(box, null);
   const address = new URL(document.body.dataset.comments, location);
   address.searchParams.set("q", box.value.slice(0, 300));
   const found = await fetch(address).then((reply) => reply.json()).catch(() => []);
@@ -32,8 +33,10 @@ async function suggest(box) {
     option.append(Object.assign(document.createElement("span"), { className: "clamped", textContent: text }));
     return option;
   });
+  // A slow reply must not take away what was chosen in the meantime.
+  const chosen = list.previousElementSibling === box && list.querySelector("[aria-selected=true]")?.textContent;
   list.replaceChildren(...options);
-  select(box, null);
+  select(box, options.find((option) => option.textContent === chosen));
   if (options.length) box.after(list);
   else list.remove();
 }
