@@ -13,11 +13,12 @@ from grader.reasons import Reason, reason
 
 def note_fall(log: Decisions, old: Entry, new: Entry, *, work_is_gone: bool) -> None:
     """Compares two runs' findings for one student. Falls that `new` makes good are dropped."""
-    before, after = _secured(old), _secured(new)
+    old_marks, new_marks = ranked(old), ranked(new)
+    before, after = _secured(old, old_marks), _secured(new, new_marks)
     if after > before:
         log.falls = [each for each in log.falls if each.student != new.id or each.share > after]
-    if cause := _cause(old, new, work_is_gone):
-        mark = ranked(old)[0]
+    mark = old_marks[0]
+    if cause := _cause(old, new, mark, new_marks, secured=before, work_is_gone=work_is_gone):
         earned, commit = shown(before * mark.most, mark.most), mark.submission.commit
         fall = Fall(new.id, cause, earned, rounded(mark.most), before, commit, log.latest)
         if fall not in log.falls:  # a run that was killed may have noted it
@@ -31,18 +32,18 @@ def reason_for(fall: Fall) -> Reason:
     return reason("fall.from-commit", earned=fall.earned, out_of=fall.out_of, commit=fall.commit[:7], why=why)
 
 
-def _secured(entry: Entry) -> float:
+def _secured(entry: Entry, marks: list[Mark]) -> float:
     """The share of the checks' points that was certain. With no mark just now, the last one counts."""
-    marks = ranked(entry)
     earlier = exact((entry.earlier_score or 0) / marks[0].most)
     return max(earlier, *(mark.bounds[0] for mark in marks))
 
 
-def _cause(old: Entry, new: Entry, work_is_gone: bool) -> FallCause | None:
-    before, now = ranked(old)[0], ranked(new)
+def _cause(
+    old: Entry, new: Entry, before: Mark, now: list[Mark], *, secured: float, work_is_gone: bool
+) -> FallCause | None:
     if not now[0].is_known:
         return None  # no mark at all, which is listed, and `earlier_score` remembers the old one
-    is_lower = max(mark.bounds[1] for mark in now) < _secured(old)
+    is_lower = max(mark.bounds[1] for mark in now) < secured
     # A penalty costs the rubric's points too, so losing the commit on time is a fall by itself.
     is_later = new.submissions[0].late_share > old.submissions[0].late_share
     if work_is_gone and (is_lower or is_later):
