@@ -3,7 +3,6 @@
 import compileall
 import json
 import os
-import resource
 import shlex
 import subprocess
 import sys
@@ -45,16 +44,16 @@ def measure(command: Sequence[str | Path], folder: Path, **variables: str) -> Co
             with suppress(psutil.Error):
                 sizes.append(sum(each.memory_info().rss for each in [root, *root.children(recursive=True)]))
 
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
+    started = time.monotonic()
     with subprocess.Popen(command, cwd=folder, env=environment | variables, **quiet) as process:
         Thread(target=sample, args=(psutil.Process(process.pid),), daemon=True).start()
-        process.wait()
-    clock, after = time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    clock = time.monotonic() - started
     ended.set()
     if process.returncode:
         sys.exit(f"{shlex.join(map(str, command))} exited with {process.returncode}")
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return Cost(clock, cpu, max(sizes) / 2**20)
+    return Cost(clock, usage.ru_utime + usage.ru_stime, max(sizes) / 2**20)
 
 
 def grade_class(folder: Path, out: str, *options: str | Path, grade: Sequence[str | Path] = GRADE) -> Cost:

@@ -1,6 +1,6 @@
 """How the cost of the review desk's pages, and of saving, grows when the class is ten times as large.
 
-python benchmarks/desk.py [--students 100]
+python benchmarks/desk.py [--students 100] [--assignments 5]
 """
 
 import argparse
@@ -18,12 +18,12 @@ from costs import grade_class
 from sample_class import make_class
 
 from grader.classroom.records import read_records, save_decisions, save_register
-from grader.course.settings import Settings
-from grader.course.term import Term
+from grader.course.term import make_term
 from grader.desk.app import create_app
 from grader.desk.desk import Desk
 from grader.desk.forms import field_name
-from grader.markbook import Markbook
+from grader.markbook.book import Markbook
+from grader.marks.review import assess_class
 from grader.model.decisions import Decision, Decisions, stamp
 from grader.model.register import RubricItem
 from grader.words import class_results
@@ -51,18 +51,23 @@ def prepare(graded: Path, out: Path, copies: int) -> None:
     register = replace(register, students=tuple(students), rubric=(RubricItem("style", 10),))
     save_register(register, out)
     save_decisions(log, out)
-    (out / "results.json").write_text(class_results(register, log).to_json(), "utf-8")
+    (out / "results.json").write_text(class_results(assess_class(register, log)).to_json(), "utf-8")
     Markbook(out).refresh()
 
 
 class Marker:
-    def __init__(self, out: Path) -> None:
-        self.out, self.desk = out, Desk(Term(Settings(out=out)), "sample")
+    def __init__(self, prepared: Path, assignments: int) -> None:
+        """At a course of that many copies of one marked assignment."""
+        tables = {f"hw{number}": {"assignment": "maze"} for number in range(1, assignments + 1)}
+        term = make_term({"assignments": tables}, {"out": prepared.with_suffix(".course")})
+        for settings in term.chosen:
+            shutil.copytree(prepared, settings.out)
+        self.out, self.desk = term.chosen[0].out, Desk(term, "sample")
         self.desk.report_soon = lambda: None  # the reports are timed by themselves
         self.client = create_app(self.desk, "token").test_client()
-        self.group = self.desk.queue().groups[0][1]
+        self.group = self.desk.queue("hw1").groups[0][1]
         self.student, self.points = self.desk.queue().everyone[2].student, count()
-        self.screen = f"/in/class/students/{self.student.id}"
+        self.screen = f"/in/hw1/students/{self.student.id}"
 
     def ask(self, path: str, form: dict | None = None, **query: str) -> None:
         method, query = "POST" if form else "GET", query | {"token": "token"}
@@ -75,6 +80,9 @@ class Marker:
         self.ask(
             self.screen, seen | {"field": field_name("rubric", "style"), "value": next(self.points) % 10}
         )
+
+    def be_graded_again(self) -> None:
+        (self.out / "findings.json").touch()
 
     def be_overtaken(self) -> None:
         Markbook(self.out).record([self.student.id], [Decision(kind="note", text="From elsewhere.")])
@@ -91,19 +99,21 @@ def nothing(marker: Marker) -> None:
 PAGES: dict[str, tuple[Step, Step]] = {
     "The queue": (lambda marker: marker.ask("/"), nothing),
     "The queue, searched": (lambda marker: marker.ask("/", q="sample"), nothing),
+    "The queue, with names hidden": (lambda marker: marker.ask("/", names="hidden"), nothing),
     "A student": (lambda marker: marker.ask(marker.screen), nothing),
     "A student, just after a save": (lambda marker: marker.ask(marker.screen), Marker.save),
     "The groups": (lambda marker: marker.ask("/groups"), nothing),
-    "A group": (lambda marker: marker.ask(f"/in/class/groups/{marker.group.key}"), nothing),
-    "Similar pairs": (lambda marker: marker.ask("/in/class/similar"), nothing),
+    "A group": (lambda marker: marker.ask(f"/in/hw1/groups/{marker.group.key}"), nothing),
+    "Similar pairs": (lambda marker: marker.ask("/in/hw1/similar"), nothing),
 }
 WRITING: dict[str, tuple[Step, Step]] = {
     "Saving a field": (Marker.save, nothing),
     "The reports after that": (lambda marker: marker.desk.report(), Marker.save),
-    "The first page after `grade mark` or a run": (lambda marker: marker.ask("/"), Marker.be_overtaken),
+    "The first page after another desk's decision": (lambda marker: marker.ask("/"), Marker.be_overtaken),
+    "The first page after a run": (lambda marker: marker.ask("/"), Marker.be_graded_again),
     "Similar pairs, the first time": (
-        lambda marker: marker.ask("/in/class/similar"),
-        lambda marker: (marker.be_overtaken(), marker.ask("/")),
+        lambda marker: marker.ask("/in/hw1/similar"),
+        lambda marker: (marker.be_graded_again(), marker.ask("/")),
     ),
 }
 
@@ -125,14 +135,16 @@ def compare(markers: list[Marker], name: str, step: Step, before: Step, rounds: 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=100)
-    students = parser.parse_args().students
+    parser.add_argument("--assignments", type=int, default=5)
+    options = parser.parse_args()
+    students = options.students
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         make_class(folder, students, mixed=True)
         grade_class(folder, "graded", "--examples", "0")
         for copies in (1, FACTOR):
             prepare(folder / "graded", folder / f"times-{copies}", copies)
-        markers = [Marker(folder / f"times-{copies}") for copies in (1, FACTOR)]
+        markers = [Marker(folder / f"times-{copies}", options.assignments) for copies in (1, FACTOR)]
         print(f"| CPU ms | {students} students | {FACTOR * students} students | Growth |")
         growth = max(compare(markers, name, *steps, PAGE_ROUNDS) for name, steps in PAGES.items())
         for name, steps in WRITING.items():

@@ -20,7 +20,7 @@ from grader.pipeline import grade_submission
 from grader.plan.plan import Plan, make_plan
 from grader.repos.folder import read_folder
 from grader.sandbox.session import open_sandbox
-from grader.search.mutations import mutations
+from grader.search.edits.mutations import mutations
 
 # The samples need a few milliseconds. A short limit only makes the endless mutants end sooner.
 SETTINGS = Settings(cpu_limit=0.5)

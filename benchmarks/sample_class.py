@@ -3,7 +3,7 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -36,6 +36,17 @@ def make_compiled_class(folder: Path, size: int) -> None:
     for number, repository in enumerate(repositories):
         (repository / COMPILED_PROGRAM).parent.mkdir(parents=True)
         (repository / COMPILED_PROGRAM).write_text(f"{source}\nint sample_student = {number};\n")
+    _hand_in(folder, repositories)
+
+
+def make_copies(folder: Path, size: int, work: Mapping[str, bytes], program: str) -> None:
+    """Right work in any language. Each program ends with a comment of its own, so no result can be reused."""
+    repositories, comment = _repositories(folder, size), "#" if program.endswith(".py") else "//"
+    for number, repository in enumerate(repositories):
+        own = {program: work[program] + f"\n{comment} Sample student {number}\n".encode()}
+        for name, content in {**work, **own}.items():
+            (repository / name).parent.mkdir(parents=True, exist_ok=True)
+            (repository / name).write_bytes(content)
     _hand_in(folder, repositories)
 
 

@@ -22,10 +22,10 @@ import sys
 import tempfile
 import venv
 from collections.abc import Sequence
-from dataclasses import astuple
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
 from costs import GRADE, Cost, compile_grader, grade_class, graded, measure, require_full_marks
 from rivals import Example, Rivals, clean_python, install_check50
@@ -199,22 +199,17 @@ class Benchmark:
         *options: str | Path,
         all_right: bool,
     ) -> dict[str, float]:
-        """The order is ours, theirs, the floor, theirs, ours, so that a steady drift in speed cancels out."""
-
-        def turn(out: str, grade: Sequence[str | Path]) -> Cost:
-            cost = row(f"{name}, {out}", grade_class(folder, out, *options, grade=grade))
+        """Both grade at the same time, since a shared machine's speed drifts. The floor runs alone."""
+        grades = {"ours": GRADE, "theirs": [self._other.absolute()]}
+        with ThreadPoolExecutor() as threads:
+            ours, theirs = costs = list(
+                threads.map(lambda out: grade_class(folder, out, *options, grade=grades[out]), grades)
+            )
+        for out, cost in zip(grades, costs, strict=True):
+            row(f"{name}, {out}", cost)
             if all_right:
                 require_full_marks(folder / out)
-            return cost
-
-        def mean_of(*costs: Cost) -> Cost:
-            return Cost(*map(mean, zip(*map(astuple, costs), strict=True)))
-
-        other = [self._other.absolute()]
-        ours, theirs = turn("ours-1", GRADE), turn("theirs-1", other)
         floor = row(f"{name}, the floor", rivals.floor(self._python, cases, CORES, all_right=all_right))
-        theirs = mean_of(theirs, turn("theirs-2", other))
-        ours = mean_of(ours, turn("ours-2", GRADE))
         return {
             f"{name}: CPU, ours over theirs (at most 1)": ours.cpu / theirs.cpu,
             f"{name}: clock, ours over theirs (at most 1)": ours.clock / theirs.clock,

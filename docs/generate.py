@@ -16,12 +16,14 @@ from typing import Any
 from grader.cli.roster import command as grade
 from grader.course.settings import Settings
 from grader.formats.folder.keys import CaseKeys, GeneratedKeys, SharedKeys, TopKeys
+from grader.formats.functions.targets import ClassKeys, FunctionKeys
 from grader.formats.suites.tables import TestsKeys
 
 PAGES = [Path(__file__).parent / "reference" / name for name in ("settings.md", "assignment-toml.md")]
 
 _SCHEMAS = {
-    each.__name__: each for each in (Settings, TopKeys, SharedKeys, CaseKeys, GeneratedKeys, TestsKeys)
+    each.__name__: each
+    for each in (Settings, TopKeys, SharedKeys, CaseKeys, GeneratedKeys, TestsKeys, FunctionKeys, ClassKeys)
 }
 _NOT_KEYS = {(Settings, "course")}
 _FLAGS = {flag for option in grade.params for flag in option.opts}
@@ -45,7 +47,8 @@ def _rows(schema: type) -> Iterator[str]:
         if field.name not in meanings:
             raise ValueError(f"{schema.__name__}.{field.name} needs a docstring, to describe the key.")
         has_flag = schema is Settings and f"--{field.name.replace('_', '-')}" in _FLAGS
-        yield f"| `{field.name}`{'*' if has_flag else ''} | {_default(field)} | {meanings[field.name]} |\n"
+        key = field.name.removesuffix("_")
+        yield f"| `{key}`{'*' if has_flag else ''} | {_default(field)} | {meanings[field.name]} |\n"
 
 
 def _docstrings(schema: type) -> dict[str, str]:

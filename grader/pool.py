@@ -1,5 +1,6 @@
 """Where submissions are graded: by default, a pool of processes on this machine."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -16,10 +17,12 @@ from typing import Any, Protocol, TypeVar
 
 from grader.errors import MachineError
 from grader.sandbox.scratch import remove_own
+from grader.toolchains import self_test
 
 T = TypeVar("T")
 _ATTEMPTS = 3
 _GRACE_SECONDS = 5
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # a student's runs all live until the verdicts, so few are garbage
 
 
 class Pool(Protocol):
@@ -96,7 +99,7 @@ class LocalPool:
                     self.size,
                     multiprocessing.get_context("spawn"),
                     _start_worker,
-                    (self._workers_end, self._share),
+                    (self._workers_end, self._share, frozenset(self_test.PASSED)),
                 )
         return self._executor
 
@@ -114,9 +117,11 @@ def _hangups_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker(pipe: Connection, share: c_int) -> None:
+def _start_worker(pipe: Connection, share: c_int, trials_passed: frozenset[object]) -> None:
     global _share
     _share = share
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    self_test.PASSED.update(trials_passed)
     for each in signal.Signals:
         if each.name in ("SIGINT", "SIGHUP"):  # the parent decides what Ctrl-C and a closed terminal mean
             signal.signal(each, lambda *_: None)

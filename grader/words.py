@@ -2,30 +2,41 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
+from html import escape
 
-from grader.marks.arithmetic import Mark, Part, mark_of
-from grader.marks.review import Assessment, Assessor, doubts, undecided
-from grader.model.decisions import Decision, Decisions
-from grader.model.findings import Evidence, Finding
-from grader.model.points import exact, rounded, shown
-from grader.model.register import Entry, Register, Submission
-from grader.model.results import Automatic, CheckResult, Override, Results, RubricResult, StudentResult
+from grader.marks.arithmetic import Mark, Part
+from grader.marks.review import Assessment, ClassAssessment, doubts, undecided
+from grader.model.decisions import Decision
+from grader.model.findings import Evidence, Figure, Finding
+from grader.model.fixes import ENOUGH_FRESH_CASES, Fix
+from grader.model.points import exact, legible, rounded, shown
+from grader.model.register import Entry, Submission
+from grader.model.results import (
+    Automatic,
+    CheckResult,
+    FixResult,
+    Override,
+    Results,
+    RubricResult,
+    StudentResult,
+)
 from grader.reasons import Audience, Reason, Words, has_code, hint, joined, key_of, reason, sentence
 from grader.text.long_text import shortened
 
 
-def class_results(register: Register, log: Decisions) -> Results:
-    assessor = Assessor(register, log)
+def class_results(assessed: ClassAssessment) -> Results:
+    register, log = assessed.register, assessed.log
     return Results(
         register.assignment,
         register.sandbox,
         register.settings,
-        tuple(student_result(assessor.of(entry)) for entry in register.students),
-        tuple(student_result(assessor.of(entry)) for entry in register.former_students),
+        tuple(map(student_result, assessed.students)),
+        tuple(map(student_result, assessed.former_students)),
         register.rubric,
         register.class_settings,
         log.number_for_reports,
         log.undone,
+        register.name,
     )
 
 
@@ -34,22 +45,31 @@ def lone_result(submission: Submission) -> StudentResult:
     return student_result(undecided(Entry("", (submission,)), submission.commit))
 
 
-def student_result(assessment: Assessment, audience: Audience = "student") -> StudentResult:
-    """`audience` is that of the checks. The reasons for review are always for staff alone."""
-    result = _result(assessment, audience)
-    as_graded = undecided(assessment.entry, assessment.mark.submission.commit)
-    if not assessment.decisions and not assessment.rubric and assessment.review == as_graded.review:
+def student_result(
+    assessment: Assessment, audience: Audience = "student", worded: StudentResult | None = None
+) -> StudentResult:
+    """`audience` is that of the checks. The reasons for review are always for staff alone.
+
+    `worded` is a result of the same findings for the same audience, whose sentences need not be made again.
+    """
+    result = _result(assessment, audience, worded)
+    if assessment.as_graded is None:
         return result
-    found = _result(as_graded, audience)
+    is_same_work = assessment.as_graded.mark.submission is assessment.mark.submission
+    found = _result(assessment.as_graded, audience, result if is_same_work else None)
     decided = tuple(check for check in found.checks if assessment.mark.checks[check.id].is_decided)
     automatic = Automatic(**{field.name: getattr(found, field.name) for field in fields(Automatic)})
     return replace(result, automatic=replace(automatic, checks=decided))
 
 
-def _result(assessment: Assessment, audience: Audience) -> StudentResult:
+def _result(assessment: Assessment, audience: Audience, worded: StudentResult | None) -> StudentResult:
     entry, mark, submission = assessment.entry, assessment.mark, assessment.mark.submission
-    findings, automatic, score = submission.findings, mark_of(submission), mark.score
-    checks = tuple(check_result(each, mark.checks[each.check], audience) for each in findings.checks)
+    findings, automatic, score = submission.findings, (assessment.as_graded or assessment).mark, mark.score
+    known = {each.id: each for each in worded.checks if _shows(each, mark.checks[each.id])} if worded else {}
+    checks = tuple(
+        known.get(each.check) or check_result(each, mark.checks[each.check], audience)
+        for each in findings.checks
+    )
     status, cause, message = _status(mark)
     private = mark.override.text if mark.override and mark.override.private else ""
     public = mark.override.text if mark.override and not mark.override.private else ""
@@ -58,6 +78,7 @@ def _result(assessment: Assessment, audience: Audience) -> StudentResult:
         name=entry.name,
         repo=entry.repo,
         team=entry.team,
+        marker=assessment.marker,
         teammates=entry.teammates,
         former_ids=entry.former_ids,
         own_settings=entry.own_settings,
@@ -68,7 +89,7 @@ def _result(assessment: Assessment, audience: Audience) -> StudentResult:
         program=findings.program,
         reference=findings.reference,
         cases_run=findings.cases_run,
-        figure=findings.figure,
+        figure=worded.figure if worded else findings.figure and worded_figure(findings.figure),
         run=findings.run,
         status=status,
         cause=cause,
@@ -88,15 +109,52 @@ def _result(assessment: Assessment, audience: Audience) -> StudentResult:
         share=None if score is None else 1 if exact(score) == exact(mark.most) else score / mark.most,
         earlier_score=entry.earlier_score,
         notes=tuple(dict.fromkeys(map(sentence, _notes(assessment, automatic)))),
-        comments=tuple(dict.fromkeys(map(sentence, _comments(assessment.decisions)))),
+        comments=tuple(dict.fromkeys(map(sentence, _comments(assessment.decisions, submission.work)))),
         review=tuple(sentence(each, "staff") for each in assessment.review),
         review_keys=tuple(map(key_of, assessment.review)),
+        found_fix=fix_result(submission.fix, mark) if submission.fix else None,
+        accepted_fix=_accepted_fix(mark),
     )
+
+
+def _shows(check: CheckResult, part: Part) -> bool:
+    is_same = (check.points, check.max_points, check.unjudged) == (part.earned, part.most, part.waiting)
+    return is_same and not (check.decided or part.is_decided)
+
+
+def fix_result(fix: Fix, mark: Mark) -> FixResult:
+    """As it is offered to staff."""
+    most, gain = sum(part.most for part in mark.checks.values()), mark.gain_from(fix)
+    score = shown(max(sum(part.earned for part in mark.checks.values()) + gain, 0), most)
+    proof = "slip.proved" if fix.fresh_cases >= ENOUGH_FRESH_CASES else "slip.too-few-cases"
+    return FixResult(
+        diff=fix.diff,
+        edits=fix.edits,
+        score=score,
+        max_score=rounded(most),
+        gain=legible(gain),
+        message=sentence(reason("slip.offered", count=fix.edits, score=score, most=rounded(most))),
+        title=fix.title,
+        fresh_cases=fix.fresh_cases,
+        proof=sentence(
+            Reason(proof if fix.fresh_cases else "slip.no-fresh-cases", {"count": fix.fresh_cases})
+        ),
+    )
+
+
+def _accepted_fix(mark: Mark) -> FixResult | None:
+    if not (mark.accepted and mark.accepted.fix):
+        return None
+    offer, cost = fix_result(mark.accepted.fix, mark), mark.accepted.points
+    told = reason("fix.accepted", count=offer.edits, score=offer.score, most=offer.max_score, cost=cost)
+    return replace(offer, message=sentence(told), cost=cost)
 
 
 def _status(mark: Mark) -> tuple[str, str | None, Words]:
     """The status, its cause and the reason."""
     findings = mark.submission.findings
+    if mark.override and findings.status in (None, "needs-review") and not mark.is_settled:
+        return "graded", None, ""  # the total stands in for all that waited
     if obstacle := findings.obstacle:
         return obstacle.status, obstacle.cause, joined(obstacle.reason, *mark.submission.doubts)
     if mark.checks_wait:
@@ -129,7 +187,7 @@ def check_result(finding: Finding, part: Part, audience: Audience = "student") -
     result = CheckResult(
         id=finding.check,
         key=finding.key,
-        title=finding.title,
+        title=sentence(finding.title),
         status=finding.verdict,
         points=part.earned,
         max_points=part.most,
@@ -145,7 +203,7 @@ def check_result(finding: Finding, part: Part, audience: Audience = "student") -
         input=evidence.input,
         file=evidence.file,
         line=evidence.line,
-        figure=evidence.figure,
+        figure=evidence.figure and worded_figure(evidence.figure),
     )
     if not part.is_decided:
         return result
@@ -154,6 +212,13 @@ def check_result(finding: Finding, part: Part, audience: Audience = "student") -
     return replace(
         result, status="pass" if part.earned >= part.most else "fail", decided=True, message=message
     )
+
+
+def worded_figure(figure: Figure) -> Figure:
+    svg, text = figure.svg, figure.text
+    for number, label in enumerate(map(sentence, figure.labels)):
+        svg, text = svg.replace(Figure.slot(number), escape(label)), text.replace(Figure.slot(number), label)
+    return Figure(sentence(figure.caption), svg, text)
 
 
 def _rubric(assessment: Assessment) -> Iterator[RubricResult]:
@@ -177,11 +242,13 @@ def _notes(assessment: Assessment, automatic: Mark) -> Iterator[Words]:
         )
 
 
-def _comments(standing: Sequence[Decision]) -> Iterator[Words]:
+def _comments(standing: Sequence[Decision], work: str | None) -> Iterator[Words]:
     comments = (each for each in standing if each.kind == "comment")
     for each in sorted(comments, key=lambda each: (each.file or "", each.line or 0)):
-        yield (
-            reason("mark.comment-on-line", file=each.file, line=each.line, text=each.text)
-            if each.file
-            else each.text
-        )
+        place = {"file": each.file, "line": each.line, "text": each.text}
+        if not each.file:
+            yield each.text
+        elif each.commit and work and each.commit != work:  # the line may be another now
+            yield Reason("mark.comment-on-earlier-line", place | {"work": each.commit[:7]})
+        else:
+            yield Reason("mark.comment-on-line", place)

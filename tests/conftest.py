@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import signal
 import sys
@@ -32,6 +33,10 @@ def pytest_sessionstart(session):
 
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.name not in _LONGEST)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection looks through all the tests and their imports
 
 
 @pytest.hookimpl(wrapper=True)

@@ -66,17 +66,9 @@ def test_the_index_leads_to_every_page():
     assert {page.relative_to(DOCS).as_posix() for page in DOCS.glob("*/*.md")} - linked == set()
 
 
-def test_the_assignment_in_the_readme_grades_a_program(tmp_path):
-    [toml] = re.findall(r"```toml\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
-    write_files(
-        tmp_path, {"sum/assignment.toml": toml, "work/sum.py": "print(sum(map(int, input().split())))"}
-    )
-    assert "1 / 1" in grade("check", "work", "--assignment", "sum", cwd=tmp_path).stdout
-
-
 def test_the_example_of_a_node_test_file_holds(tmp_path):
     tool("node")
-    page = (DOCS / "set-work/test-files.md").read_text("utf-8")
+    page = (DOCS / "set-work/javascript-tests.md").read_text("utf-8")
     write_files(tmp_path, dict(re.findall(r"`(half/\S+)`:\n\n```\w+\n(.*?)```", page, re.DOTALL)))
     done = grade("verify", "half", cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -10,6 +10,7 @@ import pytest
 
 from grader.errors import MachineError
 from grader.pool import LocalPool
+from grader.toolchains import self_test
 
 DIE_ONCE = (
     "import os\nif not os.path.exists({0!r}):\n    open({0!r}, 'w').close()\n    os.kill(os.getpid(), 9)"
@@ -22,6 +23,12 @@ def test_work_is_tried_again_when_its_process_is_killed(tmp_path):
         pool.call(exec, DIE_ONCE.format(str(marker)), {})
         assert marker.exists()
         assert pool.call(os.getpid) != os.getpid()
+
+
+def test_a_worker_knows_which_compilers_have_been_tried(monkeypatch):
+    monkeypatch.setattr(self_test, "PASSED", {"a trial"})
+    with closing(LocalPool(1)) as pool:
+        assert pool.call(eval, f"__import__('sys').modules['{self_test.__name__}'].PASSED") == {"a trial"}
 
 
 def test_work_that_always_kills_its_process_is_given_up():

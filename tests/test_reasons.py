@@ -1,6 +1,7 @@
 """The catalogue of sentences: it fits the code, and it tells a student nothing that is for staff."""
 
 import ast
+import re
 import tomllib
 from dataclasses import replace
 from string import Formatter
@@ -50,7 +51,7 @@ def test_each_call_gives_the_values_that_its_sentence_uses():
     made = [
         call
         for call in calls
-        if ast.unparse(call.func) == "reason" and isinstance(call.args[0], ast.Constant)
+        if ast.unparse(call.func) in ("reason", "say") and isinstance(call.args[0], ast.Constant)
     ]
     assert made
     for call in made:
@@ -65,6 +66,8 @@ def test_each_call_gives_the_values_that_its_sentence_uses():
 
 def test_each_sentence_is_used():
     texts = {node.value for node in NODES if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+    for template in (ROOT / "grader").rglob("*.html"):
+        texts.update(re.findall(r'"([a-z]+\.[a-z-]+)"', template.read_text("utf-8")))
     families = tuple(
         text for text in texts if text.endswith((".", "-")) and "." in text
     )  # as in f"fall.{cause}"

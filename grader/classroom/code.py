@@ -27,6 +27,7 @@ from grader.similarity.tokens import (
     read_sources,
     sources_of,
 )
+from grader.text.notebooks import as_read
 
 T = TypeVar("T")
 
@@ -45,8 +46,9 @@ def lexed(tree: Tree, assignment: Assignment) -> Lexed:
     return _lexed(_sources(tree, assignment))
 
 
-def _sources(tree: Tree, assignment: Assignment) -> list[RawSource]:
-    program = find_program(assignment, tree)
+def _sources(tree: Tree, assignment: Assignment, *, ignore_folders: bool = True) -> list[RawSource]:
+    """By default the work is known to hold a program, which in an upload may have any name."""
+    program = find_program(assignment, tree, ignore_folders=ignore_folders)
     return sources_of(tree, program) if isinstance(program, Program) else []
 
 
@@ -59,9 +61,10 @@ def _lexed(sources: Sequence[RawSource]) -> Lexed:
 
 def starter_code(starter: Tree, assignment: Assignment) -> Code:
     """All of its source files, whether or not its program uses them yet."""
+    contents = {path: as_read(path, content) for path, content in starter.files.items()}
     files = (
         read_file(path, content, language)
-        for path, content in starter.files.items()
+        for path, content in contents.items()
         if (language := language_of_file(path)) and len(content) <= LARGEST_SOURCE
     )
     return [CodeFile.of(file) for file in files if file] or lexed(starter, assignment).code
@@ -132,7 +135,7 @@ def _with_lexers(key: object) -> object:
 
 
 def class_code(
-    assignment: Assignment, work: CountedWork, kept: KeptCode
+    assignment: Assignment, work: CountedWork, kept: KeptCode, *, ignore_folders: bool
 ) -> tuple[dict[str, Lexed], dict[str, str]]:
     """By id, the code of the commit that counts, and why those who have none are left out."""
     programs: dict[str, Lexed] = {}
@@ -142,7 +145,7 @@ def class_code(
         if (result := work.result_of(team)) and (known := kept.lexed_already(result)):
             return known
         try:
-            return _sources(work.tree_of(team), assignment)
+            return _sources(work.tree_of(team), assignment, ignore_folders=ignore_folders)
         except RepositoryError as error:
             return str(error)
 

@@ -3,31 +3,36 @@
 `CommitChooser` gives the candidates: one commit, or the last on time and then a late one. A roster run grades
 them all, and the marks name the better (`marks/late_work.py`). Every other command asks `CountedWork`, which
 takes the commit that the marks name, or else the first candidate.
+In a download, an attempt stands for a commit.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import Any
 
 from grader.classroom.own_settings import own_settings
 from grader.classroom.records import SNAPSHOT_FOLDER, read_records
 from grader.classroom.teams import Team, form_teams
-from grader.course.deadlines import LatePolicy, is_later, parse_deadline
+from grader.course.deadlines import LatePolicy, is_later, parse_deadline, parse_zone
 from grader.course.roster import Roster
 from grader.course.settings import Settings
+from grader.marks.review import assess_class
 from grader.model.results import StudentResult
 from grader.model.tree import Tree
 from grader.reasons import Words, reason
-from grader.repos.address import parse_address, redact
+from grader.repos.address import redact
 from grader.repos.errors import RepositoryError
 from grader.repos.git_source import GitSource
 from grader.repos.history import Commit
 from grader.repos.snapshots import Record, Snapshot, read_snapshot
-from grader.repos.source import Fetches, Source, open_source
+from grader.repos.source import Fetches, FolderSource, Source, UploadSource, open_work
+from grader.repos.uploads import Attempt
 from grader.words import class_results
+
+_NO_LATE_WORK = LatePolicy(share_per_day=1, max_days=0)
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ class Work:
 
     def grew_from(self, commit_id: str) -> bool:
         """Whether that commit is still in the history of this work."""
-        source, tips = self.source, {str(each.commit.id) for each in self.candidates}
+        source, tips = self.source, {each.commit.id or each.commit.content_id for each in self.candidates}
         if commit_id in tips:
             return True
         if not isinstance(source, GitSource):
@@ -77,14 +82,13 @@ class CommitChooser:
             note = reason("class.snapshot", taken=when(record.taken))
             yield Work(source, [Candidate(source.head(), note)], source.notices)
             return
-        address = parse_address(team.repo, self.roster_folder)
-        clones, owner = self.settings.repos, team.members[0].id
-        with open_source(address, clones, owner, timeout=timeout, fetches=self.fetches) as source:
+        clones, owner = self.settings.repos, team.members[0]
+        with open_work(owner.work, self.roster_folder, clones, owner.id, timeout, self.fetches) as source:
             candidates = self._candidates(team, source, extension)
             doubts: list[Words] = [*source.notices]
             if in_snapshot:
                 doubts.append(reason("class.not-in-snapshot"))
-            if source.is_folder and (extension or self.deadline):
+            if isinstance(source, FolderSource) and (extension or self.deadline):
                 doubts.append(reason("class.folder-has-no-dates"))
             yield Work(source, candidates, tuple(doubts))
 
@@ -113,13 +117,18 @@ class CommitChooser:
         """The ref, the extension, the deadline, or else the latest commit."""
         if team.ref:
             return [Candidate(source.resolve(team.ref), reason("class.ref", ref=team.ref))]
-        if extension and not source.is_folder:
-            name = (
+        deadline, name = self.deadline, reason("class.the-deadline")
+        if extension:
+            theirs = (
                 reason("class.your-teams-extension") if team.members[1:] else reason("class.your-extension")
             )
-            return _by_deadline(source, extension, self.settings.late, name)
-        if self.deadline and not source.is_folder:
-            return _by_deadline(source, self.deadline, self.settings.late, reason("class.the-deadline"))
+            deadline, name = extension, theirs
+        if deadline and isinstance(source, GitSource):
+            return _by_deadline(source, deadline, self.settings.late, name)
+        if deadline and isinstance(source, UploadSource) and source.uploads.latest().time:
+            zone = parse_zone(self.settings.timezone) if self.settings.timezone else deadline.tzinfo
+            terms = _Terms(deadline, name, self.settings.late or _NO_LATE_WORK, zone, bool(extension))
+            return _by_time_of_upload(source, terms)
         return [Candidate(source.head())]
 
 
@@ -128,7 +137,11 @@ class CountedWork:
 
     def __init__(self, settings: Settings, roster: Roster, assignment: str) -> None:
         records = read_records(settings.out, assignment)
-        marks = class_results(records.register, records.decisions).students if records.register else ()
+        marks = (
+            class_results(assess_class(records.register, records.decisions)).students
+            if records.register
+            else ()
+        )
         deadline = parse_deadline(settings.deadline, settings.timezone) if settings.deadline else None
         snapshot = read_snapshot(settings.out / SNAPSHOT_FOLDER)
         self.teams = form_teams(roster)
@@ -150,6 +163,9 @@ class CountedWork:
         if extension := self.own_settings_of(team).get("deadline"):
             team = team.extended_to(parse_deadline(extension, self._chooser.settings.timezone))
         with self._chooser.open(team) as work:
+            for candidate in work.candidates:
+                if result and result.content_id == candidate.commit.content_id:
+                    return work.source.tree(candidate.commit)
             if result and result.commit:
                 return work.source.tree(work.source.resolve(result.commit))
             if not work.candidates:
@@ -161,7 +177,9 @@ def when(time: datetime) -> str:
     return f"{time:%Y-%m-%d %H:%M:%S} {time:%z}"
 
 
-def _by_deadline(source: Source, deadline: datetime, late: LatePolicy | None, name: Words) -> list[Candidate]:
+def _by_deadline(
+    source: GitSource, deadline: datetime, late: LatePolicy | None, name: Words
+) -> list[Candidate]:
     """The last commit on time, then the last in the late window. Either may be missing."""
     due = when(deadline)
     grace = timedelta(minutes=late.grace_minutes if late else 0)
@@ -174,3 +192,51 @@ def _by_deadline(source: Source, deadline: datetime, late: LatePolicy | None, na
         note = reason("class.late", made=made, deadline=name, due=due, percent=share * 100)
         candidates.append(Candidate(last, note, share))
     return candidates
+
+
+@dataclass(frozen=True)
+class _Terms:
+    deadline: datetime
+    name: Words
+    late: LatePolicy
+    zone: tzinfo | None  # of a platform that names none
+    is_extension: bool
+
+    def time_of(self, attempt: Attempt) -> datetime:
+        assert attempt.time
+        return attempt.time.replace(tzinfo=attempt.time.tzinfo or self.zone).astimezone(UTC)
+
+    def share_lost(self, attempt: Attempt) -> float:
+        return self.late.share_lost(self.deadline, self.time_of(attempt))
+
+    def is_on_time(self, attempt: Attempt) -> bool:
+        return self.time_of(attempt) <= replace(self.late, max_days=0).window_end(self.deadline)
+
+
+def _by_time_of_upload(source: UploadSource, terms: _Terms) -> list[Candidate]:
+    """As `_by_deadline`. Work that is too late is graded all the same, since the platform accepted it."""
+    attempts = source.uploads.attempts
+    on_time = [each for each in attempts if terms.is_on_time(each)][-1:]
+    late = [each for each in attempts if not terms.is_on_time(each) and terms.share_lost(each) < 1][-1:]
+    candidates = [_candidate(source, each, terms) for each in on_time + late or attempts[-1:]]
+    if len({each.commit.content_id for each in candidates}) == 1:
+        return candidates[:1]
+    # The marks tell two submissions apart by their commits.
+    return [replace(each, commit=replace(each.commit, id=each.commit.content_id)) for each in candidates]
+
+
+def _candidate(source: UploadSource, attempt: Attempt, terms: _Terms) -> Candidate:
+    time, share = terms.time_of(attempt), terms.share_lost(attempt)
+    made, due = when(time.astimezone(terms.deadline.tzinfo)), when(terms.deadline)
+    # The platform's verdict checks our deadline and time zone, and shows an extension that was given there.
+    if share == 1:
+        source.notices += (reason("upload.too-late"),)
+    elif share and attempt.is_late is False:
+        source.notices += (reason("upload.not-flagged-late"),)
+    elif attempt.is_late and not terms.is_extension and time <= terms.deadline:
+        source.notices += (reason("upload.flagged-late"),)
+    if terms.is_on_time(attempt):
+        note = reason("upload.on-time", made=made, deadline=terms.name, due=due)
+    else:
+        note = reason("upload.late", made=made, deadline=terms.name, due=due, percent=share * 100)
+    return Candidate(source.commit_of(attempt), note, share)

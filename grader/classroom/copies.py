@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from grader.api import Assignment
 from grader.classroom.code import KeptCode, Lexed, lexed, starter_code, unread_files
-from grader.formats.source import filed_programs
+from grader.formats.source import Source, filed_programs
 from grader.model.register import Entry
 from grader.model.results import StudentResult
 from grader.model.tree import Tree
@@ -96,12 +97,8 @@ class Copies:
         """By id, the reference or the sample that has their fingerprint."""
         if not any(each.fingerprint for each in students):
             return {}
-        assignment, source = self.plan.assignment, self.plan.source
-        trees = {reason("copies.same-as-reference"): assignment.reference()}
-        trees |= {
-            _same_as_sample(each.name): read_folder(each.folder) for each in find_samples(source.samples)
-        }
-        trees |= {_same_as_sample(each.name): each.tree for each in filed_programs(source)}
+        assignment = self.plan.assignment
+        trees = published_programs(self.plan.source, assignment)
         fingerprints = self.kept.remembered(
             (assignment.program, [tree.digest() for tree in trees.values()]),
             list[str],
@@ -116,6 +113,13 @@ class Copies:
             if names and not (_same_as_sample(Sample(folder).name) in names and folder.is_dir()):
                 found[student.id] = names[0]
         return found
+
+
+def published_programs(source: Source, assignment: Assignment) -> dict[Reason, Tree]:
+    """The reference and the samples, by the reason that a copy of each is listed with."""
+    trees = {reason("copies.same-as-reference"): assignment.reference()}
+    trees |= {_same_as_sample(each.name): read_folder(each.folder) for each in find_samples(source.samples)}
+    return trees | {_same_as_sample(each.name): each.tree for each in filed_programs(source)}
 
 
 def _same_as_sample(name: str) -> Reason:

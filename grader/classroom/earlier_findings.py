@@ -14,7 +14,7 @@ from grader.reasons import Reason, reason
 from grader.repos.address import redact
 
 # Like an unreachable repository, these say nothing about the work that was graded before.
-_OUT_OF_REACH = ("emptied", "damaged", "snapshot-damaged", "shallow", "no-default-branch")
+_OUT_OF_REACH = ("emptied", "damaged", "snapshot-damaged", "shallow", "no-default-branch", "not-in-download")
 
 
 def merge(

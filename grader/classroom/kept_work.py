@@ -8,6 +8,7 @@ from grader.classroom.store import Shelf, Store
 from grader.model.tree import Tree
 from grader.similarity.tokens import language_of_file
 from grader.text.encodings import encoding_of
+from grader.text.notebooks import as_read
 
 LONGEST_FILE = 200_000  # bytes. Of a longer file, the beginning is kept
 _LONGEST_OTHER_FILE = 20_000  # for what is neither source code nor Markdown, such as data
@@ -56,7 +57,7 @@ def readable_files(tree: Tree, program: str | None) -> dict[str, KeptFile]:
 
     files, room = {}, _ROOM
     for path in sorted(tree.files, key=rank):
-        whole = tree.files[path]
+        whole = as_read(path, tree.files[path])
         is_written = path == program or language_of_file(path) or path.lower().endswith(".md")
         content = whole[: LONGEST_FILE if is_written else _LONGEST_OTHER_FILE]
         if b"\0" in content and not language_of_file(path) and not encoding_of(content):

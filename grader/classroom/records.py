@@ -1,11 +1,13 @@
 """An output folder's records, `findings.json` and `decisions.json`, read and changed under one lock."""
 
+import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import InputError
+from grader.marks.review import assess_class
 from grader.model.decisions import Decisions, read_decisions
 from grader.model.register import Register
 from grader.model.results import Results, read_results
@@ -30,10 +32,15 @@ class Records:
     reported: Results | None  # what `results.json` says, which may lack the latest decisions
 
 
-def read_records(out: Path, assignment: str | None = None) -> Records:
-    """A caller who will write holds the lock."""
-    reported = read_results(out / RESULTS_FILE) if (out / RESULTS_FILE).exists() else None
-    register = _read_register(out) if (out / FINDINGS_FILE).exists() else None
+def read_records(
+    out: Path,
+    assignment: str | None = None,
+    register: Register | None = None,
+    reported: Results | None = None,
+) -> Records:
+    """A caller who will write holds the lock. What it gives of the two large files is not read again."""
+    reported = reported or (read_results(out / RESULTS_FILE) if (out / RESULTS_FILE).exists() else None)
+    register = register or (_read_register(out) if (out / FINDINGS_FILE).exists() else None)
     stored = read_decisions(out / DECISIONS_FILE) if (out / DECISIONS_FILE).exists() else None
     if reported:
         register = register or register_from(reported)
@@ -70,7 +77,7 @@ def read_marks(out: Path) -> Results:
         return with_shares(read_results(out / RESULTS_FILE))
     records = read_records(out)
     assert records.register
-    return class_results(records.register, records.decisions)
+    return class_results(assess_class(records.register, records.decisions))
 
 
 def save_register(register: Register, out: Path) -> None:
@@ -78,7 +85,7 @@ def save_register(register: Register, out: Path) -> None:
 
 
 def save_decisions(decisions: Decisions, out: Path) -> None:
-    if decisions.decisions or decisions.history or decisions.falls or (out / DECISIONS_FILE).exists():
+    if decisions != Decisions(decisions.assignment) or (out / DECISIONS_FILE).exists():
         write_atomically(out / DECISIONS_FILE, decisions.to_json())
 
 
@@ -96,11 +103,14 @@ def records_lock(out: Path) -> AbstractContextManager[None]:
     return locked(out / _RECORDS_LOCK, wait=True)
 
 
-def state_of_records(out: Path) -> list[object]:
-    """Changes whenever one of the files is written."""
-    paths = (out / name for name in (FINDINGS_FILE, DECISIONS_FILE, RESULTS_FILE))
-    found = (path.stat() for path in paths if path.exists())
-    return [(each.st_ino, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for each in found]
+def state_of_records(out: Path) -> dict[str, object]:
+    """By the name of each file, a value that changes whenever it is written."""
+    state: dict[str, object] = {}
+    for name in (FINDINGS_FILE, DECISIONS_FILE, RESULTS_FILE):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            found = os.stat(f"{out}/{name}")  # every page of the desk asks, and pathlib takes longer
+            state[name] = found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+    return state
 
 
 def holds_records(folder: Path) -> bool:

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property, partial
@@ -13,8 +13,11 @@ from grader.classroom.cluster import ClusterPool
 from grader.classroom.code import KeptCode
 from grader.classroom.commits import CommitChooser, when
 from grader.classroom.copies import Copies
+from grader.classroom.downloads.class_list import roster_from
 from grader.classroom.earlier_findings import merge, was_graded
 from grader.classroom.kept_findings import KeptFindings, Keys
+from grader.classroom.kept_fixes import KeptFixes
+from grader.classroom.mender import FOR_NEAR_MISSES, Mender, is_near_miss
 from grader.classroom.overrides import check_overrides
 from grader.classroom.own_settings import (
     PERSONAL,
@@ -24,6 +27,7 @@ from grader.classroom.own_settings import (
     plan_with,
     values_of,
 )
+from grader.classroom.readers import Locales, gaps_in, locales_of
 from grader.classroom.records import LOCK_FILE, SNAPSHOT_FOLDER, Records, open_records, save_decisions
 from grader.classroom.team_grader import Graded, TeamGrader
 from grader.classroom.teams import Team, authors, form_teams, with_teams_noted
@@ -32,6 +36,7 @@ from grader.course.deadlines import is_later, parse_deadline
 from grader.course.roster import Roster, Student, read_roster
 from grader.course.settings import FILE_NAME, Settings
 from grader.errors import GraderError, InputError
+from grader.formats.catalogue import find_source
 from grader.marks.late_work import ranked
 from grader.marks.overrides_file import read_overrides
 from grader.model.findings import Findings
@@ -45,11 +50,12 @@ from grader.repos.address import parse_address
 from grader.repos.errors import RepositoryError
 from grader.repos.snapshots import Snapshot, read_snapshot
 from grader.repos.source import Fetches
+from grader.repos.uploads import Expected
 from grader.sandbox.scratch import remove_abandoned
 from grader.storage import locked, to_json, write_atomically
 from grader.text import one_line
 
-_EARLIER_SETTINGS = "earlier_settings"
+_EARLIER_SETTINGS, _UNCLAIMED = "earlier_settings", "files_of_nobody"
 
 
 @dataclass
@@ -66,6 +72,7 @@ class RosterRun:
     class_settings: Mapping[str, Any]
     notices: list[str]
     cache: KeptFindings
+    locales: Locales
     own_settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by a team's first id
     graded: dict[str, Graded] = field(default_factory=dict)
     reasons: Mapping[str, Words] = field(default_factory=dict)  # by id, a further reason for review
@@ -73,7 +80,8 @@ class RosterRun:
     def __post_init__(self) -> None:
         self._keys = self._prepared(self.plan)
         self._code = KeptCode(self.cache.store)
-        self._starter = starter_tree(self.plan.settings)
+        self._graders: list[tuple[Team, TeamGrader]] = []
+        self._starter = starter_tree(self.plan.settings, self.plan.assignment)
 
     @property
     def students(self) -> list[Student]:
@@ -91,7 +99,7 @@ class RosterRun:
         """Finds each team's work without grading it."""
         return CommitChooser(self.plan.settings, self.roster.folder, self.snapshot, self.deadline, fetches)
 
-    def grade(self, on_graded: Callable[[str], None], fetches: Fetches | None = None) -> None:
+    def grade(self, pool: Pool, on_graded: Callable[[str], None], fetches: Fetches | None = None) -> None:
         """A course's assignments share `fetches`, so that each repository is fetched once."""
         early = {
             member.id for team in self.chosen if self._is_before_deadline(team) for member in team.members
@@ -105,19 +113,28 @@ class RosterRun:
                 self.graded[id] = replace(each, entry=entry)
                 on_graded(id)
 
-        with closing(open_pool(self.plan)) as pool:
-            plan = replace(self.plan, cores=share_of_cores, for_staff=True)
-            usual = TeamGrader(
-                plan, pool, self.cache, self.chooser(fetches), self._code, self._keys, self.earlier
-            )
-            work = []
-            for team in self.chosen:
-                try:
-                    work.append(partial(self._grader_for(team, usual).grade, team))
-                except GraderError as error:
-                    why = reason("class.own-settings-unusable", error=str(error))
-                    done(usual.stopped(team, Findings.stopped_by("grader-error", "own-settings", why)))
-            for_each(work, operator.call, done, pool.size + SPARE_THREADS, pool.close)
+        plan = replace(self.plan, cores=share_of_cores, for_staff=True)
+        usual = TeamGrader(
+            plan, pool, self.cache, self.chooser(fetches), self._code, self._keys, self.earlier
+        )
+        for team in self.chosen:
+            try:
+                self._graders.append((team, self._grader_for(team, usual)))
+            except GraderError as error:
+                why = reason("class.own-settings-unusable", error=str(error))
+                done(usual.stopped(team, Findings.stopped_by("grader-error", "own-settings", why)))
+        work = [partial(grader.grade, team) for team, grader in self._graders]
+        for_each(work, operator.call, done, pool.size + SPARE_THREADS, pool.close)
+
+    def mend_near_misses(self, pool: Pool) -> None:
+        """Search for their fixes, and keep what is found. This changes no finding."""
+        mender = Mender(self.plan, pool, FOR_NEAR_MISSES)
+        work = [
+            partial(mender.for_near_miss, grader.plan, each, partial(grader.tree_of, team, each))
+            for team, grader in self._graders
+            for each in filter(is_near_miss, self.graded[team.members[0].id].entry.submissions)
+        ]
+        for_each(work, operator.call, lambda _: None, pool.size + 1, pool.close)
 
     def _is_before_deadline(self, team: Team) -> bool:
         return any(due and is_later(due, datetime.now(UTC)) for due in (self.deadline, team.deadline))
@@ -140,16 +157,19 @@ class RosterRun:
         """Before the class is compared. It is whole also if the grading was cut short."""
         students, former = merge(self.plan.scheme, self.roster.students, self.graded, self.previous)
         students = with_teams_noted(students, self.teams)
+        students = list(map(KeptFixes(self.plan.settings.out).noted_in, students))
         fresh = {each.id for each in students if each.id in self.graded and not each.about_last_run}
         kept = [each.id for each in students + former if each.id not in fresh and ranked(each)[0].is_settled]
+        unclaimed = self.roster.unclaimed
         return Register(
             self.plan.assignment.name,
             self.plan.isolation.backend,
-            self._settings(kept),
+            self._settings(sorted(fresh), kept) | ({_UNCLAIMED: unclaimed} if unclaimed else {}),
             tuple(students),
             tuple(former),
             self.plan.settings.rubric,
             self.class_settings,
+            self.plan.settings.name,
         )
 
     def with_copies_noted(
@@ -158,8 +178,8 @@ class RosterRun:
         copies = Copies(self.plan, self.roster.folder, authors(self.teams), self._starter, self._code)
         return copies.noted(students, results)
 
-    def _settings(self, kept: list[str]) -> dict[str, Any]:
-        """With the settings of earlier runs, where they differ and some of their marks still stand."""
+    def _settings(self, fresh: list[str], kept: list[str]) -> dict[str, Any]:
+        """The class's, with those of other runs, where they differ and some of their marks still stand."""
         late = self.plan.settings.late
         now = self.plan.record() | {
             "sandbox": self.plan.isolation.backend,
@@ -170,14 +190,17 @@ class RosterRun:
         }
         if self.previous is None:
             return now
-        last = dict(self.previous.settings)
-        unplaced, groups = set(kept), []
-        for group in [*last.pop(_EARLIER_SETTINGS, []), {"students": kept, "settings": last}]:
+        last = {key: value for key, value in self.previous.settings.items() if key != _UNCLAIMED}
+        runs = [*last.pop(_EARLIER_SETTINGS, []), {"students": kept, "settings": last}]
+        is_for_a_few = self.class_settings != values_of(self.plan, self.deadline)
+        usual = last if is_for_a_few and self.previous.class_settings else now
+        unplaced, groups = {*fresh, *kept}, []
+        for group in [{"students": fresh, "settings": now}, *runs]:
             ids = [each for each in group["students"] if each in unplaced]
             unplaced -= set(ids)
-            if ids and to_json(group["settings"]) != to_json(now):
+            if ids and to_json(group["settings"]) != to_json(usual):
                 groups.append({"students": ids, "settings": group["settings"]})
-        return now | ({_EARLIER_SETTINGS: groups} if groups else {})
+        return usual | ({_EARLIER_SETTINGS: groups} if groups else {})
 
 
 def open_pool(plan: Plan) -> Pool:
@@ -187,8 +210,15 @@ def open_pool(plan: Plan) -> Pool:
 
 
 def load_roster(settings: Settings, *, trusted_config: bool) -> Roster:
+    """The class, and where each student's work is: in a download, or else in a repository."""
+    here = Path.cwd()
+    if settings.submissions:
+        _require_own_settings(trusted_config, settings.submissions.resolve() in here.parents)
+        assignment = find_source(settings).assignment()
+        expected = Expected(assignment.program, assignment.home if settings.ignore_folders else None)
+        return roster_from(settings.submissions, settings, expected)
     if settings.roster is None:
-        raise InputError("Give a roster with --roster FILE.")
+        raise InputError("Give a roster with --roster FILE, or a download with --submissions ZIP.")
     roster = read_roster(
         settings.roster,
         template=settings.repo_template,
@@ -197,20 +227,22 @@ def load_roster(settings: Settings, *, trusted_config: bool) -> Roster:
         columns=settings.columns,
         course=settings.course,
     )
-    if not trusted_config and Path(FILE_NAME).exists():
-        here = Path.cwd()
-        if any(here.is_relative_to(folder) for folder in local_folders(roster)):
-            raise InputError(
-                f"The {FILE_NAME} here lies inside a student's work. Run from elsewhere, or use --config."
-            )
+    _require_own_settings(trusted_config, any(map(here.is_relative_to, local_folders(roster))))
     return roster
 
 
+def _require_own_settings(trusted_config: bool, is_in_students_work: bool) -> None:
+    if is_in_students_work and not trusted_config and Path(FILE_NAME).exists():
+        raise InputError(
+            f"The {FILE_NAME} here lies inside a student's work. Run from elsewhere, or use --config."
+        )
+
+
 def local_folders(roster: Roster) -> Iterator[Path]:
-    """The folders on this machine that hold students' work."""
+    """The roster's folders on this machine that hold students' work."""
     for student in roster.students:
         with suppress(RepositoryError):
-            if path := parse_address(student.repo, roster.folder).path:
+            if not student.uploads and (path := parse_address(student.repo, roster.folder).path):
                 yield path.resolve()
 
 
@@ -257,10 +289,12 @@ def _prepare(
     if snapshot:
         instead = ", in place of the deadline" if deadline else ""
         notices.append(f"Grading the snapshot taken at {when(snapshot.taken)}{instead}.")
-    elif deadline or any(student.deadline for student in roster.students):
+    elif not settings.submissions and (deadline or any(student.deadline for student in roster.students)):
         notices.append(
             "Deadlines go by commit dates, which students can set. `grade snapshot` does not rely on them."
         )
+    locales = locales_of(roster.students, settings)
+    notices += gaps_in(locales, settings.translations)
     teams = form_teams(roster)
     chosen = [team for team in teams if not only or any(each.id in only for each in team.members)]
     usual = (
@@ -281,6 +315,7 @@ def _prepare(
         usual,
         notices,
         cache,
+        locales,
     )
 
 

@@ -14,6 +14,7 @@ from grader.classroom.teams import Team
 from grader.judge.submission import judge_with_kept_runs, our_fault
 from grader.model.findings import NO_PROGRAM, Findings
 from grader.model.register import Entry, Submission
+from grader.model.tree import Tree
 from grader.plan.plan import Plan
 from grader.pool import Pool
 from grader.reasons import Words, reason
@@ -61,6 +62,12 @@ class TeamGrader:
         entries = self._entries(team, Submission(findings, self.plan.scheme))
         return [Graded(each, work_is_gone=findings.status == "no-submission") for each in entries]
 
+    def tree_of(self, team: Team, submission: Submission) -> Tree:
+        """The files that were graded. Raises `KeyError` if a folder has changed since."""
+        with self.chooser.open(team) as work:
+            commits = {each.commit.content_id: each.commit for each in work.candidates}
+            return work.source.tree(commits[str(submission.content_id)])
+
     def _entries(self, team: Team, *submissions: Submission) -> list[Entry]:
         return [
             Entry(each.id, submissions, each.name, redact(each.repo), own_settings=self.own_settings)
@@ -106,5 +113,8 @@ class TeamGrader:
         if commits := [each.commit for each in old.submissions if each.commit]:
             return not all(map(work.grew_from, commits))
         # A plain folder has no history, so other files count as new work as long as they hold a program.
-        now = new.submissions[-1]
-        return now.findings.status == "no-submission" and now.content_id != old.submissions[-1].content_id
+        # An upload that a late one has replaced is gone too.
+        now, then = new.submissions[0], old.submissions[0]
+        has_no_program = now.findings.status == "no-submission" and now.content_id != then.content_id
+        is_replaced = now.late_share > then.late_share and now.content_id != then.content_id
+        return has_no_program or is_replaced

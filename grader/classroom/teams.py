@@ -38,6 +38,11 @@ class Team:
         extensions = [member.deadline for member in self.members if member.deadline]
         return max(extensions, key=lambda time: time.astimezone(UTC), default=None)
 
+    @property
+    def marker(self) -> str | None:
+        """The first that a member's row names, since the work is marked once."""
+        return next((member.marker for member in self.members if member.marker), None)
+
     def extended_to(self, deadline: datetime) -> "Team":
         """With that extension, unless it has a later one."""
         latest = max(self.deadline or deadline, deadline, key=lambda time: time.astimezone(UTC))
@@ -53,6 +58,8 @@ def form_teams(roster: Roster) -> list[Team]:
 
 
 def _place(student: Student, folder: Path) -> str:
+    if student.uploads:
+        return f"uploads {student.uploads.label}"
     try:
         address = parse_address(student.repo, folder)
     except RepositoryError:
@@ -80,7 +87,8 @@ def with_teams_noted(students: Sequence[Entry], teams: Sequence[Team]) -> list[E
     def noted(student: Entry) -> Entry:
         row, team = rows[student.id]
         teammates = tuple(member.id for member in team.members if member.id != student.id)
-        return replace(student, team=row.team, teammates=teammates, about_team=tuple(reasons[student.id]))
+        about = tuple(reasons[student.id])
+        return replace(student, team=row.team, teammates=teammates, about_team=about, marker=team.marker)
 
     return list(map(noted, students))
 

@@ -28,10 +28,13 @@ from grader.course.term import Term
 from grader.errors import GraderError, InputError
 from grader.finder import find_program
 from grader.formats.catalogue import find_source
+from grader.judge.submission import judge_submission
+from grader.model.findings import Findings
 from grader.model.results import Results, StudentResult
 from grader.model.tree import Tree
-from grader.pipeline import grade_submission
+from grader.pipeline import result_of
 from grader.plan.plan import Plan, make_plan
+from grader.reasons import say
 from grader.reports import github, wording
 from grader.reports.gradescope import REVEALS, gradescope_json
 from grader.reports.junit import junit_xml
@@ -63,6 +66,9 @@ class LocalWork:
     def name(self) -> str:
         return self.plan.settings.name or self.plan.assignment.name
 
+    def result(self, findings: Findings) -> StudentResult:
+        return replace(result_of(self.plan, findings), id=self.place.root.name)
+
 
 @click.command("check")
 @click.argument("path", type=PATH, default=".")
@@ -89,11 +95,13 @@ def command(
     In a course, the folder or the file says which assignment. From the root, each one that you have begun.
     """
     ends_at = time.time() + (time_limit or math.inf)
-    checked: dict[str, tuple[LocalWork, StudentResult]] = {}
+    checked: list[tuple[LocalWork, StudentResult]] = []  # in English, for --json
+    results: dict[str, StudentResult] = {}  # in the student's language
     if gradescope and if_begun:
         raise click.UsageError("Gradescope needs a result, so --if-begun cannot go with --gradescope.")
     with students_text():
         term = _load_term(path, flags)
+        catalogue = term.chosen[0].catalogue
         if gradescope:
             term = replace(term, picked=term.only_one("--gradescope is for one assignment").name)
         chosen, waiting = _choose(path, term, if_begun)
@@ -101,23 +109,37 @@ def command(
             show_heading(work.plan.settings)
             is_saved = json_file is not None
             plan = replace(work.plan, ends_at=ends_at, with_picture=is_saved)
-            result = grade_submission(plan.on_all_cores(), work.tree, work.place.chosen)
-            checked[work.name] = work, replace(result, id=work.place.root.name)
-            show_result(checked[work.name][1])
-        results = {name: result for name, (_, result) in checked.items()}
-        _sum_up(results, waiting)
+            findings = judge_submission(plan.on_all_cores(), work.tree, work.place.chosen)
+            findings = _with_hint(findings, plan, work)
+            checked.append((work, work.result(findings)))
+            with catalogue.in_use():
+                results[work.name] = work.result(findings)
+                show_result(results[work.name])
+        with catalogue.in_use():
+            _sum_up(results, waiting)
     if json_file:
-        write_json(json_file, *checked.values())
-    if junit:
-        write_atomically(junit, junit_xml(results))
-    for work, result in checked.values():
-        if gradescope:
-            write_atomically(gradescope, gradescope_json(result, work.plan.hidden_checks, reveal))
-        if on_github():
-            _tell_github(work, result, len(checked))
+        write_json(json_file, *checked)
+    with catalogue.in_use():
+        if junit:
+            write_atomically(junit, junit_xml(results))
+        for work in chosen:
+            result = results[work.name]
+            if gradescope:
+                write_atomically(gradescope, gradescope_json(result, work.plan.hidden_checks, reveal))
+            if on_github():
+                _tell_github(work, result, len(chosen))
     if any(result.status == "grader-error" for result in results.values()):
         return 2
     return int(any(result.score != result.max_score or result.failures for result in results.values()))
+
+
+def _with_hint(findings: Findings, plan: Plan, work: LocalWork) -> Findings:
+    if not plan.settings.fix_hints:
+        return findings
+    from grader.search.fixes.hints import where_to_look  # slow to import
+
+    hint = where_to_look(plan, work.tree, findings, work.place.chosen)
+    return replace(findings, remarks=(*findings.remarks, hint)) if hint else findings
 
 
 def load_work(path: Path, flags: dict[str, Any]) -> LocalWork:
@@ -180,7 +202,7 @@ def _sum_up(results: Mapping[str, StudentResult], waiting: list[Attempt]) -> Non
             click.echo(printable(f"{name}: {wording.score_of(result)}"))
     for each in waiting:
         name = each.settings.name or each.assignment.name
-        click.echo(printable(f"{name}: not begun, so not checked. Your work belongs at {each.place}."))
+        click.echo(printable(say("kit.not-begun", assignment=name, place=each.place)))
 
 
 @contextmanager

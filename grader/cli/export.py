@@ -7,13 +7,14 @@ import click
 
 from grader.classroom.records import RESULTS_FILE
 from grader.cli.graded import StoredMarks, graded_assignments
-from grader.cli.options import config_option, load_term, pick_option, tell
+from grader.cli.options import config_option, load_term, locale_option, pick_option, tell
 from grader.course.headings import heading_key
 from grader.course.quotes import shown
 from grader.course.term import Term
 from grader.errors import InputError
 from grader.reports.gradebooks import PLATFORMS, Platform
 from grader.reports.gradebooks.cells import fill, summarize, upload
+from grader.reports.gradebooks.eclass import eclass_marks
 from grader.storage import write_atomically
 from grader.termbook import read_term
 from grader.text import listed
@@ -26,10 +27,16 @@ _WHOLE_DOWNLOAD = (
 
 
 @click.command("export")
-@click.argument("system", type=click.Choice(list(PLATFORMS), case_sensitive=False))
-@click.option("--gradebook", type=_FILE, required=True, help="The CSV file that you downloaded.")
+@click.argument("system", type=click.Choice([*PLATFORMS, "eclass"], case_sensitive=False))
+@click.option("--gradebook", type=_FILE, help="The CSV file that you downloaded. eClass needs none.")
 @click.option("-o", "--output", type=_FILE, required=True, help="The file to write, ready to upload.")
 @click.option("--column", metavar="NAME", help="The column to fill in, where there is a choice.")
+@click.option(
+    "--out-of",
+    type=click.FloatRange(0, 10**6, min_open=True),
+    metavar="POINTS",
+    help="For eClass: the assignment's maximum there.  [default: ours]",
+)
 @click.option(
     "--only-ours/--whole-sheet",
     default=None,
@@ -47,24 +54,34 @@ _WHOLE_DOWNLOAD = (
     is_flag=False,
     flag_value="Total",
     metavar="[COLUMN]",
-    help="For Canvas: also fill in a course's total.  [default column: Total]",
+    help="Also fill in a course's total.  [default column: Total]",
 )
+@locale_option
 @pick_option
 @config_option
 def command(
     system: str,
-    gradebook: Path,
+    gradebook: Path | None,
     output: Path,
     column: str | None,
+    out_of: float | None,
     only_ours: bool | None,
     out: tuple[Path, ...],
     encoding: str | None,
     total: str | None,
+    locale: str | None,
     assignment: str | None,
     config: Path | None,
 ) -> None:
-    """Fill in a Canvas or Moodle gradebook with the marks, or zip the feedback for Moodle."""
-    term = load_term({"config": config, "out": _one_folder(out), "assignment": assignment})
+    """Write the marks for a learning platform, or zip the feedback for Moodle."""
+    term = load_term({"config": config, "out": _one_folder(out), "assignment": assignment, "locale": locale})
+    if system == "eclass":
+        if gradebook or column or total or only_ours is not None:
+            raise click.UsageError("eClass's file is made from the marks alone. It takes only --out-of.")
+        _for_eclass(term, out_of, output)
+        return
+    if gradebook is None or out_of:
+        raise click.UsageError(f"{system} needs --gradebook FILE, and takes the maximum from it.")
     platform = PLATFORMS[system]
     _check_options(platform, term, column, total)
     graded = graded_assignments(term)
@@ -77,12 +94,10 @@ def command(
         downloads.append((read(column=wanted, assignment=each.name), each.results))
     if total:
         downloads.append((read(column=total, assignment=total), read_term(term).as_results()))
-    for source in (gradebook, *(each.settings.out / RESULTS_FILE for each in graded)):
-        if output.exists() and output.samefile(source):
-            raise InputError(f"-o would overwrite {source}. Name another file.")
+    _spare(output, graded, gradebook)
     advice: list[str] = []
     if platform.pack:
-        content, summary = platform.pack(*downloads[0], output)
+        content, summary = platform.pack(*downloads[0], output, graded[0].readers)
     else:
         columns = [fill(downloaded, results) for downloaded, results in downloads]
         if only_ours is None:
@@ -96,9 +111,24 @@ def command(
         tell(line)
 
 
+def _for_eclass(term: Term, out_of: float | None, output: Path) -> None:
+    term.only_one("eClass takes one assignment's marks at a time")
+    graded = graded_assignments(term)
+    _spare(output, graded, graded[0].settings.roster, graded[0].settings.submissions)
+    content, summary = eclass_marks(graded[0].results, out_of, output, graded[0].readers)
+    write_atomically(output, content)
+    click.echo(summary)
+
+
+def _spare(output: Path, graded: list[StoredMarks], *others: Path | None) -> None:
+    for source in (*others, *(each.settings.out / RESULTS_FILE for each in graded)):
+        if source and source.exists() and output.exists() and output.samefile(source):
+            raise InputError(f"-o would overwrite {source}. Name another file.")
+
+
 def _check_options(platform: Platform, term: Term, column: str | None, total: str | None) -> None:
     if total and not (platform.titles and term.assignments):
-        raise InputError("--total is for Canvas, and for a course with [assignments] in grade.toml.")
+        raise InputError("--total needs a course with [assignments] in grade.toml, and its whole gradebook.")
     if not platform.titles:
         term.only_one(f"{platform.file} is for one assignment")
     if column:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -18,12 +18,13 @@ from grader.errors import InputError, MachineError
 from grader.formats.catalogue import KIT_FOLDER
 from grader.plan.plan import parse_case
 from grader.pool import LocalPool
+from grader.reasons import say
 from grader.reports.regression import regression_test
 from grader.reports.terminal import progress, show_failure, show_result
 from grader.search.fuzzer import Search, can_draw, fuzz, worded
 from grader.search.saved_cases import as_toml, findings_file, keepable, read_findings, write_findings
 from grader.storage import write_atomically
-from grader.text import counted, printable
+from grader.text import printable
 
 
 @click.command("fuzz")
@@ -37,6 +38,7 @@ from grader.text import counted, printable
     "--findings", type=PATH, metavar="FILE", help="Where failing cases are kept.  [default: in PATH]"
 )
 @click.option("--roster", type=PATH, metavar="FILE", help="Search every student's program, in place of PATH.")
+@click.option("--submissions", type=PATH, metavar="ZIP|DIR", help="As --roster, for a platform's download.")
 @click.option("--out", type=PATH, metavar="DIR", help="With --roster: the class's folder.  [default: grades]")
 @click.option("--repos", type=PATH, metavar="DIR", help="With --roster: for clones.")
 @click.option("--scheduler", metavar="ADDRESS", help="With --roster: search on a Dask cluster.")
@@ -51,16 +53,17 @@ def command(
     **flags: Any,
 ) -> int:
     """Search for inputs that a program fails on, and shrink each kind."""
-    if flags["roster"]:
+    if option := next((f"--{key}" for key in ("roster", "submissions") if flags[key]), None):
         if test_file or findings or path != Path():
-            raise click.UsageError("--roster cannot be used with PATH, --pytest or --findings.")
+            raise click.UsageError(f"{option} cannot be used with PATH, --pytest or --findings.")
         if KIT_FOLDER.is_dir():
-            raise InputError("--roster needs the whole grader, and this is a student kit.")
+            raise InputError(f"{option} needs the whole grader, and this is a student kit.")
         return int(import_module("grader.cli.class_fuzz").fuzz_class(flags, seconds, json_file))
     if test_file and test_file.exists():
         raise InputError(f"--pytest would overwrite {test_file}. Name another file.")
-    with students_text():
+    with students_text(), ExitStack() as stack:
         work = load_work(path, flags)
+        stack.enter_context(work.plan.settings.catalogue.in_use())
         store = findings or findings_file(work.place.root, work.plan.assignment.name)
         earlier, search = read_findings(store), Search()
         try:
@@ -74,7 +77,7 @@ def command(
             show_result(result)
         _sum_up(search, work, store if kept else None)
     if json_file:
-        write_json(json_file, (work, result))
+        write_json(json_file, (work, replace(search.result(work.plan), id=result.id)))
     if test_file and search.findings:
         _write_test(test_file, path, work, search)
     if not is_finished:
@@ -85,12 +88,12 @@ def command(
 
 
 def _sum_up(search: Search, work: LocalWork, store: Path | None) -> None:
-    found = f"{counted(len(search.findings), 'kind')} of failure" if search.findings else "none that fails"
-    click.echo(f"Ran {counted(search.cases_run, 'case')}, and found {found}.")
+    cases, kinds = say("feedback.cases", count=search.cases_run), len(search.findings)
+    click.echo(say("kit.found", cases=cases, count=kinds) if kinds else say("kit.found-none", cases=cases))
     if not can_draw(work.plan):
-        click.echo("No new cases were drawn: that takes a strategy, and any reference that the checks use.")
+        click.echo(say("kit.nothing-drawn"))
     if store:
-        click.echo(printable(f"Their cases are kept in {store}, and will be tried first next time."))
+        click.echo(printable(say("kit.cases-kept", file=str(store))))
 
 
 def _search(search: Search, work: LocalWork, earlier: list[AddedCase], seconds: float) -> bool:
@@ -99,17 +102,15 @@ def _search(search: Search, work: LocalWork, earlier: list[AddedCase], seconds: 
     for added in earlier:
         with suppress(ValueError):  # no longer a case of this assignment
             plan = replace(plan, cases=(parse_case(plan.assignment, added), *plan.cases))
-    with progress("Fuzzing", seconds) as update:
+    with progress(say("kit.fuzzing"), seconds) as update:
 
         def report() -> None:
             nonlocal shown
             for finding in list(search.findings.values())[shown:]:
                 show_failure(worded(plan, finding))
                 shown += 1
-            update(
-                time.monotonic() - started,
-                f"{counted(search.cases_run, 'case')}, {counted(shown, 'finding')}",
-            )
+            so_far = say("feedback.cases", count=search.cases_run), say("kit.findings", count=shown)
+            update(time.monotonic() - started, ", ".join(so_far))
 
         try:
             fuzz(search, plan, work.tree, work.place.chosen, LocalPool(plan.settings.cores), seconds, report)

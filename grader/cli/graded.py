@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from grader.classroom.records import RESULTS_FILE, read_marks
+from grader.classroom.readers import ReadersOfClass
+from grader.classroom.records import RESULTS_FILE, read_marks, read_records
 from grader.classroom.strays import stray_folders
 from grader.cli.options import tell
 from grader.course.settings import Settings
 from grader.course.term import Term
 from grader.errors import InputError
+from grader.marks.review import Assessor
 from grader.model.results import Results
 from grader.text import counted
 
@@ -17,6 +19,15 @@ class StoredMarks:
     name: str
     settings: Settings
     results: Results
+
+    @property
+    def readers(self) -> ReadersOfClass:
+        def assessor() -> Assessor:
+            records = read_records(self.settings.out)
+            assert records.register
+            return Assessor(records.register, records.decisions)
+
+        return ReadersOfClass(self.settings.out, assessor, self.settings)
 
 
 def graded_assignments(term: Term) -> list[StoredMarks]:

@@ -58,7 +58,9 @@ def _equip_repository(host: str, repository: Path, term: Term, force: bool) -> N
     require_root(host, repository)
     plans = list(map(_plan, term.chosen))
     needed = list(dict.fromkeys(each for plan in plans for each in requirements(plan)))
-    files = with_record(repository_files(host, build_kit(plans), needed))
+    kit = build_kit(plans)
+    with plans[0].settings.catalogue.in_use():
+        files = with_record(repository_files(host, kit, needed))
     _write(repository, dict.fromkeys(kits_in(repository)) | files, force)
     if ignored := ignored_by_git(repository, files):
         tell(f"git ignores some of these. In the repository, run: git add --force {shlex.join(ignored)}")

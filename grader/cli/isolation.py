@@ -1,5 +1,6 @@
 """Choosing the sandbox for a command, and saying so when there is none."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +9,8 @@ from grader.course.settings import FILE_NAME, Settings
 from grader.errors import MachineError
 from grader.formats import draw_cache
 from grader.model.run import Isolation
-from grader.sandbox.backends import CONFINING, REMEDY, probe
+from grader.reasons import say
+from grader.sandbox.backends import CONFINING, probe, remedy
 
 
 def unconfined(settings: Settings, *private: Path) -> Isolation:
@@ -34,10 +36,10 @@ def choose_isolation(settings: Settings, *private: Path, required: bool) -> Isol
             problems.append(f"{backend}: {problem}")
     if problems and (required or settings.sandbox != "auto"):
         raise MachineError(
-            f"No sandbox works here ({'; '.join(problems)}). {REMEDY} "
+            f"No sandbox works here ({'; '.join(problems)}). {remedy(sys.argv[1:])}\n\n"
             "--no-sandbox grades all the same, and lets students' programs do whatever you can."
         )
     if not required:
-        rights = f"as {settings.run_as}" if settings.run_as else "with your own rights"
-        tell(f"No sandbox: the program runs {rights}.")
+        with settings.catalogue.in_use():
+            tell(say("kit.no-sandbox-as", user=settings.run_as) if settings.run_as else say("kit.no-sandbox"))
     return isolation

@@ -22,15 +22,20 @@ _COMMANDS = (
     "draw",
     "snapshot",
     "similar",
+    "fixes",
     "mark",
     "review",
+    "deal",
     "export",
     "publish",
+    "import",
     "init",
+    "translate",
     "verify",
     "serve",
     "doctor",
 )
+_MODULES = {"import": "importer"}  # Python keeps that name for itself
 
 
 class Commands(click.Group):
@@ -43,7 +48,7 @@ class Commands(click.Group):
 
 def _load(name: str) -> click.Command | None:
     """None for a command that the student kit leaves out."""
-    module = f"grader.cli.{name}"
+    module = f"grader.cli.{_MODULES.get(name, name)}"
     # Imported modules live until we exit, so collecting garbage among them only wastes time.
     gc.disable()
     try:

@@ -9,14 +9,15 @@ import click
 
 from grader.classroom.own_settings import own_settings
 from grader.classroom.records import require_assignment
-from grader.cli.options import PATH, config_option, load_term
+from grader.cli.options import PATH, config_option, load_term, locale_option
 from grader.errors import InputError
 from grader.formats.catalogue import find_source
-from grader.markbook import Markbook
+from grader.markbook.book import Markbook
 from grader.marks.validation import read_points
 from grader.model.decisions import Decision, Decisions, Kind, describe
 from grader.model.results import StudentResult
 from grader.reports import wording
+from grader.reports.lines import diff_lines
 from grader.termbook import write_term
 from grader.text import one_line
 
@@ -29,6 +30,9 @@ from grader.text import one_line
 )
 @click.option("--adjust", metavar="POINTS", help="Add to the mark, or with a minus take from it.")
 @click.option("--score", metavar="POINTS", help="The whole mark, whatever the rest comes to.")
+@click.option(
+    "--with-fix", metavar="COST", help="Accept the fix that was found: its mark, less these points."
+)
 @click.option("--comment", metavar="TEXT", help="For the student, in their feedback.")
 @click.option("--at", metavar="FILE:LINE", help="The line of code that --comment is about.")
 @click.option("--note", metavar="TEXT", help="For staff. No student sees it.")
@@ -39,18 +43,22 @@ from grader.text import one_line
 @click.option("--by", metavar="NAME", help="Who decides.  [default: your login]")
 @click.option("--out", type=PATH, metavar="DIR", help="The folder of the marks.  [default: grades]")
 @click.option("--assignment", metavar="NAME|FOLDER", help="The assignment that is marked.")
+@locale_option
 @config_option
 def command(
     student_id: str, undo: tuple[int, ...], clear: bool, carry_from: str | None, by: str | None, **flags: Any
 ) -> None:
     """Decide a mark or a part of it. With only an ID, list what was decided."""
-    term = load_term({key: flags.pop(key) for key in ("out", "assignment", "config")})
+    locale = flags["locale"]
+    term = load_term({key: flags.pop(key) for key in ("out", "assignment", "config", "locale")})
     settings = term.only_one()
     decisions, book = list(_decisions(**flags)), Markbook(settings.out, settings.rubric)
     if sum(map(bool, (decisions, undo, clear, carry_from))) > 1:
         raise click.UsageError("--undo, --clear and --carry-from each go alone.")
     if settings.assignment and settings.out.is_dir():
         require_assignment(settings.out, find_source(settings).assignment().name)
+    if locale:
+        book.use_locale(settings)
     undone = []
     if decisions:
         book.record([student_id], decisions, by)
@@ -76,6 +84,7 @@ def _decisions(
     check: tuple[str, ...],
     adjust: str | None,
     score: str | None,
+    with_fix: str | None,
     comment: str | None,
     at: str | None,
     note: str | None,
@@ -87,6 +96,8 @@ def _decisions(
         yield Decision(kind="adjust", points=_points("adjust", adjust))
     if score is not None:
         yield Decision(kind="score", points=_points("score", score))
+    if with_fix is not None:
+        yield Decision(kind="fix", points=_points("fix", with_fix, "--with-fix"))
     place = re.fullmatch(r"(.+):([0-9]{1,9})", at or "")
     if at is not None and (place is None or comment is None):
         raise click.UsageError("--at takes FILE:LINE, and goes with --comment.")
@@ -111,11 +122,11 @@ def _by_key(kind: Kind, pairs: tuple[str, ...]) -> Iterator[Decision]:
         yield Decision(kind=kind, key=key, points=_points(kind, points))
 
 
-def _points(kind: Kind, text: str) -> float:
+def _points(kind: Kind, text: str, option: str = "") -> float:
     try:
         return read_points(kind, text)
     except ValueError as error:
-        raise InputError(f"--{kind}: {error}") from None
+        raise InputError(f"{option or '--' + kind}: {error}") from None
 
 
 def _account(student: StudentResult, log: Decisions) -> Iterator[str]:
@@ -123,10 +134,13 @@ def _account(student: StudentResult, log: Decisions) -> Iterator[str]:
     if student.score is None:
         yield wording.why(student)
     yield from (f"Needs a look: {reason}" for reason in student.review)
+    if (fix := student.found_fix) and not student.accepted_fix:
+        yield from [fix.message, *("".join(text for text, _ in line) for line in diff_lines(fix)), fix.proof]
+        yield "Add `--with-fix COST` to accept it."
     if own_settings(log.standing()[student.id]).keys() - student.own_settings.keys():
         yield f"Their own settings count once they are regraded: `grade --only {shlex.quote(student.id)}`."
     if standing := sorted(log.standing()[student.id], key=lambda each: each.number):
-        yield f"Decisions (`grade mark {shlex.quote(student.id)} --undo N` takes one back):"
+        yield "Decisions (`--undo N` takes one back):"
         yield from (f"  {each.number}  {_told(each, student)}" for each in standing)
     if changes := [each for each in log.history if each.student == student.id]:
         yield "Changes of mark:"

@@ -14,6 +14,8 @@ from grader.course.term import Term, make_term
 from grader.course.toml import within
 from grader.errors import InputError
 from grader.formats.catalogue import BUILT_IN, KIT_FOLDER
+from grader.reasons import say
+from grader.reasons.translation import find_catalogue
 from grader.text import listed, printable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -37,6 +39,7 @@ json_option = click.option(
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 1024), metavar="N", help="How many at once.  [default: one a core]"
 )
+locale_option = click.option("--locale", metavar="en|el|pt", help="The language of what students read.")
 
 
 grading_options = options(
@@ -72,11 +75,18 @@ grading_options = options(
         help="Cases with full time if none ends.  [default: 4]",
     ),
     click.option("--no-sandbox", is_flag=True, help="Run programs unconfined."),
+    locale_option,
 )
 
 roster_options = options(
     click.option(
         "--roster", type=PATH, metavar="FILE", help="The class: CSV, TSV or XLSX, with id and repo."
+    ),
+    click.option(
+        "--submissions",
+        type=PATH,
+        metavar="ZIP|DIR",
+        help="A download from Canvas, Moodle, eClass and the like, or a folder of students' work.",
     ),
     click.option("--out", type=PATH, metavar="DIR", help="For marks and reports.  [default: grades]"),
     click.option("--repos", type=PATH, metavar="DIR", help="For clones.  [default: student_repos/clones]"),
@@ -113,16 +123,24 @@ def load_term(
     """
     flags = {key: value for key, value in flags.items() if value is not None}
     values = read_settings(KIT_FOLDER / FILE_NAME, BUILT_IN) if KIT_FOLDER.is_dir() else {}
+    ignored: tuple[str, ...] = ()
     if config := flags.pop("config", None):
         values |= read_settings(config, BUILT_IN)
     elif use_folder and Path(FILE_NAME).exists():
-        values |= _read_found_file(is_students)
+        found = read_settings(Path(FILE_NAME), BUILT_IN)
+        allowed = students_share(found) if is_students(Path.cwd()) else found
+        values, ignored = values | allowed, tuple(sorted(found.keys() - allowed.keys()))
     if flags.pop("no_sandbox", False):
         flags["sandbox"] = "none"
     if "python" in flags:
         flags["python"] = Path(shutil.which(flags["python"]) or flags["python"])
     wanted = flags.pop("assignment", None)
     term = make_term(values, flags)
+    for settings in term.chosen:  # an unknown language stops the command before anything runs
+        find_catalogue(settings.locale, settings.translations)
+    if ignored:
+        with term.common.catalogue.in_use():
+            tell(say("kit.settings-ignored", keys=ignored, file=FILE_NAME))
     if wanted is None:
         return term
     names = term.names_for(wanted)
@@ -132,17 +150,6 @@ def load_term(
     if term.assignments and not is_outsider:
         raise InputError(f"--assignment {wanted}: give one of {listed(names or term.assignments)}.")
     return Term(replace(term.common, assignment=_assignment(wanted)))
-
-
-def _read_found_file(is_students: Callable[[Path], bool]) -> dict[str, Any]:
-    found = read_settings(Path(FILE_NAME), BUILT_IN)
-    allowed = students_share(found) if is_students(Path.cwd()) else found
-    if ignored := sorted(found.keys() - allowed.keys()):
-        tell(
-            f"Ignoring {', '.join(ignored)} in {FILE_NAME}, which is part of the work. --config "
-            "would accept it."
-        )
-    return allowed
 
 
 def naming(settings: Settings) -> AbstractContextManager[None]:

@@ -8,7 +8,8 @@ import click
 from grader.classroom.run import load_roster
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.cli.graded import graded_assignments
-from grader.cli.options import config_option, load_term, pick_option, roster_options, tell
+from grader.cli.options import config_option, load_term, locale_option, pick_option, roster_options, tell
+from grader.errors import InputError
 from grader.handouts.publication import Courier, Delivery, GradedAssignment, Parcel, pack
 from grader.reports.terminal import progress
 from grader.reports.wording import under_titles
@@ -22,14 +23,22 @@ from grader.text import counted, one_line
 @click.option("--send", is_flag=True, help="Push. Without this, only say what would be sent.")
 @click.option("--assume-private", is_flag=True, help="Send also where it is unknown who can read.")
 @roster_options
+@locale_option
 @pick_option
 @config_option
 def command(only: tuple[str, ...], send: bool, assume_private: bool, **flags: Any) -> int:
     """Put each student's feedback in their repository, on the branch `feedback` or `grade-feedback`."""
     term = load_term(flags)
     settings, trusted = term.common, flags["config"] is not None
+    if uploaded := next((each for each in term.chosen if each.submissions), None):
+        raise InputError(
+            f"{uploaded.submissions} is a download, so there are no repositories to publish to. "
+            "`grade export` takes feedback to Moodle and eClass. Each student's page is in feedback/."
+        )
     assignments = [
-        GradedAssignment(each.name, each.results, load_roster(each.settings, trusted_config=trusted))
+        GradedAssignment(
+            each.name, each.results, load_roster(each.settings, trusted_config=trusted), each.readers
+        )
         for each in graded_assignments(term)
     ]
     parcels = list(pack(assignments, only, settings.git_timeout))

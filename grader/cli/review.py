@@ -8,41 +8,51 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
+from urllib.parse import urlencode
 
 import click
 
 from grader.classroom.records import RESULTS_FILE, require_assignment
-from grader.cli.options import PATH, config_option, load_term
+from grader.cli.options import PATH, config_option, load_term, locale_option
 from grader.cli.port import listen
 from grader.course.term import Term
 from grader.desk.desk import Desk
 from grader.errors import InputError
 from grader.formats.catalogue import find_source
-from grader.text import counted
+from grader.markbook.book import Markbook
+from grader.text import counted, one_line
 
 
 @click.command("review")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free one]")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-@click.option("--by", metavar="NAME", help="Who decides.  [default: your login]")
+@click.option("--by", metavar="NAME", help="Who decides, and whose share is shown.  [default: your login]")
+@click.option("--hide-names", is_flag=True, help="Show an alias in place of each student's name and id.")
 @click.option("--out", type=PATH, metavar="DIR", help="The folder of the marks.  [default: grades]")
 @click.option("--assignment", metavar="NAME|FOLDER", help="One assignment.  [default: the whole course]")
+@locale_option
 @config_option
-def command(port: int, no_browser: bool, by: str | None, **flags: Any) -> None:
+def command(port: int, no_browser: bool, by: str | None, hide_names: bool, **flags: Any) -> None:
     """Read the work that needs a person, and mark it, in a browser.
 
     The desk listens on this machine alone, and runs no student's code.
     """
     from grader.desk.app import serve  # `grade --help` has no need of Flask
 
-    desk = _open_desk(_term(flags), by)
-    waiting, token = len(desk.queue().waiting), secrets.token_urlsafe(24)
+    desk = open_desk(flags, by)
+    for settings in desk.term.chosen:
+        if flags["locale"] and (settings.out / RESULTS_FILE).exists():
+            Markbook(settings.out, settings.rubric).use_locale(settings)
+    queue, token = desk.queue(), secrets.token_urlsafe(24)
     with listen("127.0.0.1", port, "--port") as listener:
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}"
+        query = urlencode({"token": token} | ({"names": "hidden"} if hide_names else {}))
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/?{query}"
         try:
             desk.report_soon()
             click.echo(f"The desk is at {address}")
-            click.echo(f"{counted(waiting, 'submission')} in the queue. Ctrl-C closes the desk.")
+            click.echo(f"{counted(len(queue.waiting), 'submission')} in the queue. Ctrl-C closes the desk.")
+            for marker in filter(None, (share.marker for share in queue.shares.values())):
+                click.echo(f"  For {one_line(marker)}: {address}&{urlencode({'as': marker})}")
             with _browser(None if no_browser else address, desk.term.common.out):
                 serve(desk, token, listener)
         finally:
@@ -58,7 +68,8 @@ def _term(flags: dict[str, Any]) -> Term:
     return term
 
 
-def _open_desk(term: Term, by: str | None) -> Desk:
+def open_desk(flags: dict[str, Any], by: str | None = None) -> Desk:
+    term = _term(flags)
     desk = Desk(term, by)
     graded = [book.settings for book in desk.books.values() if book.is_graded]
     if not graded:

@@ -1,5 +1,6 @@
-"""`grade --roster`: a whole class."""
+"""`grade --roster` and `grade --submissions`: a whole class."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ import click
 
 from grader.classroom.kept_findings import KeptFindings
 from grader.classroom.own_settings import PERSONAL
-from grader.classroom.run import RosterRun, load_roster, local_folders, open_run
+from grader.classroom.run import RosterRun, load_roster, local_folders, open_pool, open_run
 from grader.classroom.store import Store
 from grader.classroom.strays import reasons_about, stray_folders
 from grader.cli.isolation import choose_isolation
@@ -16,12 +17,13 @@ from grader.course.deadlines import parse_deadline
 from grader.course.settings import Settings
 from grader.course.term import Term
 from grader.errors import InputError
-from grader.markbook import Markbook
+from grader.markbook.book import Markbook
 from grader.model.results import Results, StudentResult
 from grader.plan.plan import Plan, make_plan
 from grader.reports.summary import show_summary
 from grader.reports.term import show_term
 from grader.reports.terminal import progress
+from grader.reports.wording import under_titles
 from grader.repos.source import Fetches
 from grader.termbook import read_term, require_course_folder, stored_totals, write_term
 from grader.text import one_line
@@ -41,28 +43,29 @@ from grader.toolchains.self_test import require_all_working
 @grading_options
 @click.pass_context
 def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **flags: Any) -> int | None:
-    """Grade a class with `grade --roster FILE`, or use one of the commands below."""
+    """Grade a class with `grade --roster FILE` or `grade --submissions ZIP`, or use a command below."""
     if context.invoked_subcommand:
         if only or no_cache or any(value is not None and value is not False for value in flags.values()):
             raise click.UsageError(f"Put the options after `{context.invoked_subcommand}`.")
         return None
     term = load_term(flags)
-    if all(settings.roster is None for settings in term.chosen):
+    if not any(settings.has_class for settings in term.chosen):
         click.echo(context.get_help(), err=True)
         return 2
-    for key in ("deadline", "overrides"):
+    for key in ("deadline", "overrides", "submissions"):
         if flags[key] is not None:
             term.only_one(f"--{key} is for one assignment")
     require_course_folder(term)
-    rosters = [load_roster(each, trusted_config=flags["config"] is not None) for each in term.chosen]
+    chosen = _handed_in(term)
+    rosters = [load_roster(each, trusted_config=flags["config"] is not None) for each in chosen]
     ids = [{student.id for student in roster.students} for roster in rosters]
     if strangers := sorted(set(only).difference(*ids)):
         raise InputError(f"--only {one_line(strangers[0])}: the roster has no such id.")
     # One folder stands for all the students in it, so that the list stays short in a large class.
     private = sorted({folder.parent for roster in rosters for folder in local_folders(roster)})
-    caches = [KeptFindings(Store.of(settings), reuse=not no_cache) for settings in term.chosen]
+    caches = [KeptFindings(Store.of(settings), reuse=not no_cache) for settings in chosen]
     # All are planned first, so that a mistake in one assignment stops the run before anything is graded.
-    plans = [_plan(settings, private, cache) for settings, cache in zip(term.chosen, caches, strict=True)]
+    plans = [_plan(settings, private, cache) for settings, cache in zip(chosen, caches, strict=True)]
     given = PERSONAL if flags["config"] else [key for key, value in flags.items() if value is not None]
     strays, totals = stray_folders(term), stored_totals(term)
     fetches: Fetches = {}
@@ -81,6 +84,16 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
     return int(any(student.score is None for student in graded))
 
 
+def _handed_in(term: Term) -> list[Settings]:
+    """A course may name all its downloads at the start of the term."""
+    awaited = [each for each in term.chosen if each.submissions and not each.submissions.exists()]
+    if len(awaited) == len(term.chosen):
+        return term.chosen  # for the error
+    for each in awaited:
+        tell(f"{each.name} is left out: there is no {each.submissions} yet.")
+    return [each for each in term.chosen if each not in awaited]
+
+
 def _plan(settings: Settings, private: list[Path], cache: KeptFindings) -> Plan:
     with naming(settings):
         if settings.deadline:
@@ -94,21 +107,30 @@ def _plan(settings: Settings, private: list[Path], cache: KeptFindings) -> Plan:
 def _grade(run: RosterRun, term: Term, fetches: Fetches) -> Results:
     for notice in run.notices:
         tell(notice)
-    try:
-        with progress("Grading", len(run.students)) as update:
-            run.grade(lambda student: update(len(run.graded), student), fetches)
-    except KeyboardInterrupt:
-        _report_so_far(run)
-        write_term(term)
-        raise
     book = Markbook(run.plan.settings.out)
-    results = book.save_run(run)
-    try:
-        results = book.save_copies(run)
-    finally:
-        show_summary(results, run.reported, run.plan.settings.out)
-        write_term(term)
+    with closing(open_pool(run.plan)) as pool:
+        try:
+            with progress("Grading", len(run.students)) as update:
+                run.grade(pool, lambda student: update(len(run.graded), student), fetches)
+        except KeyboardInterrupt:
+            _report_so_far(run)
+            write_term(term)
+            raise
+        results = book.save_run(run)
+        try:  # the marks are safe, so these may take long or be interrupted
+            run.mend_near_misses(pool)
+            results = book.save_fixes()
+            results = book.save_copies(run)
+        finally:
+            _summarise(run, results)
+            write_term(term)
     return results
+
+
+def _summarise(run: RosterRun, results: Results) -> None:
+    show_summary(results, run.reported, run.plan.settings.out)
+    for line in under_titles({"Files of the download that belong to nobody": run.roster.unclaimed}):
+        click.echo(one_line(line, 1000))
 
 
 def _report_so_far(run: RosterRun) -> None:

@@ -38,9 +38,10 @@ def command(top: int, json_file: Path | None, **flags: Any) -> None:
     roster = load_roster(settings, trusted_config=flags["config"] is not None)
     assignment = find_source(settings).assignment()
     require_assignment(settings.out, assignment.name)
-    starter = starter_tree(settings)
+    starter = starter_tree(settings, assignment)
     work = CountedWork(settings, roster, assignment.name)
-    found, missing = class_code(assignment, work, KeptCode(Store.of(settings)))
+    kept = KeptCode(Store.of(settings))
+    found, missing = class_code(assignment, work, kept, ignore_folders=settings.ignore_folders)
     programs = {id: each.code for id, each in found.items() if each.code}
     for notice in roster.notices:
         tell(notice)

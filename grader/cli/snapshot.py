@@ -45,7 +45,7 @@ def command(replace: bool, **flags: Any) -> None:
 
         def record(student: Student) -> str:
             draft.record(
-                student.id, student.repo, roster.folder, settings.repos, timeout=settings.git_timeout
+                student.id, student.work, roster.folder, settings.repos, timeout=settings.git_timeout
             )
             return student.id
 

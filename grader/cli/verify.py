@@ -13,6 +13,7 @@ from grader.cli.options import PATH, grading_options, jobs_option, load_term, sh
 from grader.course.settings import Settings
 from grader.errors import InputError
 from grader.formats.catalogue import BUILT_IN
+from grader.formats.functions.samples import sample_calls
 from grader.formats.source import filed_programs
 from grader.plan.plan import Plan, make_plan
 from grader.pool import LocalPool
@@ -49,11 +50,21 @@ def command(target: str | None, mutants: bool, json_file: Path | None, **flags: 
 def _verify(settings: Settings, mutants: bool, json_file: Path | None) -> int:
     show_heading(settings)
     plan = make_plan(settings, choose_isolation(settings, required=False))
+    holds = show_claims(plan)
+    is_weak = mutants and _test_the_cases(plan, json_file)
+    return int(not holds or is_weak)
+
+
+def show_claims(plan: Plan) -> bool:
+    """Verify the assignment, and say whether all holds."""
     if plan.notice:
         tell(plan.notice)
+    drawn = {case.input for case in plan.draws.cases}
+    if samples := list(sample_calls([case for case in plan.cases if case.input in drawn])):
+        click.echo(printable("\n".join([*samples, ""])))
     claims: list[Claim] = []
     try:
-        with closing(LocalPool(settings.cores)) as pool:
+        with closing(LocalPool(plan.settings.cores)) as pool:
             for claim in verify(plan, pool):
                 claims += [claim] if claim.is_tried else []
                 _show(claim)
@@ -67,8 +78,7 @@ def _verify(settings: Settings, mutants: bool, json_file: Path | None) -> int:
     elif not find_samples(plan.source.samples):
         click.echo(printable(f"There are no samples under {plan.source.samples}, filed as VERDICT/NAME."))
     click.echo(_tally(plan, claims))
-    is_weak = mutants and _test_the_cases(plan, json_file)
-    return int(any(claim.problem for claim in claims) or is_weak)
+    return not any(claim.problem for claim in claims)
 
 
 def _tally(plan: Plan, claims: list[Claim]) -> str:

@@ -20,7 +20,7 @@ _SUMMARIES = frozenset(map(heading_key, ["total", "totals", "grand total", "aver
 def is_canvas_heading(row: Row) -> bool:
     """Canvas puts one or two rows about the assignments between the header and the students."""
     posting = all(re.fullmatch(r"(muted|manual posting.*)?", cell, re.IGNORECASE) for cell in row.cells)
-    return posting or row[0].casefold() == "points possible"
+    return posting or "points possible" in map(str.casefold, row.cells)
 
 
 def student_rows(table: Table, id_column: int, notices: list[str]) -> list[Row]:

@@ -1,8 +1,9 @@
 """The class list, from the file that the instructor already has."""
 
+import dataclasses
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -17,6 +18,7 @@ from grader.course.quotes import is_address, rows_named, shown
 from grader.course.settings import Membership
 from grader.course.tables import Row, read_table
 from grader.errors import InputError
+from grader.repos.uploads import Uploads
 from grader.text import listed
 
 ROLES: Mapping[str, Kinds] = {
@@ -30,6 +32,8 @@ ROLES: Mapping[str, Kinds] = {
     "ref": (headings.REF,),
     "deadline": (headings.DEADLINE,),
     "team": (headings.TEAM,),
+    "marker": (headings.MARKER,),
+    "locale": (frozenset({"locale"}),),  # not "language", which may mean Python or C
 }
 
 _NOTHING = frozenset({"-", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan"})
@@ -46,10 +50,19 @@ _WAY_OUT = re.compile(r"(^|/)[. ]*(/|$)|^[-~]|[:\\\x00-\x1f]")
 class Student:
     id: str
     name: str
-    repo: str  # as written, or "" for none
+    repo: str  # as written, or "" for none. In a download, who the platform says they are
     ref: str | None = None
     deadline: datetime | None = None
     team: str | None = None
+    locale: str | None = None
+    marker: str | None = None
+    uploads: Uploads | None = None  # if the work comes from a download
+    row: Row = dataclasses.field(default=Row(0, ()), compare=False, repr=False)
+
+    @property
+    def work(self) -> str | Uploads:
+        """For `open_work`."""
+        return self.uploads or self.repo
 
 
 @dataclass(frozen=True)
@@ -57,6 +70,7 @@ class Roster:
     students: tuple[Student, ...]
     folder: Path  # what a relative `repo` starts from
     notices: tuple[str, ...] = ()
+    unclaimed: tuple[str, ...] = ()  # the files of a download that belong to nobody
 
 
 @dataclass(frozen=True)
@@ -98,16 +112,29 @@ def read_roster(
     columns: Mapping[str, str] | None = None,
     course: Membership | None = None,
 ) -> Roster:
-    chosen = columns or {}
+    addresses = Template(template) if template else None
+    found = roster_columns(path, encoding, columns or {}, course, addresses.fields if addresses else ())
+    return students_of(found, timezone, addresses)
+
+
+def roster_columns(
+    path: Path,
+    encoding: str | None,
+    chosen: Mapping[str, str],
+    course: Membership | None,
+    other_headings: Sequence[str] = (),
+) -> Columns:
     if unknown := sorted(set(chosen) - set(ROLES)):
         raise InputError(f"[columns] has no key {shown(unknown[0])}. Its keys are {listed(ROLES)}.")
-    addresses = Template(template) if template else None
-    is_heading = recognizer(ROLES, [*chosen.values(), *(addresses.fields if addresses else ())])
-    table = read_table(path, is_heading, encoding)
+    table = read_table(path, recognizer(ROLES, [*chosen.values(), *other_headings]), encoding)
     found = Columns(table, ROLES, chosen)
-    if course and "deadline" not in chosen:
-        found = _with_own_extensions(found, course)
-    return _Reader(found, addresses, timezone).read()
+    return _with_own_extensions(found, course) if course and "deadline" not in chosen else found
+
+
+def students_of(
+    columns: Columns, timezone: str | None, template: Template | None = None, *, has_repos: bool = True
+) -> Roster:
+    return _Reader(columns, template, timezone, has_repos).read()
 
 
 def _with_own_extensions(columns: Columns, course: Membership) -> Columns:
@@ -136,16 +163,21 @@ def _with_own_extensions(columns: Columns, course: Membership) -> Columns:
 
 
 class _Reader:
-    def __init__(self, columns: Columns, template: Template | None, timezone: str | None) -> None:
+    def __init__(
+        self, columns: Columns, template: Template | None, timezone: str | None, has_repos: bool
+    ) -> None:
         self.table, self.template, self.timezone = columns.table, template, timezone
         self.notices = list(self.table.notices)
         self.remarks: defaultdict[str, list[int]] = defaultdict(list)  # each is said once, with its rows
         self.id = columns.require("id")
         self.spare_ids = [each for kind in headings.IDS for each in columns.headed(kind) if each != self.id]
         self.name = _name_columns(columns)
-        self.repo = columns.find("repo") if template else columns.require("repo", " Or give --repo-template.")
+        self.repo = columns.find("repo") if has_repos else None
+        if has_repos and not template:
+            self.repo = columns.require("repo", " Or give --repo-template, or --submissions.")
         self.ref, self.deadline = columns.find("ref"), columns.find("deadline")
-        self.team = columns.find("team")
+        self.team, self.locale = columns.find("team"), columns.find("locale")
+        self.marker = columns.find("marker")
         self.dates = tuple({date_in(row[self.deadline]) for row in self.table.rows})
         self.fields = {field: _field_column(columns, field) for field in template.fields} if template else {}
         self._explain_columns(columns)
@@ -156,15 +188,24 @@ class _Reader:
         if not ids:
             raise InputError(f"{self.table.path} has no students below its header.")
         check_ids(self.table, ids)
-        students = tuple(self._student(row, student_id) for row, student_id in ids)
+        students = tuple(replace(self._student(row, student_id), row=row) for row, student_id in ids)
         remarks = (f"{self.table.path}, {rows_named(rows)}: {text}" for text, rows in self.remarks.items())
         return Roster(students, self.table.path.absolute().parent, (*self.notices, *remarks))
 
     def _student(self, row: Row, student_id: str) -> Student:
-        team = self._not_an_address(row, "team", " ".join(_optional(row, self.team).split())) or None
         return Student(
-            student_id, self._name(row), self._repo(row), self._ref(row), self._deadline(row), team
+            student_id,
+            self._name(row),
+            self._repo(row),
+            self._ref(row),
+            self._deadline(row),
+            self._label(row, "team", self.team),
+            locale=_optional(row, self.locale) or None,
+            marker=self._label(row, "marker", self.marker),
         )
+
+    def _label(self, row: Row, role: str, column: int | None) -> str | None:
+        return self._not_an_address(row, role, " ".join(_optional(row, column).split())) or None
 
     def _id(self, row: Row) -> str | None:
         if row[self.id]:
@@ -189,7 +230,8 @@ class _Reader:
                 self.remarks["the roster's own address is used, and not the template."].append(row.number)
             return own
         if not self.template:
-            self.remarks["no repository."].append(row.number)
+            if self.repo is not None:
+                self.remarks["no repository."].append(row.number)
             return ""
         try:
             return self.template.fill({field: row[column] for field, column in self.fields.items()})

@@ -13,6 +13,8 @@ from grader.course.deadlines import LatePolicy
 from grader.course.toml import LARGEST_NUMBER, Name, Words, convert_values, mistake, read_toml, within
 from grader.model.register import RubricItem
 from grader.model.run import Limits
+from grader.reasons import Catalogue
+from grader.reasons.translation import find_catalogue
 
 FILE_NAME = "grade.toml"
 
@@ -66,7 +68,7 @@ class Settings:
     misplaced: Literal["deduct", "zero"] = "deduct"
     """`"zero"` gives 0 for a program in the wrong place."""
     ignore_folders: bool = False
-    """Makes the check `location` look only at the file's name."""
+    """Makes the check `location` look only at the file's name. `submissions` turns it on."""
     weights: Mapping[str, float] = field(default_factory=dict)
     """Points by check, as in `weights.builds = 5`. The maximum mark is the sum over all checks."""
     labels: Mapping[str, str] = field(default_factory=dict)
@@ -79,6 +81,15 @@ class Settings:
     """How many cases get their full time from a program that finishes none."""
     warm: bool = True
     """`false` starts a [new interpreter](../internals/sandbox.md#the-warm-path) for every case."""
+    fix_hints: bool = False
+    """Has `grade check` say [on which line](../run-a-class/fixes.md#hints-for-students) a small change
+    would mend the work."""
+
+    # What students read.
+    locale: str | None = None
+    """The [language of feedback](../run-a-class/locales.md): `"en"`, `"el"`, `"pt"` or one of your own."""
+    translations: Path | None = None
+    """A folder of your own gettext catalogues, such as `fr.po`."""
 
     # Where it runs.
     python: Path | None = None
@@ -104,6 +115,8 @@ class Settings:
     # The roster run.
     roster: Path | None = None
     """The [class list](../run-a-class/rosters.md)."""
+    submissions: Path | None = None
+    """A platform's [download of submissions](../run-a-class/downloads.md), in place of repositories."""
     out: Path = Path("grades")
     """The folder for the [results](results.md)."""
     repos: Path = Path("student_repos/clones")
@@ -140,7 +153,7 @@ class Settings:
     weight: Annotated[float, Meta(ge=0, le=10**9, description="a number from 0 to 1,000,000,000")] = 1
     """In a course, the assignment's share of the total, relative to the others. 0 is for practice."""
     gradebook_column: str | None = None
-    """In a course, the assignment's column in Canvas."""
+    """In a course, the assignment's column in the gradebook."""
     course: Membership | None = None
 
     def __post_init__(self) -> None:
@@ -159,10 +172,18 @@ class Settings:
         return self.course.name if self.course else ""
 
     @property
+    def has_class(self) -> bool:
+        return bool(self.roster or self.submissions)
+
+    @property
     def class_files(self) -> list[Path]:
         """The files and folders that tell of students."""
-        own = (self.roster, self.out, self.repos, self.overrides)
+        own = (self.roster, self.submissions, self.out, self.repos, self.overrides)
         return [*filter(None, own), *(self.course.class_files if self.course else ())]
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return find_catalogue(self.locale, self.translations)
 
     @property
     def cores(self) -> int:
@@ -194,7 +215,17 @@ MARKING = (
 )
 LIMITS = ("cpu_limit", "memory_limit", "process_limit", "disk_limit", "output_limit")
 
-_PATHS = ("assignment", "starter", "python", "roster", "out", "repos", "overrides")
+_PATHS = (
+    "assignment",
+    "starter",
+    "python",
+    "roster",
+    "submissions",
+    "out",
+    "repos",
+    "overrides",
+    "translations",
+)
 # A path is written as text.
 _TYPES = get_type_hints(Settings, include_extras=True) | dict.fromkeys(_PATHS, Name) | {"readable": Words}
 del _TYPES["course"]
@@ -231,7 +262,7 @@ def students_share(values: Mapping[str, Any]) -> dict[str, Any]:
     return {
         key: value
         for key, value in values.items()
-        if key in (*MARKING, "warm", "jobs") or (key == "assignment" and isinstance(value, str))
+        if key in (*MARKING, "warm", "jobs", "locale") or (key == "assignment" and isinstance(value, str))
     }
 
 

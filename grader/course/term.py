@@ -58,6 +58,8 @@ def make_term(values: Mapping[str, Any], flags: Mapping[str, Any]) -> Term:
     plain: dict[str, Settings] = {}
     if "overrides" in top and len(tables) > 1:
         raise mistake("overrides", "its scores are for one assignment, so put it under [assignments.NAME]")
+    if "submissions" in top and len(tables) > 1:
+        raise mistake("submissions", "a download is for one assignment, so put it under [assignments.NAME]")
     for name, own in tables.items():
         _require_usable_name(name, list(plain))
         with within(f"assignments.{name}: "):
@@ -79,6 +81,7 @@ def make_term(values: Mapping[str, Any], flags: Mapping[str, Any]) -> Term:
 
 
 def _settings(values: dict[str, Any]) -> Settings:
+    values.setdefault("ignore_folders", "submissions" in values)  # an upload has no folders
     settings = Settings(**values)
     return replace(settings, python=settings.python and settings.python.absolute())
 

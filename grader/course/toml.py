@@ -45,6 +45,12 @@ def mistake(key: str, cause: str) -> InputError:
     return InputError(f"{key}: {cause}.")
 
 
+def checked_command(key: str, words: tuple[str, ...]) -> tuple[str, ...]:
+    if words and len(words[0].split()) != 1:
+        raise mistake(key, f'give each word by itself, as in ["make", "all"], not {words[0]!r}')
+    return words
+
+
 @contextmanager
 def within(place: str) -> Iterator[None]:
     """Put `place` before the message of a mistake, to say which file or table it is in."""
@@ -89,7 +95,10 @@ def _advice(complaint: str, text: str) -> str:
 
 
 def convert_table(table: Mapping[str, Any], schema: type[T]) -> T:
-    values = convert_values(table, get_type_hints(schema, include_extras=True))
+    """A key that Python keeps for itself, such as `class`, is the field with an underscore after it."""
+    hints = get_type_hints(schema, include_extras=True)
+    values = convert_values(table, {name.removesuffix("_"): kind for name, kind in hints.items()})
+    values = {key if key in hints else f"{key}_": value for key, value in values.items()}
     for field in fields(schema):  # type: ignore[arg-type]
         if field.name not in values and field.default is MISSING and field.default_factory is MISSING:
             raise mistake(field.name, "is missing")

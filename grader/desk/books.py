@@ -1,24 +1,27 @@
 """An assignment at the desk, indexed once for each change, so that no page has to go through the class."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from grader.classroom.kept_findings import whole_findings
 from grader.classroom.kept_work import KeptWork
+from grader.classroom.readers import ReadersOfClass
 from grader.classroom.records import RESULTS_FILE
 from grader.classroom.store import Store
 from grader.course.settings import Settings
 from grader.desk.groups import Groups, StudentGroup
-from grader.desk.pairs import Pairs
-from grader.markbook import Markbook, Marks
-from grader.marks.review import undecided
-from grader.model.decisions import Decision
+from grader.desk.pairs import Pairs, is_about_size
+from grader.markbook.book import Markbook
+from grader.markbook.marks import Marks
+from grader.marks.review import Assessor, undecided
+from grader.model.decisions import Decision, describe
 from grader.model.results import StudentResult
-from grader.reasons import key_of
+from grader.reasons import Words, key_of
+from grader.reports import overview
 from grader.reports.privacy import Classmates
-from grader.text import file_stem
+from grader.text import file_stem, folded
 from grader.words import student_result
 
 
@@ -28,11 +31,7 @@ class Book:
         self.markbook = Markbook(settings.out, settings.rubric, reports_wait=True)
         self.store = Store.of(settings)
         self.work = KeptWork(self.store)
-        self._index = lru_cache(1)(
-            lambda marks: Index(
-                self, [*map(marks.as_graded, marks.results.students)], Classmates(marks.results)
-            )
-        )
+        self._index = lru_cache(1)(lambda marks: Index(self, marks))
         self._sheet = lru_cache(1)(lambda marks: Sheet(self, marks, self._index(marks.as_read)))
 
     @property
@@ -43,18 +42,34 @@ class Book:
         return self._sheet(self.markbook.marks())
 
 
-@dataclass(frozen=True, eq=False)
 class Index:
-    """What no decision changes."""
+    """What no decision changes. Its students are as the grader left them."""
 
-    book: Book
-    students: Sequence[StudentResult]  # as the grader left them
-    classmates: Classmates
+    def __init__(self, book: Book, marks: Marks) -> None:
+        self.book, self._register = book, marks.register
+        self.students = [*map(marks.as_graded, marks.results.students)]
+        self.former_students = marks.results.former_students
+        self.classmates = Classmates(marks.results)
+        self.words = lru_cache(2)(self._find_words)
+        self.for_staff = lru_cache(16)(self._find_for_staff)  # each save shows the same student again
 
     @cached_property
     def ids(self) -> dict[str, str]:
         """By the name that a student has in an address."""
         return {file_stem(each.id): each.id for each in self.students}
+
+    def _find_words(self, who: Callable[[StudentResult], str]) -> dict[str, str]:
+        """By id, the text to search in."""
+        return {each.id: folded(f"{who(each)} {overview.causes(each)}") for each in self.students}
+
+    def _find_for_staff(self, id: str, commit: str | None) -> StudentResult:
+        """With the runs of hidden cases, if the cache still has them."""
+        entry = self._register.everyone[id]
+        submission = entry.submission(commit)
+        if (whole := whole_findings(self.book.store, submission)) is None:
+            return student_result(undecided(entry, commit))
+        entry = replace(entry, submissions=(replace(submission, findings=whole),))
+        return student_result(undecided(entry, commit), "staff")
 
     @cached_property
     def groups(self) -> Groups:
@@ -62,7 +77,7 @@ class Index:
 
     @cached_property
     def pairs(self) -> Pairs:
-        return Pairs(self.book.settings, self.book.work, self.students)
+        return Pairs(self.book.settings, self.book.work, self.students, self._register.students)
 
 
 @dataclass(frozen=True)
@@ -86,26 +101,41 @@ class Sheet:
         for each in marks.decisions.decisions:
             if each.undone:
                 self._undone[each.student].append(each)
+        self._undecided = cache(self._find_undecided)
         self.batches = _batches(marks.decisions.decisions)
         groups = index.groups.by_key.values()
         self.waiting = {group: sum(map(group.waits, self.members(group.members))) for group in groups}
-        self.open = {group: len(self.undecided(group, group.members)) for group in groups}
-
-    def student(self, key: str) -> StudentResult | None:
-        return self.marks.results.everyone.get(self.index.ids.get(key, ""))
 
     def for_staff(self, student: StudentResult) -> StudentResult:
-        """As the grader left it, with the runs of hidden cases if the cache still has them."""
-        entry = self.marks.register.everyone[student.id]
-        submission = entry.submission(student.commit)
-        if (whole := whole_findings(self.book.store, submission)) is None:
-            return self.marks.as_graded(student)
-        entry = replace(entry, submissions=(replace(submission, findings=whole),))
-        return student_result(undecided(entry, student.commit), "staff")
+        """As the grader left it."""
+        return self.index.for_staff(student.id, student.commit)
 
-    def may_be_a_copy(self, student: StudentResult) -> bool:
+    def reasons_about(self, student: StudentResult) -> list[Words]:
+        """For review, before they are put into words, and whether or not they have been answered."""
+        entry = self.marks.register.everyone[student.id]
+        return [*undecided(entry, student.commit).review, *self._assessor.of(entry).review]
+
+    @cached_property
+    def _assessor(self) -> Assessor:
+        return Assessor(self.marks.register, self.marks.decisions)
+
+    @cached_property
+    def fix_costs(self) -> dict[str, float]:
+        """By the title of a fix, the latest cost at which it was accepted."""
+        accepted = (each for theirs in self.standing.values() for each in theirs if each.fix)
+        latest_last = sorted(accepted, key=lambda each: each.number)
+        return {each.fix.title: each.points or 0 for each in latest_last if each.fix}
+
+    def suspicions(self, student: StudentResult) -> dict[str, Words]:
+        """By their keys, the reasons to think that the work is a copy, also those that have been seen."""
         reasons = self.marks.register.everyone[student.id].about_copying
-        return any(key_of(each) in student.review_keys for each in reasons)
+        return {key_of(each): each for each in reasons if not is_about_size(each)}
+
+    def open_suspicions(self, student: StudentResult) -> list[str]:
+        return [key for key in self.suspicions(student) if key in student.review_keys]
+
+    def readers(self) -> ReadersOfClass:
+        return ReadersOfClass(self.book.settings.out, lambda: self._assessor)
 
     def decisions_on(self, student: StudentResult) -> Sequence[Decision]:
         return self.standing.get(student.id, ())
@@ -125,16 +155,27 @@ class Sheet:
         """A group's students, with the decisions so far."""
         return [self.marks.results.everyone[each.id] for each in students]
 
-    def undecided(self, group: StudentGroup, members: Sequence[StudentResult]) -> list[str]:
-        """The ids of those for whom nobody has decided this. A group's decision passes over the rest."""
-        subjects = {("score", ""), *(("check", check.id) for check in group.checks)}
-        return [
-            member.id
-            for member in members
-            if not any(
-                each.group == group.key or each.subject in subjects for each in self.decisions_on(member)
-            )
-        ]
+    def passed_over(self, group: StudentGroup, member: StudentResult, marker: str | None) -> str:
+        """Why a decision for the group leaves them out unless they are ticked. Empty if it does not."""
+        standing = self.decisions_on(member)
+        if any(each.group == group.key for each in standing):
+            return "Already decided with this group."
+        for each in standing:
+            if each.subject in group.subjects:
+                clash = "counts in place of" if each.kind == "score" else "would be replaced by"
+                return f"Their own {describe(each)} {clash} the group’s."
+        theirs = self.marks.results.everyone[member.id].marker
+        return f"In {theirs}’s share." if marker and theirs and theirs.casefold() != marker else ""
+
+    def undecided(
+        self, group: StudentGroup, marker: str | None, besides: Sequence[StudentResult]
+    ) -> list[str]:
+        """The ids of the other members, who are not passed over."""
+        shown = {each.id for each in besides}
+        return [id for id in self._undecided(group, marker) if id not in shown]
+
+    def _find_undecided(self, group: StudentGroup, marker: str | None) -> list[str]:
+        return [each.id for each in group.members if not self.passed_over(group, each, marker)]
 
 
 def _batches(decisions: Sequence[Decision]) -> list[Batch]:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.classroom.kept_work import KeptFile
@@ -40,6 +40,7 @@ def shown_files(
     files: Mapping[str, KeptFile],
     standing: Sequence[Decision],
     asked: Collection[str],
+    masked: Callable[[str], str] = str,
 ) -> list[ShownFile]:
     """Open are the program, the sources and README beside it, what is commented on, and the keys `asked`."""
     comments: dict[str, dict[int, list[Decision]]] = defaultdict(lambda: defaultdict(list))
@@ -55,7 +56,7 @@ def shown_files(
     # Code comes first. The program may be a Makefile, which is often the course's own.
     for path, file in sorted(files.items(), key=lambda each: not language_of_file(each[0])):
         is_open = not file.absent and (path in wanted or tag(path) in asked)
-        lines = highlighted(path, _text(file)) if is_open else None
+        lines = highlighted(path, masked(_text(file))) if is_open else None
         count = len(lines or ())
         placed = {line: each for line, each in comments[path].items() if line <= count}
         is_cut = not file.is_whole or count == MOST_LINES

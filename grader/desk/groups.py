@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from grader.desk.tags import tag
 from grader.model.results import CheckResult, StudentResult
@@ -19,6 +20,16 @@ class StudentGroup:
     checks: Sequence[CheckResult]  # those in which every member is short of full points
     reasons: Mapping[str, str]  # for review, that every member has, by their keys
     edition: str  # changes with the members and their work
+    has_one_fix: bool = False  # the same edits mend every member
+
+    @cached_property
+    def subjects(self) -> set[tuple[str, str]]:
+        """Of the decisions that one for the group would replace, or that would make it count for nothing."""
+        return {("score", ""), ("adjust", ""), ("fix", ""), *(("check", check.id) for check in self.checks)}
+
+    def message(self, member: StudentResult) -> str:
+        """What they were told by the check that shows the fault."""
+        return next((each.message for each in member.checks if each.id == self.check), "")
 
     def waits(self, student: StudentResult) -> bool:
         """Whether a member, with the decisions so far, still waits for something that the group shares."""
@@ -43,7 +54,7 @@ class Groups:
 
 
 def _find(students: Sequence[StudentResult]) -> Iterator[StudentGroup]:
-    by_check = [*_waiting(students), *_failing(students)]
+    by_check = [*_mended(students), *_waiting(students), *_failing(students)]
     covered = {(reason, len(group.members)) for group in by_check for reason in group.reasons.values()}
     by_reason = (
         _group(reason, reason, None, members)
@@ -53,6 +64,15 @@ def _find(students: Sequence[StudentResult]) -> Iterator[StudentGroup]:
     for group in (*by_check, *by_reason):
         if len(group.members) > 1 + len(group.members[0].teammates):
             yield group
+
+
+def _mended(students: Sequence[StudentResult]) -> Iterator[StudentGroup]:
+    alike = defaultdict(list)
+    for student in students:
+        if student.found_fix:
+            alike[student.found_fix.title].append(student)
+    for title, members in alike.items():
+        yield replace(_group(("fix", title), f"The same fix: {title}", None, members), has_one_fix=True)
 
 
 def _failing(students: Sequence[StudentResult]) -> Iterator[StudentGroup]:

@@ -1,6 +1,6 @@
 """The desk's addresses. A form is answered with the page that it is on, as that now stands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from http import HTTPStatus
 from itertools import islice
 from typing import Any, TypeVar
@@ -12,15 +12,20 @@ from grader.desk.books import Sheet
 from grader.desk.desk import Desk
 from grader.desk.evidence import evidence
 from grader.desk.files import shown_files
-from grader.desk.forms import Saved, save_for_group, save_for_student, undo_for_group
+from grader.desk.forms import Saved, save_for_group, save_for_pair, save_for_student, undo_for_group
 from grader.desk.groups import StudentGroup
+from grader.desk.markers import means
 from grader.desk.pages import Page, page_of
-from grader.desk.queue import Queue
+from grader.desk.pairs import is_about_a_sample
+from grader.desk.seat import CARRIED, Seat
+from grader.desk.tags import tag
+from grader.desk.term import StudentTerm
 from grader.errors import InputError
 from grader.marks.validation import OvertakenError
 from grader.model.results import StudentResult
+from grader.reasons import Words
 from grader.reports.pages import student_page
-from grader.text import file_stem
+from grader.text import folded
 
 T = TypeVar("T")
 
@@ -32,48 +37,71 @@ views = Blueprint("desk", __name__)
 
 
 @views.url_defaults
-def _keep_to_the_assignment(endpoint: str, values: dict[str, Any]) -> None:
-    values.setdefault("only", request.args.get("only"))
+def _keep_the_seat(endpoint: str, values: dict[str, Any]) -> None:
+    for name, value in request.args.items():
+        if name in CARRIED:
+            values.setdefault(name, value)
+
+
+@views.before_request
+def _require_the_assignment() -> None:
+    if only := request.args.get("only"):
+        _sheet(only)
 
 
 @views.get("/")
 def queue() -> ResponseReturnValue:
-    queue, words = _queue(), request.args.get("q", "").casefold().split()
-    show = "everyone" if words else request.args.get("show", "waiting")
-    entries = {"done": queue.done, "everyone": queue.everyone}.get(show, queue.waiting)
-    for word in words:
-        entries = [each for each in entries if word in each.words]
-    return _render("queue.html", show=show, page=_page(entries, _QUEUE_ROWS), course=_desk().queue())
+    seat, words = _seat(), request.args.get("q", "").strip()
+    show = "found" if words else request.args.get("show", "waiting")
+    if words:
+        entries = seat.queue.search(words)
+    else:
+        entries = getattr(seat.share, show if show in ("done", "everyone") else "waiting")
+    return _render("queue.html", seat, show=show, page=_page(entries, _QUEUE_ROWS))
 
 
 @views.get("/next")
 def next_student() -> ResponseReturnValue:
-    entry = _queue().after(tuple(request.args.getlist("after", type=int)))
-    if entry is None:
+    seat = _seat()
+    if (entry := next(seat.share.after(_place()), None)) is None:
         return redirect(url_for(".queue"))
-    return redirect(url_for(".student", book=entry.sheet.book.key, key=file_stem(entry.student.id)))
+    return redirect(url_for(".student", book=entry.sheet.book.key, key=seat.names.key(entry.student.id)))
+
+
+@views.get("/next-copy")
+def next_copy() -> ResponseReturnValue:
+    """The next likely copy, side by side, apart from the one just seen. With none left, the next student."""
+    seat = _seat()
+    for entry in seat.share.after(_place()):
+        book, key = entry.sheet.book.key, seat.names.key(entry.student.id)
+        if f"{book}/{key}" != request.args.get("besides") and entry.sheet.open_suspicions(entry.student):
+            return redirect(url_for(".closest", book=book, key=key))
+    return next_student()
 
 
 @views.route("/in/<book>/students/<key>", methods=["GET", "POST"])
 def student(book: str, key: str) -> ResponseReturnValue:
-    def save() -> Saved:
+    def save(seat: Seat) -> Saved:
         sheet = _sheet(book)
-        return save_for_student(sheet, _student(sheet, key), request.form, _desk().by)
+        return save_for_student(sheet, _student(sheet, key), request.form, seat)
 
-    def show(**outcome: object) -> str:
+    def show(seat: Seat, **outcome: object) -> str:
         sheet = _sheet(book)
         student, work = _student(sheet, key), sheet.book.work
         standing, kept = sheet.decisions_on(student), work.files(str(student.content_id))
-        files = kept and shown_files(student, kept, standing, request.args.getlist("file"))
+        opened = tuple(request.args.getlist("file"))
+        files = kept and shown_files(student, kept, standing, opened, _in_work(seat, student))
         placed = [each for file in files or () for line in file.comments.values() for each in line]
         return _render(
             "student.html",
+            seat,
             sheet=sheet,
             student=student,
             standing=standing,
             graded=(graded := sheet.for_staff(student)),
-            evidence=evidence(graded),
+            evidence=seat.names.in_work(evidence(graded), student),
             files=files,
+            opened=opened,
             placed=placed,
             **outcome,
         )
@@ -84,36 +112,48 @@ def student(book: str, key: str) -> ResponseReturnValue:
 @views.get("/in/<book>/students/<key>/feedback")
 def feedback(book: str, key: str) -> ResponseReturnValue:
     sheet = _sheet(book)
-    shown = sheet.index.classmates.hidden_from(_student(sheet, key))
-    return student_page(shown, sheet.marks.results.assignment), {"Content-Security-Policy": _PREVIEW_POLICY}
+    with sheet.readers().reading(_student(sheet, key)) as [theirs]:
+        shown = _seat().names.in_feedback(sheet, sheet.index.classmates.hidden_from(theirs))
+        return student_page(shown, sheet.name), {"Content-Security-Policy": _PREVIEW_POLICY}
+
+
+@views.get("/in/<book>/students/<key>/term")
+def term(book: str, key: str) -> ResponseReturnValue:
+    student = _student(_sheet(book), key)
+    return _render("term.html", _seat(), student=student, term=StudentTerm(_desk().whole_term, student.id))
+
+
+@views.get("/markers")
+def markers() -> ResponseReturnValue:
+    seat = _seat()
+    return _render("markers.html", seat, means={sheet: [*means(sheet)] for sheet in seat.queue.sheets})
 
 
 @views.route("/groups", methods=["GET", "POST"])
 def groups() -> ResponseReturnValue:
     return _with_form(
-        lambda: undo_for_group(_sheet(request.form["book"]), request.form, _desk().by),
-        lambda **outcome: _render("groups.html", page=_page(_queue().groups), **outcome),
+        lambda seat: undo_for_group(_sheet(request.form["book"]), request.form, seat),
+        lambda seat, **outcome: _render("groups.html", seat, page=_page(seat.queue.groups), **outcome),
     )
 
 
 @views.route("/in/<book>/groups/<key>", methods=["GET", "POST"])
 def group(book: str, key: str) -> ResponseReturnValue:
-    def save() -> Saved:
+    def save(seat: Seat) -> Saved:
         sheet = _sheet(book)
         if "undo" in request.form:
-            return undo_for_group(sheet, request.form, _desk().by)
+            return undo_for_group(sheet, request.form, seat)
         group = _group(sheet, key)
-        return save_for_group(sheet, group, _page(group.members).items, request.form, _desk().by)
+        return save_for_group(sheet, group, _page(group.members).items, request.form, seat)
 
-    def show(**outcome: object) -> str:
+    def show(seat: Seat, **outcome: object) -> str:
         sheet = _sheet(book)
         group = _group(sheet, key)
-        examples = [
-            each for each in evidence(sheet.for_staff(group.members[0])) if each.check.id == group.check
-        ]
-        return _render(
-            "group.html", sheet=sheet, group=group, page=_page(group.members), examples=examples, **outcome
-        )
+        first = group.members[0]
+        found = [each for each in evidence(sheet.for_staff(first)) if each.check.id == group.check]
+        examples = seat.names.in_work(found, first)
+        page = _page(group.members)
+        return _render("group.html", seat, sheet=sheet, group=group, page=page, examples=examples, **outcome)
 
     return _with_form(save, show)
 
@@ -123,54 +163,98 @@ def similar(book: str) -> ResponseReturnValue:
     sheet, key = _sheet(book), request.args.get("student")
     student, pairs = _student(sheet, key) if key else None, sheet.index.pairs
     ranked = pairs.of(student) if student else pairs.ranked
-    return _render("similar.html", sheet=sheet, student=student, pairs=pairs, page=_page(ranked))
+    return _render("similar.html", _seat(), sheet=sheet, student=student, pairs=pairs, page=_page(ranked))
 
 
 @views.get("/in/<book>/students/<key>/closest")
 def closest(book: str, key: str) -> ResponseReturnValue:
+    """Beside whoever, or whatever, the reason names."""
     sheet = _sheet(book)
     student = _student(sheet, key)
-    for pair in sheet.index.pairs.of(student):
-        other = pair.b if pair.a == student.id else pair.a
-        return redirect(url_for(".pair", book=book, a=key, b=file_stem(other)))
+    suspicions = sheet.suspicions(student)
+    asked = [each for each in suspicions if tag(each) == request.args.get("reason")]
+    chosen = next(iter([*asked, *sheet.open_suspicions(student), *suspicions]), "")
+    if chosen and is_about_a_sample(suspicions[chosen]):
+        return redirect(url_for(".sample", book=book, key=key, reason=tag(chosen)))
+    if other := sheet.index.pairs.closest(student, suspicions.get(chosen)):
+        return redirect(url_for(".pair", book=book, a=key, b=_seat().names.key(other)))
     return redirect(url_for(".similar", book=book, student=key))
 
 
-@views.get("/in/<book>/similar/<a>/<b>")
+@views.route("/in/<book>/similar/<a>/<b>", methods=["GET", "POST"])
 def pair(book: str, a: str, b: str) -> ResponseReturnValue:
     sheet = _sheet(book)
-    pairs, students = sheet.index.pairs, (_student(sheet, a), _student(sheet, b))
-    if any(each.id not in pairs.programs for each in students):
-        abort(HTTPStatus.NOT_FOUND, "The last run kept no program for one of these two.")
-    return _render("pair.html", sheet=sheet, pairs=pairs, students=students)
+    left, right = (sheet.suspicions(_student(sheet, key)) for key in (a, b))
+    return _side_by_side(
+        book, (a, b), [key for key in left if key in right and not is_about_a_sample(left[key])]
+    )
+
+
+@views.route("/in/<book>/students/<key>/beside/<reason>", methods=["GET", "POST"])
+def sample(book: str, key: str, reason: str) -> ResponseReturnValue:
+    sheet = _sheet(book)
+    for each, words in sheet.suspicions(_student(sheet, key)).items():
+        if tag(each) == reason:
+            return _side_by_side(book, [key], [each], words)
+    return abort(HTTPStatus.NOT_FOUND, "This work is no longer listed as a copy of that program.")
+
+
+def _side_by_side(
+    book: str, keys: Sequence[str], reasons: Collection[str], about_sample: Words | None = None
+) -> ResponseReturnValue:
+    """Two students, or one and a sample. `reasons` are the keys of those that this page can settle."""
+
+    def save(seat: Seat) -> Saved:
+        sheet = _sheet(book)
+        return save_for_pair(sheet, [_student(sheet, key) for key in keys], request.form, seat)
+
+    def show(seat: Seat, **outcome: object) -> str:
+        sheet = _sheet(book)
+        pairs, students = sheet.index.pairs, [_student(sheet, key) for key in keys]
+        left = pairs.programs.get(students[0].id)
+        right = pairs.sample(about_sample) if about_sample else pairs.programs.get(students[1].id)
+        if not (left and right):
+            abort(HTTPStatus.NOT_FOUND, "One of these two programs is no longer at hand. Grade again.")
+        masked = _in_work(seat, *students)
+        sides = pairs.side(left, right, masked), pairs.side(right, left, masked)
+        return _render(
+            "pair.html", seat, sheet=sheet, students=students, sides=sides, reasons=reasons, **outcome
+        )
+
+    return _with_form(save, show)
 
 
 @views.get("/comments")
 def comments() -> ResponseReturnValue:
-    words = request.args.get("q", "").casefold().split()
+    seat, words = _seat(), folded(request.args.get("q", "")).split()
     found = (
-        {"text": text, "uses": uses}
-        for folded, text, uses in _desk().queue().comments
-        if all(word in folded for word in words)
+        {"text": seat.names.masked(text), "uses": uses}
+        for plain, text, uses in seat.course.comments
+        if all(word in plain for word in words)
     )
     return list(islice(found, _MOST_SUGGESTED))
 
 
-def _with_form(save: Callable[[], Saved], show: Callable[..., str]) -> ResponseReturnValue:
+def _with_form(save: Callable[[Seat], Saved], show: Callable[..., str]) -> ResponseReturnValue:
+    """A seat keeps the queue that it first saw, so the page is shown from a new one."""
     if request.method != "POST":
-        return show()
+        return show(_seat())
     try:
-        saved = save()
+        saved = save(_seat())
     except InputError as error:
-        is_overtaken = isinstance(error, OvertakenError)
-        return show(refusal=str(error)), HTTPStatus.CONFLICT if is_overtaken else HTTPStatus.BAD_REQUEST
+        status = HTTPStatus.CONFLICT if isinstance(error, OvertakenError) else HTTPStatus.BAD_REQUEST
+        return show(_seat(), refusal=str(error)), status
     _desk().report_soon()
-    return show(saved=saved)
+    return show(_seat(), saved=saved)
 
 
-def _render(template: str, **values: object) -> str:
-    usual = {"desk": _desk(), "queue": _queue(), "saved": Saved(), "refusal": ""}
-    return render_template(template, **(usual | values))
+def _render(template: str, seat: Seat, **values: object) -> str:
+    usual = {"desk": seat.desk, "seat": seat, "names": seat.names, "queue": seat.queue, "share": seat.share}
+    return render_template(template, **(usual | {"saved": Saved(), "refusal": "", "side": ""} | values))
+
+
+def _in_work(seat: Seat, *authors: StudentResult) -> Callable[[str], str]:
+    return lambda text: seat.names.in_work(text, *authors)
 
 
 def _desk() -> Desk:
@@ -178,9 +262,12 @@ def _desk() -> Desk:
     return desk
 
 
-def _queue() -> Queue:
-    only = request.args.get("only")
-    return _desk().queue(_sheet(only).book.key if only else None)
+def _seat() -> Seat:
+    return Seat(_desk(), request.args)
+
+
+def _place() -> tuple[int, ...]:
+    return tuple(request.args.getlist("after", type=int))
 
 
 def _page(items: Sequence[T], size: int | None = None) -> Page[T]:
@@ -193,7 +280,8 @@ def _sheet(key: str) -> Sheet:
 
 
 def _student(sheet: Sheet, key: str) -> StudentResult:
-    return sheet.student(key) or abort(HTTPStatus.NOT_FOUND, "That student is not in the results now.")
+    student = sheet.marks.results.everyone.get(_seat().names.id_at(key, sheet.index) or "")
+    return student or abort(HTTPStatus.NOT_FOUND, "That student is not in the results now.")
 
 
 def _group(sheet: Sheet, key: str) -> StudentGroup:

@@ -9,6 +9,7 @@
 Each is a search: called with a tree and the file that the user chose, if any, it gives the program.
 """
 
+import posixpath
 from dataclasses import replace
 
 from grader.finder.by_files import ByFiles
@@ -32,5 +33,16 @@ def find_program(
     if isinstance(found, Failure):
         return found
     expected = found.path if assignment.find else assignment.program
+    if assignment.home is not None:
+        found = replace(found, home=_home_of(found.path, assignment.program, assignment.home))
     found = with_files(found, tree, assignment.supplies.for_build)
     return replace(found, toolchain=settled(found.toolchain, expected, found.path))
+
+
+def _home_of(path: str, expected: str, home: str) -> str | None:
+    """A whole project may have been put in another folder, and its home has then moved with it."""
+    inside, folder = posixpath.join(home, ""), posixpath.dirname(path)
+    way_down = posixpath.dirname(expected.removeprefix(inside))
+    if f"/{folder}".endswith(f"/{way_down}"):
+        return folder.removesuffix(way_down).rstrip("/")
+    return home if path.startswith(inside) else None

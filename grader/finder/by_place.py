@@ -34,7 +34,7 @@ class ByPlace:
             return Program(
                 posixpath.join(tree.resolve(folder), name), self.toolchain, rivals=tuple(present[1:])
             )
-        if candidates := [chosen] if chosen else self._elsewhere(tree):
+        if candidates := [chosen] if chosen else self._elsewhere(tree) or self._lone_source(tree):
             return self._misplaced(tree, *candidates)
         usual = {language_by_ending(path): path for path in reversed(places)}
         return Failure(reason("program.belongs-at", paths=tuple(reversed(usual.values()))))
@@ -63,10 +63,17 @@ class ByPlace:
             if (signs := _signs(path, tree.files[path], expected))
         )
 
+    def _lone_source(self, tree: Tree) -> list[str]:
+        """An upload is for this assignment alone, so its only file is the program, whatever its name."""
+        endings = tuple(filter(None, (posixpath.splitext(path)[1] for path in self.places)))
+        files = [path for path in tree.files if not path.lower().endswith((".pdf", ".md"))]
+        return files if self.ignore_folders and len(files) == 1 and files[0].endswith(endings) else []
+
     def _misplaced(self, tree: Tree, found: str, *others: str) -> Program:
         places = self.places
         if self.ignore_folders and posixpath.basename(found) in map(posixpath.basename, places):
-            return Program(found, self.toolchain)
+            namesakes = (path for path in others if posixpath.basename(path) == posixpath.basename(found))
+            return Program(found, self.toolchain, rivals=tuple(dict.fromkeys(namesakes)))
         in_its_language = (path for path in places if language_by_ending(path) == language_by_ending(found))
         expected = next(in_its_language, places[0])
         name = posixpath.basename(expected)

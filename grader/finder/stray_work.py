@@ -12,6 +12,7 @@ from grader.model.tree import Tree
 from grader.reasons import Reason, reason
 from grader.text import one_line
 from grader.toolchains.catalogue import language_by_ending
+from grader.toolchains.language import C_HEADERS, C_SOURCES
 from grader.toolchains.languages.make import MAKEFILES
 
 _ARCHIVES = "7z bz2 gz jar rar tar tbz2 tgz txz xz zip zst"
@@ -29,7 +30,7 @@ _TOOLS_FOLDER = re.compile(r"\..*|node_modules|__pycache__|__MACOSX|venv|tests?|
 # What a template is likely to hold, if the course has not said what its starter is.
 _HANDED_OUT = re.compile(
     r"(?i:tests|test[_-].*|.*[_-]tests?|conftest|setup|licen[cs]e|copying|makefile|gradlew|mvnw|"
-    r"instructions|handout|statement|syllabus|enunciado)|.*[a-z]Tests?|Test[A-Z].*"
+    r"gradle-wrapper|instructions|handout|statement|syllabus|enunciado)|.*[a-z]Tests?|Test[A-Z].*"
 )
 _TESTING = re.compile(rb"(?i)assert|expect|\bdiff\b")
 _CODE_LINE = re.compile(
@@ -62,6 +63,12 @@ def stray_work(tree: Tree, expected: str, surroundings: Surroundings) -> list[st
 
 def other_versions(strays: Sequence[str], program: str, tree: Tree) -> list[str]:
     """The stray files that may hold the real program. Asked when the graded one fails most checks."""
+    if program.endswith(C_HEADERS):  # the sources beside it are compiled with it
+        strays = [path for path in strays if not path.endswith(C_SOURCES)]
+    used = set(re.findall(rb"\w+", tree.read(program) or b"")) - {os.fsencode(names.stem(program))}
+    strays = [
+        path for path in strays if not (language_by_ending(path) and os.fsencode(names.stem(path)) in used)
+    ]
     return [
         path
         for path in strays
@@ -78,7 +85,7 @@ def looks_like_a_stub(code: bytes) -> bool:
 
 def is_part_of(program: Program, path: str, tree: Tree, surroundings: Surroundings) -> bool:
     """Whether the program uses this file, where the work may be while a starter stays as it is."""
-    if not language_by_ending(path):
+    if not (language_by_ending(path) or path.endswith(C_HEADERS)):
         return False
     is_used = program.path.endswith(MAKEFILES) or os.fsencode(names.stem(path)) in (
         tree.read(program.path) or b""

@@ -22,6 +22,8 @@ from grader.text import one_line
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
+_ROOM_FOR_THE_SIMPLEST = 100  # draws from one of several strategies
+
 
 @dataclass(frozen=True)
 class DrawRequest:
@@ -116,7 +118,7 @@ def _turns(request: DrawRequest) -> Iterator[tuple["SearchStrategy[Case]", int |
     shares = Counter((request.seed + turn) % len(strategies) for turn in range(request.count))
     for index, count in shares.items():
         # The first draw is always the simplest value, and with many strategies most draws would be firsts.
-        yield strategies[index], f"{request.seed}/{index}", count, 1
+        yield strategies[index], f"{request.seed}/{index}", count, int(count < _ROOM_FOR_THE_SIMPLEST)
 
 
 def _search(
@@ -139,8 +141,14 @@ def _search(
     def offer(case: Case) -> None:
         test(case)
 
-    with suppress(_FoundError):
-        offer()
+    try:
+        with suppress(_FoundError):
+            offer()
+    except hypothesis.errors.Unsatisfiable:
+        raise InputError(
+            "No drawn input got past a strategy's filter, or the `assert` that opens a function of the "
+            "reference. Give the module a strategy that makes such inputs directly."
+        ) from None
 
 
 def _hide_source_files() -> None:

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from grader.errors import InputError
 from grader.plan.plan import Plan
+from grader.reasons import say
 from grader.toolchains.catalogue import COMPILERS, LANGUAGES, providers, stand_ins
+from grader.toolchains.prerequisites import prerequisites_of
 from grader.toolchains.self_test import compiler_versions, languages_used
 
 SCRIPT = "install.sh"
@@ -25,10 +27,11 @@ _GITHUB_ACTIONS: dict[str, tuple[str, str, dict[str, object]]] = {
 
 @dataclass(frozen=True)
 class Requirement:
-    command: str
+    command: str  # or the full path of a file that the packages install
     packages: tuple[str, ...]
     language: str = ""
     version: str = ""
+    title: str = ""  # if the command does not say what it is
 
     @property
     def major(self) -> str:
@@ -54,7 +57,10 @@ def requirements(plan: Plan) -> list[Requirement]:
             raise InputError(
                 f"{assignment.name}: {tool!r} is not the name of a command that can be installed."
             )
-    return compilers + [Requirement(tool, (tool,)) for tool in others]
+    frameworks = [
+        Requirement(each.files[0], each.packages, title=each.title) for each in prerequisites_of(assignment)
+    ]
+    return compilers + frameworks + [Requirement(tool, (tool,)) for tool in others]
 
 
 def _compiler(language: str, version: str) -> Requirement:
@@ -70,7 +76,9 @@ def github_steps(needed: list[Requirement], script: str) -> str:
             action, key, more = _GITHUB_ACTIONS[each.language]
             steps.append(f"      - uses: {action}\n        with: {json.dumps({key: each.major, **more})}\n")
         else:
-            steps.append(f"      - name: Install {each.command}\n        run: {each.line(script)}\n")
+            steps.append(
+                f"      - name: Install {each.title or each.command}\n        run: {each.line(script)}\n"
+            )
     return "".join(steps)
 
 
@@ -81,9 +89,8 @@ def gitlab_lines(needed: list[Requirement], script: str) -> str:
 def for_students(needed: list[Requirement], script: str) -> str:
     if not needed:
         return ""
-    titles = (LANGUAGES[each.language].title if each.language else each.command for each in needed)
-    lines = "".join(f"    {each.line(script)}\n" for each in needed)
-    return (
-        f"\nIt also needs what builds and runs your program: {', '.join(titles)}. Where you may choose the "
-        f"language,\nyou need only your own. On Debian or Ubuntu, these install what is missing:\n\n{lines}"
+    titles = (
+        LANGUAGES[each.language].title if each.language else each.title or each.command for each in needed
     )
+    lines = "".join(f"    {each.line(script)}\n" for each in needed)
+    return f"\n{say('kit.also-needs', tools=tuple(titles))}\n\n{lines}"

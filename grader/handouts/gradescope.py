@@ -7,7 +7,7 @@ from grader.course.settings import FILE_NAME, LIMITS, MARKING, Settings
 from grader.errors import InputError
 from grader.handouts.compilers import SCRIPT, requirements
 from grader.handouts.sources import files_under, package_files
-from grader.handouts.templates import filled, settings_table, toml_file
+from grader.handouts.templates import filled, locale_files, settings_table, toml_file
 from grader.handouts.wheel import DISTRIBUTION, build_wheel, zipped
 from grader.model.findings import Findings
 from grader.pipeline import result_of
@@ -44,7 +44,10 @@ def autograder_zip(plan: Plan, minutes: int, reveal: str) -> bytes:
     wheel = build_wheel(
         DISTRIBUTION, "The whole grader, with solutions", package_files("grader") | package_files("reference")
     )
-    crash = result_of(plan, Findings.stopped_by("grader-error", "internal", reason("mark.stopped")))
+    with settings.catalogue.in_use():
+        stopped = Findings.stopped_by("grader-error", "internal", reason("mark.stopped"))
+        crash = gradescope_json(result_of(plan, stopped))
+    in_locale, catalogues = locale_files(settings)
     own = _assignment_folder(plan, settings)
     settings_there = settings_table(
         settings,
@@ -56,8 +59,9 @@ def autograder_zip(plan: Plan, minutes: int, reveal: str) -> bytes:
     )
     files = {
         wheel.file_name: wheel.content,
-        _NOT_GRADED: gradescope_json(crash).encode(),
-        FILE_NAME: toml_file(settings_there),
+        _NOT_GRADED: crash.encode(),
+        FILE_NAME: toml_file(in_locale | settings_there),
+        **catalogues,
         **{name: path.read_bytes() for name, path in own.items()},
     }
     executable = [*scripts, *(name for name, path in own.items() if path.stat().st_mode & stat.S_IXUSR)]

@@ -15,12 +15,13 @@ from grader.formats.folder.listed import is_listed
 from grader.formats.source import SHIPPED
 from grader.handouts import compilers
 from grader.handouts.sources import data_of, files_needed, imports_of
-from grader.handouts.templates import filled, settings_table, toml_file
+from grader.handouts.templates import filled, locale_files, settings_table, toml_file
 from grader.handouts.wheel import DISTRIBUTION, Wheel, build_wheel
 from grader.plan import answers
 from grader.plan.draws import file_name
 from grader.plan.plan import Plan, make_plan
 from grader.plan.starter import STARTER_FILE, starter_digests
+from grader.reasons import say
 
 NAME = f"{DISTRIBUTION}-kit"
 PIPELINES = {"github": ".github/workflows/grade.yml", "gitlab": ".gitlab-ci.yml"}
@@ -29,7 +30,7 @@ _ENTRANCES = ("grader.__main__", "grader.api", "grader.pytest_plugin")
 _COMMANDS = ("grader.cli.check", "grader.cli.fuzz", "grader.cli.draw")
 _FOR_ROSTERS_ONLY = ("flask", "jinja2", "openpyxl", "tzdata", "waitress")
 _PRIVATE = ("seed", "case")
-_SHARED = (*(key for key in MARKING if key not in _PRIVATE), *LIMITS, "warm")
+_SHARED = (*(key for key in MARKING if key not in _PRIVATE), *LIMITS, "warm", "fix_hints")
 
 _FEWEST_UNSEEN = 10  # cases whose answers the kit lacks
 _HELD_BACK = 4  # if there are fewer, one answer in this many is left out of the kit
@@ -46,7 +47,9 @@ def build_kit(plans: Sequence[Plan]) -> Wheel:
     )
     tables = {plan.settings.name: _shared_settings(plan) for plan in plans}
     settings = {"assignments": tables} if plans[0].settings.course else tables[""]
-    files = _code(packages) | {(folder / FILE_NAME).as_posix(): toml_file(settings)}
+    in_locale, catalogues = locale_files(plans[0].settings)
+    shared = {FILE_NAME: toml_file(in_locale | settings), **catalogues}
+    files = _code(packages) | {(folder / name).as_posix(): content for name, content in shared.items()}
     for plan in plans:
         own = _assignment_files(plan).items()
         files |= {(folder / plan.settings.name / name).as_posix(): content for name, content in own}
@@ -72,7 +75,7 @@ def _assignment_files(plan: Plan) -> dict[str, bytes]:
     return plan.source.kit_files() | {
         file_name(plan.source, 0, plan.settings.examples): public.draws.stored(plan.assignment),
         answers.KIT_FILE: answers.for_kit(_answered_in_kit(public, plan)),
-        STARTER_FILE: json.dumps(starter_digests(plan.settings)).encode(),
+        STARTER_FILE: json.dumps(starter_digests(plan.settings, plan.assignment)).encode(),
     }
 
 
@@ -82,7 +85,9 @@ def _answered_in_kit(public: Plan, plan: Plan) -> list[Case]:
     unseen = [case for case in plan.cases if case.expected and case.input not in known]
     if plan.settings.seed == 0 or len(unseen) >= _FEWEST_UNSEEN:
         return list(public.cases)
-    own = {case.input: case for case in public.cases if case.expected and not is_listed(case)}
+    drawn = {case.input for case in public.draws.cases}
+    answered = (case for case in public.cases if case.expected)
+    own = {case.input: case for case in answered if case.input in drawn or not is_listed(case)}
     by_size = sorted(own.values(), key=lambda case: case.bulk)
     held_back = {case.input for case in by_size[1::_HELD_BACK]}
     for check in public.assignment.checks:  # each keeps something to judge
@@ -101,7 +106,13 @@ def repository_files(host: str, wheel: Wheel, needed: list[compilers.Requirement
         wheel_path: wheel.content,
         _REQUIREMENTS: f"./{wheel_path}\n".encode(),
         f"{_FOLDER}/README.md": filled(
-            "README.md", requirements=_REQUIREMENTS, compilers=compilers.for_students(needed, script)
+            "README.md",
+            title=say("kit.title"),
+            to_install=say("kit.to-install"),
+            requirements=_REQUIREMENTS,
+            compilers=compilers.for_students(needed, script),
+            updates=say("kit.updates"),
+            is_advice=say("kit.is-advice"),
         ),
         f"{_FOLDER}/.gitignore": b"# Commit all of these, even if the repository ignores wheels.\n!*\n",
     }

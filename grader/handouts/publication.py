@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from grader.classroom.readers import IN_ENGLISH, Readers
 from grader.course.roster import Roster, Student
 from grader.errors import InputError
 from grader.model.results import Results, StudentResult
@@ -49,8 +50,8 @@ class Delivery:
 class GradedAssignment:
     """One assignment's results, and the names of its files on the branch."""
 
-    def __init__(self, name: str, results: Results, roster: Roster) -> None:
-        self.name, self.roster = name, roster
+    def __init__(self, name: str, results: Results, roster: Roster, readers: Readers = IN_ENGLISH) -> None:
+        self.name, self.roster, self._readers = name, roster, readers
         stem = name if _PLAIN_NAME.fullmatch(name) else file_stem(name)
         self.page, self.pictures = f"{stem}.md", f"{stem}.pictures"
         self._results = {student.id: student for student in results.students}
@@ -60,7 +61,10 @@ class GradedAssignment:
 
     def files_for(self, students: Sequence[Student]) -> dict[str, bytes]:
         ids = [student.id for student in students]
-        members = [self._classmates.hidden_from(self._marked(student), ids) for student in students]
+        with self._readers.reading(*map(self._marked, students)) as members:
+            return self._files([self._classmates.hidden_from(each, ids) for each in members])
+
+    def _files(self, members: list[StudentResult]) -> dict[str, bytes]:
         team = members[0].team if self._team_sizes[_team_of(members[0])] > 1 else None
         if len(members) > 1 and not (team and len(set(map(_team_of, members))) == 1):
             raise HeldBackError("They share a repository but no team, so each would see the others' marks.")

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.formats.source import SHIPPED
 from grader.repos.trees import is_clutter
 
-_DATA_FOLDERS = ("en", "inside")  # sentences, and code that is copied into the sandbox
+_DATA_FOLDERS = ("en", "locales", "inside")  # sentences, and code that is copied into the sandbox
 
 
 def files_under(folder: Path) -> Iterator[Path]:

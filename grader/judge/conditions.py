@@ -107,7 +107,8 @@ class Chooser:
 
 
 def _lines(case: Case) -> int:
-    return case.stdin.count("\n", 0, -1) + bool(case.stdin)
+    """How many could be typed."""
+    return 0 if case.harness else case.stdin.count("\n", 0, -1) + bool(case.stdin)
 
 
 def _way(other: Conditions, first: Trial) -> object:

@@ -74,6 +74,7 @@ def about_the_choice(plan: Plan, tree: Tree, program: Program, *, fails_most: bo
 
 
 def _strays(plan: Plan, tree: Tree) -> list[str]:
-    supplied = set(map(posixpath.basename, plan.assignment.supplies.for_build))
+    supplies = plan.assignment.supplies
+    supplied = set(map(posixpath.basename, (*supplies.for_build, *supplies.of_tests)))
     strays = stray_work(tree, plan.assignment.program, plan.surroundings)
     return [path for path in strays if posixpath.basename(path) not in supplied]

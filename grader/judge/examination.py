@@ -48,6 +48,8 @@ def examine(runner: Runner, effort: Effort) -> Examination:
     trials = progress.trials
     confirm_passes(runner, trials)
     settled: dict[str, Verdict] = {LOCATION: runner.language.program.misplaced or Pass(), BUILDS: Pass()}
+    code = runner.language.tree, runner.language.program.path, runner.language.program.laid_over
+    settled |= {check.id: check.on_code(*code) for check in runner.judge.checks if check.on_code}
     verdicts = runner.judge.verdicts(trials, settled)
     failed = [
         (check, each) for check in runner.judge.checks if isinstance(each := verdicts[check.id], Failure)
@@ -84,14 +86,17 @@ def _certain_faults(runner: Runner, trial: Trial) -> Iterator[FaultKind]:
                 yield check.id, *failure.kind
 
 
-def _explained(runner: Runner, check: Check, failure: Failure, trials: Sequence[Trial]) -> Failure:
-    failure = confirm_failure(runner, check, failure)
+def _explained(runner: Runner, check: Check, whole: Failure, trials: Sequence[Trial]) -> Failure:
+    failure = confirm_failure(runner, check, whole)
     smallest = shrink(runner, check, failure, trials)
     # Shrinking must not list a student for review: one run alone may leave a doubt that all together did not.
     smallest = replace(smallest, review=failure.review and (smallest.review or failure.review))
+    if check.listed_share:
+        smallest = replace(smallest, share=whole.share, remark=whole.remark)
     smallest = with_near_miss(runner.plan.assignment, check, smallest)
     # The runner has done this for a run that crashed, but not for an error that a harness caught.
-    return allowing_for_age(runner.language, runner.plan.isolation, smallest)
+    smallest = allowing_for_age(runner.language, runner.plan.isolation, smallest)
+    return runner.language.in_its_own_terms(smallest)
 
 
 def _with_lines(runner: Runner, failures: Mapping[str, Failure]) -> Mapping[str, Failure]:

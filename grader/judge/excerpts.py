@@ -8,7 +8,7 @@ from grader.api import Check, Failure, Run, Trial
 from grader.judge.commands import command_line
 from grader.judge.hidden import visible
 from grader.judge.verdicts import Verdict, share_of
-from grader.model.checks import STDOUT, RightOutput
+from grader.model.checks import STDERR, STDOUT, RightOutput
 from grader.model.findings import Excerpt, Finding, Findings, RunExcerpt
 from grader.plan.plan import Plan
 from grader.reasons.snippets import binary_data
@@ -54,7 +54,7 @@ def with_excerpts(
 
 
 def _trial_behind(result: Finding, check: Check, verdict: Verdict, trials: Sequence[Trial]) -> Trial | None:
-    if result.same_as:
+    if result.same_as or check.on_code:
         return None
     if isinstance(verdict, Failure) and verdict.trial:
         return verdict.trial
@@ -64,7 +64,8 @@ def _trial_behind(result: Finding, check: Check, verdict: Verdict, trials: Seque
 
 def _run_excerpt(language: Language, trial: Trial, right: Sequence[RightOutput]) -> RunExcerpt:
     case = language.program.adapt(trial.case)
-    given = [*([(STDOUT, case.stdin)] if case.stdin else []), *islice(case.files.items(), _MOST_FILES)]
+    typed = "" if case.harness else case.stdin  # a harness's is in the command
+    given = [*([(STDOUT, typed)] if typed else []), *islice(case.files.items(), _MOST_FILES)]
     return RunExcerpt(
         case=one_line(case.name),
         command=one_line(command_line(language, trial.case), LONGEST_TEXT),
@@ -80,7 +81,8 @@ def _run_excerpt(language: Language, trial: Trial, right: Sequence[RightOutput])
 def _outputs(trial: Trial, right: Sequence[RightOutput]) -> Iterator[Excerpt]:
     written = {STDOUT: trial.run.stdout, **dict(sorted(trial.run.files.items()))}
     for each in right[:_MOST_FILES]:
-        yield _beside(each, written.pop(each.name, trial.case.files.get(each.name)))
+        otherwise = trial.run.stderr if each.name == STDERR else trial.case.files.get(each.name)
+        yield _beside(each, written.pop(each.name, otherwise))
     others = [(name, content) for name, content in written.items() if content or name != STDOUT]
     for name, content in others[: 1 + _MOST_FILES]:
         yield Excerpt(one_line(name), _shown(content))

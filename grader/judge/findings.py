@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.api import Assignment, Check, Failure, Pass, Skip, Trial
-from grader.judge.commands import command_line, other_input, whole_input
+from grader.judge.commands import both_commands, command_line, other_input, whole_input
 from grader.judge.examination import Examination
 from grader.judge.hidden import is_on_hidden_case
 from grader.judge.verdicts import Verdict, remarks, share_of
@@ -77,6 +77,7 @@ def finding_of(assignment: Assignment, language: Language, check: Check, verdict
         hint=verdict.hint,
         evidence=_evidence(assignment, language, verdict),
         is_hidden=is_on_hidden_case(verdict),
+        cost=verdict.cost,
     )
 
 
@@ -86,10 +87,13 @@ def _evidence(assignment: Assignment, language: Language, failure: Failure) -> E
         return evidence
     input_matters = failure.variety != NEVER_STARTED
     given = other_input(language.program.adapt(trial.case)) if input_matters else []
+    other = failure.other_trial
     return replace(
         evidence,
         detail=stacked(failure.detail, *given) if given else failure.detail,
-        command=command_line(language, trial.case),
+        command=both_commands(language, other, trial)
+        if other and not other.case.hidden
+        else command_line(language, trial.case),
         input=whole_input(trial.case) if input_matters else "",
         figure=assignment.picture(trial.case, trial.reading, failure) if trial.answered else None,
     )

@@ -25,7 +25,6 @@ OUT_OF_TIME = Failure(reason("judge.out-of-time"), cause="out-of-time")
 
 _BRIEF_SHARE = 0.1
 _BRIEFEST_SECONDS = 0.3
-_BRIEFEST_FOR_A_HARNESS = 2  # a test framework is slow to start
 _SECONDS_FOR_A_SECOND_TRY = 2
 _ENOUGH_HANGS = 2  # on cases of one size, or in the tests of one harness
 
@@ -155,18 +154,19 @@ def rest_of(trials: Sequence[Trial]) -> Case | None:
     case = trials[-1].case
     if case.harness is None:
         return None
-    unfinished = set(case.harness.unfinished(trials[-1].run))
-    if not (rest := tuple(test for test in case.harness.tests[1:] if test in unfinished)):
+    run = trials[-1].run
+    unfinished = set(case.harness.unfinished(run)) - {case.harness.first(run)}
+    if not (rest := tuple(test for test in case.harness.tests if test in unfinished)):
         return None
     waits = [trial.run.seconds for trial in trials if _hung_in_its_first_test(trial)]
-    is_brief = len(waits) >= _ENOUGH_HANGS and waits[0] > _BRIEFEST_FOR_A_HARNESS
-    seconds = max(_BRIEFEST_FOR_A_HARNESS, round(waits[0] * _BRIEF_SHARE)) if is_brief else case.cpu_limit
+    is_brief = len(waits) >= _ENOUGH_HANGS and waits[0] > case.startup_seconds
+    seconds = max(case.startup_seconds, round(waits[0] * _BRIEF_SHARE)) if is_brief else case.cpu_limit
     return replace(case, harness=case.harness.only(rest), cpu_limit=seconds)
 
 
 def _hung_in_its_first_test(trial: Trial) -> bool:
-    harness = trial.case.harness
-    return harness is not None and timed_out(trial.run) and harness.tests[0] in harness.unfinished(trial.run)
+    harness, run = trial.case.harness, trial.run
+    return harness is not None and timed_out(run) and harness.first(run) in harness.unfinished(run)
 
 
 @dataclass

@@ -1,15 +1,16 @@
 """One program in its sandbox, ready to be tried on any case."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from grader.api import Case, Failure, Run, Trial, joined
+from grader.api import Case, Failure, Run, Trial, joined, reason
 from grader.judge.conditions import USUAL, Chooser, Conditions
 from grader.judge.hangs import OUT_OF_TIME, Clock, brief, for_a_second_try, timed_out
 from grader.judge.verdicts import Judge, judge_run
+from grader.model.case import BatchCase
 from grader.model.run import USUAL_HASH_SEED, Limits, Request
 from grader.model.tree import Tree
 from grader.plan.answers import Reference
@@ -59,9 +60,11 @@ class Runner:
         wanted = brief(self.plan.limits(case)) if briefly else self.plan.limits(case)
         if (allowed := self.clock.allowed(wanted)) is None:
             return Trial(case, Run(limit="wall-limit"), OUT_OF_TIME, answered=False)
-        trial = self._trial(case, allowed, self._chooser.first_choice(case), fresh=fresh)
+        has_one_way = self.language.for_case(case) is not None  # its harness says how it is built
+        conditions = USUAL if has_one_way else self._chooser.first_choice(case)
+        trial = self._trial(case, allowed, conditions, fresh=fresh)
         assert trial
-        if allowed == wanted:
+        if allowed == wanted and not has_one_way:
             trial = self._chooser.improved(trial, partial(self._second_try, case, allowed, fresh))
         self.seconds += trial.run.seconds
         if timed_out(trial.run):
@@ -69,6 +72,25 @@ class Runner:
             trial = trial if allowed == wanted else replace(trial, crash=OUT_OF_TIME)
         if trial.answered or not (briefly and trial.run.limit):
             self._remembered.setdefault((case.input, case.hash_seed, trial.fresh), trial)
+        return trial
+
+    def run_together(self, cases: Sequence[BatchCase], *, fresh: bool) -> tuple[list[Trial], Run]:
+        """One run, and a trial for each case as far as it finished them. They must have their answers."""
+        first, *others = cases
+        if not others or not first.expected:
+            return [], Run()
+        limits = self.clock.allowed(self.plan.limits(first))
+        whole = limits and self._trial(first.joined(others), limits, USUAL, fresh=fresh)
+        if not whole:
+            return [], Run(limit="wall-limit")
+        self.seconds += whole.run.seconds
+        parts = zip(cases, first.parts(others, whole.run), strict=False)
+        return [judge_run(self.plan.assignment, case, run, None) for case, run in parts], whole.run
+
+    def once(self, case: Case, limits: Limits) -> Trial:
+        """One run under the usual conditions, with no second try. The case must have its answer already."""
+        trial = self._trial(case, limits, USUAL, fresh=False)
+        assert trial
         return trial
 
     def recall(self, case: Case, *, fresh: bool = False) -> Trial:
@@ -82,9 +104,10 @@ class Runner:
         # Under a time limit, a run's limits depend on the runs before it.
         if plan.cores is None or plan.ends_at != math.inf:
             return nullcontext()
-        requests = (self._request(case, plan.limits(case), USUAL, fresh=False) for case in cases)
         sandboxes = self._sandboxes(False)
         assert sandboxes
+        usual = (case for case in cases if not sandboxes.has_own_build(case))
+        requests = (self._request(self.language, case, plan.limits(case), USUAL, False) for case in usual)
         return sandboxes.expecting(requests, plan.cores)
 
     def _second_try(
@@ -95,12 +118,15 @@ class Runner:
         return self._trial(case, limits, conditions, fresh=fresh) if has_time else None
 
     def _trial(self, case: Case, limits: Limits, conditions: Conditions, *, fresh: bool) -> Trial | None:
-        plan, language = self.plan, self.language
-        if (sandboxes := self._sandboxes(conditions.plain_build)) is None:
+        if (builds := self._sandboxes(conditions.plain_build)) is None:
             return None
-        request = self._request(case, limits, conditions, fresh=fresh)
-        if unbuilt := sandboxes.unbuilt(request):
-            return Trial(case, Run(), unbuilt, answered=False)
+        if isinstance(sandboxes := builds.serving(case), Failure):
+            withheld = Failure(reason("build.fails-with-hidden-case"), cause=sandboxes.cause)
+            # A harness's checks have only hidden cases or none, so the rule for hidden findings covers them.
+            is_withheld = case.hidden and not case.harness
+            return Trial(case, Run(), withheld if is_withheld else sandboxes, answered=False)
+        plan, language = self.plan, sandboxes.language
+        request = self._request(language, case, limits, conditions, fresh)
         run = language.completed(sandboxes.run(request))
         crash = bad_ending(language, case, run, plan.limits(case), plan.assignment.usage)
         trial = judge_run(
@@ -109,9 +135,12 @@ class Runner:
         remarks = [each for each in (*conditions.remarks, language.remark) if each]
         return replace(trial, fresh=not request.command.warm, remark=joined(*remarks) if remarks else "")
 
-    def _request(self, case: Case, limits: Limits, conditions: Conditions, *, fresh: bool) -> Request:
-        warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED and not case.harness
-        command = self.language.command(self.language.program.adapt(case))
+    def _request(
+        self, language: Language, case: Case, limits: Limits, conditions: Conditions, fresh: bool
+    ) -> Request:
+        warm = self.warm and not fresh and case.hash_seed == USUAL_HASH_SEED
+        command = language.command(language.program.adapt(case))
+        warm = warm and (command.warm or not case.harness)  # a harness says whether it can run in a fork
         command = replace(command, warm=warm, line_by_line=conditions.line_by_line)
         return Request(command, limits, self.plan.assignment.outputs, case.kept_bytes, case.hidden)
 

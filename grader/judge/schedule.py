@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from grader.api import Case, Trial
+from grader.judge.batches import run_batch
 from grader.judge.hangs import CaseKind, Hangs, rest_of
 from grader.judge.hidden import visible_then_hidden
 from grader.judge.runner import Runner
 from grader.judge.verdicts import trials_for
+from grader.model.case import BatchCase, in_batches
 from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED
 
 
@@ -25,8 +27,11 @@ def run_cases(runner: Runner, until: float = math.inf) -> Progress:
     # Generated cases follow the fixed ones, so that --examples cannot change which fixed ones run.
     ordered = sorted(runner.plan.cases, key=lambda case: (case.origin != "fixed", case.bulk))
     for cases in visible_then_hidden(ordered):
-        with runner.expecting(cases):
-            schedule.run(cases)
+        alone = [case for case in cases if not isinstance(case, BatchCase)]
+        with runner.expecting(alone):
+            schedule.run(alone)
+        for batch in in_batches(cases):
+            schedule.progress.trials += run_batch(runner, batch, schedule.drops)
     schedule.run_repeats()
     return schedule.progress
 
@@ -44,8 +49,7 @@ class _Schedule:
         for place, (case, kind) in enumerate(zip(cases, kinds, strict=True)):
             if kind in self._never_started or self._hangs.rules_out(case, kind):
                 continue
-            if case.origin == "generated" and self._is_short_of_time(case):
-                self.progress.dropped += 1
+            if self.drops(case):
                 continue
             if trial := self._hangs.trial(case, kind, probed.get(place)):
                 self.progress.trials += self._to_the_end(trial)
@@ -53,6 +57,12 @@ class _Schedule:
                     self._never_started.add(kind)
             if place == 0:
                 probed = self._hangs.probe(cases, kinds)
+
+    def drops(self, case: Case) -> bool:
+        """Whether it is a generated case for which there is no time. Those are counted."""
+        is_dropped = case.origin == "generated" and self._is_short_of_time(case)
+        self.progress.dropped += is_dropped
+        return is_dropped
 
     def run_repeats(self) -> None:
         trials = self.progress.trials

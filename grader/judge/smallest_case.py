@@ -1,17 +1,21 @@
 """Making a failing case as small as it will go. This changes the message, never the mark."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from grader.api import Case, Check, Failure, Trial
 from grader.errors import InputError
 from grader.formats.strategies import FIXED_SEED, shrink_drawn
 from grader.judge.hidden import is_on_hidden_case, visible
 from grader.judge.runner import Runner
+from grader.model.case import BatchCase, in_batches
+from grader.plan.answers import answer_all
 from grader.plan.draws import PRIVATE_DRAWS
 
 _MOST_RUNS = 300
+_TRIED_TOGETHER = 50
 _SHARE_OF_BUDGET = 0.1
 
 
@@ -24,8 +28,9 @@ def shrink(runner: Runner, check: Check, failure: Failure, trials: Sequence[Tria
     trial, simpler = failure.trial, runner.plan.assignment.simpler
     if trial is None or is_on_hidden_case(failure):
         return failure
-    if trial.case.expected and not runner.reference.exists:
-        return failure  # a student kit has the answers to its own cases alone
+    has_parts = isinstance(trial.case, BatchCase) and any(trial.case.smaller())
+    if trial.case.expected and not runner.reference.exists and not has_parts:
+        return failure  # a student kit has the answers to its own cases alone, and to their parts
     search = _Shrinker(runner, check, failure, trial)
     if not search.shown_by(trial):
         return failure  # it takes several runs to show it
@@ -35,7 +40,9 @@ def shrink(runner: Runner, check: Check, failure: Failure, trials: Sequence[Tria
         return failure if search.best is trial else search.shown_by(search.best) or failure
     # An instructor's check may break on a case that only the search tries. That must not affect the mark.
     with suppress(_SpentError, InputError):
-        if simpler is None or trial.case.origin == "generated":
+        if has_parts:
+            search.step_by_step(search.promising)
+        elif simpler is None or trial.case.origin == "generated":
             search.by_hypothesis(trials)
         if simpler:
             search.step_by_step(simpler)
@@ -65,6 +72,16 @@ class _Shrinker:
     def step_by_step(self, simpler: Callable[[Case], Iterable[Case]]) -> None:
         while better := next(filter(None, map(self._failing, simpler(self.best.case))), None):
             self.best = better
+
+    def promising(self, case: Case) -> Iterator[Case]:
+        """Those of its smaller cases that fail in a shared run. They have yet to fail alone."""
+        assert isinstance(case, BatchCase)
+        smaller = case.smaller()
+        while some := list(islice(smaller, _TRIED_TOGETHER)):
+            for batch in in_batches(answer_all(self._runner.reference, some)[0]):
+                trials, _ = self._runner.run_together(batch, fresh=False)
+                yield from (trial.case for trial in sorted(filter(self.shown_by, trials), key=self.rank))
+                yield from batch[len(trials) :]
 
     def by_hypothesis(self, trials: Sequence[Trial]) -> None:
         def fails(case: Case) -> bool:

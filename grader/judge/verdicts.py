@@ -1,9 +1,10 @@
 """From runs to one verdict for each check. Nothing here runs a program."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from grader.api import SKIP, Assignment, Case, Check, Failure, Judgement, Pass, Run, Skip, Trial
 from grader.errors import InputError
@@ -11,7 +12,7 @@ from grader.judge.hidden import is_on_hidden_case, quotable_by, visible, without
 from grader.model.checks import LOCATION, parameters_of
 from grader.model.findings import Share
 from grader.plan.plan import Plan
-from grader.reasons import Words, reason
+from grader.reasons import Words, joined, reason
 
 Verdict = Failure | Pass | Skip
 
@@ -73,10 +74,16 @@ class Judge:
 
     checks: Sequence[Check]
     crash_takers: Collection[str]  # the checks with `crashes` that carry points
+    listed: Mapping[str, Set[object]] = field(default_factory=dict)  # see `Plan.listed_inputs`
+    cases: Sequence[Case] = ()  # the plan's
 
     @classmethod
     def of(cls, plan: Plan) -> "Judge":
-        return cls(plan.assignment.checks, plan.crash_takers)
+        return cls(plan.assignment.checks, plan.crash_takers, plan.listed_inputs, plan.cases)
+
+    @cached_property
+    def listed_inputs(self) -> Set[object]:
+        return set().union(*self.listed.values())
 
     def verdicts(self, trials: Sequence[Trial], settled: Mapping[str, Verdict]) -> dict[str, Verdict]:
         """One for each check. `settled` has those that need no run: of `location` and `builds`."""
@@ -108,9 +115,10 @@ class Judge:
         except InputError:
             return []
 
-    def _name(self, check: Check) -> str:
+    def _name(self, check: Check) -> Words:
         """Its id, or its title if it has no row in the feedback because it exists only as a need."""
-        return check.id if any(each.id == check.id for each in self.checks) else f'"{check.title}"'
+        has_row = any(each.id == check.id for each in self.checks)
+        return check.id if has_row else reason("common.quoted", words=check.title)
 
     def _waiting(self, trials: Sequence[Trial]) -> list[Trial]:
         """The runs that gave no answer, for a reason that a person is to judge."""
@@ -127,12 +135,31 @@ class Judge:
     def _own_verdict(self, check: Check, trials: Sequence[Trial]) -> Verdict:
         judgements = self._judgements(check, trials)
         if failures := _distinct(judgements):
-            return failures[0]
+            return self._with_share(failures[0], check, trials, judgements)
         if passes := [each or Pass() for each in judgements if each is None or isinstance(each, Pass)]:
             return min(
                 passes, key=lambda each: (each.share, not each.review, not each.remark, not each.message)
             )
         return next((each for each in judgements if isinstance(each, Skip) and each != SKIP), SKIP)
+
+    def _with_share(
+        self, failure: Failure, check: Check, trials: Sequence[Trial], judgements: Sequence[Judgement]
+    ) -> Failure:
+        """With what the check earns in spite of it. A listed case that was never run earns nothing."""
+        if not check.listed_share:
+            return failure
+        listed, ran = self.listed[check.id], {trial.case.input for trial in trials_for(check, trials)}
+        failed = {each.trial.case.input for each in judgements if isinstance(each, Failure) and each.trial}
+        share, passed = check.listed_share, len(listed & ran - failed)
+        if not listed:  # as in a round of fuzzing
+            return replace(failure, share=share)
+        fixed = {case.input for case in self.cases if case.origin == "fixed" and check.applies(case)}
+        if share == 1 or ran | fixed <= listed:  # with no rest, any other failure counts as one more case
+            earned = passed / len(listed | failed)
+        else:  # after a hang, some of the rest may not have had their turn
+            earned = share * passed / len(listed) + (1 - share) * (failed <= listed and fixed - listed <= ran)
+        remark = reason("judge.case-by-case")
+        return replace(failure, share=earned, remark=joined(failure.remark, remark) if passed else "")
 
     def _judgements(self, check: Check, trials: Sequence[Trial]) -> list[Judgement]:
         judgements = _all_at_once(check, trials) if check.many else _one_by_one(check, trials)
@@ -175,9 +202,9 @@ def _distinct(judgements: Sequence[Judgement]) -> list[Failure]:
     kinds = defaultdict(list)
     for each in judgements:
         if isinstance(each, Failure):
-            kinds[each.kind, each.needs_review].append(each)
+            kinds[each.kind, each.needs_review, each.share].append(each)
     failures = [min(group, key=smallness) for group in sorted(kinds.values(), key=len, reverse=True)]
-    return sorted(failures, key=lambda failure: failure.needs_review)  # certain failures come first
+    return sorted(failures, key=lambda failure: (failure.needs_review, failure.share))  # the certain first
 
 
 def _unless_waiting(verdict: Verdict, check: Check, waiting: Sequence[Trial]) -> Verdict:
@@ -191,10 +218,10 @@ def _unless_waiting(verdict: Verdict, check: Check, waiting: Sequence[Trial]) ->
     return verdict
 
 
-def _held_to(verdict: Verdict, needed: str, its_verdict: Verdict) -> Verdict:
+def _held_to(verdict: Verdict, needed: Words, its_verdict: Verdict) -> Verdict:
     """A failure stands. Any other verdict earns no larger share than the needed check did."""
     if isinstance(verdict, Failure):
-        return verdict
+        return verdict if share_of(its_verdict) == 1 else replace(verdict, share=0)
     if isinstance(its_verdict, Failure):
         if its_verdict.needs_review:
             return Unjudged(reason("judge.check-waits", check=needed))
@@ -227,9 +254,8 @@ def remarks(trials: Sequence[Trial], verdicts: Mapping[str, Verdict]) -> tuple[W
 
 
 def share_of(verdict: Verdict) -> Share:
-    if isinstance(verdict, Pass):
+    if isinstance(verdict, Pass) or (isinstance(verdict, Failure) and not verdict.needs_review):
         return min(max(verdict.share, 0), 1)
     if isinstance(verdict, Skip) and verdict.excused:
         return "excused"
-    is_open = isinstance(verdict, Unjudged) or (isinstance(verdict, Failure) and verdict.needs_review)
-    return "unjudged" if is_open else 0
+    return "unjudged" if isinstance(verdict, Unjudged | Failure) else 0

@@ -1,11 +1,12 @@
 """The mark of one submission. It is worked out whenever it is wanted, and nothing in it is rounded."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 from grader.model.decisions import Decision, Kind
 from grader.model.findings import Finding, Share
+from grader.model.fixes import Fix
 from grader.model.points import exact, legible, rounded, unrounded
 from grader.model.register import RubricItem, Submission
 
@@ -29,6 +30,7 @@ class Mark:
     rubric: Mapping[str, Part] = field(default_factory=dict)
     adjustment: float = 0
     override: Decision | None = None  # a score, which counts in place of all the rest
+    accepted: Decision | None = None  # a fix for this very work
 
     @property
     def is_zero_for_its_place(self) -> bool:
@@ -42,7 +44,8 @@ class Mark:
     @cached_property
     def checks_wait(self) -> bool:
         """A failure that a person is to judge holds the mark back even if its check has no points."""
-        findings = self.submission.findings.checks
+        mended = _mended_by(self.accepted)
+        findings = [each for each in self.submission.findings.checks if each.lasting_name not in mended]
         is_asked = any(each.verdict == "skip" and each.cause for each in findings)
         is_answered = any(self.checks[each.check].is_decided for each in findings if each.share == "unjudged")
         is_open = any(part.waiting for part in self.checks.values()) or (is_asked and not is_answered)
@@ -54,7 +57,24 @@ class Mark:
 
     @cached_property
     def earned(self) -> float:
-        return sum(part.earned for part in self._counted)
+        total = sum(part.earned for part in self._counted) + self._from_the_fix
+        return max(total, 0)  # a check with a cost earns less than 0
+
+    def gain_from(self, fix: Fix) -> float:
+        """What it would add, before its cost. Points that staff gave for a check stay as they are."""
+        parts = (
+            (self.checks[each.check], fix.shares[each.lasting_name])
+            for each in self.submission.findings.checks
+            if each.lasting_name in fix.shares
+        )
+        gains = (part.most * share - part.earned for part, share in parts if not part.is_decided)
+        return 0 if self.is_zero_for_its_place else sum(gain for gain in gains if gain > 0)
+
+    @property
+    def _from_the_fix(self) -> float:
+        """Never less than nothing, whatever has become of the checks since it was accepted."""
+        fix = self.accepted.fix if self.accepted else None
+        return max(self.gain_from(fix) - (self.accepted.points or 0), 0) if self.accepted and fix else 0
 
     @cached_property
     def waiting(self) -> float:
@@ -82,7 +102,7 @@ class Mark:
 
     def most_for(self, kind: Kind, key: str) -> float | None:
         """The most that a decision may give, as it is shown. None if there is no such check or item."""
-        if kind in ("adjust", "score"):
+        if kind in ("adjust", "score", "fix"):
             return rounded(self.most)
         part = (self.checks if kind == "check" else self.rubric).get(key)
         return legible(part.most) if part else None
@@ -95,12 +115,17 @@ class Mark:
 def mark_of(
     submission: Submission, standing: Sequence[Decision] = (), rubric: Sequence[RubricItem] = ()
 ) -> Mark:
-    """(checks + rubric) × (1 − late penalty) + adjustment, unless staff gave a score."""
+    """(checks + a fix's net gain + rubric) × (1 − late penalty) + adjustment, unless staff gave a score."""
     given = {(each.kind, each.key): each.points for each in standing if each.points is not None}
     findings, points = submission.findings.checks, submission.scheme.points
+    accepted = next((each for each in standing if each.fix and each.commit == submission.work), None)
 
     def part(finding: Finding, share: Share) -> Part:
-        return _part(points[finding.check], share, given.get(("check", finding.check)))
+        share = 0 if share == "unjudged" and finding.lasting_name in _mended_by(accepted) else share
+        made = _part(points[finding.check], share, given.get(("check", finding.check)))
+        return (
+            replace(made, earned=made.earned - finding.cost) if finding.cost and not made.is_decided else made
+        )
 
     excused = _mean_share(
         [part(each, each.share) for each in findings if not each.is_basic and each.share != "excused"]
@@ -109,9 +134,15 @@ def mark_of(
     unmarked: Share = 0 if submission.findings.status == "no-submission" else "unjudged"
     items = {item.id: _part(item.points, unmarked, given.get(("rubric", item.id))) for item in rubric}
     override = next((each for each in standing if each.kind == "score"), None)
-    return Mark(submission, checks, items, given.get(("adjust", ""), 0), override)
+    return Mark(submission, checks, items, given.get(("adjust", ""), 0), override, accepted)
 
 
+def _mended_by(accepted: Decision | None) -> Collection[str]:
+    """The checks that no longer wait for a person, since the fixed work settles them."""
+    return accepted.fix.shares if accepted and accepted.fix else ()
+
+
+@lru_cache(1024, typed=True)  # a class has few different parts, and rounding is slow
 def _part(points: float, share: Share, given: float | None) -> Part:
     most = unrounded(points)
     if given is not None:

@@ -25,5 +25,7 @@ def _standing_for(submission: Submission, entry: Entry, in_force: Sequence[Decis
     """A check's points are for the commit that was looked at. The rubric's also serve one that has none."""
     others = [each.work for each in entry.submissions if each is not submission]
     lent = [each for each in in_force if each.commit in others and each.kind == "rubric"]
-    own = [each for each in in_force if each.commit not in others or each.kind not in ("check", "rubric")]
+    own = [
+        each for each in in_force if each.commit not in others or each.kind not in ("check", "rubric", "fix")
+    ]
     return standing_of([*lent, *own])

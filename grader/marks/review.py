@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from grader.marks.arithmetic import Mark, mark_of
 from grader.marks.falls import reason_for
+from grader.marks.fixes import FOUND, about_fix
 from grader.marks.former_ids import about_former_ids
 from grader.marks.late_work import ranked
 from grader.model.decisions import Decision, Decisions, describe, standing_of
@@ -24,6 +25,24 @@ class Assessment:
     rubric: Sequence[RubricItem] = ()
     decisions: Sequence[Decision] = ()  # those that count
     review: Sequence[Words] = ()
+    marker: str | None = None
+    as_graded: "Assessment | None" = None  # without the decisions and the rubric, if that differs
+
+
+@dataclass(frozen=True)
+class ClassAssessment:
+    register: Register
+    log: Decisions
+    students: Sequence[Assessment]
+    former_students: Sequence[Assessment]
+
+
+def assess_class(register: Register, log: Decisions) -> ClassAssessment:
+    assessor = Assessor(register, log)
+    students, former = (
+        list(map(assessor.of, each)) for each in (register.students, register.former_students)
+    )
+    return ClassAssessment(register, log, students, former)
 
 
 def undecided(entry: Entry, commit: str | None) -> Assessment:
@@ -36,15 +55,16 @@ class Assessor:
     """A class's findings and decisions, from which any student's assessment is worked out."""
 
     def __init__(self, register: Register, log: Decisions) -> None:
-        self._register, self._falls = register, log.falls
+        self.register, self._falls, self._marker_of = register, log.falls, log.marker_of
         self._decisions: Mapping[str, Sequence[Decision]] = log.by_student()
 
     def of(self, entry: Entry) -> Assessment:
         mark, *rest = self._ranked(entry)
         in_force, rival = self._in_force(entry), next(iter(rest), None)
-        standing = standing_of(in_force)
+        standing, rubric = standing_of(in_force), self._rubric(entry)
+        automatic = undecided(entry, mark.submission.commit)
         reasons = [
-            *_from_the_run(entry, mark_of(mark.submission)),
+            *automatic.review,
             *_about_decisions(standing, mark, rival),
             *(_about_two_rubrics(mark, rival) if rival else ()),
             *(self._about_teammates(entry, mark) if standing else ()),
@@ -56,19 +76,21 @@ class Assessor:
             *(each for each in reasons if not _is_answered(each, about_this_work)),
             *_too_high(standing, mark),  # it has to be changed, and not merely seen
         ]
-        return Assessment(entry, mark, rival, self._rubric(entry), standing, list(dict.fromkeys(review)))
+        review = list(dict.fromkeys(review))
+        as_graded = automatic if standing or rubric or review != automatic.review else None
+        return Assessment(entry, mark, rival, rubric, standing, review, self._marker_of(entry), as_graded)
 
     def _in_force(self, entry: Entry) -> list[Decision]:
         return [each for each in self._decisions.get(entry.id, ()) if not each.undone]
 
     def _rubric(self, entry: Entry) -> Sequence[RubricItem]:
-        return self._register.rubric if entry.rubric is None else entry.rubric
+        return self.register.rubric if entry.rubric is None else entry.rubric
 
     def _ranked(self, entry: Entry) -> list[Mark]:
         return ranked(entry, self._in_force(entry), self._rubric(entry))
 
     def _about_teammates(self, entry: Entry, mark: Mark) -> Iterator[Reason]:
-        teammates = filter(None, map(self._register.everyone.get, entry.teammates))
+        teammates = filter(None, map(self.register.everyone.get, entry.teammates))
         enrolled = (each for each in teammates if each.rubric is None)
         if ids := tuple(each.id for each in enrolled if exact(self._ranked(each)[0].earned - mark.earned)):
             yield reason("decision.team-differs", ids=ids)
@@ -91,7 +113,7 @@ def doubts(mark: Mark) -> Sequence[Words]:
 def _from_the_run(entry: Entry, automatic: Mark) -> list[Words]:
     submission, earlier = automatic.submission, entry.earlier_score
     reasons = [
-        *submission.findings.review,
+        *(submission.findings.review or [FOUND] * bool(submission.fix)),
         *doubts(automatic),
         *entry.about_repository,
         *([] if earlier is None else [reason("class.earlier-score", score=earlier)]),
@@ -110,7 +132,9 @@ def _is_answered(words: Words, decisions: Sequence[Decision]) -> bool:
 def _about_decisions(standing: Sequence[Decision], mark: Mark, rival: Mark | None) -> Iterator[Reason]:
     for decision in standing:
         most = mark.most_for(decision.kind, decision.key)
-        if decision.points is not None and most is None:
+        if decision.fix:
+            yield from about_fix(decision, mark, rival)
+        elif decision.points is not None and most is None:
             yield reason("decision.subject-gone", decision=describe(decision), key=decision.key)
         elif decision.kind not in ("seen", "setting", "note"):
             yield from _about_other_work(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from grader.course.values import parse_adjustment, parse_points
 from grader.errors import InputError
 from grader.marks.arithmetic import Mark
+from grader.marks.fixes import problem_with_fix
 from grader.model.decisions import Decision, Kind, describe
 from grader.model.points import exact, legible
 from grader.text import listed, one_line
@@ -63,6 +64,8 @@ def _problem_with_points(decision: Decision, mark: Mark) -> str | None:
         return None
     if decision.kind == "check" and mark.is_zero_for_its_place:
         return "a misplaced program's checks count for nothing here. Give an adjustment or a score"
+    if decision.kind == "fix":
+        return problem_with_fix(decision.points, mark)
     most = mark.most_for(decision.kind, decision.key)
     if most is None:
         what, parts = ("check", mark.checks) if decision.kind == "check" else ("rubric item", mark.rubric)

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from grader.model.case import Case
@@ -75,20 +76,24 @@ class Assignment:
     # The program.
     name: str = ""
     program: str = ""  # where it belongs in a student's repository
+    home: str | None = None  # the folder in which it is built and started, if that is above its own
     toolchain: Toolchain = Toolchain()
     find: Callable[[Tree, str | None], Program | Failure] | None = None  # for a program with no fixed place
-    suggested: str = ""  # with `find`: a good place for the program, to tell a student who has not begun
+    suggested: Words = ""  # with `find`: a good place for the program, to tell a student who has not begun
     mentions: str = ""  # with `find`: text that tells its sources from those of a course's other assignments
     reference: Callable[[], Tree] = lambda: Tree({})  # laid out as a student's repository
+    starter: Callable[[], Tree] = lambda: Tree({})  # likewise; the setting of this name outranks it
     cpu_limit: float | None = None  # in seconds; this and the next apply where the settings give none
     memory_limit: int | None = None  # in MB
     packages: tuple[str, ...] = ()  # Python packages that programs may import, as pip names them
+    node_packages: tuple[tuple[str, str], ...] = ()  # see `Packages.npm`
     supplies: Supplies = field(default_factory=Supplies)  # its own files, laid over the student's
 
     # The cases.
     cases: Sequence[Case] = ()
     strategy: "Strategies | Callable[[], Strategies] | None" = None  # a function saves importing Hypothesis
     fixed_draws: int = 0  # how many draws are run whatever the seed and --examples are
+    draws_need_reference: bool = False  # so a student kit cannot draw, and uses the cases that it holds
     parse: Callable[[Case], Case] | None = None  # completes a bare input, or raises ValueError
     simpler: Callable[[Case], Iterable[Case]] | None = None  # shrinks what Hypothesis did not draw
 
@@ -102,3 +107,8 @@ class Assignment:
     picture: Callable[[Case, Any, Failure | None], Figure | None] = lambda case, reading, failure: None
     usage: Words = ""  # a hint for a program that waits for more input
     notice: str = ""  # for the instructor, such as about a key that has no effect
+
+    @cached_property
+    def checks_on_reference(self) -> list[Check]:
+        """Those that compare with the reference's run, also if they exist only as another's need."""
+        return [each for check in self.checks for each in check.with_needs() if each.from_reference]

@@ -1,7 +1,7 @@
 """Checks: what they are given, and what they can return."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from inspect import signature
@@ -9,12 +9,13 @@ from typing import Any, Final
 
 from grader.model.case import Case
 from grader.model.run import Run
+from grader.model.tree import Tree
 from grader.reasons import Words
 
 # The grader judges `location` and `builds` itself. `reference` gets its points from the setting `match`.
 LOCATION, BUILDS, REFERENCE = "location", "builds", "reference"
 GENERATED = "generated"  # in an own assignment, the check that compares drawn cases with the reference
-STDOUT = "-"  # in place of a file's name
+STDOUT, STDERR = "-", "/dev/stderr"  # in place of a file's name
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ class Failure:
     label: str | None = None  # as for `Pass`
     trial: "Trial | None" = field(default=None, compare=False, repr=False)  # set by `Trial.shows`
     remark: Words = ""  # as for `Pass`
+    share: float = 0  # of the check's points, earned all the same; see `Check.listed_share`
+    cost: float = 0  # points that it takes from the other checks'
+    other_trial: "Trial | None" = field(default=None, compare=False, repr=False)  # set with `trial`
 
     @property
     def words(self) -> Words:
@@ -92,9 +96,9 @@ class Trial:
     def failed(self) -> set[str]:
         return {check for check, each in self.judgements.items() if isinstance(each, Failure)}
 
-    def shows(self, failure: Failure) -> Failure:
-        """The failure, to be reported with this run's command and picture."""
-        return replace(failure, trial=self)
+    def shows(self, failure: Failure, beside: "Trial | None" = None) -> Failure:
+        """The failure, to be reported with this run's command and picture, and the command of `beside`."""
+        return replace(failure, trial=self, other_trial=beside or failure.other_trial)
 
 
 @dataclass(frozen=True)
@@ -114,7 +118,7 @@ Repeats = Callable[[Sequence[Trial]], Iterable[Case]]
 class Check:
     id: str
     points: float
-    title: str
+    title: Words
     judge: Callable[..., Judgement | list[Failure]] | None = None  # None for `location` and `builds`
     basic: bool = False  # a program that solves nothing may pass it
     when: Callable[[Case], bool] | None = None  # the cases that it applies to; by default, all
@@ -127,6 +131,10 @@ class Check:
     sees_hidden: bool = False  # its other trials include hidden ones, which its messages must never quote
     right_outputs: Callable[[Case], Sequence[RightOutput]] = lambda case: ()  # for the review desk
     key: str = ""  # what decisions follow, if `id` depends on the check's position; empty if `id` lasts
+    # Judges the files, in place of runs. It is given the program's path, and those of the assignment's files.
+    on_code: Callable[[Tree, str, Collection[str]], Failure | Pass] | None = None
+    # This share of its points is earned case by case, on the listed ones. The rest needs all the others.
+    listed_share: float = 0
 
     def applies(self, case: Case) -> bool:
         return self.when is None or bool(self.when(case))
@@ -156,7 +164,7 @@ def _references_outputs(check_id: str, case: Case) -> list[RightOutput]:
 
 def check(
     points: float,
-    title: str = "",
+    title: Words = "",
     *,
     when: Callable[[Case], bool] | None = None,
     needs: Check | Iterable[Check] = (),

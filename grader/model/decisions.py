@@ -11,6 +11,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from grader.model.fixes import Fix
 from grader.model.points import Points, legible
 from grader.model.register import Entry
 from grader.reasons import Reason, reason
@@ -18,7 +19,7 @@ from grader.storage import read_json, to_json_lines
 
 FORMAT = 1
 
-Kind = Literal["rubric", "check", "adjust", "score", "comment", "note", "seen", "setting"]
+Kind = Literal["rubric", "check", "adjust", "score", "fix", "comment", "note", "seen", "setting"]
 
 
 class Stamp(msgspec.Struct, frozen=True):
@@ -34,7 +35,8 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, fo
     kind: Kind
     key: str = ""  # the rubric's item, the check or the setting
     check_key: str = ""  # the check's lasting `key`, by which the decision follows it to another id
-    points: Points | None = None
+    points: Points | None = None  # for a fix, its cost
+    fix: Fix | None = None  # the one that was accepted
     out_of: Points | None = None  # the maximum when the points were given
     text: str = ""  # a comment, a note, or the reason for a score
     file: str | None = None  # with `line`, the code that a comment is about
@@ -51,7 +53,7 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, fo
     undone: Stamp | None = None
 
     def __post_init__(self) -> None:
-        if self.points is None and self.kind in ("rubric", "check", "adjust", "score"):
+        if self.points is None and self.kind in ("rubric", "check", "adjust", "score", "fix"):
             raise ValueError(f"a decision of the kind {self.kind} needs points")
 
     @property
@@ -68,7 +70,9 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, fo
     @property
     def is_for_the_team(self) -> bool:
         """It is about the work, which teammates share, and not about one person."""
-        return self.kind in ("rubric", "check", "seen", "setting") or self.file is not None or self.team
+        return (
+            self.kind in ("rubric", "check", "fix", "seen", "setting") or self.file is not None or self.team
+        )
 
 
 class Change(msgspec.Struct, frozen=True):
@@ -102,6 +106,7 @@ class Decisions:
     decisions: list[Decision] = field(default_factory=list)
     history: list[Change] = field(default_factory=list)
     falls: list[Fall] = field(default_factory=list)
+    markers: Mapping[str, str] = field(default_factory=dict)  # by id, as `grade deal` shared them out
 
     @property
     def latest(self) -> int:
@@ -117,7 +122,7 @@ class Decisions:
         return sum(each.undone is not None for each in self.decisions)
 
     def copy(self) -> "Decisions":
-        return Decisions(self.assignment, [*self.decisions], [*self.history], [*self.falls])
+        return Decisions(self.assignment, [*self.decisions], [*self.history], [*self.falls], self.markers)
 
     def add(self, for_each_student: Iterable[Decision], made: Stamp | None) -> int:
         """One decision, as it was made for each of its students. Gives the number that they share."""
@@ -155,6 +160,11 @@ class Decisions:
                     each = replace(each, key=next((id for id in keys if keys[id] == lasting), gone))
                 self.decisions[place] = replace(each, check_key=lasting)
 
+    def marker_of(self, entry: Entry) -> str | None:
+        """The roster's, or else the dealt one. It is one person for a team, also one formed since."""
+        dealt = (self.markers.get(id) for id in sorted([entry.id, *entry.teammates]))
+        return entry.marker or next(filter(None, dealt), None)
+
     def by_student(self) -> defaultdict[str, list[Decision]]:
         """Also those that were undone or replaced."""
         theirs = defaultdict(list)
@@ -182,6 +192,8 @@ def describe(decision: Decision) -> Reason:
             return reason("decision.adjustment", points=decision.points)
         case "score":
             return reason("decision.score", points=decision.points)
+        case "fix":
+            return reason("slip.decision", cost=decision.points)
         case "setting":
             return reason("decision.setting", key=decision.key, value=decision.value)
         case "comment" if decision.file:

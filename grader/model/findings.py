@@ -1,9 +1,10 @@
 """What the judge saw in one submission: verdicts, reasons and evidence. There are no points here."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from grader.model.points import Points
+from grader.model.run import Limit
 from grader.reasons import Words
 
 # How much of a check was earned, from 0 to 1. An excused check earns what the others do on average.
@@ -11,14 +12,22 @@ Share = Points | Literal["unjudged", "excused"]
 
 NO_PROGRAM, NOT_GRADED_YET = "no-program", "not-graded-yet"  # causes of an obstacle
 
+_PRIVATE_USE = 0xE000  # characters that mean nothing in Unicode
+
 
 @dataclass(frozen=True)
 class Figure:
     """One picture, drawn by the assignment for a page and for a terminal."""
 
-    caption: str
+    caption: Words
     svg: str
     text: str
+    labels: tuple[Words, ...] = ()  # words within the picture, each in the place of its `slot`
+
+    @staticmethod
+    def slot(number: int) -> str:
+        """Stands for a label until the reader's language is known."""
+        return chr(_PRIVATE_USE + number)
 
 
 @dataclass(frozen=True)
@@ -64,7 +73,7 @@ class Finding:
     """One check's verdict on one submission."""
 
     check: str
-    title: str
+    title: Words
     verdict: Literal["pass", "fail", "skip"]  # a failure that waits for a person is a skip with a cause
     share: Share
     key: str = ""  # stays the same when the check's id depends on its position, and that changes
@@ -76,6 +85,11 @@ class Finding:
     is_hidden: bool = False  # it failed on a hidden case, so the three above are for staff alone
     same_as: str | None = None  # an earlier check that failed from the same fault
     run: RunExcerpt | None = None  # the one that shows the failure, or that a person is to judge
+    cost: Points = 0  # taken from what the other checks earn
+
+    @property
+    def lasting_name(self) -> str:
+        return self.key or self.check
 
 
 @dataclass(frozen=True)
@@ -114,6 +128,11 @@ class Findings:
             return replace(finding, reason="", hint="", evidence=Evidence()) if finding.is_hidden else finding
 
         return replace(self, checks=tuple(map(bare, self.checks)))
+
+    @property
+    def has_hung(self) -> bool:
+        """Or passed any other limit."""
+        return any(each.cause in get_args(Limit) for each in self.checks)
 
     @property
     def status(self) -> str | None:

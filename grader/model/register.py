@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from grader.model.findings import Findings
+from grader.model.fixes import Fix
 from grader.model.points import Points
 from grader.reasons import Words
 
@@ -48,6 +49,7 @@ class Submission:
     doubts: tuple[Words, ...] = ()
     graded_by: Identities | None = None
     fingerprint: str | None = None  # equal for programs that differ only in comments and names
+    fix: Fix | None = None  # that a search found. It changes no mark until a person accepts it
 
     @property
     def work(self) -> str | None:
@@ -76,6 +78,7 @@ class Entry:
     about_last_run: tuple[Words, ...] = ()  # why it did not replace these findings
     about_team: tuple[Words, ...] = ()
     about_copying: tuple[Words, ...] = ()
+    marker: str | None = None  # as the roster names them, for the whole team
 
     def submission(self, commit: str | None) -> Submission:
         return next(each for each in self.submissions if each.commit == commit)
@@ -90,6 +93,7 @@ class Register:
     former_students: tuple[Entry, ...] = ()  # graded once, and no longer in the roster
     rubric: tuple[RubricItem, ...] = ()
     class_settings: Mapping[str, Any] = field(default_factory=dict)  # what `own_settings` differ from
+    name: str | None = None  # in a course
 
     @cached_property
     def everyone(self) -> dict[str, Entry]:

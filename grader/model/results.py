@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
-
-import msgspec
+from typing import Any
 
 from grader.model.findings import Figure, RunExcerpt
+from grader.model.fixes import ENOUGH_FRESH_CASES, DiffLine, hunks
 from grader.model.points import Points
 from grader.model.register import RubricItem
 from grader.storage import read_json, to_json_lines
@@ -52,6 +51,29 @@ class RubricResult:
     title: str
     points: Points | None  # None until a person gives them
     max_points: Points
+
+
+@dataclass(frozen=True)
+class FixResult:
+    diff: str
+    edits: int
+    score: Points  # from the checks, with the fix and before its cost
+    max_score: Points
+    gain: Points  # over what the checks give without it
+    message: str
+    cost: Points | None = None  # once it is accepted
+    # For staff.
+    title: str = ""  # what the edits do. Students with the same title have the same fix
+    fresh_cases: int = 0
+    proof: str = ""  # how far it can be trusted
+
+    @property
+    def is_proved(self) -> bool:
+        return self.fresh_cases >= ENOUGH_FRESH_CASES
+
+    @property
+    def hunks(self) -> list[tuple[str, list[DiffLine]]]:
+        return list(hunks(self.diff))
 
 
 @dataclass(frozen=True)
@@ -111,10 +133,9 @@ class StudentResult:
     share: float | None = None  # `score` over `max_score`, before either was rounded
     former_ids: tuple[str, ...] = ()
     review_keys: tuple[str, ...] = ()  # for each of `review`, what a decision that clears it calls it
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        return msgspec.convert(data, cls)
+    marker: str | None = None  # for staff alone: whose share of the queue this is
+    found_fix: FixResult | None = None  # for staff alone
+    accepted_fix: FixResult | None = None
 
     @property
     def failures(self) -> tuple[CheckResult, ...]:
@@ -143,6 +164,12 @@ class Results:
     class_settings: Mapping[str, Any] = field(default_factory=dict)
     last_decision: int | None = None  # that these marks include. None if they need no `decisions.json`
     undone_decisions: int = 0  # how many had been taken back
+    name: str | None = None  # in a course
+
+    @property
+    def title(self) -> str:
+        """What people call it. Two of a course's assignments may have one `assignment`."""
+        return self.name or self.assignment
 
     @cached_property
     def everyone(self) -> dict[str, StudentResult]:

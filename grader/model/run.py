@@ -10,6 +10,7 @@ from grader.errors import MachineError
 from grader.storage import digest
 
 MEGABYTE = 2**20
+KEPT_ERROR_BYTES = 2**16  # of a run's standard error
 USUAL_HASH_SEED = 0
 RUNTIME_FOLDER = "{runtime}"
 CUT_MARK = b"\n[... cut by the grader ...]\n"
@@ -31,6 +32,7 @@ class Limits:
     processes: int = 64  # threads count
     disk_mb: int = 64
     output_mb: int = 128
+    spare_threads: int = 0  # allowed beyond `processes`, and then with no limit on how many come and go
 
     @property
     def wall_seconds(self) -> float:
@@ -64,10 +66,21 @@ class Needs:
 
 @dataclass(frozen=True)
 class Packages:
-    """Python packages that programs may import. They are named, so that any machine can install them."""
+    """Packages that programs may import. They are named, so that any machine can install them."""
 
     wanted: tuple[str, ...] = ()  # requirements, for pip
     lent: tuple[str, ...] = ()  # libraries that the grader itself is installed with, such as pytest
+    npm: tuple[tuple[str, str], ...] = ()  # the names and texts of a package.json, and of its lock file
+
+
+@dataclass(frozen=True)
+class Prerequisite:
+    """A test framework, or a part of one, that comes from the system's packages."""
+
+    title: str
+    files: tuple[str, ...]  # all must exist, and programs may read them; or folders, or names of commands
+    packages: tuple[str, ...]  # Debian's and Ubuntu's
+    otherwise: str = ""  # for the instructor: how to do without the packages
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ class Supplies:
     from_cases: Mapping[str, bytes] = field(default_factory=dict)  # code that cases list, for the build
     per_case: frozenset[str] = frozenset()  # a case with other content under such a name gets its own build
     are_hidden: bool = False  # `from_cases` come from hidden cases, so no message may quote them
+    of_tests: frozenset[str] = frozenset()  # names that test files bring; a student's copy is never the work
 
     @property
     def for_build(self) -> dict[str, bytes]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 Omission = Literal["too-large", "outside-link", "submodule", "unsafe-path", "unreadable"]
 
-_STARTABLE = (b"#!", b"\x7fELF")
+STARTABLE = (b"#!", b"\x7fELF")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Tree:
             self,
             files={path: content for path, content in self.files.items() if stays(path)} | dict(files),
             links={path: target for path, target in self.links.items() if stays(path)},
-            executable=self.executable | {path for path in files if files[path].startswith(_STARTABLE)},
+            executable=self.executable | {path for path in files if files[path].startswith(STARTABLE)},
         )
 
     def digest(self) -> str:

@@ -1,7 +1,7 @@
 """The assignment's reference, run like a student's program to get the answers that checks need."""
 
 import pickle
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
@@ -11,14 +11,14 @@ from grader.api import Assignment, Case, Check, Failure, Run, Tree, Trial, reaso
 from grader.course.settings import Settings
 from grader.errors import InputError
 from grader.finder import find_program
+from grader.model.case import BatchCase, in_batches
 from grader.model.run import USUAL_HASH_SEED, Isolation, Limits, Request
 from grader.sandbox.kept import KeptRuns
 from grader.text import counted, one_line
 from grader.toolchains.builds import build
-from grader.toolchains.case_builds import CaseSandboxes
+from grader.toolchains.case_builds import CaseSandboxes, needs_usual_build
 from grader.toolchains.catalogue import language_of
 from grader.toolchains.endings import bad_ending
-from grader.toolchains.language import Language
 from grader.toolchains.self_test import require_working
 
 KIT_FILE = "expected.pickle"
@@ -26,8 +26,13 @@ KIT_FILE = "expected.pickle"
 
 def limits_for(settings: Settings, case: Case) -> Limits:
     usual = settings.limits
+    if not (case.cpu_limit or case.memory_limit or case.spare_threads):
+        return usual
     return replace(
-        usual, cpu_seconds=case.cpu_limit or usual.cpu_seconds, memory_mb=case.memory_limit or usual.memory_mb
+        usual,
+        cpu_seconds=case.cpu_limit or usual.cpu_seconds,
+        memory_mb=case.memory_limit or usual.memory_mb,
+        spare_threads=case.spare_threads,
     )
 
 
@@ -36,8 +41,7 @@ def awaits_reference(assignment: Assignment, case: Case) -> bool:
 
 
 def _askers(assignment: Assignment, case: Case) -> list[Check]:
-    checks = (each for check in assignment.checks for each in check.with_needs())
-    return [check for check in checks if check.from_reference and check.applies(case)]
+    return [check for check in assignment.checks_on_reference if check.applies(case)]
 
 
 class Reference(ExitStack):
@@ -57,12 +61,12 @@ class Reference(ExitStack):
         return bool(self._assignment.reference().files)
 
     def run(self, case: Case, *, warm: bool = False) -> Trial:
-        (language, sandboxes), limits = self._built, limits_for(self._settings, case)
+        if isinstance(sandboxes := self._built.serving(case), Failure):
+            return Trial(case, Run(), replace(sandboxes, message=reason("no-answer.does-not-build")))
+        language, limits = sandboxes.language, limits_for(self._settings, case)
         warm = warm and language.program.toolchain.is_script and case.hash_seed == USUAL_HASH_SEED
         command = replace(language.command(case), warm=warm)
         request = Request(command, limits, self._assignment.outputs, case.kept_bytes)
-        if unbuilt := sandboxes.unbuilt(request):
-            return Trial(case, Run(), replace(unbuilt, message=reason("no-answer.does-not-build")))
         run = language.completed(sandboxes.run(request))
         return Trial(case, run, bad_ending(language, case, run, limits, who=reason("common.the-reference")))
 
@@ -83,34 +87,50 @@ class Reference(ExitStack):
         if trial.crash:
             self._stopped_at += [case.bulk] if trial.run.limit else []
             return trial.crash
+        return self._with_answers(case, trial.run)
+
+    def answered_together(self, cases: Sequence[BatchCase]) -> Iterator[Case | Failure]:
+        """As `answered` for each, in few runs. A case that ends a run is tried alone."""
+        while cases and self.exists and not self._stopped_at[1:]:
+            first, *others = cases
+            runs = first.parts(others, self.run(first.joined(others), warm=self._settings.warm).run)
+            yield from map(self._with_answers, cases, runs)
+            yield from map(self.answered, cases[len(runs) : len(runs) + 1])
+            cases = cases[len(runs) + 1 :]
+        yield from map(self.answered, cases)
+
+    def _with_answers(self, case: Case, run: Run) -> Case | Failure:
         checks = _askers(self._assignment, case)
         try:
-            taken = {each.id: each.from_reference(case, trial.run) for each in checks if each.from_reference}
+            taken = {each.id: each.from_reference(case, run) for each in checks if each.from_reference}
         except InputError as error:
             return Failure(str(error))
         return replace(case, expected=taken)
 
     @cached_property
-    def _built(self) -> tuple[Language, CaseSandboxes]:
+    def _built(self) -> CaseSandboxes:
         name, tree = self._assignment.name, self._assignment.reference()
         program = find_program(self._assignment, tree)
         if isinstance(program, Failure):
             raise InputError(f"{name}: the reference holds no program. {program.text}")
         language = language_of(program, tree)
         require_working(language, self._settings.limits, self.isolation)
-        built = build(language, self.isolation, self._kept)
+        is_built = needs_usual_build(self._assignment, language)
+        built = build(language, self.isolation, self._kept) if is_built else language.tree
         if isinstance(built, Failure):
             raise InputError(f"{name}: the reference does not build.\n{built.detail or built.text}")
         sandboxes = CaseSandboxes(self._assignment, language, built, self.isolation, self._kept)
-        return language, self.enter_context(sandboxes)
+        return self.enter_context(sandboxes)
 
 
 def answer_all(reference: Reference, cases: Sequence[Case]) -> tuple[tuple[Case, ...], str]:
     """The cases that can be judged, and a notice to the instructor about the others."""
-    by_size = {
-        at: reference.answered(case) for at, case in sorted(enumerate(cases), key=lambda each: each[1].bulk)
-    }
-    answers = [by_size[at] for at in range(len(cases))]
+    by_size = sorted(cases, key=lambda case: case.bulk)
+    known: dict[int, Case | Failure] = {}
+    for batch in in_batches(case for case in by_size if case.expected is None):
+        known |= zip(map(id, batch), reference.answered_together(batch), strict=True)
+    known |= {id(case): reference.answered(case) for case in by_size if id(case) not in known}
+    answers = [known[id(case)] for case in cases]
     failed = [(case, each) for case, each in zip(cases, answers, strict=True) if isinstance(each, Failure)]
     usable = tuple(each for each in answers if isinstance(each, Case))
     if not failed or not reference.exists:

@@ -65,7 +65,11 @@ def find_draws(source: Source, seed: int | None, count: int, kept_in: Path) -> D
 
     A kit holds the answers to the cases of seed 0, so with any other seed, private cases are added.
     """
-    adds_private = seed != 0 and _is_answered_by_reference(source.assignment())
+    if (assignment := source.assignment()).draws_need_reference and not assignment.reference().files:
+        held = (_kept(source, f"drawn/{path.name}", kept_in) for path in kept_in.glob("drawn/*.json"))
+        if draws := next(held, None):
+            return draws
+    adds_private = seed != 0 and _is_answered_by_reference(assignment)
     seed = seed or 0
     if adds_private and (kept := _kept(source, file_name(source, seed, count, "-private"), kept_in)):
         return kept

@@ -31,7 +31,8 @@ RUNNING_CODE = ("sandbox", "model/run.py", "model/tree.py", "toolchains/sandboxe
 # The code that cannot change a finding: the version number, the sentences, and the layers above the judge.
 # All else counts as judging code, so that a new package is not forgotten.
 NOT_JUDGING_CODE = (
-    *("__init__.py", "__main__.py", "reasons/en", "pytest_plugin", "cli", "desk", "handouts", "markbook.py"),
+    *("__init__.py", "__main__.py", "reasons/en", "reasons/locales"),
+    *("pytest_plugin", "cli", "desk", "handouts", "importer", "markbook"),
     *("termbook.py", "reports", "classroom", "search", "similarity", "pipeline.py", "words.py", "marks"),
 )
 
@@ -45,13 +46,12 @@ def running_identity(assignment: Assignment, isolation: Isolation) -> str:
     toolchain, path = assignment.toolchain, os.pathsep.join(search_path(isolation))
     named = {*toolchain.build[:1], *toolchain.run[:1], *toolchain.tools}
     tools = sorted(Path(found) for name in named if (found := shutil.which(name, path=path)))
+    readable = (*isolation.readable, *isolation.needs.readable)
     return digest(
         code_identity(RUNNING_CODE),
         _installed(isolation, languages_used(assignment)),
         (isolation.backend, isolation.user, isolation.python, isolation.readable),
-        _state_of(
-            [_LIBRARY_INDEX, *isolation.readable, *_environment(isolation), *filter(Path.is_absolute, tools)]
-        ),
+        _state_of([_LIBRARY_INDEX, *readable, *_environment(isolation), *filter(Path.is_absolute, tools)]),
     )
 
 
@@ -106,6 +106,7 @@ def _installed(isolation: Isolation, languages: Sequence[str]) -> dict[str, str]
         "Python": sys.version.split()[0],
         "students' Python": find_interpreter(isolation.python).identity(),
         "set of packages": str(package_versions(isolation.packages, isolation.python)),
+        "set of test frameworks": str([each.name for each in isolation.needs.readable if each.exists()]),
         **compiler_versions(languages, isolation),
     }
 

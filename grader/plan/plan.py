@@ -3,7 +3,7 @@
 import math
 import pickle
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -30,9 +30,12 @@ from grader.sandbox.interpreter import find_interpreter
 from grader.sandbox.kept import KeptRuns
 from grader.sandbox.packages import package_versions
 from grader.storage import digest
+from grader.toolchains.prerequisites import with_prerequisites
 from grader.toolchains.self_test import compiler_versions, languages_used, packages_of, require_packages
 
 MOST_EXAMPLES = 10_000
+_LIMITS_RECORDED = ("cpu_seconds", "memory_mb", "processes", "disk_mb", "output_mb", "wall_seconds")
+_STAND_INS = 20  # about so many
 
 KeepRuns = Callable[[Assignment, Isolation], AbstractContextManager[KeptRuns | None]]
 
@@ -66,6 +69,17 @@ class Plan:
     def crash_takers(self) -> list[str]:
         """The checks, such as `runs`, that lose their points for a crash in place of all the others."""
         return [check.id for check in self.assignment.checks if check.crashes and self.points[check.id]]
+
+    @cached_property
+    def listed_inputs(self) -> Mapping[str, Set[object]]:
+        """By check, the cases that earn its `listed_share`. If none is listed, some fixed draws stand in."""
+        given = {case.input for case in self.assignment.cases}
+        inputs = {}
+        for check in (check for check in self.assignment.checks if check.listed_share):
+            fixed = [case.input for case in self.cases if case.origin == "fixed" and check.applies(case)]
+            drawn = [each for each in fixed if each not in self.draws.private]
+            inputs[check.id] = given.intersection(fixed) or set(drawn[1 :: len(drawn) // _STAND_INS or 1])
+        return inputs
 
     @property
     def hidden_checks(self) -> set[str]:
@@ -112,7 +126,7 @@ class Plan:
             **{key: getattr(settings, key) for key in MARKING if key != "case"},
             "case": [vars(case) for case in settings.case],
             "weights": {check: rounded(points) for check, points in self.points.items()},
-            "limits": vars(settings.limits) | {"wall_seconds": settings.limits.wall_seconds},
+            "limits": {key: getattr(settings.limits, key) for key in _LIMITS_RECORDED},
             "warm": settings.warm,
             "python": settings.python and str(settings.python),
         }
@@ -147,7 +161,7 @@ def make_plan(
     assignment = source.assignment()
     _refuse_unused(settings, assignment)
     _require_passable(assignment, assignment.cases, "case")
-    isolation = replace(isolation, packages=packages_of(assignment))
+    isolation = replace(with_prerequisites(isolation, assignment), packages=packages_of(assignment))
     require_packages(_with_limits(settings, assignment).limits, isolation)
     with keep_runs(assignment, isolation) as kept:
         if isinstance(source, Incomplete):
@@ -200,7 +214,7 @@ def _answered_plan(
         usable,
         draws,
         notice=notice,
-        surroundings=surroundings_of(settings),
+        surroundings=surroundings_of(settings, assignment),
         judging_id=secrets.token_hex(8) if judges_anew else "",
     )
 

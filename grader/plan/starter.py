@@ -8,25 +8,26 @@ from grader.errors import InputError
 from grader.finder.surroundings import Surroundings, text_digest
 from grader.formats.catalogue import kit_folder
 from grader.formats.territories import territory_of
+from grader.model.assignment import Assignment
 from grader.model.tree import Tree
 from grader.repos.working_tree import WorkingTree
 
 STARTER_FILE = "starter.json"  # a kit holds this in place of the starter's code
 
 
-def starter_digests(settings: Settings) -> dict[str, str]:
+def starter_digests(settings: Settings, assignment: Assignment) -> dict[str, str]:
     """The names of the starter's files, by the digests of their contents."""
     kept = kit_folder(settings) / STARTER_FILE
-    if settings.starter is None:
-        return json.loads(kept.read_bytes()) if kept.exists() else {}
-    files = starter_tree(settings).files
+    files = starter_tree(settings, assignment).files
+    if not files and kept.exists():
+        return dict(json.loads(kept.read_bytes()))
     return {text_digest(content): posixpath.basename(path) for path, content in sorted(files.items())}
 
 
-def starter_tree(settings: Settings) -> Tree:
+def starter_tree(settings: Settings, assignment: Assignment) -> Tree:
     starter = settings.starter
     if starter is None:
-        return Tree({})
+        return assignment.starter()
     if not starter.exists():
         raise InputError(f"starter: there is no folder {starter}.")
     return (
@@ -34,8 +35,9 @@ def starter_tree(settings: Settings) -> Tree:
     )
 
 
-def surroundings_of(settings: Settings) -> Surroundings:
+def surroundings_of(settings: Settings, assignment: Assignment) -> Surroundings:
+    starter = starter_digests(settings, assignment)
     if settings.course is None:
-        return Surroundings(starter_digests(settings))
-    others = tuple(territory_of(name, assignment) for name, assignment in settings.course.others)
-    return Surroundings(starter_digests(settings), territory_of(settings.name, settings.assignment), others)
+        return Surroundings(starter)
+    others = tuple(territory_of(name, other) for name, other in settings.course.others)
+    return Surroundings(starter, territory_of(settings.name, settings.assignment), others)

@@ -12,6 +12,7 @@ OPTIONS = {
     "seed": "N",
     "python": "PATH",
     "cpu-limit": "SECONDS",
+    "locale": "en|el|pt",
 }
 
 

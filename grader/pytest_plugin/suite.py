@@ -11,9 +11,10 @@ import pytest
 from grader.cli.check import LocalWork, load_work
 from grader.cli.options import grading_options
 from grader.errors import GraderError
+from grader.judge.submission import judge_submission
 from grader.model.results import StudentResult
-from grader.pipeline import grade_submission
 from grader.pytest_plugin import OPTIONS, PREFIX
+from grader.reasons import say
 from grader.reports import wording
 from grader.reports.lines import failure_text
 from grader.storage import to_json
@@ -36,19 +37,35 @@ class GradedWork:
         self.check_ids = [check.id for check in self._work.plan.assignment.checks]
 
     @cached_property
-    def result(self) -> StudentResult:
-        return grade_submission(self._work.plan.on_all_cores(), self._work.tree, self._work.place.chosen)
+    def outcomes(self) -> dict[str, tuple[str, str]]:
+        work = self._work
+        findings = judge_submission(work.plan.on_all_cores(), work.tree, work.place.chosen)
+        with work.plan.settings.catalogue.in_use():
+            result = work.result(findings)
+            return {check: _outcome(check, result) for check in self.check_ids}
 
     def packed(self) -> str:
-        return to_json([self.assignment, self.check_ids, self.result])
+        return to_json([self.assignment, self.check_ids, self.outcomes])
 
 
 class GradedElsewhere:
     """What an xdist worker makes of `GradedWork.packed`."""
 
     def __init__(self, packed: str) -> None:
-        self.assignment, self.check_ids, result = json.loads(packed)
-        self.result = StudentResult.from_json(result)
+        self.assignment, self.check_ids, self.outcomes = json.loads(packed)
+
+
+def _outcome(check_id: str, result: StudentResult) -> tuple[str, str]:
+    """Whether its test is to pass, fail or be skipped, and why."""
+    if result.status != "graded":
+        return "fail", printable(wording.why(result))
+    check = next(check for check in result.checks if check.id == check_id)
+    if check.status == "fail":
+        return "fail", failure_text(check)
+    if check.status == "skip" and result.score != result.max_score:
+        # A skipped test leaves the run green, though this check has earned nothing.
+        return "fail", printable(say("feedback.not-judged", why=check.message))
+    return check.status, printable(check.message)
 
 
 def _flags(config: pytest.Config) -> dict[str, Any]:
@@ -92,17 +109,11 @@ class CheckTest(pytest.Item):
         self._submission = submission
 
     def runtest(self) -> None:
-        result = self._submission.result
-        if result.status != "graded":
-            pytest.fail(printable(wording.why(result)), pytrace=False)
-        check = next(check for check in result.checks if check.id == self.name)
-        if check.status == "fail":
-            pytest.fail(failure_text(check), pytrace=False)
-        if check.status == "skip":
-            if result.score == result.max_score:
-                pytest.skip(printable(check.message))
-            # A skipped test leaves the run green, though this check has earned nothing.
-            pytest.fail(printable(f"Not judged. {check.message}"), pytrace=False)
+        outcome, why = self._submission.outcomes[self.name]
+        if outcome == "fail":
+            pytest.fail(why, pytrace=False)
+        if outcome == "skip":
+            pytest.skip(why)
 
     def reportinfo(self) -> tuple[Path, None, str]:
         return self.config.rootpath / self._submission.assignment, None, self.name

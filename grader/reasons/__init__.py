@@ -8,18 +8,22 @@ The sentences are in `en/`. A code such as "output.missing" is the table `[missi
 
 A value is text, a number, another reason, or a tuple of those. A tuple is joined by commas, or as its format
 says: `{names:and}`, `{names:or}`, `{sentences:words}` or `{rows:lines}`. `{who:capital}` starts a sentence.
+
+A student's sentences are English too, except within `with catalogue.in_use()`. See `translation.py`.
 """
 
 import hashlib
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 from string import Formatter
 from typing import Any, Literal, Self, Union
 
-from grader.text import listed
+from grader.text import MOST_LISTED
 
 Audience = Literal["student", "staff"]
 
@@ -41,14 +45,13 @@ class Reason:
         return hash(key_of(self))
 
     def __str__(self) -> str:
-        return sentence(self)
+        return sentence(self, catalogue=ENGLISH)
 
 
 # An instructor's own words, and what a program printed, are text already.
 Words = Reason | str
 
 Sentences = Mapping[str, str]
-Catalogue = Callable[[str], Sentences]
 
 
 def reason(code: str, /, **values: Value) -> Reason:
@@ -79,10 +82,37 @@ def key_of(words: Words) -> str:
     return f"{words.code}#{hashlib.sha256(ascii(values).encode()).hexdigest()[:12]}"
 
 
-@cache
-def english(code: str) -> Sentences:
-    area, _, name = code.partition(".")
-    return _area(area)[name]
+class Catalogue:
+    """The sentences in one language. This one is English."""
+
+    language = "en"
+
+    def entry(self, code: str) -> Sentences:
+        area, _, name = code.partition(".")
+        return _area(area)[name]
+
+    def text(self, code: str, count: Value = None) -> str:
+        entry = self.entry(code)
+        return entry["one" if "one" in entry and count == 1 else "text"]
+
+    def hint(self, code: str, count: Value = None) -> str:
+        return self.entry(code).get("hint", "")
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        token = _in_use.set(self)
+        try:
+            yield
+        finally:
+            _in_use.reset(token)
+
+
+ENGLISH = Catalogue()
+_in_use = ContextVar("catalogue", default=ENGLISH)
+
+
+def language() -> str:
+    return _in_use.get().language
 
 
 def has_code(code: str) -> bool:
@@ -91,25 +121,44 @@ def has_code(code: str) -> bool:
 
 
 @cache
+def all_sentences() -> Mapping[str, Sentences]:
+    areas = sorted(path.name.removesuffix(".toml") for path in (files(__name__) / "en").iterdir())
+    return {f"{area}.{name}": entry for area in areas for name, entry in _area(area).items()}
+
+
+@cache
 def _area(name: str) -> Mapping[str, Sentences]:
     return tomllib.loads((files(__name__) / "en" / f"{name}.toml").read_text("utf-8"))
 
 
-def sentence(words: Words, audience: Audience = "student", catalogue: Catalogue = english) -> str:
+def sentence(words: Words, audience: Audience = "student", catalogue: Catalogue | None = None) -> str:
     if isinstance(words, str):
         return words
-    entry = catalogue(words.code)
-    is_singular = "one" in entry and words.values.get("count") == 1
-    return _Filler(words, audience, catalogue).format(entry["one" if is_singular else "text"]).rstrip(" ")
+    catalogue = catalogue or (ENGLISH if audience == "staff" else _in_use.get())
+    template = catalogue.text(words.code, words.values.get("count"))
+    has_values = "{" in template or "}" in template  # most titles have none, and a class has thousands
+    return (_Filler(words, audience, catalogue).format(template) if has_values else template).rstrip(" ")
 
 
-def hint(words: Words, audience: Audience = "student") -> str:
+def say(code: str, /, **values: Value) -> str:
+    """For a report's own words, which are never stored."""
+    return sentence(Reason(code, values))
+
+
+def hint(words: Words) -> str:
     """A reason with no hint of its own has that of the first reason within it that has one."""
     if isinstance(words, str):
         return ""
-    if template := english(words.code).get("hint"):
-        return _Filler(words, audience, english).format(template)
-    return next(filter(None, (hint(each, audience) for each in _within(words))), "")
+    if template := _in_use.get().hint(words.code, words.values.get("count")):
+        return _Filler(words, "student", _in_use.get()).format(template)
+    return next(filter(None, map(hint, _within(words))), "")
+
+
+def with_local_marks(number: str, catalogue: Catalogue | None = None) -> str:
+    """1,234.5 is 1.234,5 in many languages."""
+    catalogue = catalogue or _in_use.get()
+    marks = {",": catalogue.text("common.thousands-mark"), ".": catalogue.text("common.decimal-mark")}
+    return number.translate(str.maketrans(marks))
 
 
 def _within(words: Reason) -> Iterator[Reason]:
@@ -119,10 +168,24 @@ def _within(words: Reason) -> Iterator[Reason]:
         )
 
 
-_JOINERS: dict[str, Callable[[list[str]], str]] = {
+def _with_and(items: list[str]) -> Words:
+    named: list[Words] = [*items[:MOST_LISTED]]
+    if len(items) > MOST_LISTED:
+        named.append(reason("common.more", count=len(items) - MOST_LISTED))
+    *others, last = named or [""]
+    return reason("common.and", others=tuple(others), last=last) if others else last
+
+
+def _with_or(items: list[str]) -> Words:
+    if len(items) < 2:
+        return "".join(items)
+    return reason("common.or", others=_with_or(items[:-1]), last=items[-1])
+
+
+JOINERS: Mapping[str, Callable[[list[str]], Words]] = {
     "": ", ".join,
-    "and": listed,
-    "or": " or ".join,
+    "and": _with_and,
+    "or": _with_or,
     "words": " ".join,
     "lines": "\n".join,
     "paragraphs": "\n\n".join,
@@ -140,12 +203,16 @@ class _Filler(Formatter):
         return self._values[str(key)]
 
     def format_field(self, value: Value, format_spec: str) -> str:
+        if format_spec == "capital":
+            text = self.format_field(value, "")
+            return text[:1].upper() + text[1:]
         if isinstance(value, tuple):
-            return _JOINERS[format_spec]([self.format_field(each, "") for each in value])
+            parts = [self.format_field(each, "") for each in value]
+            return self.format_field(JOINERS[format_spec](parts), "")
         if value is None:
             return ""
         if isinstance(value, Reason):
             value = sentence(value, self._audience, self._catalogue)
-        if format_spec == "capital":
-            return str(value)[:1].upper() + str(value)[1:]
-        return format(value, format_spec)
+        text = format(value, format_spec)
+        is_quantity = isinstance(value, float) or "," in format_spec
+        return with_local_marks(text, self._catalogue) if is_quantity else text

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 
 from grader.model.results import CheckResult, StudentResult
+from grader.reasons import say
 from grader.reports import outline, wording
 from grader.reports.markdown import LONGEST_TEXT, clipped, result_parts
 from grader.text import printable
@@ -44,8 +45,8 @@ def _annotation(check: CheckResult, prefix: str) -> str:
         if check.line:
             properties["line"] = str(check.line)
     properties["title"] = f"{check.id}: {check.title}" if check.title else check.id
-    command = check.command and f"To see it yourself: {check.command}"
-    parts = [check.message or check.cause, command, check.hint and f"Try: {check.hint}"]
+    command = check.command and f"{say('feedback.see-it')}: {check.command}"
+    parts = [check.message or check.cause, command, check.hint and f"{say('feedback.try')} {check.hint}"]
     return _error(properties, "\n".join(clipped(part, LONGEST_TEXT) for part in parts if part))
 
 
@@ -61,7 +62,7 @@ def step_summary(result: StudentResult, title: str = "", sharing: int = 1) -> st
     for part in result_parts(result):
         size += len(part.encode()) + 1
         if size > _SUMMARY_BYTES // sharing:
-            kept.append("\nThe rest is in the log.")
+            kept.append("\n" + say("feedback.rest-in-the-log"))
             break
         kept.append(part)
     return "\n".join(kept) + "\n"

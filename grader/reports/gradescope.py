@@ -6,18 +6,13 @@ from dataclasses import replace
 
 from grader.model.points import legible
 from grader.model.results import CheckResult, StudentResult
+from grader.reasons import say
 from grader.reports import outline, wording
 from grader.reports.lines import failure_text
 from grader.text import one_line, printable
 
 # When students may see how hidden cases went, in Gradescope's words. The first is the default.
 REVEALS = ("after_published", "after_due_date", "visible", "hidden")
-
-_NOT_A_MARK = (
-    "NOT GRADED. Gradescope needs a number, so it shows 0, but that is not your mark. Tell your instructor."
-)
-_MISPLACED = "This course gives 0 for a program in the wrong place."
-_WITHHELD = "There are hidden checks too, which count towards your mark and are not shown here."
 
 
 def gradescope_json(result: StudentResult, hidden: Collection[str] = (), reveal: str = REVEALS[0]) -> str:
@@ -49,18 +44,25 @@ def gradescope_json(result: StudentResult, hidden: Collection[str] = (), reveal:
 
 
 def _summary(result: StudentResult) -> str:
-    opening = [_NOT_A_MARK if result.score is None else "", wording.notice(result)]
+    opening = [say("feedback.not-a-mark") if result.score is None else "", wording.notice(result)]
     return _joined([*opening, outline.where_to_start(result), *wording.adjustments(result), *result.notes])
 
 
 def _visible_summary(visible: StudentResult, is_open: bool) -> str:
     """Made from the visible checks alone, so that it reads the same however the hidden ones went."""
     if visible.is_zero_for_its_place:
-        return _joined([_MISPLACED, _WITHHELD])
+        return _joined([say("feedback.misplaced"), say("feedback.withheld")])
     # Some notes are there only if points were lost, which would tell of a hidden failure.
     has_lost = any(check.points < check.max_points for check in visible.checks)
     notes = visible.notes if has_lost else ()
-    return _joined([_NOT_A_MARK if is_open else "", outline.where_to_start(visible), *notes, _WITHHELD])
+    return _joined(
+        [
+            say("feedback.not-a-mark") if is_open else "",
+            outline.where_to_start(visible),
+            *notes,
+            say("feedback.withheld"),
+        ]
+    )
 
 
 def _joined(paragraphs: Iterable[str]) -> str:
@@ -68,15 +70,17 @@ def _joined(paragraphs: Iterable[str]) -> str:
 
 
 def _summary_entry(summary: str, is_open: bool) -> dict[str, object]:
-    return _entry("Not graded", summary) | {"status": "failed"} if is_open else _entry("Summary", summary)
+    if is_open:
+        return _entry(say("feedback.not-graded"), summary) | {"status": "failed"}
+    return _entry(say("feedback.summary"), summary)
 
 
 def _test(check: CheckResult) -> dict[str, object]:
     output = failure_text(check) if outline.has_evidence(check) else check.message
     if check.same_as:
-        output = f"This fails from the same fault as {check.same_as}."
+        output = say("feedback.same-fault", check=check.same_as)
     elif check.status == "skip":
-        output = f"{'This waits for a person' if check.unjudged else 'Skipped'}. {output}"
+        output = say("feedback.waits-because" if check.unjudged else "feedback.skipped-because", why=output)
     entry = _entry(f"{check.id}: {check.title}" if check.title else check.id, output)
     harmless = check.status == "pass" or (check.status == "skip" and check.points == check.max_points)
     status = "passed" if harmless else "failed"

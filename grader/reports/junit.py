@@ -18,7 +18,7 @@ def junit_xml(results: Mapping[str, StudentResult]) -> str:
         for name in ("score", "max_score", "earned", "unjudged"):
             value = getattr(result, name)
             SubElement(
-                properties, "property", name=name, value="" if value is None else wording.points(value)
+                properties, "property", name=name, value="" if value is None else wording.plain_points(value)
             )
         suite.extend(_cases(result, assignment))
 

@@ -5,7 +5,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from grader.model.findings import Figure
-from grader.model.results import CheckResult, StudentResult
+from grader.model.results import CheckResult, FixResult, StudentResult
+from grader.reasons import say
 from grader.reports import outline, wording
 from grader.reports.outline import Explanation
 from grader.text import one_line, printable
@@ -39,20 +40,21 @@ def failure_text(check: CheckResult) -> str:
 
 def _feedback(result: StudentResult, assignment: str) -> Iterator[Line]:
     student = f"{result.name} ({result.id})" if result.name else result.id
-    heading = f"Feedback on {assignment}" + (student and f" for {student}")
-    yield from verbatim(one_line(heading, 400), "")
+    yield from verbatim(one_line(wording.heading(assignment, student), 400), "")
     yield []
     yield from mark_lines(result, _WIDTH)
     yield []
     yield from notice_lines(result, _WIDTH)
     yield from check_lines(result, _WIDTH)
     if sample := outline.sample(result):
-        yield [("A sample of your output:", "")]
+        yield [(say("feedback.sample") + ":", "")]
         yield []
         yield from figure_lines(sample, _WIDTH)
         yield []
-    for label, value in wording.provenance(result).items():
-        yield from verbatim(f"{label + ':':<12}{one_line(value, 400)}", "")
+    facts = wording.provenance(result)
+    room = max([10, *map(len, facts)]) + 2
+    for label, value in facts.items():
+        yield from verbatim(f"{label + ':':<{room}}{one_line(value, 400)}", "")
 
 
 def prose(text: str, width: int, lead: Span = ("", ""), style: str = "") -> Iterator[Line]:
@@ -95,9 +97,9 @@ def _plain(lines: Iterator[Line]) -> str:
 
 def mark_lines(result: StudentResult, width: int) -> Iterator[Line]:
     style = "bold green" if result.score == result.max_score and not result.failures else "bold"
-    score = "none" if result.score is None else wording.score_of(result)
+    score = say("feedback.none") if result.score is None else wording.score_of(result)
     tally = wording.tally(result)
-    yield [("Mark: ", "bold"), (score, style), (f"  ({tally})" if tally else "", "dim")]
+    yield [_lead("feedback.mark", "bold"), (score, style), (f"  ({tally})" if tally else "", "dim")]
     for sentence in wording.adjustments(result):
         yield from prose(sentence, width)
 
@@ -109,11 +111,22 @@ def notice_lines(result: StudentResult, width: int) -> Iterator[Line]:
     if start := outline.where_to_start(result):
         yield from prose(start, width, style="bold")
     for note in result.notes:
-        yield from prose(note, width, ("Note: ", "blue"))
+        yield from prose(note, width, _lead("feedback.note", "blue"))
     for comment in result.comments:
-        yield from prose(comment, width, ("From staff: ", "blue"))
-    if notice or start or result.notes or result.comments:
+        yield from prose(comment, width, _lead("feedback.from-staff", "blue"))
+    if fix := result.accepted_fix:
+        yield from prose(fix.message, width)
+        yield from diff_lines(fix)
+    if notice or start or result.notes or result.comments or fix:
         yield []
+
+
+def diff_lines(fix: FixResult) -> Iterator[Line]:
+    for path, lines in fix.hunks:
+        yield [(f"  {one_line(path)}", "dim")]
+        for sign, number, text in lines:
+            style = {"-": "red", "+": "green"}.get(sign, "")
+            yield [(f"  {number or '':>4} ", "dim"), (f"{sign} {printable(text.expandtabs(4))}", style)]
 
 
 def check_lines(result: StudentResult, width: int) -> Iterator[Line]:
@@ -121,11 +134,12 @@ def check_lines(result: StudentResult, width: int) -> Iterator[Line]:
     if not result.checks:
         return
     id_width = min(max(len(one_line(check.id)) for check in result.checks), _WIDEST_ID)
+    label_width = max(len(_label(check)) for check in result.checks)
     points_width = max(len(_fraction(check)) for check in result.checks)
     for check in result.checks:
         outcome = wording.outcome(check)
         quiet = "dim" if outcome == "skip" else ""
-        label = (f"{_label(check)}  ", _STYLES.get(outcome, ""))
+        label = (f"{_label(check):<{label_width}}  ", _STYLES.get(outcome, ""))
         name = f"{one_line(check.id):<{id_width}}  {_fraction(check):>{points_width}}  "
         about = "\n".join(filter(None, [check.title, outline.remark(check)]))
         lead = (name, "bold" if outcome == "fail" else quiet)
@@ -133,7 +147,7 @@ def check_lines(result: StudentResult, width: int) -> Iterator[Line]:
             yield [(" " * len(label[0]), "") if row else label, *line]
     for reason, ids in outline.skipped(result).items():
         yield []
-        yield from prose(", ".join(ids), width, ("Skipped: ", _STYLES["skip"]))
+        yield from prose(", ".join(ids), width, _lead("feedback.skipped", _STYLES["skip"]))
         yield from prose(reason, width, ("  ", ""))
     for explanation in outline.explanations(result):
         yield []
@@ -154,10 +168,10 @@ def body_lines(explanation: Explanation, width: int) -> Iterator[Line]:
     check, indent = explanation.check, ("  ", "")
     yield from prose(check.message or check.cause or check.title, width, indent)
     if place := wording.place(check):
-        yield from verbatim(f"At {place}", "  ", "dim")
+        yield from verbatim(say("feedback.at", place=place), "  ", "dim")
     if check.command:
         yield []
-        yield [indent, ("To see it yourself:", "dim")]
+        yield [indent, (say("feedback.see-it") + ":", "dim")]
         yield from verbatim(check.command, style="cyan")
     if check.detail:
         yield []
@@ -171,17 +185,21 @@ def body_lines(explanation: Explanation, width: int) -> Iterator[Line]:
         yield from prose(pointer, width, indent, "dim")
     if check.hint:
         yield []
-        yield from prose(check.hint, width, ("  Try: ", "bold green"))
+        yield from prose(check.hint, width, (f"  {say('feedback.try')} ", "bold green"))
 
 
 def figure_lines(figure: Figure, width: int) -> Iterator[Line]:
     yield from verbatim(figure.text, "  ")
-    yield from prose(figure.caption, width, ("  ", ""), "dim")
+    yield from prose(str(figure.caption), width, ("  ", ""), "dim")
 
 
 def _label(check: CheckResult) -> str:
     outcome = wording.outcome(check)
-    return "FAIL" if outcome == "fail" else one_line(outcome, 12)
+    return say(f"feedback.label-{outcome}") if outcome in _STYLES else one_line(outcome, 12)
+
+
+def _lead(code: str, style: str) -> Span:
+    return f"{say(code)} ", style
 
 
 def _fraction(check: CheckResult) -> str:

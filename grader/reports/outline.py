@@ -7,8 +7,8 @@ from grader.model.checks import LOCATION
 from grader.model.findings import Figure
 from grader.model.points import exact
 from grader.model.results import CheckResult, StudentResult
+from grader.reasons import say
 from grader.reports.wording import outcome, points
-from grader.text import listed
 
 
 @dataclass(frozen=True)
@@ -20,12 +20,12 @@ class Explanation:
 
     @property
     def pointers(self) -> list[str]:
-        earlier = [f"See the {what} under {earlier}, above." for what, earlier in self.shown_earlier]
+        earlier = [say(f"feedback.see-{what}", check=check) for what, check in self.shown_earlier]
         return [*filter(None, [self.also_fails]), *earlier]
 
     @property
     def also_fails(self) -> str:
-        return f"The same fault fails {listed(self.also)}." if self.also else ""
+        return say("feedback.also-fails", checks=self.also) if self.also else ""
 
 
 def faults(result: StudentResult) -> list[CheckResult]:
@@ -71,14 +71,18 @@ def named_with_cause(check: CheckResult) -> str:
 def where_to_start(result: StudentResult) -> str:
     """What cost most, where the list of checks does not make that plain."""
     short = [check for check in result.checks if check.points + check.unjudged < check.max_points]
-    if len(short) < 2:
+    if len(short) < 2 or result.accepted_fix:
         return ""
     culprit, cost = max(_costs(result).items(), key=lambda item: item[1])
     if not culprit:
         return max(
             (check for check in short if check.status != "fail"), key=lambda check: check.max_points
         ).message
-    return f"Start with {culprit}, which cost you most: {points(cost)} of {points(result.max_score)}."
+    start = say("feedback.start-with", check=culprit, cost=points(cost), most=points(result.max_score))
+    own = next((exact(each.max_points - each.points) for each in short if each.id == culprit), 0)
+    if own == cost:
+        return start
+    return f"{start} {say('feedback.cost-in-parts', own=points(own), others=points(cost - own))}"
 
 
 def explanations(result: StudentResult) -> list[Explanation]:

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from grader.classroom.readers import IN_ENGLISH, Readers
 from grader.course.settings import Settings
 from grader.model.results import Results
 from grader.reports.grades_csv import grades_csv
@@ -17,18 +18,20 @@ from grader.text import file_stem, file_stems
 _ENDINGS = (".html", ".txt")
 
 
-def write_reports(results: Results, out: Path) -> None:
+def write_reports(results: Results, out: Path, readers: Readers = IN_ENGLISH) -> None:
     """The caller holds the lock on the records. `results.json` goes first: the rest can be made from it."""
     write_atomically(out / "results.json", results.to_json())
-    _write_pages(results, out, ())
+    _write_pages(results, readers, out, ())
 
 
-def update_reports(results: Results, out: Path, unchanged: Collection[str]) -> None:
+def update_reports(
+    results: Results, out: Path, unchanged: Collection[str], readers: Readers = IN_ENGLISH
+) -> None:
     """After decisions, which are stored already. The feedback of those in `unchanged` is left as it is.
 
     `results.json` goes last: as long as it lacks a decision, the next update knows whose feedback may too.
     """
-    _write_pages(results, out, unchanged)
+    _write_pages(results, readers, out, unchanged)
     write_atomically(out / "results.json", results.to_json())
 
 
@@ -38,7 +41,7 @@ def desk_command(out: Path) -> str:
     return "grade review" if Path(folder) == Settings.out else f"grade review --out {shlex.quote(folder)}"
 
 
-def _write_pages(results: Results, out: Path, unchanged: Collection[str]) -> None:
+def _write_pages(results: Results, readers: Readers, out: Path, unchanged: Collection[str]) -> None:
     feedback, former = out / "feedback", out / "former"
     for folder in (out, feedback, former):
         remove_unfinished(folder)
@@ -56,9 +59,10 @@ def _write_pages(results: Results, out: Path, unchanged: Collection[str]) -> Non
         for student in students:
             page, text = (folder / f"{stems[student.id]}{ending}" for ending in _ENDINGS)
             if student.id not in unchanged or not (page.exists() and text.exists()):
-                shown = classmates.hidden_from(student)
-                write_atomically(page, student_page(shown, results.assignment))
-                write_atomically(text, feedback_text(shown, results.assignment))
+                with readers.reading(student) as [theirs]:
+                    shown = classmates.hidden_from(theirs)
+                    write_atomically(page, student_page(shown, results.title))
+                    write_atomically(text, feedback_text(shown, results.title))
 
 
 def _put_in_order(current: Mapping[str, str], gone: Mapping[str, str], feedback: Path, former: Path) -> None:

@@ -1,5 +1,6 @@
 """What an instructor wants to know about a whole class."""
 
+import re
 import statistics
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from grader.reports.wording import points, why
 
 _BANDS = 10
 _VAGUE_CAUSES = ("wrong-answer", "crash")
+_ERROR_NAME = re.compile(r"\b[A-Z]\w{0,60}(?:Error|Exception)\b")
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,16 @@ def check_totals(students: Sequence[StudentResult]) -> list[CheckTotal]:
             judged = sum(check.status != "skip" for check, _ in group)
             totals.append(CheckTotal(id, group[0][0].title, failed, judged))
     return totals
+
+
+def causes(student: StudentResult) -> str:
+    """What a search finds a student by, besides who they are. An error's name may be only in a traceback."""
+    words = [student.cause or "", student.message[:400], " ".join(student.review)[:400]]
+    for check in student.checks:
+        if check.cause and not check.same_as:
+            errors = _ERROR_NAME.findall(f"{check.message} {check.detail}")
+            words += [check.id, check.cause, check.cause.replace("-", ""), check.message[:200], *errors[-3:]]
+    return " ".join(dict.fromkeys(filter(None, words)))
 
 
 def needs_a_look(student: StudentResult) -> bool:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -14,10 +15,11 @@ from markupsafe import Markup
 from grader.marks.arithmetic import TERM_MAXIMUM
 from grader.model.findings import Figure
 from grader.model.results import Results, StudentResult
+from grader.reasons import language, say
 from grader.reports import outline, overview, wording
 from grader.reports.similar import ShownPair
 from grader.reports.term import TermMarks
-from grader.text import counted, file_stems, printable
+from grader.text import counted, file_stems, folded, printable
 
 
 def student_page(result: StudentResult, assignment: str) -> str:
@@ -38,6 +40,7 @@ def index_page(results: Results, desk_command: str = "grade review") -> str:
         spread=spread,
         mistakes=mistakes,
         totals=totals,
+        causes={student.id: overview.causes(student) for student in results.students},
         unscored=overview.reasons_for_no_score(results.students),
         to_look_at=sum(map(overview.needs_a_look, results.students)),
         reasons=overview.reasons_to_look(results.students),
@@ -45,6 +48,11 @@ def index_page(results: Results, desk_command: str = "grade review") -> str:
         decided={student.id: wording.decided(student) for student in results.students},
         **_table_script(),
     )
+
+
+def _around(code: str, name: str, markup: Markup) -> Markup:
+    """A sentence with markup in place of its one value."""
+    return markup.join(say(code, **{name: "\0"}).split("\0"))
 
 
 def term_page(term: TermMarks, desk_command: str = "grade review") -> str:
@@ -104,6 +112,14 @@ def visible(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
+def with_code(text: str) -> Markup:
+    """What a sentence has between backticks is set as code."""
+    parts = re.split(r"`([^`\n]+)`", printable(text))
+    return Markup().join(
+        Markup("<code>%s</code>") % part if place % 2 else part for place, part in enumerate(parts)
+    )
+
+
 @cache
 def _asset(name: str) -> Markup:
     return Markup((files("grader.reports") / "templates" / name).read_text(encoding="utf-8"))
@@ -146,5 +162,6 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals |= {"wording": wording, "outline": outline, "counted": counted, "asset": _asset}
+_TEMPLATES.globals |= {"say": say, "language": language, "around": _around}
 _TEMPLATES.filters |= {"points": wording.points, "image": image_source, "setting": _setting}
-_TEMPLATES.filters["group"] = _group
+_TEMPLATES.filters |= {"group": _group, "folded": folded, "with_code": with_code}

@@ -7,12 +7,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from grader.model.results import Results, StudentResult
+from grader.reasons import say
 
-_IN_PLACE_OF_A_NAME = "(a classmate)"
-_TEAM_NOTE = (
-    "This is the mark for the team's work. It leaves out whatever is settled for each member, such as a late"
-    " penalty, so your own mark may differ."
-)
 # Shorter ids, such as 7 or 100, cannot be told from the other words and numbers in a comment.
 _TELLING_ID = re.compile(r"\d{4,}|(?!\d+$).{2,}")
 
@@ -23,7 +19,7 @@ class Classmates:
     def __init__(self, results: Results) -> None:
         self._owners: dict[str, set[str]] = defaultdict(set)
         for student in results.students + results.former_students:
-            for name in _names(student):
+            for name in telling_names(student):
                 self._owners[name.lower()].add(student.id)
 
     @cached_property
@@ -41,12 +37,14 @@ class Classmates:
         known = {result.id, *result.teammates, *readers}
 
         def masked(found: re.Match[str]) -> str:
-            return found[0] if self._owners.get(found[0].lower(), set()) & known else _IN_PLACE_OF_A_NAME
+            is_theirs = self._owners.get(found[0].lower(), set()) & known
+            return found[0] if is_theirs else say("feedback.a-classmate")
 
         return self._anyone.sub(masked, text) if self._owners else text
 
 
-def _names(student: StudentResult) -> list[str]:
+def telling_names(student: StudentResult) -> list[str]:
+    """Their id and the orders of their full name, where those cannot be taken for other words."""
     names = [student.id] if _TELLING_ID.fullmatch(student.id) else []
     words = student.name.replace(",", " ").split()
     if len(words) > 1:
@@ -64,7 +62,10 @@ def for_team(members: Sequence[StudentResult], team: str) -> StudentResult | Non
     shared = [note for note in members[0].notes if others and all(note in each.notes for each in others)]
     first = replace(first, provisional=any(each.provisional for each in members))
     return replace(
-        first, id=f"team {team}", notes=(_TEAM_NOTE, *shared), comments=tuple(to_all if others else ())
+        first,
+        id=say("feedback.team-name", team=team),
+        notes=(say("feedback.for-the-team"), *shared),
+        comments=tuple(to_all if others else ()),
     )
 
 
@@ -82,4 +83,5 @@ def _about_the_work(result: StudentResult) -> StudentResult:
         checks=result.checks,
         figure=result.figure,
         rubric=result.rubric,
+        accepted_fix=result.accepted_fix,
     )

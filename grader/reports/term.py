@@ -103,6 +103,7 @@ class TermMarks:
             StudentResult(
                 id=row.id,
                 name=row.name,
+                repo=next((each.repo for each in row.results.values() if each), ""),  # a platform's id
                 status="needs-review" if row.total is None else "graded",
                 score=row.total,
                 max_score=TERM_MAXIMUM,

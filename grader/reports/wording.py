@@ -5,18 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from grader.model.checks import LOCATION
 from grader.model.points import legible, rounded, shown
 from grader.model.results import CheckResult, StudentResult
+from grader.reasons import has_code, say, with_local_marks
 from grader.text import counted
-
-_STATUSES = {
-    "graded": "Graded",
-    "no-submission": "No submission",
-    "unreachable": "Repository not reached",
-    "needs-review": "Needs review",
-    "grader-error": "Grader error",
-}
 
 
 def points(value: float) -> str:
+    return with_local_marks(plain_points(value))
+
+
+def plain_points(value: float) -> str:
+    """For a program to read."""
     return f"{legible(value):f}".rstrip("0").rstrip(".")
 
 
@@ -27,18 +25,21 @@ def out_of(score: float, maximum: float) -> str:
 
 
 def score_of(result: StudentResult) -> str:
-    return "no mark" if result.score is None else out_of(result.score, result.max_score)
+    return say("feedback.no-mark") if result.score is None else out_of(result.score, result.max_score)
 
 
 def points_of(check: CheckResult) -> str:
     """Nothing for a check that only informs."""
     if check.unjudged:
         return f"? / {points(check.max_points)}"
-    return out_of(check.points, check.max_points) if check.max_points else ""
+    if check.max_points:
+        return out_of(check.points, check.max_points)
+    return points(check.points) if check.points else ""  # a cost
 
 
 def status_of(result: StudentResult) -> str:
-    return _STATUSES.get(result.status, result.status)
+    code = f"feedback.status-{result.status}"
+    return say(code) if has_code(code) else result.status
 
 
 def mark_so_far(result: StudentResult) -> float | None:
@@ -48,10 +49,10 @@ def mark_so_far(result: StudentResult) -> float | None:
 
 def so_far(result: StudentResult) -> str:
     """For a mark of which a part waits for a person."""
-    if not result.unjudged or result.earned is None:
+    if not result.unjudged or result.earned is None or result.override:
         return ""
     lost = points(max(rounded(result.max_score - result.earned - result.unjudged), 0))
-    return f"{points(result.earned)} earned, {lost} lost, {points(result.unjudged)} wait for a person."
+    return say("feedback.so-far", earned=points(result.earned), lost=lost, waiting=points(result.unjudged))
 
 
 def why(result: StudentResult) -> str:
@@ -69,10 +70,15 @@ def outcome(check: CheckResult) -> str:
     return "info" if check.status == "pass" and not check.max_points else check.status
 
 
+def as_it_stands(outcome: str, result: StudentResult) -> str:
+    """Once staff have set the whole mark, a check that could not be judged no longer waits."""
+    return "unjudged" if outcome == "wait" and result.override else outcome
+
+
 def tally(result: StudentResult) -> str:
-    outcomes = [outcome(check) for check in result.checks]
-    words = {"pass": "passed", "fail": "failed", "skip": "skipped", "wait": "waiting for a person"}
-    return ", ".join(f"{outcomes.count(each)} {word}" for each, word in words.items() if each in outcomes)
+    outcomes = [as_it_stands(outcome(check), result) for check in result.checks]
+    counts = {each: outcomes.count(each) for each in ("pass", "fail", "skip", "wait", "unjudged")}
+    return ", ".join(say(f"feedback.tally-{each}", count=count) for each, count in counts.items() if count)
 
 
 def place(check: CheckResult) -> str:
@@ -89,25 +95,29 @@ def adjustments(result: StudentResult) -> list[str]:
     sentences = []
     by_hand = _given_by_hand(result)
     if result.auto_score is not None and (
-        result.override or result.late_penalty or result.adjustment or by_hand or result.rubric
+        result.override
+        or result.late_penalty
+        or result.adjustment
+        or by_hand
+        or result.rubric
+        or result.accepted_fix
     ):
         most = result.automatic.max_score if result.automatic else result.max_score
-        sentences.append(f"The checks gave {out_of(result.auto_score, most)}.")
+        sentences.append(say("feedback.checks-gave", score=out_of(result.auto_score, most)))
     sentences += by_hand
-    if result.late_penalty:
-        unit = "point" if result.late_penalty == 1 else "points"
-        sentences.append(f"Late penalty: {points(result.late_penalty)} {unit}.")
+    if penalty := result.late_penalty:
+        sentences.append(say("feedback.late-penalty", points=points(penalty), count=penalty))
     if result.adjustment:
-        sentences.append(f"Staff adjusted the mark by {result.adjustment:+}.")
-    if result.override:
-        reason = f" Reason: {result.override.reason}" if result.override.reason else ""
-        sentences.append(f"The instructor set the mark to {points(result.override.score)}.{reason}")
+        sentences.append(say("feedback.adjusted", points=with_local_marks(f"{result.adjustment:+}")))
+    if given := result.override:
+        code = "feedback.mark-set-because" if given.reason else "feedback.mark-set"
+        sentences.append(say(code, points=points(given.score), why=given.reason))
     if result.provisional:
-        sentences.append("This is provisional: it was graded before the deadline.")
+        sentences.append(say("feedback.provisional"))
     if result.score is None:
-        sentences.append("There is no mark yet. This is not a zero.")
+        sentences.append(say("feedback.not-a-zero"))
         if result.earlier_score is not None:
-            sentences.append(f"An earlier run gave {points(result.earlier_score)}.")
+            sentences.append(say("class.earlier-score", score=points(result.earlier_score)))
     return sentences
 
 
@@ -115,7 +125,7 @@ def _given_by_hand(result: StudentResult) -> list[str]:
     checks = [(check.id, check.points, check.max_points) for check in result.checks if check.decided]
     items = [(item.title or item.id, item.points, item.max_points) for item in result.rubric]
     return [
-        f"Staff gave {out_of(given, most)} for {name}."
+        say("feedback.staff-gave", score=out_of(given, most), name=name)
         for name, given, most in checks + (items if result.status != "no-submission" or result.earned else [])
         if given is not None
     ]
@@ -129,6 +139,8 @@ def decided(result: StudentResult) -> list[str]:
             (each.id, each.points, each.max_points) for each in result.rubric if each.points is not None
         ]
     parts = [f"{name} {out_of(earned, most)}" for name, earned, most in given]
+    if result.accepted_fix:
+        parts.append(f"fix accepted at a cost of {points(result.accepted_fix.cost or 0)}")
     if result.adjustment:
         parts.append(f"adjusted by {result.adjustment:+}")
     if result.override:
@@ -152,17 +164,23 @@ def own_settings(settings: Mapping[str, object]) -> str:
 def provenance(result: StudentResult) -> dict[str, str]:
     """What was graded."""
     facts = {
-        "Team": result.team,
-        "Repository": result.repo,
-        "Commit": result.commit,
-        "Program": result.program,
-        "Tried on": result.cases_run and counted(result.cases_run, "case"),
+        "feedback.team": result.team,
+        "feedback.repository" if result.commit else "feedback.from": result.repo,
+        "feedback.commit": result.commit,
+        "feedback.program": result.program,
+        "feedback.tried-on": result.cases_run and say("feedback.cases", count=result.cases_run),
     }
-    return {label: value for label, value in facts.items() if value}
+    return {say(label): value for label, value in facts.items() if value}
 
 
 def who(result: StudentResult) -> str:
     return f"{result.id} ({result.name})" if result.name else result.id
+
+
+def heading(assignment: str, student: str) -> str:
+    return say(
+        "feedback.heading-for" if student else "feedback.heading", assignment=assignment, student=student
+    )
 
 
 def under_titles(sections: Mapping[str, Sequence[str]]) -> Iterator[str]:

@@ -18,18 +18,22 @@ _WINDOWS_JUNCTION = 0xA0000003
 
 def read_folder(path: Path) -> Tree:
     root = os.path.realpath(path)
+    items = list(islice(list_folder(path), MAX_ITEMS + 1))
+    if len(items) > MAX_ITEMS:
+        raise too_many_files()
+    return assemble(items, lambda wanted: (content_of(item, root) for item in wanted))
+
+
+def list_folder(path: Path) -> Iterator[Item]:
+    """Without clutter, and without following a link."""
     try:
-        entries = _scan(root)
+        return _walk("", _scan(os.path.realpath(path)))
     except (FileNotFoundError, NotADirectoryError):
         raise RepositoryError("not-found", reason("repo.no-folder", path=str(path))) from None
     except OSError as error:
         raise RepositoryError(
             "unreadable", reason("repo.unreadable-folder", path=str(path), error=error.strerror)
         ) from error
-    items = list(islice(_walk("", entries), MAX_ITEMS + 1))
-    if len(items) > MAX_ITEMS:
-        raise too_many_files()
-    return assemble(items, lambda wanted: (_content(item, root) for item in wanted))
 
 
 def _scan(folder: str) -> dict[str, os.DirEntry[str]]:
@@ -61,13 +65,13 @@ def _describe(path: str, entry: os.DirEntry[str]) -> Item:
     return Item(path, "unreadable")
 
 
-def _content(item: Item, root: str) -> bytes | None:
+def content_of(item: Item, root: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
     try:
         if item.kind == "link":
             return _target(item.key, root).encode(errors="surrogateescape")
         with open(item.key, "rb", opener=lambda path, flags: os.open(path, flags | _CAREFULLY)) as file:
             facts = os.fstat(file.fileno())
-            usable = stat.S_ISREG(facts.st_mode) and facts.st_size <= MAX_FILE_BYTES
+            usable = stat.S_ISREG(facts.st_mode) and facts.st_size <= limit
             return file.read(facts.st_size) if usable else None
     except OSError:
         return None

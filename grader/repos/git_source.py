@@ -28,8 +28,6 @@ _MAX_OLD_COMMITS = 20
 class GitSource:
     """The `Source` of a clone, or of a snapshot's copy of one."""
 
-    is_folder = False
-
     def __init__(self, history: History, refs: Refs, notices: tuple[Words, ...], head: Commit | None = None):
         self.history = history
         self.refs = refs

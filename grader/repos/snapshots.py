@@ -21,7 +21,8 @@ from grader.repos.git import Git, make_bare
 from grader.repos.git_source import GitSource
 from grader.repos.history import Commit, History
 from grader.repos.remote import BRANCHES_AND_TAGS, FETCH, LOCAL_UPLOAD_PACK, Refs
-from grader.repos.source import FolderSource, Source, open_source
+from grader.repos.source import FolderSource, Source, open_work
+from grader.repos.uploads import Uploads
 from grader.storage import locked, read_json, remove_unfinished, to_json, write_atomically
 from grader.text import file_stem
 
@@ -37,7 +38,7 @@ class Record:
     """What a snapshot says about one student."""
 
     state: Literal["recorded", "empty", "not-recorded"]
-    repo: str  # without credentials
+    repo: str  # without credentials. Blank for an upload
     taken: datetime
     commit: Commit | None = None
     kept: bool = False  # from an earlier snapshot, because the latest try failed
@@ -72,14 +73,15 @@ class Snapshot:
         if record is None:
             raise RepositoryError("not-in-snapshot", reason("repo.not-in-snapshot"))
         if record.state == "empty":
-            raise RepositoryError("empty", reason("repo.empty-in-snapshot", address=record.repo))
+            no_commits = reason("repo.empty-in-snapshot", address=record.repo)
+            raise RepositoryError("empty", no_commits if record.repo else record.reason)
         if record.commit is None or record.copy is None:
             raise RepositoryError(
                 str(record.cause), reason("repo.no-commit-in-snapshot", why=record.reason or record.message)
             )
         copy = self.folder / _COPIES / record.copy
         if record.refs is None:
-            return FolderSource(_read_tree(copy, record.commit.content_id))
+            return FolderSource(_read_tree(copy, record.commit.content_id), record.notice_reasons)
         history = History(Git(copy, timeout), cause_of_damage="snapshot-damaged")
         return GitSource(history, record.refs, record.notice_reasons or record.notices, record.commit)
 
@@ -92,14 +94,16 @@ class Draft:
         self.taken = _now()
         self.records = dict(earlier)
 
-    def record(self, student_id: str, repo: str, base: Path, clones: Path, *, timeout: float = 120) -> Record:
-        """Fetch and keep the work at the address `repo`. A `RepositoryError` is recorded, not raised."""
-        shown, now = redact(repo.strip()), _now()
+    def record(
+        self, student_id: str, work: str | Uploads, base: Path, clones: Path, *, timeout: float = 120
+    ) -> Record:
+        """Fetch and keep the work, as for `open_work`. A `RepositoryError` is recorded, not raised."""
+        shown, now = redact(work.strip()) if isinstance(work, str) else "", _now()
         try:
-            address = parse_address(repo, base)
-            shown = address.shown
-            with open_source(address, clones, student_id, timeout=timeout) as source:
-                commit, copy = source.head(), self._copy(student_id, source)
+            shown = parse_address(work, base).shown if isinstance(work, str) else ""
+            with open_work(work, base, clones, student_id, timeout) as source:
+                commit = source.head()
+                copy = self._copy(student_id, source, commit)
                 refs = source.refs if isinstance(source, GitSource) else None
                 record = Record("recorded", shown, now, commit, copy=copy, refs=refs)
                 record = replace(
@@ -110,13 +114,13 @@ class Draft:
         self.records[student_id] = record
         return record
 
-    def _copy(self, student_id: str, source: Source) -> str:
+    def _copy(self, student_id: str, source: Source, commit: Commit) -> str:
         # A new name each time: the earlier copy must stay whole until the manifest has been replaced.
         name = f"{file_stem(student_id)}.{secrets.token_hex(4)}"
         if isinstance(source, GitSource):
             _copy_repository(source, self._copies / name)
         else:
-            write_atomically(self._copies / name / _TREE_FILE, to_json(source.tree(source.head())))
+            write_atomically(self._copies / name / _TREE_FILE, to_json(source.tree(commit)))
         return name
 
 

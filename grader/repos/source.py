@@ -1,15 +1,14 @@
-"""One student's work, whether a git repository or a plain folder holds it."""
+"""One student's work, whether a git repository, a plain folder or a platform's download holds it."""
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from grader.model.tree import Tree
 from grader.reasons import Reason, Words, reason
-from grader.repos.address import Address
+from grader.repos.address import Address, parse_address
 from grader.repos.clone import Clone, claim
 from grader.repos.errors import RepositoryError
 from grader.repos.folder import read_folder
@@ -17,17 +16,15 @@ from grader.repos.git_source import GitSource
 from grader.repos.history import Commit
 from grader.repos.ownership import own_storage, require_own_contents
 from grader.repos.process import pause
+from grader.repos.uploads import Attempt, Uploads
 from grader.text import one_line
 
 
 class FolderSource:
     """A plain folder has one state and no dates, so it is graded as it stands whatever the deadline."""
 
-    is_folder = True
-    notices: tuple[Words, ...] = ()
-
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+    def __init__(self, tree: Tree, notices: tuple[Words, ...] = ()) -> None:
+        self._tree, self.notices = tree, notices
         self._commit = Commit(None, None, tree.digest())
 
     def head(self) -> Commit:
@@ -37,9 +34,6 @@ class FolderSource:
         message = reason("repo.folder-has-no-refs", ref=one_line(ref))
         raise RepositoryError("unknown-ref", message)
 
-    def last_before(self, time: datetime) -> Commit | None:
-        return self._commit
-
     def tree(self, commit: Commit) -> Tree:
         return self._tree
 
@@ -47,15 +41,55 @@ class FolderSource:
         return None
 
 
-Source = GitSource | FolderSource  # any method may raise `RepositoryError`
+class UploadSource:
+    """Each attempt stands for a commit, and is unpacked when it is first asked for."""
+
+    def __init__(self, uploads: Uploads) -> None:
+        self.uploads = uploads
+        self.notices: tuple[Words, ...] = ()  # about the attempts that have been unpacked
+        self._trees: dict[str, Tree] = {}
+
+    def commit_of(self, attempt: Attempt) -> Commit:
+        tree, doubts = self.uploads.unpack(attempt)
+        commit = Commit(None, None, tree.digest())
+        self._trees[commit.content_id] = tree
+        self.notices += tuple(doubts)
+        return commit
+
+    def head(self) -> Commit:
+        """The latest attempt, whenever it was made."""
+        attempt = self.uploads.latest()
+        self.notices += (reason("upload.flagged-late"),) if attempt.is_late else ()
+        return self.commit_of(attempt)
+
+    def resolve(self, ref: str) -> Commit:
+        raise RepositoryError("unknown-ref", reason("upload.not-downloaded"))
+
+    def tree(self, commit: Commit) -> Tree:
+        return self._trees[commit.content_id]
+
+    def elsewhere(self, file_name: str, commit: Commit) -> Reason | None:
+        return None
+
+
+Source = GitSource | FolderSource | UploadSource  # any method may raise `RepositoryError`
 # By student and address: the folder of clones that it was fetched into, or why it could not be.
 Fetches = dict[tuple[str, str], Path | RepositoryError]
+
+
+def open_work(
+    work: str | Uploads, base: Path, clones: Path, owner: str, timeout: float, fetches: Fetches | None = None
+) -> AbstractContextManager[Source]:
+    """`work` is a student's uploads, or else a repository's address, which may be relative to `base`."""
+    if isinstance(work, Uploads):
+        return nullcontext(UploadSource(work))
+    return open_source(parse_address(work, base), clones, owner, timeout=timeout, fetches=fetches)
 
 
 @contextmanager
 def open_source(
     address: Address, clones: Path, student_id: str, *, timeout: float = 120, fetches: Fetches | None = None
-) -> Iterator[Source]:
+) -> Iterator[GitSource | FolderSource]:
     """Clone or update, and keep other runs off the clone meanwhile. `timeout` is for each git command.
 
     What is in `fetches` is not fetched again, and what is fetched is added.

@@ -25,6 +25,7 @@ _MAX_HOPS = 40  # as in Linux
 _TOOL_FOLDERS = {
     ".hypothesis", ".idea", ".ipynb_checkpoints", ".mypy_cache", ".nox", ".pytest_cache", ".ruff_cache",
     ".tox", ".venv", "__MACOSX", "__pycache__", "node_modules",
+    ".grader-tests",  # where the tests' driver goes, which must import nothing of a student's
 }  # fmt: skip
 _INSTALLED_PACKAGES = re.compile(r"(?:^|/)(?:lib(?:64)?/(?:python|pypy)\d\.\d+t?|Lib/site-packages)$")
 _ENVIRONMENT_PARTS = {

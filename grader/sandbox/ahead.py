@@ -25,16 +25,24 @@ class RunsAhead:
         open_sandbox: Callable[[Limits], AbstractContextManager[Sandbox]],
         cores: Callable[[], int],
     ) -> None:
-        self._waiting = {request.digest: request for request in requests}
+        self._expected: Iterable[Request] | None = requests
+        self._taken: set[str] = set()
+        self._waiting: dict[str, Request] = {}
         self._started: dict[str, tuple[Request, Future[Run | None]]] = {}
         self._open_sandbox, self._cores = open_sandbox, cores
         self._sandboxes: list[Sandbox] = []
         self._lock, self._closing = Lock(), Event()
         self._helpers = ThreadPoolExecutor(MOST_CORES)
-        self._helpers.submit(self._help, 2)
 
     def take(self, request: Request) -> Run | None:
         """None if the caller must make the run."""
+        self._taken.add(request.digest)
+        # For most of a class no core is idle, and then even listing the requests is wasted.
+        if self._expected is not None and self._cores() > 1:
+            self._waiting = {each.digest: each for each in self._expected if each.digest not in self._taken}
+            self._expected = None
+            if self._waiting:
+                self._helpers.submit(self._help, 2)
         with self._lock:
             self._waiting.pop(request.digest, None)
             started, future = self._started.pop(request.digest, (None, None))

@@ -1,7 +1,10 @@
 """Finding out whether a back end works here, by trying it."""
 
+import shlex
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
+from subprocess import list2cmdline
 
 from grader.model.run import Backend, Command, Isolation, LauncherError, Limits
 from grader.model.tree import Tree
@@ -9,12 +12,22 @@ from grader.sandbox.session import open_sandbox
 
 CONFINING: tuple[Backend, ...] = ("bubblewrap", "landlock")
 
-REMEDY = (
-    "Install bubblewrap, or use a kernel with Landlock switched on (Linux 5.13 or later)."
-    if sys.platform == "linux"
-    else "To keep the sandbox on Windows, run the grader inside WSL2; on macOS, inside a Linux container or "
-    "virtual machine. Neither has been tried by this project: `grade doctor` there says whether it works."
-)
+
+def remedy(arguments: Sequence[str] = ("--submissions", "download.zip")) -> str:
+    """What to do when no back end works. Off Linux, it is to run `grade` in a container, with `arguments`."""
+    if sys.platform == "linux":
+        return "Install bubblewrap, or use a kernel with Landlock switched on (Linux 5.13 or later)."
+    if sys.platform == "win32":
+        typed = list2cmdline(each.replace("\\", "/") for each in arguments)
+    else:
+        typed = shlex.join(arguments)
+    return (
+        "The sandbox needs Linux, so use the container. Build it once, in the grader's clone:\n\n"
+        "    docker build -f Containerfile -t grader .\n\n"
+        "Then run this here. It sees only this folder, so name files by relative paths.\n\n"
+        f"    docker run --rm -it -v .:/course grader {typed}"
+    ).rstrip()
+
 
 _TRIAL = Tree({"trial.py": b"import random\nopen('proof', 'w').close()\n"})
 

@@ -12,10 +12,12 @@ from grader.sandbox.owner import acting_as
 from grader.sandbox.seccomp import CHANGING_FILES, OPENING, READING, SIGNALLING, SPAWNING
 from grader.sandbox.syscalls import NAMES
 
+_CLONE_THREAD = 0x10000
 _QUESTION = struct.Struct("QIIiIQ6Q")
 _ANSWER = struct.Struct("QqiI")
 _NEW_DESCRIPTOR = struct.Struct("QIIII")
 _RECEIVE, _SEND, _ADD_DESCRIPTOR = 0xC0502100, 0xC0182101, 0x40182103
+_SET_FLAGS, _WAKE_ON_THIS_CORE = 0x40082104, 1
 _OWN_PROCESS = {f"/proc/self/{name}".encode(): name for name in ("maps", "environ", "cmdline", "stat")}
 _CARRY_ON = 1
 _SA_FLAGS_AT, _SA_RESTART = 8, 0x10000000
@@ -26,6 +28,9 @@ class Gatekeeper:
         self.listener = listener
         self._launcher = launcher
         self._rules, self._owner = rules, owner
+        # The caller waits for us, so waking another core only costs time. Linux before 6.6 lacks the flag.
+        with suppress(OSError):
+            fcntl.ioctl(listener, _SET_FLAGS, _WAKE_ON_THIS_CORE)
 
     def answer(self, meter: Meter) -> None:
         question = bytearray(_QUESTION.size)
@@ -47,7 +52,8 @@ class Gatekeeper:
         if caller == self._launcher:
             return None
         if call in SPAWNING:
-            if not meter.admit_process():
+            is_a_thread = call == "clone" and arguments[0] & _CLONE_THREAD
+            if not (meter.admit_thread(caller) if is_a_thread else meter.admit_process()):
                 raise BlockingIOError(errno.EAGAIN, "too many processes")
             return None
         if call in SIGNALLING:

@@ -161,7 +161,8 @@ class Launcher:
     def _send(self, command: Command, streams: list[int]) -> None:
         folder = self._workspace.inside + command.folder
         words = [word.encode(errors="surrogateescape") for word in command.argv]
-        request = marshal.dumps((words, folder, command.hash_seed, command.warm and command.python), 4)
+        warm = command.warm and command.python
+        request = marshal.dumps((words, folder, command.hash_seed, warm, self._workspace.edition), 4)
         try:
             socket.send_fds(self._control, [request], streams)
         except ConnectionError:

@@ -28,12 +28,13 @@ class Meter:
         self.limit: Limit | None = None
         self._root, self._with_root = root, with_root
         self._limits = limits
+        self._most_threads = limits.processes + limits.spare_threads
         self._workspace = workspace
         self._started = self._last_tick = time.monotonic()
         self._cpu_seen: dict[int, float] = {}
         self.cpu_seconds = self._asleep = 0.0
         self.admitted = 1  # processes and threads, in all
-        self._was_over_memory = False
+        self._was_over_memory = self._was_asleep = False
 
     def exceed(self, limit: Limit, condition: bool) -> None:
         if condition and self.limit is None:
@@ -54,6 +55,13 @@ class Meter:
             alive = sum(len(threads_of(process.pid)) for process in self.processes())
             self.exceed("process-limit", alive >= self._limits.processes)
             self.exceed("process-limit", self.admitted > _MOST_PROCESSES_EVER)
+        return self.limit is None
+
+    def admit_thread(self, caller: int) -> bool:
+        """Spare ones need no total, since a thread's CPU time stays with its process."""
+        if not self._limits.spare_threads:
+            return self.admit_process()
+        self.exceed("process-limit", len(threads_of(caller)) >= self._most_threads)
         return self.limit is None
 
     def owns(self, target: int) -> bool:
@@ -81,9 +89,11 @@ class Meter:
             return
         processes = self.processes()
         # Count only time asleep or computing, so that a busy or suspended machine costs the student nothing.
-        if not waits_for_us and not any(_wants_cpu(process.pid) for process in processes):
+        is_asleep = not waits_for_us and not any(_wants_cpu(process.pid) for process in processes)
+        # One look is not enough: on a busy machine, a run often ends while we list its processes.
+        if is_asleep and self._was_asleep:
             self._asleep += min(now - self._last_tick, 3 * TICK)
-        self._last_tick = now
+        self._last_tick, self._was_asleep = now, is_asleep
         self._measure(processes)
         if now - self._started > _STARVED_AFTER * max(self._limits.wall_seconds, 10):
             raise MachineError("The machine is too busy: a program got almost no CPU time.")
@@ -108,7 +118,7 @@ class Meter:
                 threads += process.num_threads()
         self.cpu_seconds = max(self.cpu_seconds, with_reaped, sum(self._cpu_seen.values()))
         limits = self._limits
-        self.exceed("process-limit", threads > limits.processes)
+        self.exceed("process-limit", threads > self._most_threads)
         self.exceed("memory-limit", self._is_over_memory(processes, memory))
         with acting_as(self._workspace.owner):
             deleted = _deleted_bytes(processes)

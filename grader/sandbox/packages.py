@@ -1,13 +1,14 @@
-"""The Python packages that programs may import, installed once on each machine and then kept."""
+"""The packages from pip and npm that programs may import, installed once on each machine and then kept."""
 
 import hashlib
+import json
 import os
 import shutil
 import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -15,14 +16,14 @@ from pathlib import Path
 from grader.errors import MachineError
 from grader.model.run import Packages
 from grader.sandbox.interpreter import Interpreter, find_interpreter
-from grader.storage import locked
+from grader.storage import digest, locked
 from grader.text import printable
 
 CACHE_VARIABLE = "GRADER_CACHE"
 
 _FORMAT = 1
 _LIBRARY = "site-packages"  # by this name, Hypothesis and others tell a library from the code under test
-_PIP_SECONDS = 1800
+_INSTALL_SECONDS = 1800
 _LINES_SHOWN = 6
 
 
@@ -37,13 +38,22 @@ def package_folders(packages: Packages, python: Path | None = None) -> list[Path
     return folders
 
 
+def node_modules(packages: Packages) -> list[Path]:
+    """The folder with those from npm, if there are any. They are installed first if need be."""
+    name = f"npm-{digest(_FORMAT, packages.npm, sysconfig.get_platform())[:16]}/project"
+    return [kept_folder(name, partial(_npm_install, packages.npm)) / "node_modules"] if packages.npm else []
+
+
 def package_versions(packages: Packages, python: Path | None) -> dict[str, str]:
+    from_npm = {
+        name: each for folder in node_modules(packages) for name, each in _npm_versions(folder).items()
+    }
     if not (last_wins := package_folders(packages, python)[::-1]):
-        return {}
+        return from_npm
     from importlib.metadata import distributions  # slow to import
 
     found = {each.name: each.version for folder in last_wins for each in distributions(path=[str(folder)])}
-    return dict(sorted(found.items()))
+    return dict(sorted(found.items())) | from_npm
 
 
 def is_requirement(text: str) -> bool:
@@ -75,10 +85,17 @@ def _from_ours(names: tuple[str, ...]) -> Path:
 
 
 def _kept(contents: Iterable[str], python_version: str, fill: Callable[[Path], None]) -> Path:
-    """The folder appears in one step, so after a kill it is whole or absent."""
     key = ascii([_FORMAT, sorted(contents), python_version, sysconfig.get_platform()])
-    home = cache_folder() / f"packages-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
-    library = home / _LIBRARY
+    return kept_folder(f"packages-{hashlib.sha256(key.encode()).hexdigest()[:16]}/{_LIBRARY}", fill)
+
+
+def kept_folder(name: str, fill: Callable[[Path], None]) -> Path:
+    """A folder of the cache that programs can read, filled once. After a kill it is whole or absent.
+
+    `name` has two steps. The first is the folder's own home, which also holds its lock and its drafts.
+    """
+    library = cache_folder() / name
+    home = library.parent
     try:
         if library.is_dir():
             return library
@@ -91,7 +108,7 @@ def _kept(contents: Iterable[str], python_version: str, fill: Callable[[Path], N
                 _make(library, fill)
     except OSError as error:
         raise MachineError(
-            f"Cannot keep Python packages in {home.parent}: {error.strerror}. "
+            f"Cannot keep packages in {home.parent}: {error.strerror}. "
             f"Set {CACHE_VARIABLE} to another folder."
         ) from error
     return library
@@ -102,7 +119,7 @@ def _make(library: Path, fill: Callable[[Path], None]) -> None:
         shutil.rmtree(abandoned, ignore_errors=True)
     # A new name each time, as the pip of a run that was killed may still be writing to the old one.
     with tempfile.TemporaryDirectory(prefix="draft-", dir=library.parent) as scratch:
-        draft = Path(scratch, _LIBRARY)
+        draft = Path(scratch, library.name)
         draft.mkdir()
         fill(draft)
         for path in (draft, *draft.rglob("*")):  # programs may run as another user, whatever our umask is
@@ -114,14 +131,56 @@ def _pip_install(requirements: tuple[str, ...], interpreter: Interpreter, target
     options = ["--quiet", "--no-input", "--disable-pip-version-check", "--no-user", "--target", str(target)]
     command = [*_pip_for(interpreter), "install", *options, "--", *requirements]
     environment = {**os.environ, "PIP_ROOT_USER_ACTION": "ignore"}  # an old pip would refuse the option
+    _install("pip", ", ".join(requirements), command, environment)
+
+
+def _npm_install(files: tuple[tuple[str, str], ...], target: Path) -> None:
+    """No package's script is run, since this is outside the sandbox."""
+    # A relative folder on the PATH may lead into a student's work.
+    npm = shutil.which("npm", path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path())))
+    if npm is None:
+        raise MachineError("Nobody was graded: the tests need npm. On Debian or Ubuntu: apt install npm")
+    for name, text in files:
+        (target / name).write_text(text, encoding="utf-8")
+    options = [
+        "--ignore-scripts",
+        "--include=dev",
+        "--no-bin-links",
+        "--no-audit",
+        "--no-fund",
+        "--package-lock",
+    ]
+    command = [npm, "install", *options, "--loglevel=error", f"--prefix={target}"]
+    _install("npm", "what package.json asks for", command, os.environ)
+
+
+def fetch(what: str, command: Sequence[str], target: Path, tool_folders: Sequence[str]) -> None:
+    """Runs a registry's client in `target`, with the user's settings. It must run nothing that it gets."""
+    path = os.pathsep.join(tool_folders)
+    tool = shutil.which(command[0], path=path) or command[0]
+    _install(command[0], what, [tool, *command[1:]], {**os.environ, "PATH": path}, target)
+
+
+def _npm_versions(folder: Path) -> dict[str, str]:
+    """Of those that package.json names."""
+    locked = json.loads((folder.parent / "package-lock.json").read_bytes())["packages"]
+    names = {**locked[""].get("dependencies", {}), **locked[""].get("devDependencies", {})}
+    return {f"npm:{name}": locked[f"node_modules/{name}"]["version"] for name in sorted(names)}
+
+
+def _install(
+    tool: str, what: str, command: list[str], environment: Mapping[str, str], folder: Path | None = None
+) -> None:
     try:
-        subprocess.run(command, capture_output=True, check=True, timeout=_PIP_SECONDS, env=environment)
+        subprocess.run(
+            command, capture_output=True, check=True, timeout=_INSTALL_SECONDS, env=environment, cwd=folder
+        )
     except subprocess.SubprocessError as error:
         said = (getattr(error, "stderr", None) or b"It did not finish.").decode(errors="replace")
         last_words = printable("\n".join(said.strip().splitlines()[-_LINES_SHOWN:]))
         raise MachineError(
-            f"Nobody was graded, because pip could not install {', '.join(requirements)}. "
-            f"Check the names, and that pip works here and can reach its index. It said:\n{last_words}"
+            f"Nobody was graded, because {tool} could not install {what}. "
+            f"Check the names, and that {tool} works here and can reach its index. It said:\n{last_words}"
         ) from None
 
 

@@ -56,6 +56,8 @@ _NAMESPACE_FLAGS = 0x7E020000
 # From here on (Linux 5.1) come io_uring, pidfds, clone3, openat2, the x32 calls and whatever is added next.
 # C libraries fall back on the older calls when told that these do not exist.
 _FIRST_NEW_CALL = 424
+# Its fallback reads /proc, which Landlock hides, and Python 3.13 starts no child without one of the two.
+_CLOSE_RANGE, _CLOSE_RANGE_UNSHARE = 436, 2
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _NUMBER_AT, _ARCHITECTURE_AT, _ARGUMENTS_AT = 0, 4, 16
@@ -82,7 +84,9 @@ def _when(argument: int, values: Collection[int], then: Code, otherwise: Code, m
 def _assemble(rules: Mapping[str, Code]) -> bytes:
     missing = _fail(errno.ENOSYS)
     code = [_op(_LOAD, _ARCHITECTURE_AT), _op(_IF_EQUAL, ARCHITECTURE, if_so=1), *missing]
-    code += [_op(_LOAD, _NUMBER_AT), _op(_IF_AT_LEAST, _FIRST_NEW_CALL, if_not=1), *missing]
+    closing = _when(2, [0], _ALLOW, missing, mask=_CLOSE_RANGE_UNSHARE)
+    code += [_op(_LOAD, _NUMBER_AT), _op(_IF_EQUAL, _CLOSE_RANGE, if_not=len(closing)), *closing]
+    code += [_op(_IF_AT_LEAST, _FIRST_NEW_CALL, if_not=1), *missing]
     for name, rule in rules.items():
         if name in NUMBERS:
             code += [_op(_IF_EQUAL, NUMBERS[name], if_not=len(rule)), *rule]

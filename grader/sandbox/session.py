@@ -12,6 +12,7 @@ from pathlib import Path
 
 from grader.errors import InputError, MachineError
 from grader.model.run import (
+    KEPT_ERROR_BYTES,
     MEGABYTE,
     RUNTIME_FOLDER,
     USUAL_HASH_SEED,
@@ -24,14 +25,13 @@ from grader.model.run import (
 )
 from grader.model.tree import Tree
 from grader.sandbox.interpreter import find_interpreter
-from grader.sandbox.packages import package_folders
+from grader.sandbox.packages import node_modules, package_folders
 from grader.sandbox.plain_launcher import run_plainly
 from grader.sandbox.scratch import scratch_folder
 from grader.sandbox.streams import Capture
 from grader.sandbox.workspace import Workspace
 
 KEPT_BYTES = MEGABYTE  # of a run's standard output, and of its files together
-_KEPT_ERROR_BYTES = 2**16
 _ROOM_NEEDED = MEGABYTE
 _OUT_OF_MEMORY = (b"MemoryError", b"  what():  std::bad_alloc")
 
@@ -49,7 +49,7 @@ class Sandbox:
         if command.python:
             command = replace(command, argv=(str(self.python), *command.argv))
         self.workspace.give(command.folder, command.files)
-        stdout, stderr = Capture(keep), Capture(_KEPT_ERROR_BYTES)
+        stdout, stderr = Capture(keep), Capture(KEPT_ERROR_BYTES)
         ending = self.launch(command, stdout, stderr)
         if ending.limit is None and shutil.disk_usage(self.workspace.root).free < _ROOM_NEEDED:
             # The program may have failed because our disk is full, which must not cost a mark.
@@ -97,10 +97,15 @@ def open_sandbox(tree: Tree, limits: Limits, isolation: Isolation) -> Iterator[S
 
 
 def _with_packages(isolation: Isolation) -> Isolation:
-    if not (folders := package_folders(isolation.packages, isolation.python)):
-        return isolation
-    variable = ("PYTHONPATH", os.pathsep.join(map(str, folders)))
-    return replace(isolation, needs=isolation.needs | Needs(tuple(folders), environment=(variable,)))
+    needs, packages = isolation.needs, isolation.packages
+    by_variable = {
+        "PYTHONPATH": package_folders(packages, isolation.python),
+        "GRADER_NODE_MODULES": node_modules(packages),
+    }
+    for name, folders in by_variable.items():
+        if folders:
+            needs |= Needs(tuple(folders), environment=((name, os.pathsep.join(map(str, folders))),))
+    return replace(isolation, needs=needs)
 
 
 def search_path(isolation: Isolation) -> list[str]:

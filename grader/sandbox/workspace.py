@@ -35,6 +35,7 @@ class Workspace:
         self.temporary = root / "tmp"
         self._tree = tree
         self.owner = owner
+        self.edition = 0  # goes up whenever we write a file
         self._original: dict[str, Stamp] = {}
         self._given: dict[str, Stamp] = {}  # the original, and this run's input files
         self._given_size = 0
@@ -42,11 +43,22 @@ class Workspace:
         self._own(root)
         self._lay_out()
 
+    def hold(self, tree: Tree) -> None:
+        """From now on, in place of the tree that it had."""
+        old, self._tree = self._tree, tree
+        if (old.files.keys(), old.links, old.executable) != (tree.files.keys(), tree.links, tree.executable):
+            self._start_again()
+        elif changed := [name for name, content in tree.files.items() if content != old.files[name]]:
+            for name in changed:
+                self._write(self.repository / name, tree.files[name], executable=name in tree.executable)
+            self._remember_given()
+            self._original = self._given
+
     def give(self, folder: str, files: Mapping[str, bytes]) -> None:
         for name, content in files.items():
             path = self.repository / folder / name
             self._clear_way(path)
-            self._write(path, content)
+            self._write(path, content, executable=content.startswith(b"#!"))
         if files:
             self._remember_given()
 
@@ -166,6 +178,7 @@ class Workspace:
         remove(path)
 
     def _write(self, path: Path, content: bytes, *, executable: bool = False) -> None:
+        self.edition += 1
         self._make_folder(path.parent)
         path.write_bytes(content)
         path.chmod(0o755 if executable else 0o644)  # whatever our umask is

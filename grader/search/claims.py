@@ -152,14 +152,14 @@ def _passed_by_output(plan: Plan, script: str) -> set[str]:
     """The script is run as Python whatever the assignment's language, since only its output matters."""
     program = Program(posixpath.join(posixpath.dirname(plan.assignment.program), "junk.py"))
     tree = Tree({program.path: script.encode()})
-    plan = replace(plan, cases=tuple(case for case in plan.cases if not case.harness))
+    plan = replace(plan, cases=tuple(case for case in plan.cases if not (case.harness or case.command)))
     verdicts = examine(BuiltProgram(plan, Python(program, tree), tree), Effort("nothing")).verdicts
     return {check for check, verdict in verdicts.items() if isinstance(verdict, Pass)}
 
 
 def _passed_in_harnesses(plan: Plan, script: str) -> set[str]:
-    """A harness loads the program, so the script must stand in its place and be taken for its language."""
-    if not (cases := tuple(case for case in plan.cases if case.harness)):
+    """A harness or a case's own command finds the program itself, so the script must stand in its place."""
+    if not (cases := tuple(case for case in plan.cases if case.harness or case.command)):
         return set()
     tree = Tree({plan.assignment.program: script.encode()})
     findings = inquire(replace(plan, cases=cases), tree, Effort("nothing")).findings

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from grader.judge.examination import Effort, FaultKind
 from grader.judge.submission import Fault, inquire
-from grader.model.findings import Findings
+from grader.model.findings import Finding, Findings
 from grader.model.results import CheckResult, StudentResult
 from grader.model.tree import Tree
 from grader.pipeline import result_of
@@ -43,8 +43,9 @@ class Search:
         if self.ungraded_round:
             return result_of(plan, self.ungraded_round)
         found = {fault.finding.check: fault.finding for fault in reversed(self.findings.values())}
-        checks = tuple(found.get(each.check, each) for each in self.first.checks)
-        others = [worded(plan, fault) for fault in self.findings.values() if fault.finding not in checks]
+        checks = tuple(_outweighed(each, found.get(each.check, each)) for each in self.first.checks)
+        told = [found[each.check] for each in checks if each.check in found]
+        others = [worded(plan, fault) for fault in self.findings.values() if fault.finding not in told]
         remarks = (
             reason("mark.also-fails", check=each.id, why=each.message, command=each.command)
             for each in others
@@ -58,6 +59,13 @@ class Search:
             self.findings.setdefault(kind, fault)
         if findings.status == "grader-error":
             self.ungraded_round = findings
+
+
+def _outweighed(usual: Finding, found: Finding) -> Finding:
+    """A fault that the search found never gives back points that the usual cases cost."""
+    if isinstance(usual.share, str) or isinstance(found.share, str):
+        return found
+    return replace(found, share=min(usual.share, found.share))
 
 
 def fuzz(

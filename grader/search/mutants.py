@@ -19,8 +19,8 @@ from grader.plan.answers import Reference
 from grader.plan.plan import Plan
 from grader.pool import Pool
 from grader.search.cover import fewest_covering
+from grader.search.edits.mutations import mutations
 from grader.search.fuzzer import round_seed, search_cases, with_new_cases
-from grader.search.mutations import mutations
 from grader.search.offered_cases import offer
 
 T = TypeVar("T")

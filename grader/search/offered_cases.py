@@ -8,6 +8,7 @@ import tomli_w
 
 from grader.api import Case
 from grader.course.settings import FILE_NAME, AddedCase
+from grader.formats.functions.samples import calls_to_paste
 from grader.model.checks import GENERATED
 from grader.plan.plan import Plan
 from grader.search.saved_cases import as_toml
@@ -19,6 +20,10 @@ def as_json(case: Case) -> dict[str, Any]:
 
 def offer(plan: Plan, cases: Sequence[Case]) -> tuple[str, str]:
     """The file to add them to, and the text. Answers come from the reference only in `assignment.toml`."""
+    if calls := list(calls_to_paste(cases)):
+        others = [case for case in cases if not case.harness]
+        place, text = offer(plan, others) if others else ("", "")
+        return "assignment.toml", "\n".join([*calls, *([f"# In {place}:\n{text}"] if others else [])])
     if not any(check.id == GENERATED for check in plan.assignment.checks):
         return FILE_NAME, "\n".join(as_toml(_bare(case)) for case in cases)
     taken = {check.id for check in plan.assignment.checks} | {case.name for case in plan.cases}

@@ -32,7 +32,7 @@ def keepable(assignment: Assignment, case: Case) -> AddedCase | None:
         parse_case(assignment, added)
     except (ValueError, InputError):
         return None
-    return None if case.hidden or case.harness else added
+    return None if case.hidden or case.command or (case.harness and not case.stdin) else added
 
 
 def read_findings(path: Path) -> list[AddedCase]:

@@ -15,6 +15,7 @@ from grader.api import Program
 from grader.model.tree import Tree
 from grader.text import normalized
 from grader.text.encodings import readable
+from grader.text.notebooks import as_read, is_notebook
 from grader.text.syntax import TooSlowError, pieces, without_padding
 from grader.toolchains.catalogue import ENDINGS, language_by_ending
 from grader.toolchains.language import C_HEADERS
@@ -66,7 +67,9 @@ def sources_of(tree: Tree, program: Program) -> list[RawSource]:
         endings = _C_FAMILY if is_c_like else ENDINGS[language]
         folder = posixpath.join(program.folder, "")
         paths = [path for path in sorted(tree.files) if path.startswith(folder) and path.endswith(endings)]
-    contents = {path: tree.read(path) or b"" for path in paths if path not in program.laid_over}
+    contents = {
+        path: as_read(path, tree.read(path) or b"") for path in paths if path not in program.laid_over
+    }
     fitting, room = {}, LARGEST_SOURCE
     # A library that was copied in must not crowd out the student's own code.
     for path in sorted(contents, key=lambda path: (path != program.path, path.count("/"))):
@@ -93,13 +96,15 @@ def read_sources(sources: Sequence[RawSource]) -> list[SourceFile]:
 
 def language_of_file(path: str) -> str | None:
     """C is read as C++, so that a header gives the same tokens in both."""
+    if is_notebook(path):
+        return "python"
     return "cpp" if path.endswith(_C_FAMILY) else language_by_ending(path)
 
 
 def _with_own_modules(tree: Tree, program: Program) -> list[str]:
     paths, seen = [program.path], {program.path}
     for path in paths:  # which grows, as modules import others
-        imports = b" ".join(_IMPORT.findall((tree.read(path) or b"")[:LARGEST_SOURCE]))
+        imports = b" ".join(_IMPORT.findall(as_read(path, tree.read(path) or b"")[:LARGEST_SOURCE]))
         for name in re.findall(r"[\w.]+", imports.decode(errors="replace")):
             module = posixpath.join(program.folder, name.strip(".").replace(".", "/") + ".py")
             if module in tree.files and module not in seen:

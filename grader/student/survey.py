@@ -13,6 +13,7 @@ from grader.formats.catalogue import find_source
 from grader.model.assignment import Assignment, Program
 from grader.model.tree import Tree
 from grader.plan.starter import surroundings_of
+from grader.reasons import Words
 from grader.repos.working_tree import find_working_tree
 from grader.toolchains.catalogue import language_by_ending
 
@@ -27,10 +28,10 @@ class Attempt:
 
     @cached_property
     def surroundings(self) -> Surroundings:
-        return surroundings_of(self.settings)
+        return surroundings_of(self.settings, self.assignment)
 
     @property
-    def place(self) -> str:
+    def place(self) -> Words:
         """Where to put the work."""
         return self.assignment.suggested or self.assignment.program
 

@@ -12,7 +12,8 @@ _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _MANY_ACCENTS = re.compile(r"([^\w\x00-\x7f]{100})")
-_MOST_LISTED = 12
+_MARKED_LETTER = re.compile(r"LATIN SMALL LETTER (?:DOTLESS )?(\w\w?)(?: WITH .+)?")
+MOST_LISTED = 12
 _PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 _READABLE_NAME = re.compile(r"[^\W_][\w.@-]{0,59}(?<!\.)")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
@@ -20,7 +21,7 @@ _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 def printable(text: str) -> str:
     """Spell out every character that a terminal or an XML parser would act on. Keeps tabs and newlines."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if text.isprintable() else _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def one_line(text: str, width: int = 200) -> str:
@@ -33,14 +34,27 @@ def normalized(form: Literal["NFC", "NFD"], text: str) -> str:
     return "".join(unicodedata.normalize(form, piece) for piece in _MANY_ACCENTS.split(text))
 
 
+def folded(text: str) -> str:
+    """For searching: without capitals, accents, or the strokes of letters such as ł and ø."""
+    text = text.casefold()
+    return text if text.isascii() else "".join(map(_plain_letter, normalized("NFD", text)))
+
+
+def _plain_letter(character: str) -> str:
+    if unicodedata.combining(character):
+        return ""
+    latin = _MARKED_LETTER.fullmatch(unicodedata.name(character, ""))
+    return latin[1].lower() if latin else character
+
+
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(items: Iterable[object]) -> str:
     words = [str(item) for item in items]
-    if len(words) > _MOST_LISTED:
-        words[_MOST_LISTED:] = [f"{len(words) - _MOST_LISTED:,} more"]
+    if len(words) > MOST_LISTED:
+        words[MOST_LISTED:] = [f"{len(words) - MOST_LISTED:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.errors import InputError
@@ -10,6 +11,11 @@ from grader.errors import InputError
 _CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
 # A word in capitals, in one of Windows' code pages. It never ends in the first byte of a UTF-8 character.
 _CAPITALS = re.compile(rb"(?<![A-Za-z\xc0-\xff])[A-Z\xc0-\xde]{3,}+(?![a-z\x80-\xff])")
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_OF_NAMES = (
+    *("cp850", "cp852", "cp737", "cp857", "cp866", "cp862", "cp775"),
+    *("cp1252", "cp1253", "cp932", "cp949", "gb18030", "big5"),
+)
 _DOS_END_OF_FILE = b"\x1a"
 
 
@@ -42,6 +48,21 @@ def encoding_of(data: bytes) -> str | None:
         compat_names=False,
         prefer_superset=False,
     )["encoding"]
+
+
+def file_names(raw: Sequence[bytes]) -> list[str]:
+    """An archive's names. Those that are not UTF-8 share one encoding, which on Windows is one of DOS's."""
+    names = [each.decode(errors="surrogateescape") for each in raw]
+    old = [each for each, name in zip(raw, names, strict=True) if _NOT_UTF8.search(name)]
+    if not old:
+        return names
+    import chardet  # slow to import
+
+    encoding = chardet.detect(b"\n".join(old), include_encodings=_OF_NAMES, compat_names=False)["encoding"]
+    return [
+        each.decode(encoding or "cp850", errors="replace") if _NOT_UTF8.search(name) else name
+        for each, name in zip(raw, names, strict=True)
+    ]
 
 
 def readable(data: bytes) -> str:

@@ -27,6 +27,10 @@ def installed_version(language: Language, isolation: Isolation) -> Version:
     return ()
 
 
+def with_version(language: Language, isolation: Isolation) -> Language:
+    return replace(language, version=installed_version(language, isolation))
+
+
 def require_new_enough(language: Language, isolation: Isolation, failure: Failure) -> None:
     """Raises MachineError, saying what to install, if a newer compiler may accept the failed build."""
     if advice := _advice(language, isolation, failure):

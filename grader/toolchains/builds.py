@@ -5,26 +5,30 @@ import posixpath
 import re
 import shlex
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from grader.errors import MachineError
-from grader.model.assignment import Program
+from grader.model.assignment import Program, Toolchain
 from grader.model.checks import Failure
 from grader.model.run import MEGABYTE, Command, Isolation, Limits, Request, Run
 from grader.model.tree import Tree
 from grader.reasons import reason
 from grader.sandbox.kept import KeptRuns
+from grader.sandbox.packages import fetch, kept_folder
 from grader.sandbox.session import search_path
-from grader.toolchains.age import installed_version, require_new_enough
-from grader.toolchains.catalogue import COMPILERS, providers
+from grader.toolchains.age import require_new_enough, with_version
+from grader.toolchains.catalogue import COMPILERS, language_of, providers
 from grader.toolchains.diagnostics.build_log import BuildLog
 from grader.toolchains.endings import over_limit
 from grader.toolchains.equipment import equipped
 from grader.toolchains.installations import find_installation
 from grader.toolchains.language import Language
 from grader.toolchains.languages.make import with_sources_renewed
+from grader.toolchains.parts import Part
 from grader.toolchains.sandboxes import Sandboxes
 
 BUILD_LIMITS = Limits(cpu_seconds=120, memory_mb=2048, processes=128, disk_mb=256)
@@ -46,7 +50,8 @@ class _Attempt:
     def is_refused(self) -> bool:
         """Whether it failed with an error that another dialect may not give."""
         has_duplicates = any(error.is_duplicate for error in self.log.link_errors)
-        return isinstance(self.outcome, Failure) and (bool(self.log.code_errors) or has_duplicates)
+        is_in_the_code = isinstance(self.outcome, Failure) and (bool(self.log.code_errors) or has_duplicates)
+        return is_in_the_code and self.language.may_build_otherwise(self.log)
 
     def is_nearer_than(self, other: "_Attempt") -> bool:
         """Whether it built, or has only some of the other's errors. The rest then came from the dialect."""
@@ -60,9 +65,10 @@ class _Attempt:
 def build(language: Language, isolation: Isolation, kept: KeptRuns | None = None) -> Tree | Failure:
     """The submission's tree, with what was built added to it."""
     require_tools(language, isolation)
+    language = with_version(language, isolation)
+    _make_parts([part for part in language.parts() if not part.folder.is_dir()], isolation)
     if not language.build_command():
         return language.tree
-    language = replace(language, version=installed_version(language, isolation))
     best = _attempt(language, isolation, kept)
     for other in language.other_builds():
         if not best.is_refused:
@@ -75,6 +81,43 @@ def build(language: Language, isolation: Isolation, kept: KeptRuns | None = None
         again = _attempt(mended, isolation, kept)
         best = again if isinstance(again.outcome, Tree) else best
     return best.outcome
+
+
+def _make_parts(parts: Iterable[Part], isolation: Isolation) -> None:
+    """Side by side, since the whole class waits for them."""
+    with ThreadPoolExecutor() as pool:
+        made = [pool.submit(kept_folder, part.name, partial(_make_part, part, isolation)) for part in parts]
+    for each in made:
+        each.result()
+
+
+def _make_part(part: Part, isolation: Isolation, folder: Path) -> None:
+    """No student has a hand in it, so a failure is the machine's or the assignment's."""
+    language = language_of(Program("", Toolchain(part.language)), Tree({}))
+    _write(folder, part.files)
+    if part.fetch:
+        fetch(
+            part.title, part.fetch, folder, search_path(equipped(language, Tree({}), BUILD_LIMITS, isolation))
+        )
+    tree = _read(folder)
+    for argv in part.commands:
+        run = _run(language, isolation, None, tree, argv)
+        if not run.finished:
+            said = run.limit or BuildLog.of(run).failure(argv[0], language.sources).detail
+            raise MachineError(f"Nobody was graded: {part.title} does not build here. {part.advice}\n{said}")
+        _write(folder, run.files)
+
+
+def _read(folder: Path) -> Tree:
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    return Tree(files, executable=frozenset(name for name in files if files[name].startswith(b"#!")))
+
+
+def _write(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
 
 
 def _attempt(language: Language, isolation: Isolation, kept: KeptRuns | None) -> _Attempt:
@@ -162,7 +205,7 @@ def _failure(language: Language, isolation: Isolation, run: Run, log: BuildLog) 
         return None
     argv = language.build_command()
     is_the_instructors = language.program.toolchain.build and argv[0] != "make"
-    return log.failure(shlex.join(argv) if is_the_instructors else argv[0], language.sources)
+    return language.build_failure(log, shlex.join(argv) if is_the_instructors else argv[0])
 
 
 def _with_products(sources: Tree, program: Program, run: Run) -> Tree:

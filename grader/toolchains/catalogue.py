@@ -7,12 +7,14 @@ from dataclasses import replace
 from grader.errors import InputError
 from grader.model.assignment import Program, Toolchain
 from grader.model.tree import Tree
+from grader.text.notebooks import is_notebook
 from grader.toolchains.language import Language
 from grader.toolchains.languages.c import C
 from grader.toolchains.languages.cpp import Cpp
 from grader.toolchains.languages.java import Java
 from grader.toolchains.languages.javascript import JavaScript
 from grader.toolchains.languages.make import Make
+from grader.toolchains.languages.notebook import Notebook
 from grader.toolchains.languages.python import Python
 from grader.toolchains.languages.rust import Rust
 
@@ -59,7 +61,8 @@ def settled(toolchain: Toolchain, program: str, path: str) -> Toolchain:
 def path_in_language(toolchain: Toolchain, program: str, file: str) -> str:
     """Where `program` belongs if it is in the language of `file`, such as a reference."""
     name = language_by_ending(file)
-    if name not in allowed_languages(toolchain, program) or name == language_by_ending(program):
+    is_the_same = name == language_by_ending(program) or is_notebook(program)
+    if name not in allowed_languages(toolchain, program) or is_the_same:
         return program
     paths = spellings(program, name)
     named_so = (path for path in paths if posixpath.basename(path) == posixpath.basename(file))
@@ -100,4 +103,6 @@ def language_of(program: Program, tree: Tree) -> Language:
         kind = Make
     elif toolchain.run and kind in (Python, Make):
         kind = Language
+    elif kind is Python and is_notebook(program.path):
+        return Notebook.of(replace(program, toolchain=toolchain), tree)
     return kind(replace(program, toolchain=toolchain), tree.overlaid(program.laid_over))

@@ -9,8 +9,10 @@ from dataclasses import replace
 from grader.model.case import Case
 from grader.model.checks import Failure
 from grader.model.run import Isolation, Limits, Request
+from grader.model.tree import Tree
 from grader.reasons import reason
 from grader.sandbox.kept import KeptRuns
+from grader.toolchains.age import with_version
 from grader.toolchains.builds import build
 from grader.toolchains.language import Language
 from grader.toolchains.sandboxes import Sandboxes
@@ -27,11 +29,17 @@ def located(
 ) -> dict[str, Failure]:
     """A better failure, with its line, for each of `failures` that the checked build explains."""
     cases = {key: case for key, failure in failures.items() if (case := _case_to_try(failure))}
-    checked = language.for_purpose("checked")
-    if not cases or checked is None or isinstance(built := build(checked, isolation, kept), Failure):
-        return {}
+    builds: dict[str | None, Tree | Failure] = {}  # by test file, and None for the usual one
     found = {}
     for key, case in list(cases.items())[:_MOST_RUNS]:
+        builder = language.for_case(case)
+        if (checked := (builder or language).for_purpose("checked")) is None:
+            continue
+        checked, name = with_version(checked, isolation), case.name if builder else None
+        if name not in builds:
+            builds[name] = build(checked, isolation, kept)
+        if isinstance(built := builds[name], Failure):
+            continue
         with Sandboxes(checked, built, isolation, kept) as sandboxes:
             run = sandboxes.run(Request(checked.command(checked.program.adapt(case)), limits(case)))
         if run.limit:
@@ -47,4 +55,8 @@ def _case_to_try(failure: Failure) -> Case | None:
     if trial is None or trial.crash is None or trial.case.hidden or trial.run.limit:
         return None
     is_a_bare_signal = trial.run.exit_code < 0 and failure.kind == trial.crash.kind and not failure.line
-    return trial.case if is_a_bare_signal else None
+    if not is_a_bare_signal:
+        return None
+    # A test is blamed for a crash only if it came first. A later one's fault must not be taken for its own.
+    harness = trial.case.harness
+    return replace(trial.case, harness=harness and harness.only(harness.tests[:1]))

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from grader.model.run import Isolation, Limits, Needs
 from grader.model.tree import Tree
-from grader.sandbox.session import Sandbox, open_sandbox, search_path
+from grader.sandbox.session import Sandbox, search_path
+from grader.sandbox.spares import sandbox_for
 from grader.toolchains.catalogue import COMPILERS, LANGUAGES, providers
 from grader.toolchains.diagnostics import sanitizers
 from grader.toolchains.installations import Installation, NotInstalledError, find_installation, version_in
@@ -19,11 +20,12 @@ def open_for(
     language: Language, tree: Tree, limits: Limits, isolation: Isolation
 ) -> AbstractContextManager[Sandbox]:
     """`tree` is the submission's, or what was built from it."""
-    return open_sandbox(tree, limits, equipped(language, tree, limits, isolation))
+    return sandbox_for(tree, limits, equipped(language, tree, limits, isolation))
 
 
 def equipped(language: Language, tree: Tree, limits: Limits, isolation: Isolation) -> Isolation:
-    needs = isolation.needs | Needs(stack_mb=language.program.stack_mb)
+    parts = tuple(part.folder for part in language.parts())
+    needs = isolation.needs | Needs(parts, stack_mb=language.program.stack_mb)
     # An instructor's script may call the program's own compiler, though no command names it.
     own = str(language.program.toolchain.language)
     for name in dict.fromkeys([*providers(language.tools()), own]):

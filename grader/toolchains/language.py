@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Protocol, runtime_checkable
 
 from grader.model.assignment import Program
 from grader.model.case import Case
@@ -19,6 +19,7 @@ from grader.toolchains.diagnostics.sanitizers import explain_sanitizer
 from grader.toolchains.dialects import Dialect
 from grader.toolchains.installations import Compiler, Version
 from grader.toolchains.newer_features import Feature
+from grader.toolchains.parts import Part
 
 C_SOURCES, C_HEADERS = (".c", ".cc", ".cpp", ".cxx"), (".h", ".hpp")
 LARGEST_OWN_STACK_MB = 512  # Java and Node must be told a size, and keep to it
@@ -26,6 +27,13 @@ LARGEST_OWN_STACK_MB = 512  # Java and Node must be told a size, and keep to it
 RunTool = Callable[[tuple[str, ...]], Run]
 # "plain" is not optimised, like a student's own build. "checked" finds the line of a crash.
 Purpose = Literal["usual", "plain", "checked"]
+
+
+@runtime_checkable
+class BuiltWithTheWork(Protocol):
+    """A harness whose tests may have to be compiled against the student's code."""
+
+    def builder(self, language: "Language") -> "Language | None": ...
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,11 @@ class Language:
         """Whether an instructor's `run`, given without `build`, relies on the usual build."""
         return False
 
+    @classmethod
+    def usual_home(cls, program: str) -> str:
+        """The folder from which the language's users run the tests of the program at this path."""
+        return posixpath.dirname(program)
+
     @property
     def sources(self) -> Sources:
         return Sources(self.tree, self.program.folder)
@@ -87,6 +100,26 @@ class Language:
     def earlier_builds(self) -> list[tuple[str, ...]]:
         """Commands that make what the usual build needs, such as a library."""
         return []
+
+    def parts(self) -> list[Part]:
+        """What the build needs that is the same for every student."""
+        return []
+
+    def for_case(self, case: Case) -> "Language | None":
+        """The work together with the case's tests, as a program to build. None if the usual build serves."""
+        harness = case.harness  # most cases have none, and asking a protocol is slow
+        return harness.builder(self) if harness and isinstance(harness, BuiltWithTheWork) else None
+
+    def typed_build(self) -> tuple[str, ...]:
+        """For a program from `for_case`: how a student builds it without the grader."""
+        return ()
+
+    def build_failure(self, log: BuildLog, tool: str) -> Failure:
+        return log.failure(tool, self.sources)
+
+    def may_build_otherwise(self, log: BuildLog) -> bool:
+        """False if the errors show that `other_builds` would be tried in vain."""
+        return True
 
     def other_builds(self) -> Iterable["Language"]:
         """Other ways to build, tried if the compiler refuses the code. The student's compiler may differ."""
@@ -125,12 +158,16 @@ class Language:
     def usual_run(self) -> tuple[str, ...]:
         return ()
 
+    def own_command(self, case: Case) -> tuple[str, ...]:
+        """What the case starts in place of `run_command`. Empty for most cases."""
+        return self._filled(case.command)
+
     def command(self, case: Case) -> Command:
         if case.harness:
             command = case.harness.command(self.program.name, self.program.folder)
             return replace(command, folder=self.program.folder, hash_seed=case.hash_seed)
         return Command(
-            argv=(*self._start, *case.args),
+            argv=(*(self.own_command(case) or self._start), *case.args),
             python=False,
             folder=self.program.folder,
             stdin=case.stdin.encode(),
@@ -152,6 +189,10 @@ class Language:
         """The error that a failed run's messages show, if any. Any command may start Python or C."""
         return explain_traceback(run, who, usage) or explain_sanitizer(run, who, self.sources)
 
+    def in_its_own_terms(self, failure: Failure) -> Failure:
+        """A failure about the program as it was run, told of the file that the student wrote."""
+        return failure
+
     def as_typed(self, path: str) -> str:
         """A path of the tree, as a word of a command that starts in the program's folder."""
         name = posixpath.relpath(f"/{path}", f"/{self.program.folder}")
@@ -164,6 +205,12 @@ class Language:
 
     def _filled(self, command: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(word.replace("{program}", self.program.name) for word in command)
+
+
+def above_src(program: str) -> str:
+    """The folder that holds `src`, as in Cargo's, Gradle's and Maven's layouts. Else the program's own."""
+    above, src, _ = f"/{program}".rpartition("/src/")
+    return above.lstrip("/") if src else posixpath.dirname(program)
 
 
 class Native(Language):

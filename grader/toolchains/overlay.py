@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from grader.model.assignment import Program
 from grader.model.tree import Tree
-from grader.toolchains.language import C_HEADERS, C_SOURCES
+from grader.toolchains.language import C_HEADERS, C_SOURCES, Language
 from grader.toolchains.languages.make import MAKEFILES
 
 _FOUND_BY_NAME = (*C_SOURCES, *C_HEADERS, ".java")  # a search path may lead to a copy in any folder
@@ -24,6 +24,12 @@ def with_files(program: Program, tree: Tree, files: Mapping[str, bytes]) -> Prog
         if copy != program.path
     }
     return replace(program, laid_over={**program.laid_over, **copies, **own})
+
+
+def with_code(language: Language, files: Mapping[str, bytes]) -> Language:
+    """The same, for a program whose language is known."""
+    program = with_files(language.program, language.tree, files)
+    return replace(language, program=program, tree=language.tree.overlaid(program.laid_over))
 
 
 def place_of(name: str, program: Program, tree: Tree) -> str:

@@ -19,7 +19,7 @@ class Sandboxes(ExitStack):
 
     def __init__(self, language: Language, tree: Tree, isolation: Isolation, kept: KeptRuns | None) -> None:
         super().__init__()
-        self._language, self._tree, self._isolation, self._kept = language, tree, isolation, kept
+        self.language, self._tree, self._isolation, self._kept = language, tree, isolation, kept
         self._open = partial(open_for, language, tree, isolation=isolation)
         self._opened: dict[tuple[bool, Limits], Sandbox] = {}
         self._setups: dict[Limits, str] = {}  # digests of the files and the needs
@@ -31,9 +31,9 @@ class Sandboxes(ExitStack):
     @contextmanager
     def expecting(self, requests: Iterable[Request], cores: Callable[[], int]) -> Iterator[None]:
         """Within the block, idle cores make these runs. They must all be hidden, or none."""
-        new = [each for each in requests if not (self._kept and self._kept.next_for(self._key(each), each))]
+        new = (each for each in requests if not (self._kept and self._kept.next_for(self._key(each), each)))
         # Unconfined, two runs of one program could meet in a file or a port.
-        if len(new) < 2 or self._isolation.backend == "none":
+        if self._isolation.backend == "none":
             yield
             return
         try:
@@ -54,6 +54,6 @@ class Sandboxes(ExitStack):
     def _key(self, request: Request) -> str:
         """It holds the language's needs, so that kept runs do not depend on the code that works those out."""
         if (limits := request.limits) not in self._setups:
-            needs = equipped(self._language, self._tree, limits, self._isolation).needs
+            needs = equipped(self.language, self._tree, limits, self._isolation).needs
             self._setups[limits] = digest(self._tree.digest(), needs)
         return self._setups[limits] + request.digest

@@ -10,7 +10,7 @@ from grader.model.case import Case
 from grader.model.checks import BUILDS, Failure
 from grader.model.run import Command, Isolation, Limits, Packages
 from grader.model.tree import Tree
-from grader.sandbox.packages import CACHE_VARIABLE
+from grader.sandbox.packages import CACHE_VARIABLE, node_modules
 from grader.sandbox.session import open_sandbox
 from grader.text import one_line
 from grader.toolchains.builds import build, require_tools
@@ -20,6 +20,9 @@ from grader.toolchains.endings import bad_ending
 from grader.toolchains.equipment import open_for
 from grader.toolchains.installations import NotInstalledError, find_installation
 from grader.toolchains.language import Language
+
+# The trials that have passed on this machine. A pool hands them to its workers, which need not repeat them.
+PASSED: set[object] = set()
 
 _CASE, _ANSWER = Case(stdin="21\n"), ["42"]
 # A package's module may have another name, so this imports only those whose names are the same.
@@ -46,18 +49,21 @@ def require_working(language: Language, limits: Limits, isolation: Isolation) ->
     require_tools(language, isolation)
     flags = tuple(word for word in language.program.toolchain.build if word.startswith(sanitizers.FLAG))
     for name in providers(language.tools()):
-        if problem := trial_problem(name, limits, isolation, flags if name in ("c", "cpp") else ()):
+        trial = name, limits, isolation, flags if name in ("c", "cpp") else ()
+        if trial not in PASSED and (problem := trial_problem(*trial)):
             raise MachineError(problem)
+        PASSED.add(trial)
 
 
 def packages_of(assignment: Assignment) -> Packages:
     lent = {name for case in assignment.cases if case.harness for name in case.harness.libraries}
-    return Packages(tuple(assignment.packages), tuple(sorted(lent)))
+    return Packages(tuple(assignment.packages), tuple(sorted(lent)), assignment.node_packages)
 
 
 def require_packages(limits: Limits, isolation: Isolation) -> None:
     """Installs them if need be, and raises MachineError unless a program can then import them."""
-    if isolation.packages == Packages():
+    node_modules(isolation.packages)
+    if not (isolation.packages.wanted or isolation.packages.lent):
         return
     with open_sandbox(Tree({"imports.py": _IMPORTS}), limits, isolation) as sandbox:
         run = sandbox.run(Command(("imports.py", *isolation.packages.wanted)))

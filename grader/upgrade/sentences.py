@@ -8,16 +8,21 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-from grader.reasons import Sentences, Words, key_of, sentence
+from grader.reasons import Catalogue, Sentences, Words, key_of, sentence
 
 
 def earlier_keys(words: Words) -> tuple[str, ...]:
     """What a decision may call this reason, if it was made by version 1 or about that version's results."""
     try:
-        released = sentence(words, "staff", _version_1().__getitem__)
+        released = sentence(words, "staff", _Version1())
     except KeyError:  # it had no such reason
         return ()
     return released, key_of(released)
+
+
+class _Version1(Catalogue):
+    def entry(self, code: str) -> Sentences:
+        return _version_1()[code]
 
 
 @cache

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from click.testing import CliRunner
 
 from grader.cli import export, mark, roster, snapshot
-from grader.markbook import Markbook
+from grader.markbook.book import Markbook
 from grader.model.results import read_results
 from tests.git_support import commit, make_repo, write_files
 

@@ -141,6 +141,15 @@ def test_a_modules_data_reaches_a_worker_and_correcting_it_regrades(cluster, tmp
         assert students(tmp_path / "grades")["s01"]["score"] == score, done.stderr
 
 
+def test_a_worker_searches_for_a_fix(cluster, tmp_path):
+    toml = 'name = "a"\nprogram = "a.py"\ncase = [{ name = "edge", stdin = "5", answer = "True" }]'
+    files = {"a/assignment.toml": toml, "s01/a.py": "print(int(input()) > 5)\n"}
+    write_files(tmp_path, files | {"roster.csv": "id,repo\ns01,s01\n"})
+    cluster.workers(1)
+    options = ["--assignment", "a", "--scheduler", cluster.address]
+    assert "Fix: `>` to `>=`" in grade("fixes", *OPTIONS, *options, cwd=tmp_path, fresh=True).stdout
+
+
 def test_a_worker_with_another_grader_refuses(cluster, tmp_path):
     make_class(tmp_path, 1, [RIGHT])
     for package in ("grader", "reference"):

@@ -89,7 +89,9 @@ def test_each_change_redoes_only_what_it_can_alter(small_class, tmp_path_factory
     assert copy.grade() == everything | {"lexed": False}
 
     # The toolchains' code is no part of the runs' identity, but what it asks of the sandbox is in their keys.
-    copy.edit("toolchains/equipment.py", "Needs(stack_mb=", "Needs(environment=(('NEW', '1'),), stack_mb=")
+    copy.edit(
+        "toolchains/equipment.py", "Needs(parts, stack_mb=", "Needs(environment=(('NEW', '1'),), stack_mb="
+    )
     assert copy.grade() == everything
 
 

@@ -27,6 +27,12 @@ COURSE = {
     "double/solution.py": "print(2 * int(input()))\n",
 }
 RIGHT, HALF_RIGHT = (f"import time\ntime.sleep(0.05)\nprint({each})\n" for each in ("2 * int(input())", 4))
+WITH_POINTS = RIGHT, HALF_RIGHT  # a broken program ends first, and its 0 would not show that marks were kept
+
+
+def _heed_hangups():
+    """The tests may be run under nohup."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 class Class:
@@ -36,13 +42,14 @@ class Class:
         (folder / "tmp").mkdir()
         self._env = {"TMPDIR": str(folder / "tmp")}
 
-    def start(self, out, *options, **more):
+    def start(self, out, *options, preexec_fn=_heed_hangups, **more):
         return subprocess.Popen(
             [sys.executable, "-m", "grader", *_arguments(out), *options],
             cwd=self.folder,
             env=os.environ | self._env,
             stdout=subprocess.DEVNULL,
             start_new_session=True,
+            preexec_fn=preexec_fn,
             **more,
         )
 
@@ -91,7 +98,7 @@ def test_fifty_students_killed_at_twenty_random_moments(tmp_path):
 
 @pytest.mark.parametrize(("stop", "options"), [(signal.SIGTERM, ()), (signal.SIGINT, ("--no-cache",))])
 def test_ctrl_c_and_sigterm(tmp_path, stop, options):
-    course, out = Class(tmp_path, 15), tmp_path / "out"
+    course, out = Class(tmp_path, 15, WITH_POINTS), tmp_path / "out"
     process = course.start("out", "--jobs", "2", *options, stderr=subprocess.PIPE, text=True)
     await_results(process, out, 4)
     children = psutil.Process(process.pid).children(recursive=True)
@@ -114,9 +121,9 @@ def test_ctrl_c_and_sigterm(tmp_path, stop, options):
 
 def test_a_closed_terminal_leaves_the_marks_so_far(tmp_path):
     ours, theirs = os.openpty()
-    process = Class(tmp_path, 15).start("out", "--jobs", "2", stderr=theirs)
+    process = Class(tmp_path, 15, WITH_POINTS).start("out", "--jobs", "2", stderr=theirs)
     os.close(theirs)
-    await_results(process, tmp_path / "out", 3)
+    await_results(process, tmp_path / "out", 4)
     os.close(ours)
     os.killpg(process.pid, signal.SIGHUP)
     assert process.wait() == 130

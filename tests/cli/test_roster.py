@@ -226,8 +226,9 @@ def test_regrading_one_student_keeps_the_others_and_says_what_changed(course):
     done = course.grade("--only", "two", "--seed", 5)
     assert course.column("score") == {"one": 8, "two": 18}
     assert "two  8 -> 18" in done.stdout
-    (earlier,) = json.loads((course.out / "results.json").read_bytes())["settings"]["earlier_settings"]
-    assert (earlier["students"], earlier["settings"]["seed"]) == (["one"], None)
+    settings = json.loads((course.out / "results.json").read_bytes())["settings"]
+    (other,) = settings["earlier_settings"]
+    assert (settings["seed"], other["students"], other["settings"]["seed"]) == (None, ["two"], 5)
 
 
 def test_overrides_survive_regrades_until_the_file_drops_them(course):

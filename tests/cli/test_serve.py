@@ -56,8 +56,8 @@ def page(browser, address):
         yield page
 
 
-def choose(page, data, name="mine.txt"):
-    page.set_input_files("[name=maze]", {"name": name, "mimeType": "text/plain", "buffer": data})
+def choose(page, data, name="mine.txt", kind="text/plain"):
+    page.set_input_files("[name=maze]", {"name": name, "mimeType": kind, "buffer": data})
 
 
 def post(data=MAZE, **fields):
@@ -88,9 +88,41 @@ def test_a_file_gets_its_picture_verdict_and_pdf(page):
 def test_a_verdict_does_not_stay_beside_another_file(page):
     choose(page, MAZE.encode())
     expect(page.locator("h2")).to_have_text("A valid 2 by 2 maze")
-    page.evaluate("document.forms[0].elements.n.value = 0")  # so that the browser will not send the form
+    held = []
+    page.route("**/", lambda route: held.append(route))
     choose(page, b"other", "other.txt")
-    expect(page.locator("main")).to_have_text("Your maze will appear here.")
+    expect(page.locator("main")).to_have_text("Drawing…")
+
+
+def test_a_second_maze_starts_afresh_and_the_chooser_alone_changes_nothing(page):
+    page.fill("[name=x]", "1")
+    page.fill("[name=y]", "1")
+    choose(page, MAZE.encode())
+    expect(page.locator("h2")).to_have_text("A valid 2 by 2 depth-first maze")
+    with page.expect_file_chooser():
+        page.click("[name=maze]")
+    page.dispatch_event("[name=maze]", "cancel")
+    expect(page.locator("h2")).to_have_text("A valid 2 by 2 depth-first maze")
+    assert page.input_value("[name=maze]").endswith("mine.txt")
+    choose(page, b"(0, 0), (1, 0)\n(1, 0), (1, 1)\n(1, 1), (0, 1)\n", "second.txt")
+    expect(page.locator("h2")).to_have_text("A valid 2 by 2 maze")
+    assert page.input_value("[name=x]") == ""
+
+
+def test_a_fault_that_is_hard_to_see_is_named(page):
+    first = page.locator("main li").first
+    choose(page, MAZE.replace("), (", "),  (", 1).encode())
+    expect(first).to_contain_text("with 2 spaces in a row")
+    assert '"(0, 0),  (1, 0)"' in first.inner_text()
+    choose(page, MAZE.replace("1", "2").replace("0", "1").encode())
+    expect(first).to_contain_text("The cells are numbered from 1.")
+    choose(page, b"\xff\xd8\xff" * 200_000, "photo.jpg", "image/jpeg")
+    expect(page.locator("main p")).to_contain_text("This is a picture.")
+    choose(page, f"Ο λαβύρινθος 2 0 0 1\n{MAZE}".encode())
+    expect(page.locator("main")).to_contain_text('reads "Ο λαβύρινθος 2 0 0 1"')
+    with page.expect_download() as download:
+        page.click("text=Download PDF")
+    assert 'reads "[Greek text] 2 0 0 1"' in PdfReader(download.value.path()).pages[0].extract_text()
 
 
 @pytest.mark.parametrize(
@@ -105,8 +137,10 @@ def test_a_verdict_does_not_stay_beside_another_file(page):
         (draw(MAZE.encode()).png(), {}, "This is a picture"),
         (draw(MAZE.encode()).svg(), {}, "This is a picture"),
         (MAZE[:30].encode(), {}, "2 links, where a 2 by 2 maze has 3."),
+        (MAZE.replace(" ", "\xa0", 1).encode(), {}, "with the character NO-BREAK SPACE"),
+        (MAZE.replace("1", "2").replace("0", "1").encode(), {"x": 2, "y": 2, "n": 2}, "numbered from 1"),
     ],
-    ids=["empty", "start", "bom", "utf-16", "cr", "ctrl-z", "png", "svg", "short"],
+    ids=["empty", "start", "bom", "utf-16", "cr", "ctrl-z", "png", "svg", "short", "no-break", "from-one"],
 )
 def test_a_file_that_would_lose_marks_is_told_the_cause(data, fields, said):
     page = post(data, **fields).text

@@ -1,8 +1,12 @@
 import shutil
+import threading
 
 import pytest
+from werkzeug.serving import make_server
 
+from tests.browser import chromium, watched_page
 from tests.desk.course import OpenDesk, grade_course, make_course
+from tests.desk.tab import Tab
 from tests.handouts.support import made_once
 
 
@@ -27,3 +31,26 @@ def desk(folder):
     desk = OpenDesk(folder)
     yield desk
     desk.desk.report()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def server(desk):
+    server = make_server("127.0.0.1", 0, desk.app, threaded=True)
+    thread = threading.Thread(target=server.serve_forever, args=[0.02])
+    thread.start()
+    yield server
+    server.shutdown()
+    thread.join()
+
+
+@pytest.fixture
+def tab(browser, server):
+    home = f"http://127.0.0.1:{server.port}"
+    with watched_page(browser, home) as page:
+        yield Tab(page, home)

@@ -110,6 +110,13 @@ class OpenDesk:
     def student(self, id, book="hw1"):
         return self.desk.books[book].markbook.marks().results.everyone[id]
 
+    def log(self, book="hw1"):
+        return self.desk.books[book].markbook.marks().decisions.decisions
+
+    def group_of(self, id):
+        sheet = self.desk.books["hw1"].sheet()
+        return f"/in/hw1/groups/{sheet.index.groups.of(self.student(id))[0].key}"
+
     def scores(self, file="hw1/grades.csv", column="score"):
         lines = (self.folder / "grades" / file).read_text("utf-8-sig").splitlines()
         return {row["id"]: row[column] for row in csv.DictReader(lines)}

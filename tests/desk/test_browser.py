@@ -1,64 +1,14 @@
 """The desk in Chromium."""
 
-import threading
+from collections import Counter
 
-import pytest
 from playwright.sync_api import expect
-from werkzeug.serving import make_server
 
-from grader.cli import publish
-from tests.browser import PHONE, chromium, fits_the_screen, watched_page
-from tests.desk.course import MARKUP, ODD_ID, TOKEN, address, run
+from grader.cli import deal, publish
+from tests.browser import PHONE, fits_the_screen, watched_page
+from tests.desk.course import MARKUP, ODD_ID, address, run
+from tests.desk.tab import Tab
 from tests.git_support import git
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def server(desk):
-    server = make_server("127.0.0.1", 0, desk.app, threaded=True)
-    thread = threading.Thread(target=server.serve_forever, args=[0.02])
-    thread.start()
-    yield server
-    server.shutdown()
-    thread.join()
-
-
-class Tab:
-    def __init__(self, page, home):
-        self.page, self.home = page, home
-
-    def open(self, path="/"):
-        self.page.goto(f"{self.home}{path}?token={TOKEN}")
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-
-    def type(self, text, *keys):
-        self.page.keyboard.type(text)
-        self.press(*keys)
-
-    def go(self, key, heading):
-        with self.page.expect_navigation():
-            self.press(key)
-        self.shows("h1", heading)
-
-    def shows(self, selector, text):
-        expect(self.page.locator(selector)).to_contain_text(text)
-
-
-@pytest.fixture
-def tab(browser, server):
-    home = f"http://127.0.0.1:{server.port}"
-    with watched_page(browser, home) as page:
-        yield Tab(page, home)
 
 
 def test_the_keyboard_alone_empties_the_queue(tab, desk, folder):
@@ -99,7 +49,7 @@ def test_the_keyboard_alone_empties_the_queue(tab, desk, folder):
     tab.go("n", "Sample Two")
     tab.go("g", "small")
     tab.press("j", "j", "j", "Space", "d")  # leaves out the third
-    tab.type("2", "c")
+    tab.type("2", "Escape", "c")
     tab.type("Read the argument.", "Control+Enter")
     tab.shows("#history", "for 2 students")
     for name in ("Two", "Three", "Four"):
@@ -219,7 +169,57 @@ def test_students_text_stays_text_and_every_page_fits_a_phone(tab, desk):
     page.get_by_label("Add a comment").click()
     tab.shows("[role=option]", MARKUP)
     group = f"/in/hw1/groups/{desk.desk.queue().groups[0][1].key}"
-    for path in ("/", address(ODD_ID), "/groups", group, "/in/hw1/similar", "/in/hw1/similar/s6/s7"):
+    for path in (
+        "/",
+        address(ODD_ID),
+        "/groups",
+        group,
+        "/in/hw1/similar",
+        "/in/hw1/similar/s6/s7",
+        "/markers",
+        f"{address(ODD_ID)}/term",
+    ):
         tab.open(path)
         assert fits_the_screen(page), path
         assert page.locator("body img, body script").count() == 0
+
+
+def test_two_markers_work_through_one_class_at_once(tab, browser, desk):
+    run(deal.command, "Ada", "Alan")
+    shares = {(each.sheet.name, each.student.id): each.student.marker for each in desk.desk.queue().waiting}
+    with watched_page(browser, tab.home) as page:
+        tabs = {"Ada": tab, "Alan": Tab(page, tab.home)}
+        for name, each in tabs.items():
+            each.open(**{"as": name})
+            each.shows("#shares", f"{name} (you)")
+            each.shows("h1", f"{Counter(shares.values())[name]} submissions wait for you")
+            each.go("n", "")
+        while busy := [each for each in tabs.values() if "/students/" in each.page.url]:
+            for each in busy:
+                each.press("t")
+                each.type("3")
+            for each in busy:
+                each.go("n", "")
+        tab.open()
+        tab.shows("#shares", "The whole class 11 of 11 done")
+    made = [(book, each.student, each.made.by) for book in ("hw1", "hw2") for each in desk.log(book)]
+    assert sorted(made) == sorted((*student, marker) for student, marker in shares.items())
+    assert shares["hw1", "t1"] == shares["hw1", "t2"]
+
+
+def test_with_names_hidden_a_comment_shows_aliases_and_is_stored_with_names(tab, desk):
+    desk.decide("s6", field="comment", value="Too close to Seven, Sample.")
+    alias = desk.desk.aliases()
+    tab.open()
+    tab.page.click("text=Hide students’ names")
+    tab.page.locator(".name", has_text=alias.label("s6")).click()
+    tab.shows("h1", alias.label("s6"))
+    tab.page.wait_for_load_state()
+    box = tab.page.get_by_label("Comment", exact=True)
+    assert box.input_value() == f"Too close to {alias.label('s7')}."
+    box.press("End")
+    tab.type(" See me.", "Escape", "d")
+    tab.type("9", "Enter")
+    tab.shows(".problem", f"{alias.label('s6')}: the mark of 9")
+    assert desk.student("s6").comments == ("Too close to Sample Seven. See me.",)
+    tab.page.click("text=Discard mine")

@@ -16,7 +16,7 @@ import pytest
 
 from grader.classroom.records import read_marks
 from grader.classroom.run import RosterRun
-from grader.cli import mark, review
+from grader.cli import deal, mark, review
 from grader.desk.forms import field_name
 from grader.desk.tags import tag
 from grader.errors import InputError
@@ -26,18 +26,13 @@ from tests.git_support import commit, write_files
 STYLE, SMALL = field_name("rubric", "style"), field_name("check", "small")
 
 
-def group_of(desk, id):
-    sheet = desk.desk.books["hw1"].sheet()
-    return f"/in/hw1/groups/{sheet.index.groups.of(desk.student(id))[0].key}"
-
-
 def test_the_queue_spans_the_course_with_the_most_urgent_first(desk):
     def listed(**query):
         return re.findall(r'class="entry" href="/in/(\w+)/students/([^?]+)', desk.get("/", **query).text)
 
     assert listed()[:5] == [("hw1", "gone"), ("hw2", "s1"), ("hw1", "s6"), ("hw1", "s7"), ("hw1", "s1")]
     text = words(desk.get("/"))
-    assert "run `grade --only gone`" in text
+    assert "run grade --assignment hw1 --only gone" in text
     assert "could not judge rhymes and scans, worth 10" in text
     assert "was handed in by s6, s7" in text
     assert "Left to mark: Readable code." in text
@@ -146,7 +141,7 @@ def test_an_old_page_adds_to_what_others_decided_and_overwrites_none_of_it(desk)
 
 
 def test_a_page_from_before_a_regrade_decides_about_the_work_that_it_showed(desk, folder, monkeypatch):
-    old, group = desk.get(address("s1")).text, group_of(desk, "s2")
+    old, group = desk.get(address("s1")).text, desk.group_of("s2")
     old_group = hidden_values(desk.get(group).text)
     commit(folder / "work/s1", {"double.py": "print(4)\n"})
     write_files(folder, {"work/wrong4/double.py": RIGHT})
@@ -178,7 +173,7 @@ def test_a_page_from_before_a_regrade_decides_about_the_work_that_it_showed(desk
 
 def test_a_groups_decision_reaches_other_pages_passes_over_the_decided_and_is_undone(desk, monkeypatch):
     monkeypatch.setattr("grader.desk.views._ROWS", 1)
-    group = group_of(desk, "s2")
+    group = desk.group_of("s2")
     desk.decide("s3", field=SMALL, value="3")
     page = desk.get(group)
     assert "Also the 1 undecided on other pages" in words(page)
@@ -197,7 +192,7 @@ def test_seen_for_a_group_answers_only_the_reason_that_it_shares(desk, folder):
     findings = json.loads(path.read_bytes())
     next(each for each in findings["students"] if each["id"] == "s6")["about_repository"].append("Theirs.")
     path.write_text(json.dumps(findings))
-    group = group_of(desk, "s6")
+    group = desk.group_of("s6")
     desk.post(group, hidden_values(desk.get(group).text) | {"seen": "on", "member": [tag("s6"), tag("s7")]})
     assert (desk.student("s6").review, desk.student("s7").review) == (("Theirs.",), ())
 
@@ -255,3 +250,44 @@ def test_a_class_that_has_not_been_graded_is_named(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match="Grade the class first"):
         run(review.command)
+
+
+def test_a_request_that_is_sent_twice_acts_once_and_does_not_fail(desk):
+    page, group = desk.get(address("s6")).text, desk.group_of("s2")
+    form = hidden_values(desk.get(group).text) | {SMALL: "1", "comment": "Close.", "member": tag("s2")}
+    for send in (
+        lambda: desk.decide("s6", page, seen="yes"),
+        lambda: desk.decide("s6", page, undo="1"),
+        lambda: desk.post(group, form),
+    ):
+        assert [send().status_code, send().status_code] == [200, 200]
+    assert [(each.kind, bool(each.undone)) for each in desk.log()] == [
+        ("seen", True),
+        ("check", False),
+        ("comment", False),
+    ]
+
+
+def test_what_a_decision_replaces_is_said_unless_it_is_ones_own_number_in_that_field(desk):
+    run(mark.command, "s2", "--assignment", "hw1", "--rubric", "style=2", "--by", "Sample Lecturer")
+    told = [words(desk.decide("s2", field=STYLE, value=points)) for points in ("3", "4")]
+    assert "This replaced s2’s mark of 2 for style by Sample Lecturer." in told[0]
+    assert "This replaced" not in told[1]
+    desk.decide("s2", undo="3")
+    assert "This replaced s2’s mark of 3 for style" in words(desk.decide("s2", restore="3"))
+    told = words(desk.decide("s2", field=STYLE, value=""))
+    assert "Taken back: mark of 2 for style by Sample Lecturer." in told
+
+
+def test_a_desk_follows_what_others_decide_without_working_out_the_class_again(desk, folder):
+    book, other = desk.desk.books["hw1"], OpenDesk(folder)
+    index = book.sheet().index
+    for change in (
+        lambda: other.decide("t1", field=STYLE, value="4"),
+        lambda: run(deal.command, "Ada", "Alan"),
+        lambda: run(mark.command, "t2", "--assignment", "hw1", "--undo", "1"),
+    ):
+        change()
+        other.desk.report()
+        assert book.markbook.marks().results == read_marks(folder / "grades/hw1")
+        assert book.sheet().index is index

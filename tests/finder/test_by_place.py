@@ -41,6 +41,14 @@ def test_without_folders_the_name_alone_counts():
     assert find({"maze.py": CODE}, ignore_folders=True).misplaced.cause == "wrong-name"
 
 
+def test_an_uploads_only_file_is_tried_whatever_its_name():
+    files = {"p1234.py": b"print(1)", "report.pdf": b""}
+    program = find(files, ignore_folders=True)
+    assert (program.path, program.doubt.code) == ("p1234.py", "program.guessed")
+    assert isinstance(find(files), Failure)
+    assert isinstance(find(files | {"work.rar": b""}, ignore_folders=True), Failure)
+
+
 def test_a_link_inside_the_repository_is_the_program():
     tree = Tree({"src/make_maze.py": CODE}, links={"assignment-2015-1": "src"})
     assert find_program(ASSIGNMENT, tree).misplaced is None

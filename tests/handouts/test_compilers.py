@@ -82,6 +82,8 @@ def install(tmp_path):
             "openjdk-17-jdk-headless\n",
         ),
         (("rustc", "1.75.0", "rustc"), {"rustc": "echo rustc 1.100.0"}, ""),
+        (("/usr/include", "any", "a-framework"), {}, ""),
+        (("/usr/include/no-such-framework.h", "any", "a-framework"), {}, "a-framework\n"),
         (("gcc", "any", "gcc", "libc6-dev"), {}, "gcc libc6-dev\n"),
     ],
 )

@@ -65,16 +65,16 @@ def marks(student):
 
 def test_holds_no_solution_and_nothing_of_the_instructors(template):
     files = contents(template)
-    unwanted = (
-        r"solutions|reference|samples?\b|labyrinth|/folder/|upload|roster|handouts|classroom|gradebooks"
-    )
+    unwanted = r"solutions|reference|samples?\b|labyrinth|/folder/|upload(?!\.toml)"
+    unwanted += "|roster|handouts|classroom|gradebooks"
     assert [name for name in files if re.search(unwanted, name)] == []
     # No maze can be generated without one of these.
     generator = rb"(?m)^\s*(import|from) (random|reference)\b"
     warms_up_random = "grader/sandbox/inside/warm.py"  # on a list of four numbers
     assert [name for name, content in files.items() if re.search(generator, content)] == [warms_up_random]
-    chance, in_a_hint = rb"\brandom\.\w+\(|shuffle\(", "grader/reasons/en/maze.toml"
-    assert {name for name in files if re.search(chance, files[name])} == {warms_up_random, in_a_hint}
+    chance = rb"\brandom\.\w+\(|shuffle\("
+    in_a_hint = (f"grader/reasons/{name}" for name in ("en/maze.toml", "locales/el.po", "locales/pt.po"))
+    assert {name for name in files if re.search(chance, files[name])} == {warms_up_random, *in_a_hint}
     private = b"secret case|secret-roster|%d|%b" % (SECRET_SEED, re.escape(bytes(template.parent)))
     assert [name for name, content in files.items() if re.search(private, content)] == []
 

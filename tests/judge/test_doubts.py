@@ -7,6 +7,7 @@ import pytest
 from grader.cli.isolation import choose_isolation
 from grader.course.settings import Settings
 from grader.course.term import make_term
+from grader.finder.stray_work import other_versions
 from grader.finder.surroundings import Surroundings
 from grader.formats.territories import territory_of
 from grader.pipeline import grade_submission
@@ -19,6 +20,7 @@ TEMPLATE = {
     "README.md": "# Double\n\n![](flow.png)\n\n    print(4)\n",
     "flow.png": b"\x89PNG",
     "LICENSE": "MIT",
+    "gradle/wrapper/gradle-wrapper.jar": b"PK",
     ".github/check.sh": "grade check",
     "test_double.py": "import double\n",
     "test.py": "assert double(2) == 4\n",
@@ -114,6 +116,16 @@ def test_a_zero_is_listed_if_the_work_may_lie_beside_the_program(graded, program
     assert result.review == (f"hw2/double.py was graded, but the work may be in {path}.",)
 
 
+def test_a_source_is_no_other_version_of_its_header():
+    files = {"stack.h": "struct Stack;", "stack.cpp": "int n;", "stack2.h.txt": "struct Stack {};"}
+    assert other_versions(["stack.cpp", "stack2.h.txt"], "stack.h", tree(files)) == ["stack2.h.txt"]
+
+
+def test_a_class_that_the_program_uses_is_no_other_version_of_it():
+    files = {"Bank.java": "class Bank { BankError last; }", "BankError.java": "", "Bank2.java": ""}
+    assert other_versions(["BankError.java", "Bank2.java"], "Bank.java", tree(files)) == ["Bank2.java"]
+
+
 def test_full_marks_settle_that_a_guess_was_the_program(graded):
     result = graded("alone", {"hw2/mine.py": RIGHT, "hw.zip": b"PK"})
     assert (result.score, result.review) == (result.max_score, ())
@@ -160,5 +172,5 @@ def test_a_student_who_has_not_begun_is_told_a_real_path(course, tmp_path):
     (tmp_path / "hello.py").write_text(RIGHT)
     survey = CourseSurvey(tmp_path, [each for name, each in course.items() if name != "alone"])
     assert [each.settings.name for each in survey.begun()] == ["hw4"]
-    assert survey.attempts["hw3"].place.startswith("twice.py or twice.c")
-    assert survey.attempts["lab"].place.startswith("labyrinth/Makefile")
+    assert str(survey.attempts["hw3"].place).startswith("twice.py or twice.c")
+    assert str(survey.attempts["lab"].place).startswith("labyrinth/Makefile")

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.marks.arithmetic import term_total
-from grader.marks.review import Assessor
+from grader.marks.review import Assessor, assess_class
 from grader.marks.validation import read_points, require_valid
 from grader.model.decisions import Decision, Decisions
 from grader.model.findings import Finding, Findings
@@ -69,7 +69,15 @@ def test_a_share_is_not_made_from_the_rounded_mark():
 def test_six_tests_worth_ten_cost_ten():
     student = judged([0] * 6, 10)
     faults = tuple(replace(each, same_as=None if each.id == "t1" else "t1") for each in student.checks)
-    assert outline.where_to_start(replace(student, checks=faults)).endswith("10 of 10.")
+    assert "cost you most: 10 of 10." in outline.where_to_start(replace(student, checks=faults))
+
+
+def test_a_total_is_final_though_a_check_and_the_rubric_were_open():
+    student = Marking(found([1, "unjudged"], 50), rubric=STYLE).give("score", "", "70")
+    assert (student.status, student.cause, student.score) == ("graded", None, 70)
+    text = feedback_text(student, "hw")
+    assert "1 passed, 1 not judged" in text
+    assert not any(words in text for words in ("yet to mark", "for a person", "Needs review"))
 
 
 def test_one_failure_in_250_is_less_than_full_and_one_pass_more_than_none():
@@ -150,9 +158,8 @@ def test_points_for_one_commits_check_leave_the_others_alone():
 def test_an_open_rubric_does_not_hide_the_checks_marks():
     nothing = Submission(Findings.stopped_by("no-submission", "empty", ""), Scheme({"t1": 50}))
     entries = (Entry(f"s{n}", (each,)) for n, each in enumerate([found([1], 50), found([0.8], 50), nothing]))
-    students = class_results(
-        Register("hw", "", students=tuple(entries), rubric=STYLE), Decisions("hw")
-    ).students
+    register = Register("hw", "", students=tuple(entries), rubric=STYLE)
+    students = class_results(assess_class(register, Decisions("hw"))).students
     spread = overview.spread(students)
     assert (spread.median, spread.maximum, spread.checks_alone) == (40, 50, True)
     assert "The checks gave 40 / 50." in feedback_text(students[1], "hw")

@@ -2,6 +2,7 @@ import io
 from dataclasses import replace
 
 import pytest
+from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from grader.model.results import CheckResult, Override, RubricResult
@@ -82,6 +83,11 @@ def with_students(*students):
     return replace(samples.CLASS, students=students)
 
 
+def test_a_student_number_is_not_broken_across_lines(visit):
+    page = visit(results=with_students(replace(samples.FAILING, id="1115202600042", name="Sample " * 12)))
+    assert page.locator("#marks a").bounding_box()["height"] < 30
+
+
 def test_a_whole_check_has_a_total_and_a_filter_that_takes_the_focus(visit):
     crashed = replace(samples.FAILING, id="s04", checks=(replace(samples.WORDS, cause="crash"),))
     page = visit(results=with_students(*samples.CLASS.students, crashed))
@@ -93,10 +99,59 @@ def test_a_whole_check_has_a_total_and_a_filter_that_takes_the_focus(visit):
 
 
 def test_a_cause_can_be_searched_for(visit):
-    page = visit()
-    for text, found in {"crash": ["s01"], "counted 3 words": ["s01", "s10"], "password": ["s03"]}.items():
+    broken = replace(samples.LINES, cause="unreadable", detail="  print(\nSyntaxError: never closed")
+    added = replace(samples.FAILING, id="s04", name="Przykład Żółty", checks=(broken,))
+    page = visit(results=with_students(*samples.CLASS.students, added))
+    for text, found in {
+        "lines (crash)": ["s01"],
+        "counted 3 words": ["s01", "s10"],
+        "password": ["s03"],
+        "SyntaxError": ["s04"],
+        "przyklad zolty": ["s04"],
+        "Przykład": ["s04"],
+    }.items():
         page.fill("#search", text)
         assert listed(page) == found
+
+
+def test_the_keyboard_keeps_its_place_and_the_heading_never_covers_it(visit):
+    page = visit(results=with_students(*(replace(samples.PERFECT, id=f"s{n}") for n in range(60))))
+    page.focus("#marks a:text-is('s50')")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/feedback/s50.html")
+    page.go_back()
+    expect(page.locator(":focus")).to_have_text("s50")
+    is_on_top = """() => {
+        const {x, y} = document.activeElement.getBoundingClientRect();
+        return document.elementFromPoint(x + 2, y + 2) === document.activeElement;
+    }"""
+    for _ in range(22):
+        page.keyboard.press("Shift+Tab")
+        assert page.evaluate(is_on_top)
+
+
+def test_one_students_own_settings_are_not_the_classs_and_fit_a_phone_and_paper(visit):
+    own = {"cpu_limit": 77, "deadline": "2030-01-31T23:59:00+02:00", "python": "/opt/pythons/3.12/bin/python"}
+    others = [{"students": ["s01"], "settings": {"seed": 42, "limits": {"cpu": 77}}}]
+    results = with_students(replace(samples.FAILING, own_settings=own))
+    page = visit(results=replace(results, settings=results.settings | {"earlier_settings": others}))
+    assert words(page, "#settings dl") == ["sandbox bubblewrap seed 42 limits cpu 5"]
+    assert words(page, "#other-settings") == ["Graded under other settings: s01. limits: cpu 77"]
+    page.set_viewport_size(PHONE)
+    assert fits_the_screen(page)
+    page.set_viewport_size({"width": 688, "height": 1000})  # A4, less its margins
+    page.emulate_media(media="print")
+    assert fits_the_screen(page)
+
+
+def test_feedback_explains_a_cost_above_the_checks_own_and_has_both_commands(visit):
+    twice = replace(samples.WORDS, command="python count.py a\npython count.py b")
+    results = with_students(replace(samples.FAILING, checks=(twice, *samples.SKIPPED)))
+    page = visit("feedback/s01.html", replace(results, name="hw2"))
+    assert "cost you most: 80 of 100. That is 60 for the check itself, and 20 for" in page.inner_text("main")
+    assert words(page, "article .points") == ["0 / 60"]
+    assert page.inner_text("pre.command") == twice.command
+    assert page.title() == "Sample One: feedback on hw2"
 
 
 def test_the_view_outlasts_a_regrade_a_reload_and_a_visit_to_a_student(visit, tmp_path):
@@ -114,12 +169,13 @@ def test_the_view_outlasts_a_regrade_a_reload_and_a_visit_to_a_student(visit, tm
     assert listed(page) == ["s10", "s01"]
 
 
-def test_paper_has_every_mistake_and_the_headings_on_each_sheet(visit):
+def test_paper_has_the_commonest_mistakes_and_the_headings_on_each_sheet(visit):
     faults = [replace(samples.LINES, cause=f"cause{n}", message=f"Mistake {n}.") for n in range(8)]
     students = [replace(samples.FAILING, id=f"id{n}x", review=(), checks=(faults[n % 8],)) for n in range(60)]
     pdf = visit(results=with_students(*students)).pdf()
     sheets = [" ".join(sheet.extract_text().split()) for sheet in PdfReader(io.BytesIO(pdf)).pages]
-    assert all(fault.message in "".join(sheets) for fault in faults)
+    assert [fault.message in "".join(sheets) for fault in faults] == [True] * 5 + [False] * 3
+    assert "3 more" in "".join(sheets)
     with_rows = [sheet for sheet in sheets if "Sample One" in sheet]
     assert len(with_rows) > 1
     assert all("Failed checks and remarks" in sheet for sheet in with_rows)

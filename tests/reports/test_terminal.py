@@ -25,7 +25,7 @@ def test_the_checks_come_first_and_the_mark_last(capsys):
     show_result(samples.FAILING)
     lines = capsys.readouterr().out.splitlines()
     assert lines[0].startswith("Start with words")
-    assert lines[3:5] == ["pass  runs   10/10  It runs", "FAIL  words   0/60  It counts words"]
+    assert lines[4:6] == ["pass  runs   10/10  It runs", "FAIL  words   0/60  It counts words"]
     assert lines[-1] == "Mark: 10 / 100  (1 passed, 2 failed, 2 skipped)"
 
 

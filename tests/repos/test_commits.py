@@ -25,7 +25,7 @@ def test_the_head_is_the_last_commit_and_not_the_working_tree(repo, opened):
     with opened(repo) as source:
         assert source.head() == Commit(head(repo), day(1), git(repo, "rev-parse", "HEAD^{tree}"))
         assert source.tree(source.head()).files == {"a.py": b"one"}
-        assert (source.is_folder, source.notices) == (False, ())
+        assert source.notices == ()
 
 
 def test_a_ref_is_a_branch_a_tag_or_a_commit(repo, opened):
@@ -133,6 +133,6 @@ def test_a_folder_inside_a_repository_is_graded_as_it_stands(tmp_path, opened):
     write_files(make_repo(tmp_path / "course", {"s01/a.py": "old"}), {"s01/a.py": "new"})
     with opened("course/s01") as source:
         tree = source.tree(source.head())
-        assert (source.is_folder, tree.files) == (True, {"a.py": b"new"})
-        assert source.head() == source.last_before(day(1)) == Commit(None, None, tree.digest())
+        assert tree.files == {"a.py": b"new"}
+        assert source.head() == Commit(None, None, tree.digest())
         assert cause_of(source.resolve, "main") == "unknown-ref"

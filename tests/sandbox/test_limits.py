@@ -110,6 +110,14 @@ def test_the_process_limit_is_exact_for_root_too(run):
     assert 0 < len(run(script, limits=Limits(processes=12)).stdout) <= 11
 
 
+def test_spare_threads_are_bounded_and_are_not_processes(run):
+    limits = Limits(processes=12, spare_threads=300)
+    start = THREADS.replace("100", "{}") + "\nimport os; os._exit(0)"
+    assert run(start.format(300), limits=limits).finished
+    assert run(start.format(320), limits=limits).limit == "process-limit"
+    assert run(CHILDREN.format(20, "time.sleep(20)"), limits=limits).limit == "process-limit"
+
+
 def test_megabytes_of_debugging_output_are_no_fault(run):
     result = run(
         r"import os; os.write(1, b'first'); [os.write(1, b'\xff' * 9999) for _ in range(2000)]; print('last')"

@@ -85,6 +85,10 @@ WORK = {
         "x",
     ),
     "C's tmpfile": ("import ctypes; print(ctypes.CDLL(None).tmpfile() != 0)", "True"),
+    "close_range, as subprocess does from Python 3.13": (
+        "import ctypes; print(ctypes.CDLL(None).syscall(436, 100, 200, 0))",
+        "0",
+    ),
 }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from grader.api import Assignment, Case, Check, Failure, Options, Run, Tree
+from grader.api import Assignment, Case, Check, Failure, Options, Run, Tree, reason
 from grader.assignments.labyrinth import cases, checks, comparison, fairness, finder, report_checks
 from grader.assignments.labyrinth.board import INPUT, OUTPUT, Board
 from grader.assignments.labyrinth.game import Game
@@ -27,7 +27,7 @@ def assignment(options: Options) -> Assignment:
         name="labyrinth",
         program="Makefile",
         find=finder.find,
-        suggested="labyrinth/Makefile or labyrinth/main.py",
+        suggested=reason("common.any-of", choices=("labyrinth/Makefile", "labyrinth/main.py")),
         mentions=posixpath.basename(INPUT),
         reference=_reference,
         cases=fixed,
@@ -38,11 +38,11 @@ def assignment(options: Options) -> Assignment:
         read=read,
         whole=lambda case, run, crash: _is_whole(reader, run, crash),
         checks=[
-            Check("builds", 5, "It builds from its sources", basic=True),
+            Check("builds", 5, reason("labyrinth.title-builds"), basic=True),
             Check(
                 "runs",
                 10,
-                "It finishes without an error, inside the limits",
+                reason("title.runs"),
                 partial(report_checks.runs, options),
                 basic=True,
                 many=True,
@@ -59,7 +59,7 @@ def assignment(options: Options) -> Assignment:
             Check(
                 "reference",
                 0,
-                "The games compared with the reference's",
+                reason("labyrinth.title-reference"),
                 partial(comparison.compare, options),
                 many=True,
                 right_outputs=comparison.right_outputs,

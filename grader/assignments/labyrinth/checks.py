@@ -21,7 +21,7 @@ _TAKING, _LIFE = reason("labyrinth.hint-taking"), reason("labyrinth.hint-life")
 _STANDS_STILL = Skip(reason("labyrinth.stands-still"))
 
 
-@law(0)
+@law(0, reason("labyrinth.title-takes-something"))
 def takes_something(game: Game, habits: Habits) -> Judgement:
     """A boy who stands still breaks no law, and earns nothing by that."""
     if habits.lowers_digits:
@@ -33,9 +33,8 @@ def takes_something(game: Game, habits: Habits) -> Judgement:
     return None if game.reported(ITEMS) and ITEMS not in habits.constants else _STANDS_STILL
 
 
-@law(15, needs=[takes_something])
+@law(15, reason("labyrinth.title-matrices"), needs=[takes_something])
 def matrices(game: Game, habits: Habits) -> Judgement:
-    """The matrices keep their shape, walls and hazards, and digits never rise or go below 0"""
     if game.wrong_shape:
         return game.failure("wrong-shape", game.wrong_shape, reason("labyrinth.hint-whole-rows"))
     if not game.final or not game.shows_matrices:
@@ -65,9 +64,8 @@ def _wrong_change(before: str, after: str) -> tuple[str, Reason]:
     return ("digit-below-zero" if after.startswith("-") else "digit-rose"), _TAKING
 
 
-@law(15, needs=[takes_something])
+@law(15, reason("labyrinth.title-items"), needs=[takes_something])
 def items(game: Game, habits: Habits) -> Judgement:
-    """The items reported are in the input, and are those that left the matrices"""
     final = game.final
     if final and not final.is_from_log and any(final.cells[index][0].isdigit() for index in final.faults):
         return Skip(reason("labyrinth.digits-first"))
@@ -95,9 +93,8 @@ def _wrong_items(game: Game, habits: Habits, taken: int) -> Failure | None:
     return failure if final.is_the_output_file else game.for_a_person(failure)  # perhaps an older copy
 
 
-@law(10, needs=[takes_something])
+@law(10, reason("labyrinth.title-hazards"), needs=[takes_something])
 def hazards(game: Game, habits: Habits) -> Judgement:
-    """He meets no more hazards than he has life for, and dies of no fewer than 10"""
     return judge_total(HAZARDS, game, habits, partial(_wrong_hazards, game, habits))
 
 
@@ -127,9 +124,8 @@ def _most_taken(game: Game) -> int:
     return max(*count.values, sum(game.drops))
 
 
-@law(10, needs=[takes_something])
+@law(10, reason("labyrinth.title-unvisited"), needs=[takes_something])
 def unvisited(game: Game, habits: Habits) -> Judgement:
-    """The unexplored cells are on the board, and none of them changed"""
     return judge_total(UNVISITED, game, habits, partial(_wrong_unvisited, game))
 
 
@@ -145,9 +141,8 @@ def _wrong_unvisited(game: Game, left: int) -> Failure | None:
     return game.failure("too-many-unvisited", message)
 
 
-@law(15)
+@law(15, reason("labyrinth.title-takes-items"))
 def takes_items(game: Game, habits: Habits) -> Judgement:
-    """With a 9 in every cell, he takes items"""
     if game.drops and game.reported(ITEMS) is None:
         return None
     judgement = _is_forced(ITEMS, game, habits)
@@ -158,9 +153,8 @@ def takes_items(game: Game, habits: Habits) -> Judgement:
     return None
 
 
-@law(10)
+@law(10, reason("labyrinth.title-meets-hazards"))
 def meets_hazards(game: Game, habits: Habits) -> Judgement:
-    """With a hazard in every cell, he meets hazards"""
     return _is_forced(HAZARDS, game, habits)  # `items` checks that he takes nothing there
 
 

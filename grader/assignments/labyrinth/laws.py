@@ -3,7 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from grader.api import SKIP, Check, Failure, Judgement, Pass, Skip, Trial, check, joined, reason, stacked
+from grader.api import (
+    SKIP,
+    Check,
+    Failure,
+    Judgement,
+    Pass,
+    Skip,
+    Trial,
+    Words,
+    check,
+    joined,
+    reason,
+    stacked,
+)
 from grader.assignments.labyrinth import names
 from grader.assignments.labyrinth.board import INPUT, ODDITIES
 from grader.assignments.labyrinth.cases import COURSE, is_odd
@@ -18,13 +31,14 @@ Law = Callable[[Game, Habits], Judgement]
 TOO_FEW = "too few"  # the variety of a total that is lower than the matrices show
 
 
-@check(0, many=True, crashes=True)
+@check(0, reason("labyrinth.title-playable"), many=True, crashes=True)
 def playable(trials: Sequence[Trial]) -> Judgement:
-    """The grader can play it"""
     return find_obstacle(trials)
 
 
-def law(points: float, *, needs: Sequence[Check] = (), basic: bool = False) -> Callable[[Law], Check]:
+def law(
+    points: float, title: Words, *, needs: Sequence[Check] = (), basic: bool = False
+) -> Callable[[Law], Check]:
     """Like `check`, for a function that judges one game in the light of the program's habits."""
 
     def make(judge_game: Law) -> Check:
@@ -37,8 +51,8 @@ def law(points: float, *, needs: Sequence[Check] = (), basic: bool = False) -> C
             judgements = [judge_game(game, habits) for game in habits.games]
             return _conclude(list(zip(trials, judgements, strict=True)))
 
-        judge.__name__, judge.__doc__ = judge_game.__name__, judge_game.__doc__
-        return check(points, needs=(playable, *needs), basic=basic, many=True, crashes=True)(judge)
+        judge.__name__ = judge_game.__name__
+        return check(points, title, needs=(playable, *needs), basic=basic, many=True, crashes=True)(judge)
 
     return make
 

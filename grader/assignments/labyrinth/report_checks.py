@@ -48,9 +48,8 @@ def runs(options: Options, trials: Sequence[Trial]) -> Judgement | list[Failure]
     return failures if any(each.cause == "syntax-error" for each in failures) else listed
 
 
-@law(5)
+@law(5, reason("labyrinth.title-totals"))
 def totals(game: Game, habits: Habits) -> Judgement:
-    """It reports the cells walked, items consumed, cells unexplored and hazards met"""
     if not game.missing:
         return Pass(_FOUND, game.lines_read)
     if game.is_cut and habits.is_ever_complete:
@@ -71,9 +70,8 @@ def totals(game: Game, habits: Habits) -> Judgement:
     )
 
 
-@law(5, basic=True)
+@law(5, reason("labyrinth.title-output-file"), basic=True)
 def output_file(game: Game, habits: Habits) -> Judgement:
-    """Its final matrices can be found"""
     if game.shows_matrices:
         source = game.final.source if game.final else OUTPUT
         if source == OUTPUT:

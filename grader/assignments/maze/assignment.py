@@ -56,31 +56,31 @@ def _checks(options: Options) -> list[Check]:
     on_mazes = partial(Check, when=is_ordinary, needs=(real_mazes,), right_outputs=comparison.one_right_maze)
     on_special_input = partial(Check, needs=(real_mazes,), many=True, crashes=True)
     return [
-        Check("location", 8, "The program is in the right place", basic=True),
+        Check("location", 8, reason("title.location"), basic=True),
         endings.runs,
         Check(
             "output-file",
             4,
-            "It writes the file that it was asked to write",
+            reason("maze.title-output-file"),
             checks.output_file,
             basic=True,
             when=is_ordinary,
         ),
-        on_mazes("format", 6, f"Every line has the form {EXAMPLE_LINE}", checks.line_format),
-        on_mazes("edge-count", 10, "There are n² - 1 links, none repeated", checks.edge_count),
-        on_mazes("adjacent", 10, "Every link joins two side-by-side cells", checks.adjacent),
-        on_mazes("connected", 12, "Every cell can be reached from the start", checks.connected),
+        on_mazes("format", 6, reason("maze.title-format", example=EXAMPLE_LINE), checks.line_format),
+        on_mazes("edge-count", 10, reason("maze.title-edge-count"), checks.edge_count),
+        on_mazes("adjacent", 10, reason("maze.title-adjacent"), checks.adjacent),
+        on_mazes("connected", 12, reason("maze.title-connected"), checks.connected),
         on_mazes(
             "depth-first",
             20,
-            "The maze comes from a depth-first search",
+            reason("maze.title-depth-first"),
             checks.depth_first,
             needs=(real_mazes, real_trees),
         ),
         on_mazes(
             "repeatable",
             7,
-            "The same arguments give the same file",
+            reason("maze.title-repeatable"),
             seed_checks.repeatable,
             many=True,
             repeats=seed_checks.repeats,
@@ -88,7 +88,7 @@ def _checks(options: Options) -> list[Check]:
         on_mazes(
             "seed-matters",
             7,
-            "Different seeds give different mazes",
+            reason("maze.title-seed-matters"),
             seed_checks.seed_matters,
             many=True,
             repeats=seed_checks.series_elsewhere,
@@ -96,7 +96,7 @@ def _checks(options: Options) -> list[Check]:
         on_special_input(
             TEXT_SEED,
             5,
-            "Text seeds work as well as numbers",
+            reason("maze.title-text-seed"),
             special_inputs.text_seed,
             when=lambda case: case.family == TEXT_SEED,
             repeats=special_inputs.text_seed_repeats,
@@ -104,14 +104,14 @@ def _checks(options: Options) -> list[Check]:
         on_special_input(
             SINGLE_CELL,
             1,
-            "n = 1 gives an empty file",
+            reason("maze.title-single-cell"),
             special_inputs.single_cell,
             when=lambda case: case.family == SINGLE_CELL,
         ),
         on_mazes(
             "reference",
             0,
-            "The files compared with the reference's",
+            reason("maze.title-reference"),
             partial(comparison.compare, options),
             right_outputs=comparison.right_outputs,
             when=_is_compared,
@@ -124,7 +124,7 @@ def _is_compared(case: Case) -> bool:
     return case.name in cases.COMPARED
 
 
-@check(0, when=_is_compared, many=True)
+@check(0, reason("maze.title-real-mazes"), when=_is_compared, many=True)
 def real_mazes(trials: Sequence[Trial]) -> Judgement:
     """Empty files and tiny mazes pass most checks trivially, so points need mazes of many sizes."""
     outputs: list[MazeOutput] = [trial.reading for trial in trials]
@@ -137,7 +137,7 @@ def real_mazes(trials: Sequence[Trial]) -> Judgement:
     return Pass(message, share=len(sizes) / _SIZES_NEEDED)
 
 
-@check(0, when=_is_compared, many=True)
+@check(0, reason("maze.title-real-trees"), when=_is_compared, many=True)
 def real_trees(trials: Sequence[Trial]) -> Judgement:
     """Any walk over a tiny grid is a depth-first tree, so those earn nothing."""
     sizes = {trial.case.bulk for trial in trials if trial.judgements["depth-first"] is None} - _TINY

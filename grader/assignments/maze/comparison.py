@@ -12,6 +12,7 @@ from grader.api import (
     RightOutput,
     Skip,
     Trial,
+    Words,
     first_difference,
     joined,
     reason,
@@ -63,7 +64,7 @@ def _by_bytes(trials: list[Trial]) -> Failure | None:
 
     for trial in trials:
         if _content(trial) != (expected := reference_output(trial.case.data)):
-            number, lines = first_difference(_lines(expected), _lines(_content(trial)))
+            number, lines = _first_difference(_lines(expected), _lines(_content(trial)))
             detail = reason("maze.first-difference", line=number, arguments=trial.case.args[:4], lines=lines)
             label, message = "different", reason("maze.different")
             if choices := infer_choices([each.reading for each in trials]):
@@ -78,5 +79,10 @@ def _content(trial: Trial) -> bytes:
 
 
 def _lines(content: bytes) -> list[str]:
-    *whole, rest = content.decode(errors="replace").split("\n")
-    return [*whole, f"{rest}  (no newline at the end)"] if rest else whole
+    return content.decode(errors="replace").removesuffix("\n").split("\n") if content else []
+
+
+def _first_difference(expected: list[str], yours: list[str]) -> tuple[int, Words]:
+    if expected == yours:
+        return len(yours), reason("maze.no-last-newline", line=yours[-1])
+    return first_difference(expected, yours)

@@ -24,9 +24,8 @@ def is_whole(case: Case, run: Run, crash: Failure) -> bool:
     return _exits_by_itself(crash) and (missing == 1 or stopped_at_dead_end(output.survey))
 
 
-@check(10, when=is_ordinary, basic=True, many=True, crashes=True)
+@check(10, reason("title.runs"), when=is_ordinary, basic=True, many=True, crashes=True)
 def runs(trials: Sequence[Trial]) -> list[Failure]:
-    """It finishes without an error, inside the limits"""
     return [trial.shows(_explained(trial, trial.crash)) for trial in trials if trial.crash]
 
 

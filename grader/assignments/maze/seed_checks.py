@@ -46,8 +46,10 @@ def repeatable(trials: Sequence[Trial]) -> Judgement:
     before, after = (trial.reading.content.decode(errors="replace").split("\n") for trial in (first, second))
     _, detail = first_difference(before, after, "compare.two-runs")
     if all(again.case.hash_seed != once.case.hash_seed for once, again in differing):
-        return second.shows(Failure(reason("maze.hash-dependent"), cause="hash-dependent", detail=detail))
-    return second.shows(Failure(reason("maze.not-repeatable"), cause="not-repeatable", detail=detail))
+        failure = Failure(reason("maze.hash-dependent"), cause="hash-dependent", detail=detail)
+    else:
+        failure = Failure(reason("maze.not-repeatable"), cause="not-repeatable", detail=detail)
+    return second.shows(failure, beside=first)
 
 
 def series_elsewhere(trials: Sequence[Trial]) -> list[Case]:
@@ -83,7 +85,9 @@ def _too_few_mazes(on_one_grid: Sequence[Trial]) -> Failure | None:
         return None
     one, other = max(groups, key=len)[:2]
     if len(groups) == 1:
-        return other.shows(Failure(reason("maze.seed-ignored", seeds=count), cause="seed-ignored"))
+        return other.shows(
+            Failure(reason("maze.seed-ignored", seeds=count), cause="seed-ignored"), beside=one
+        )
     message = reason(
         "maze.too-few-mazes",
         seeds=count,
@@ -91,7 +95,7 @@ def _too_few_mazes(on_one_grid: Sequence[Trial]) -> Failure | None:
         one=one.case.data.seed,
         other=other.case.data.seed,
     )
-    return other.shows(Failure(message, cause="too-few-mazes"))
+    return other.shows(Failure(message, cause="too-few-mazes"), beside=one)
 
 
 def _uses_part_of(seeds: tuple[str, str], trials: Sequence[Trial]) -> Failure | None:
@@ -99,7 +103,7 @@ def _uses_part_of(seeds: tuple[str, str], trials: Sequence[Trial]) -> Failure | 
     if len(pair) < 2 or len(by_maze(pair)) > 1:
         return None
     message = reason("maze.part-of-seed", one=seeds[0], other=seeds[1])
-    return pair[1].shows(Failure(message, cause="part-of-seed"))
+    return pair[1].shows(Failure(message, cause="part-of-seed"), beside=pair[0])
 
 
 def _seeds(trials: Sequence[Trial]) -> set[str]:

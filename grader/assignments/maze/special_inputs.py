@@ -84,7 +84,7 @@ def _across_runs(texts: Sequence[Trial], numeric: Sequence[Trial]) -> list[Failu
     all_alike = len(on_one_grid) >= 3 and len(seed_checks.by_maze(on_one_grid)) == 1
     if all_alike and not isinstance(seed_checks.seed_matters(numeric, []), Failure):
         failure = Failure(reason("maze.text-ignored"), cause="seed-ignored")
-        return [on_one_grid[0].shows(failure)]
+        return [on_one_grid[1].shows(failure, beside=on_one_grid[0])]
     return []
 
 

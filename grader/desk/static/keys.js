@@ -48,7 +48,7 @@ const ACTIONS = {
   K: () => walk(-10),
   "]": () => changeFile(1),
   "[": () => changeFile(-1),
-  d: () => enter(all("[data-waits]")[0] ?? all(".points")[0]),
+  d: () => enter(all("[data-waits]")[0] ?? all("#rubric .points")[0] ?? all(".points")[0]),
   p: () => history.back(),
 };
 
@@ -79,10 +79,13 @@ function onEscape(target) {
   return true;
 }
 
+// In a field of points a letter is a slip. It is typed, so that the number is refused and not misread.
+// The exception is n after a number, which saves that and moves on.
+const movesOn = (key, field) => key === "n" && field.value !== field.defaultValue && /^[+−-]?\d*[.,]?\d+$/.test(field.value);
+
 function onShortcut({ key, target, repeat }) {
-  // No letter can be part of a number, so a field of points lets them through.
   if (target.matches("textarea, [type=search]")) return false;
-  if (target.matches(".points") && !/^[a-zA-Z?[\]]$/.test(key)) return false;
+  if (target.matches(".points") && !movesOn(key, target)) return false;
   const marked = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
   if (!marked && !Object.hasOwn(ACTIONS, key)) return false;
   if (target.matches(".points")) target.blur();
@@ -94,7 +97,15 @@ function onShortcut({ key, target, repeat }) {
 document.addEventListener("keydown", (event) => {
   if (event.defaultPrevented || event.isComposing) return;
   const { key, target } = event;
+  if (key === "Enter" && event.repeat && !target.matches("textarea")) return event.preventDefault();
   const hasModifier = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
   const isUsed = key === "Enter" ? onEnter(target, hasModifier) : key === "Escape" ? onEscape(target) : !hasModifier && onShortcut(event);
   if (isUsed) event.preventDefault();
 });
+
+// Back on a list, the keyboard carries on from the row that was opened.
+document.addEventListener("click", ({ target }) => {
+  const row = target.closest("a[data-row]");
+  if (row) history.replaceState({ row: row.href }, "");
+});
+addEventListener("pageshow", () => all("a[data-row]").find((row) => row.href === history.state?.row)?.focus());

@@ -3,27 +3,37 @@
 
 const status = document.getElementById("status");
 const notices = document.getElementById("notices");
-const refused = new WeakMap(); // what a form held when it was refused. Only Enter sends that again
+const refused = new WeakMap(); // what a form held when it was refused. It is sent again only if asked
+const asked = new Set(); // the forms that were submitted, until they are answered
+const [INVALID, OVERTAKEN] = [400, 409];
 let sending = Promise.resolve();
 let underWay = 0;
 
 const fieldsOf = (form) => [...form.querySelectorAll("textarea, .points")];
-const contents = (form) => JSON.stringify(fieldsOf(form).map((field) => field.value));
-const isUnsaved = (form) => fieldsOf(form).some((field) => field.value.trim() !== field.defaultValue.trim());
+const contents = (form) => JSON.stringify([form.elements.team?.checked, ...fieldsOf(form).map((field) => field.value)]);
+const hasOtherReaders = ({ team, rewords }) => Boolean(team && rewords) && team.checked !== team.defaultChecked;
+const isUnsaved = (form) => hasOtherReaders(form.elements) || fieldsOf(form).some((field) => field.value.trim() !== field.defaultValue.trim());
 const unsaved = () => [...document.querySelectorAll("form[method=post]")].filter(isUnsaved);
+const unsavedFields = () => unsaved().filter((form) => form.matches("[data-saves]"));
 
 function tell(text, failed = false) {
   status.textContent = text;
   status.classList.toggle("failed", failed);
 }
 
-function showProblem(form, text) {
+const newButton = (textContent, more) => Object.assign(document.createElement("button"), { textContent, ...more });
+
+function showProblem(form, text, code) {
   form.querySelector(".problem")?.remove();
   const fields = fieldsOf(form);
   if (fields.length === 1) fields[0].ariaInvalid = text ? "true" : null;
   if (!text) return;
   const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: text });
   problem.dataset.own = "";
+  if (form.matches("[data-saves]")) {
+    if (code !== INVALID) problem.append(newButton(code === OVERTAKEN ? "Use mine" : "Try again"));
+    problem.append(newButton("Discard mine", { type: "button", onclick: () => discard(form) }));
+  }
   form.append(problem);
   problem.scrollIntoView({ block: "nearest" });
 }
@@ -83,66 +93,102 @@ function show(page, form, isSettled) {
   });
 }
 
+const UNREACHED = "The desk does not answer. Is `grade review` still running? What you typed is not saved.";
+
 async function send(form, button, isAsked) {
   const sent = contents(form);
   if (!isAsked && (!form.isConnected || !isUnsaved(form) || refused.get(form) === sent)) return;
   tell("Saving…");
   const body = new URLSearchParams(new FormData(form, button?.form === form ? button : null));
-  let problem = "The desk does not answer. Is `grade review` still running? What you typed is not saved.";
+  let [problem, code] = [UNREACHED, 0];
   try {
     const reply = await fetch(location.href, { method: "POST", body });
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     const refusal = page.getElementById("refusal");
-    problem = reply.ok ? "" : (refusal ?? page.body).textContent;
-    if (reply.status === 409 && form.matches("[data-saves]")) problem += " Send it again to use yours, or press Esc to keep that.";
+    [problem, code] = [reply.ok ? "" : (refusal ?? page.body).textContent, reply.status];
     refusal?.remove();
     if (page.getElementById("status")) show(page, form, reply.ok && contents(form) === sent);
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
   }
-  if (problem) refused.set(form, sent);
+  if (code === INVALID || code === OVERTAKEN) refused.set(form, sent);
   else refused.delete(form);
   showProblem(notices, "");
-  showProblem(form.isConnected ? form : notices, problem);
-  const failed = Boolean(problem) || unsaved().some((each) => refused.has(each));
+  showProblem(form.isConnected ? form : notices, problem, code);
+  const failed = Boolean(problem) || unsaved().some((each) => each.querySelector(".problem"));
   tell(failed ? "Not saved" : "Saved", failed);
 }
 
 function enqueue(form, button, isAsked) {
   underWay += 1;
   sending = sending.then(() => send(form, button, isAsked)).catch(reportError).finally(() => (underWay -= 1));
+  return sending;
 }
 
-document.addEventListener("submit", (event) => {
-  if (event.target.method !== "post") return;
-  event.preventDefault();
-  enqueue(event.target, event.submitter, true);
-});
-
-document.addEventListener("input", () => status.matches(".failed") || underWay || tell(""));
-
-document.addEventListener("focusout", ({ target }) => {
-  if (target.form?.matches("[data-saves]")) enqueue(target.form, null, false);
-});
-
-document.addEventListener("keydown", ({ key, target: { form } }) => {
-  if (key !== "Escape" || !form?.matches("[data-saves]") || refused.get(form) !== contents(form)) return;
+function discard(form) {
   form.reset();
   refused.delete(form);
   showProblem(form, "");
   tell("");
+  if (form.matches("[data-draft]")) form.remove();
+}
+
+// An action happens once. A form is not sent again while it is on its way, and the second click of a
+// double click does nothing, since another button may have moved under it.
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  event.preventDefault();
+  if (asked.has(form)) return;
+  asked.add(form);
+  await enqueue(form, event.submitter, true);
+  asked.delete(form);
+});
+
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button, .button, [data-file] i")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}, true);
+
+document.addEventListener("input", () => status.matches(".failed") || underWay || tell(""));
+
+// A field is saved once its whole form is left, since a tick beside it is part of what is saved.
+// A click on a label, and in Safari on a box, takes the focus out of the form for a moment.
+let pressed = null;
+const isIn = (form, element) => Boolean(element) && form.contains(element);
+
+document.addEventListener("pointerdown", ({ target }) => {
+  pressed = target;
+  for (const form of unsavedFields()) if (!isIn(form, target) && !isIn(form, document.activeElement)) enqueue(form, null, false);
+}, true);
+document.addEventListener("keydown", () => (pressed = null), true);
+
+document.addEventListener("focusout", ({ target, relatedTarget }) => {
+  const { form } = target;
+  if (form?.matches("[data-saves]") && !isIn(form, relatedTarget ?? (document.hasFocus() && pressed))) enqueue(form, null, false);
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.dataset.keeps === "checked") target.defaultChecked = target.checked; // and so outlasts a reset
+  else if (target.name === "team" && target.form.elements.rewords) enqueue(target.form, null, false);
+});
+
+// Esc gives up a number that was refused. Words are given up only by the button that says so.
+document.addEventListener("keydown", ({ key, target }) => {
+  const { form } = target;
+  if (key === "Escape" && target.matches("[data-saves] .points") && refused.get(form) === contents(form)) discard(form);
 }, true);
 
 // A link is followed once all is saved. The next page then knows of it, and a refusal is not missed.
 document.addEventListener("click", async (event) => {
   const link = event.target.closest("a[href]");
   if (!link || link.getAttribute("href").startsWith("#") || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  const waiting = () => unsaved().filter((form) => form.matches("[data-saves]"));
-  if (!underWay && !waiting().length) return;
+  if (!underWay && !unsavedFields().length) return;
   event.preventDefault();
-  for (const form of waiting()) enqueue(form, null, false);
+  for (const form of unsavedFields()) enqueue(form, null, false);
   while (underWay) await sending;
-  if (waiting().length) fieldsOf(waiting()[0])[0].focus();
+  if (unsavedFields().length) fieldsOf(unsavedFields()[0])[0].focus();
   else link.click();
 });
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from grader.api import Failure, Reason, Words, joined, reason
 from grader.formats.comparisons.leniency import CASE, LINE_ORDER, WHITESPACE, Leniency
-from grader.formats.comparisons.lines import by_exact_lines, by_lines, with_plain_ends
+from grader.formats.comparisons.lines import by_exact_lines, by_lines, by_trimmed_lines, with_plain_ends
 from grader.formats.comparisons.patterns import by_containing, by_pattern
 from grader.formats.comparisons.tokens import by_tokens
 from grader.reasons.snippets import bytes_side_by_side
@@ -13,6 +13,7 @@ from grader.text.binary import is_binary
 from grader.text.differences import shared_length
 
 LINES, EXACT, TOKENS, CONTAINS, REGEX = "lines", "exact", "tokens", "contains", "regex"
+TRIMMED = "trimmed"
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Way:
 
 WAYS = {
     LINES: Way(by_lines),
+    TRIMMED: Way(by_trimmed_lines),
     EXACT: Way(by_exact_lines),
     TOKENS: Way(by_tokens),
     CONTAINS: Way(by_containing, searches=True),
@@ -49,7 +51,7 @@ class Comparison(Leniency):
         return WAYS[self.compare]
 
     def same_line(self, wanted: str, got: str) -> bool:
-        if self.compare == LINES:
+        if self.compare in (LINES, TRIMMED):
             wanted, got = (with_plain_ends(line).removesuffix("\n") for line in (wanted, got))
         return self.same(wanted, got)
 

@@ -23,6 +23,11 @@ def by_lines(expected: str, actual: str, leniency: Leniency, subject: Words) -> 
     return by_exact_lines(expected, actual, leniency, subject)
 
 
+def by_trimmed_lines(expected: str, actual: str, leniency: Leniency, subject: Words) -> Failure | None:
+    """White space before the first word is ignored too, as GitHub Classroom did."""
+    return by_lines(expected.lstrip(), actual.lstrip(), leniency, subject)
+
+
 def with_plain_ends(text: str) -> str:
     """Each line ends in one line feed with no blank before it, and the last line is not empty."""
     if "\r" in text:

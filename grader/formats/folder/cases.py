@@ -2,14 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from grader.course.toml import mistake, within
+from grader.course.toml import checked_command, mistake, within
 from grader.errors import InputError
 from grader.formats.comparisons.comparison import EXACT, LINES, REGEX, WAYS, Comparison, as_text
 from grader.formats.comparisons.leniency import IGNORABLE
+from grader.formats.folder.case_patterns import STAR, matches
 from grader.formats.folder.definition import (
     LONGEST_ANSWER,
     Answer,
@@ -27,7 +28,8 @@ from grader.formats.folder.keys import (
     plain_path,
 )
 from grader.model.case import ANY_FAILURE
-from grader.model.checks import STDOUT
+from grader.model.checks import STDERR, STDOUT
+from grader.model.run import KEPT_ERROR_BYTES
 from grader.sandbox.arguments import too_long
 from grader.text.encodings import decode
 
@@ -36,17 +38,20 @@ STATUS = "status"  # the way to compare that looks at no output
 INHERITED = ("output", "compare", "ignore", "tolerance", "relative_tolerance")
 
 
-def read_cases(top: TopKeys, files: FolderFiles) -> tuple[ListedCase, ...]:
+def read_cases(
+    top: TopKeys, numbered: Sequence[tuple[int, CaseKeys]], files: FolderFiles
+) -> tuple[ListedCase, ...]:
+    """`numbered` are the single cases, each beside the number of its table."""
     _check_comparison(top)
     _outputs(top)
-    verbatim = {plain_path("verbatim", name) for name in top.verbatim}
+    verbatim = {path for name in top.verbatim for path in _verbatim_files(name, files)}
     cases: dict[str, ListedCase] = {}  # by the id of their own name
     groups: dict[str, str | None] = {}  # by the id of each check, its group
-    for number, keys in enumerate(top.case, 1):
+    for number, keys in numbered:
         with within(f"case {number}: "):
             _check_comparison(keys)
             inherited = {key: getattr(top, key) for key in INHERITED if getattr(keys, key) is None}
-            case = _case(replace(keys, **inherited), files, verbatim)
+            case = _case(_without_alias(replace(keys, **inherited), top), files, verbatim)
             _check_names(case, cases, groups, posixpath.basename(top.program))
         cases[id_for(case.name)], groups[case.id] = case, case.group
     return tuple(cases.values())
@@ -60,7 +65,25 @@ def read_generated(top: TopKeys) -> Generated:
         if keys.cpu_limit or keys.memory_limit:
             raise mistake("cpu_limit", "give the limits at the top of the file")
         keys = replace(keys, **{key: getattr(top, key) for key in INHERITED if getattr(keys, key) is None})
-        return Generated(keys.points, _outputs(keys), _comparison(keys), is_set=top.generated is not None)
+        return Generated(
+            keys.points, _outputs(keys), _comparison(keys), top.generated is not None, keys.listed_share
+        )
+
+
+def _verbatim_files(name: str, files: FolderFiles) -> list[str]:
+    path = plain_path("verbatim", name)
+    if STAR not in path:
+        return [path]
+    return [path.replace(STAR, star) for star in matches("verbatim", path, files.root)]
+
+
+def _without_alias(keys: CaseKeys, top: TopKeys) -> CaseKeys:
+    """`./wgrep` means the program wgrep.c, though the usual build gives it another name."""
+    name = posixpath.splitext(posixpath.basename(top.program))[0]
+    is_alias = keys.command[:1] == (f"./{name}",) and not (top.build or top.run)
+    if is_alias and name not in (*top.files, *keys.files):
+        return replace(keys, command=(), args=(*keys.command[1:], *keys.args))
+    return keys
 
 
 def _comparison(keys: SharedKeys) -> Comparison:
@@ -105,12 +128,13 @@ def _check_comparison(keys: SharedKeys) -> None:
 
 
 def _case(keys: CaseKeys, files: FolderFiles, verbatim: Collection[str]) -> ListedCase:
-    if cause := too_long(keys.args):
+    if cause := too_long((*keys.command, *keys.args)):
         raise mistake("args", f'in "{keys.name}", {cause}')
     if keys.compare is None and any(posixpath.normpath(name) in verbatim for name in _answer_files(keys)):
         keys = replace(keys, compare=EXACT)
     case = ListedCase(
-        name=keys.name,
+        name=keys.name or "",
+        command=checked_command("command", keys.command),
         args=keys.args,
         stdin=_stdin(keys, files, verbatim),
         files=read_files(keys, files)
@@ -140,9 +164,8 @@ def _sources(keys: CaseKeys | TopKeys) -> dict[str, str]:
 
 def _outputs(keys: SharedKeys) -> tuple[str, ...]:
     names = [keys.output] if isinstance(keys.output, str) else keys.output or [STDOUT]
-    return (
-        () if keys.compare == STATUS else tuple(dict.fromkeys(plain_path("output", name) for name in names))
-    )
+    plain = (name if name == STDERR else plain_path("output", name) for name in names)
+    return () if keys.compare == STATUS else tuple(dict.fromkeys(plain))
 
 
 def _stdin(keys: CaseKeys, files: FolderFiles, verbatim: Collection[str]) -> str:
@@ -171,6 +194,8 @@ def _with_answers(
         is_verbatim = plain_path("answer_file", name) in verbatim
         answers[output] = Answer(content) if is_verbatim else _from_file(content, searches)
     case = replace(case, answers=answers)
+    if STDERR in answers and len(answers[STDERR].content) > KEPT_ERROR_BYTES // 2:
+        raise mistake("answer", f"for standard error, it may have {KEPT_ERROR_BYTES // 2048} KB")
     if case.comparison.compare == REGEX and case.unanswered:
         raise mistake("answer", "is missing, and must give the pattern")
     if searches:

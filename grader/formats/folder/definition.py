@@ -7,8 +7,11 @@ from typing import Literal
 
 from grader.api import Case, Run, Toolchain, Tree
 from grader.formats.comparisons.comparison import Comparison
+from grader.formats.functions.targets import Target
+from grader.formats.rules.check import Rules
+from grader.formats.suites.own_harness.adapter import OwnHarness
 from grader.formats.suites.suite import Suite
-from grader.model.checks import STDOUT
+from grader.model.checks import STDERR, STDOUT
 from grader.model.run import MEGABYTE
 
 FILE_NAME = "assignment.toml"
@@ -54,8 +57,8 @@ class ListedCase(Case):
 
     def written(self, output: str, run: Run) -> bytes | None:
         """What the run left in this output, or None. An input file that it did not change counts too."""
-        if output == STDOUT:
-            return run.stdout
+        if output in (STDOUT, STDERR):
+            return run.stdout if output == STDOUT else run.stderr
         content = run.files.get(output, self.files.get(output))
         return content.encode() if isinstance(content, str) else content
 
@@ -68,6 +71,7 @@ class Generated:
     outputs: tuple[str, ...]
     comparison: Comparison
     is_set: bool
+    listed_share: float = 0
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,7 @@ class ModuleFile:
 class Definition:
     name: str
     program: str
+    home: str | None  # None for the program's own folder
     reference: Tree  # laid out as a student's repository; empty in a kit
     module: ModuleFile | None
     toolchain: Toolchain
@@ -92,9 +97,19 @@ class Definition:
     cases: tuple[ListedCase, ...]
     generated: Generated
     tests: tuple[Suite, ...]
+    targets: tuple[Target, ...]  # the functions and classes
+    rules: Rules
     packages: tuple[str, ...]
-    files: Mapping[str, bytes]  # to lay over the student's, by their paths from the program's folder
+    files: Mapping[str, bytes]  # to lay over the student's, by their paths from the program's home
     unused_keys: tuple[str, ...]  # a sentence about each
+    starter: Tree = field(default_factory=lambda: Tree({}))  # laid out like the reference
+
+    @property
+    def started(self) -> list[str]:
+        """What the cases' and the harnesses' own commands start. The machine must have it."""
+        words = {case.command[0] for case in self.cases if case.command}
+        words |= {each.framework.argv[0] for each in self.tests if isinstance(each.framework, OwnHarness)}
+        return sorted(word for word in words if "{program}" not in word)
 
 
 def id_for(name: str) -> str:

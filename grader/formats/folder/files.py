@@ -39,24 +39,30 @@ class FolderFiles:
             (each for each in self.secrets if path.is_relative_to((self.root / each).resolve())), None
         )
 
-    def reference(self, name: str, program: str, place_of: Callable[[str], str]) -> Tree:
-        """The reference as a repository. `name` is the program itself, or the program's folder.
+    def repository(
+        self, key: str, name: str, program: str, home: str, place_of: Callable[[str], str]
+    ) -> Tree:
+        """The reference or the starter. `name` is the program itself, its home or its own folder.
 
         `place_of` says where the program belongs if it is in the language of the given file.
         """
         if not (self.root / name).is_dir():
-            return Tree({place_of(name): self.read("reference", name)})
+            return Tree({place_of(name): self.read(key, name)})
         try:
             tree = read_folder(self.root / name)
         except RepositoryError as error:
-            raise mistake("reference", str(error).rstrip(".")) from None
+            raise mistake(key, str(error).rstrip(".")) from None
         folder, main = posixpath.split(program)
         mains = {main, *(posixpath.basename(place_of(path)) for path in tree.files)}
-        if all(tree.read(each) is None for each in mains):
-            raise mistake("reference", f"{name} stands for the program's folder, so it must hold {main}")
+        way_down = posixpath.join(folder, "").removeprefix(posixpath.join(home, ""))
+        if any(tree.read(way_down + each) is not None for each in mains):
+            folder = home
+        elif all(tree.read(each) is None for each in mains):
+            wanted = way_down + main
+            raise mistake(key, f"{name} stands for the program's folder, so it must hold {wanted}")
         if tree.left_out:
             path, why = min(tree.left_out.items())
-            raise mistake("reference", f"{name}/{path} cannot be used ({why})")
+            raise mistake(key, f"{name}/{path} cannot be used ({why})")
         prefix = posixpath.join(folder, "")
         return Tree(
             {prefix + path: content for path, content in sorted(tree.files.items())},

@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from grader.course.settings import Positive, Seconds, is_plain_path
 from grader.course.toml import Name, Word, Words, mistake
+from grader.formats.functions.targets import ClassKeys, FunctionKeys, Share
 from grader.formats.suites.tables import TestsKeys
 from grader.model.checks import BUILDS, LOCATION, REFERENCE
 
@@ -38,7 +39,8 @@ class SharedKeys:
     """A case may give these, and otherwise has those at the top of the file."""
 
     output: _OneOrMore | None = None
-    """The file to compare, or a list in which `"-"` is standard output, the default."""
+    """The file to compare, or a list. `"-"` is standard output, the default, and `"/dev/stderr"` is standard
+    error."""
     compare: str | None = None
     """[How output is compared](../set-work/comparing.md#compare); `"lines"` if unset."""
     ignore: Words | None = None
@@ -55,8 +57,9 @@ class SharedKeys:
 
 @dataclass(frozen=True)
 class CaseKeys(SharedKeys):
-    name: Name
-    """Also gives the check's id: `Two lines` becomes `two-lines`."""
+    name: Name | None = None
+    """Also gives the check's id: `Two lines` becomes `two-lines`. It is required, unless the case is for [a
+    pattern of files](../set-work/own-assignments.md#a-folder-of-cases)."""
     points: float = 1
     """Earned in full or not at all."""
     group: Name | None = None
@@ -65,6 +68,9 @@ class CaseKeys(SharedKeys):
     """Keeps the case [from students](../set-work/own-assignments.md#hidden-cases)."""
     args: Words = ()
     """The program's arguments, as a list."""
+    command: Words = ()
+    """[What to start](../set-work/own-assignments.md#a-command-of-its-own) in place of the program's own
+    command, as a list of words."""
     stdin: str | None = None
     """Standard input, as text."""
     stdin_file: str | None = None
@@ -87,6 +93,8 @@ class CaseKeys(SharedKeys):
 class GeneratedKeys(SharedKeys):
     points: float
     """For agreeing with the reference on all of the module's cases."""
+    listed_share: Share = 0
+    """The [share](../set-work/functions.md#points) of them that the module's `cases` earn one by one."""
 
 
 @dataclass(frozen=True)
@@ -94,13 +102,19 @@ class TopKeys(SharedKeys):
     name: Name
     """Shown in reports."""
     program: Name
-    """Its path in a student's repository. The build and every run start in its folder."""
+    """Its path in a student's repository."""
+    home: str | None = None
+    """The folder there in which the build and every run start, and where your files and tests are put. `"."`
+    is the root. Unset, it is the program's folder, or with Java or Rust tests the one that holds `src`."""
     language: _OneOrMore | None = None
     """One [language](../set-work/languages.md), or a list to choose from. Unset, `program`'s ending
     decides."""
     reference: str | None = None
-    """Your solution, in any allowed language: a file for the program, or a folder for the program's folder.
+    """Your solution, in any allowed language: a file for the program, or a folder for `home`.
     It is not needed if every case has an answer."""
+    starter: str | None = None
+    """The code that students begin with, given like `reference`. It is taken neither for work nor for
+    copying. With no reference, it gives [the list of tests](../set-work/test-files.md#without-a-solution)."""
     module: str | None = None
     """A [Python file](../set-work/own-assignments.md#the-module) with generated cases and property checks."""
     files: _Files = ()
@@ -109,7 +123,7 @@ class TopKeys(SharedKeys):
     data: Words = ()
     """[Files and folders](../set-work/own-assignments.md#data-files) that the module reads."""
     verbatim: Words = ()
-    """Answer and input files to use byte for byte."""
+    """Answer and input files to use byte for byte, or patterns for them."""
     build: Words = ()
     """The [command that builds](../set-work/languages.md#your-own-commands) the program, as a list of
     words."""
@@ -125,6 +139,16 @@ class TopKeys(SharedKeys):
     """[Points for generated cases](#generated)."""
     tests: tuple[TestsKeys, ...] = ()
     """[Test files](#tests)."""
+    function: tuple[FunctionKeys, ...] = ()
+    """[Functions](#function) to compare with the reference's."""
+    class_: tuple[ClassKeys, ...] = ()
+    """[Classes](#class) to compare with the reference's."""
+    forbid: Words = ()
+    """Functions, methods and modules that Python work [may not use](../set-work/forbidding.md)."""
+    allow_imports: Words | None = None
+    """The only modules that it may import."""
+    breach_cost: float | None = None
+    """The points that breaking those two costs. Unset, a person decides."""
 
 
 def plain_path(key: str, name: str) -> str:

@@ -8,28 +8,35 @@ import tomli_w
 from grader.errors import InputError
 from grader.formats.folder.cases import STATUS
 from grader.formats.folder.definition import FILE_NAME, Definition, ListedCase
+from grader.formats.folder.functions import kit_keys
 from grader.formats.suites.tables import as_table
 from grader.model.case import ANY_FAILURE
 
 _CASES = "kit-cases"
 _TOP_KEYS = ("name", "program", "cpu_limit", "memory_limit", "packages")
-_CASE_KEYS = ("name", "points", "group", "args", "cpu_limit", "memory_limit")
+_CASE_KEYS = ("name", "points", "group", "command", "args", "cpu_limit", "memory_limit")
 
 
 def kit_folder(definition: Definition) -> dict[str, bytes]:
     visible = [case for case in definition.cases if not case.hidden]
     module = definition.module
-    tests = [each for each in definition.tests if not each.hidden]
-    if not visible and not module and not tests:
+    tests = [each for each in definition.tests if each.names and not each.hidden]
+    calls = kit_keys(definition)
+    if not (visible or module or tests or calls.keys() & {"function", "class"}):
         raise InputError(f"Every case of {definition.name} is hidden, so a kit would have nothing to check.")
     stored = _KitFiles()
     table = {key: getattr(definition, key) for key in _TOP_KEYS} | asdict(definition.toolchain)
+    table["home"] = "." if definition.home == "" else definition.home
     if module:
         stored.files |= {**module.data, module.name: module.content}
         table |= {"module": module.name, "data": list(module.data)}
     if (generated := definition.generated).is_set:
         rules = {"output": generated.outputs} if generated.outputs else {"compare": STATUS}
-        table["generated"] = _given({"points": generated.points} | asdict(generated.comparison) | rules)
+        table["generated"] = _given(
+            {"points": generated.points, "listed_share": generated.listed_share}
+            | asdict(generated.comparison)
+            | rules
+        )
     table["files"] = {
         name: stored.add(f"{_CASES}/file-{number}", content)
         for number, (name, content) in enumerate(definition.files.items(), 1)
@@ -37,7 +44,7 @@ def kit_folder(definition: Definition) -> dict[str, bytes]:
     cases = [_recorded(case, f"{_CASES}/{number}", stored) for number, case in enumerate(visible, 1)]
     stored.files |= {path: content for each in tests for path, content in each.files.items()}
     table |= {"verbatim": stored.verbatim, "case": cases, "tests": [_given(as_table(each)) for each in tests]}
-    return stored.files | {FILE_NAME: tomli_w.dumps(_given(table)).encode()}
+    return stored.files | {FILE_NAME: tomli_w.dumps(_given(table) | calls).encode()}
 
 
 @dataclass

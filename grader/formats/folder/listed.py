@@ -19,13 +19,15 @@ from grader.formats.folder.definition import (
     Generated,
     ListedCase,
 )
-from grader.model.checks import GENERATED, STDOUT, RightOutput
+from grader.model.checks import GENERATED, STDERR, STDOUT, RightOutput
 from grader.model.run import CUT_MARK, MEGABYTE
 from grader.text import one_line
 
 # A right output may be longer than the answer, with more white space or more decimals.
 _ROOM_FOR_A_BYTE, _MOST_ROOM = 16, 3 * LONGEST_ANSWER
 _HEADINGS = {CONTAINS: "Must contain", REGEX: "Must match"}
+_STREAMS = {STDOUT: reason("compare.your-output"), STDERR: reason("folder.your-errors")}
+_EMPTY_STREAMS = {STDOUT: reason("folder.printed-nothing"), STDERR: reason("folder.no-errors")}
 _START_OF_AN_ANSWER = 20_000  # bytes, in which to look for the lines that answers have
 
 # Returns lines of right answers, to tell a program's prompts from its answers. Few runs need them.
@@ -67,10 +69,11 @@ def generated_check(generated: Generated, reference: Tree) -> Check:
     return Check(
         GENERATED,
         generated.points,
-        "It agrees with the reference on generated inputs",
+        reason("title.generated"),
         lambda case, run, expected: _wrong_answer(as_listed(case, expected), run, lines),
         when=lambda case: not is_listed(case),
         from_reference=answers,
+        listed_share=generated.listed_share,
         right_outputs=lambda case: _right_outputs(as_listed(case, (case.expected or {}).get(GENERATED, {}))),
     )
 
@@ -133,12 +136,12 @@ def _wrong_output(case: ListedCase, output: str, run: Run, lines: AnswerLines) -
     tries = [(expected, reading) for reading in readings for expected in forms]
     if any(comparison.accepts(*each) for each in tries[1:]):
         return None
-    failure = comparison.difference(*tries[0], reason("compare.your-output") if output == STDOUT else output)
+    failure = comparison.difference(*tries[0], _STREAMS.get(output, output))
     if failure is None:
         return None
     if not actual:
         return _nothing_in(output, failure)
-    if CUT_MARK in actual:
+    if CUT_MARK in actual and output != STDERR:
         message = reason("folder.too-much-output", megabytes=case.kept_bytes // MEGABYTE)
         return Failure(message, cause="output-limit")
     right = Printed(forms[0], forms[0] if answer.unprompted is None else as_text(answer.unprompted))
@@ -164,9 +167,7 @@ def _readings(
 
 
 def _nothing_in(output: str, failure: Failure) -> Failure:
-    message = (
-        reason("folder.printed-nothing") if output == STDOUT else reason("folder.file-empty", file=output)
-    )
+    message = _EMPTY_STREAMS.get(output) or reason("folder.file-empty", file=output)
     return Failure(message, cause="no-output", detail=failure.detail)
 
 
@@ -192,6 +193,8 @@ def _answer_in(run: Run, case: ListedCase, output: str) -> Answer:
     content = case.written(output, run)
     if content is None:
         raise _unusable(case, f"the reference did not write {output}.")
+    if output == STDERR and CUT_MARK in content:
+        raise _unusable(case, "the reference writes more to standard error than is kept.")
     if len(content) > LONGEST_ANSWER or CUT_MARK in content:
         raise _unusable(
             case, f"the reference's answer is longer than the limit of {LONGEST_ANSWER // MEGABYTE} MB."

@@ -202,7 +202,7 @@ class _Guard:
                     if traceback.extract_tb(error.__traceback__)[-1].filename != self.source.name:
                         raise  # a library's own assertion says nothing about the student
                     message = one_line(str(error), 500) or reason(
-                        "folder.does-not-hold", title=one_line(given.title, 480)
+                        "folder.does-not-hold", title=one_line(str(given.title), 480)
                     )
                     return Failure(message, variety=f"line {line_of(error, self.source)}")
             is_failures = isinstance(judgement, list) and all(isinstance(each, Failure) for each in judgement)

@@ -8,20 +8,23 @@ from pathlib import Path
 
 from grader.api import Toolchain, Tree
 from grader.course import settings
-from grader.course.toml import convert_table, mistake, read_toml, within
+from grader.course.toml import checked_command, convert_table, mistake, read_toml, within
 from grader.errors import InputError
+from grader.formats.folder.case_patterns import single_cases
 from grader.formats.folder.cases import files_of, read_cases, read_files, read_generated
 from grader.formats.folder.data_files import data_files
 from grader.formats.folder.definition import FILE_NAME, Definition, ModuleFile
 from grader.formats.folder.files import FolderFiles
+from grader.formats.folder.functions import read_functions, read_rules
 from grader.formats.folder.keys import TopKeys, optional_path, plain_path
 from grader.formats.folder.unused_keys import unused_keys
+from grader.formats.suites.known_tests import needs_a_program
 from grader.formats.suites.suite import Suite
-from grader.formats.suites.tables import LARGEST, hidden_files, read_tests
+from grader.formats.suites.tables import LARGEST, OwnPrograms, hidden_files, read_tests
 from grader.model.checks import GENERATED
 from grader.model.run import MEGABYTE
 from grader.sandbox.packages import is_requirement
-from grader.toolchains.catalogue import LANGUAGES, allowed_languages, path_in_language
+from grader.toolchains.catalogue import LANGUAGES, allowed_languages, language_by_ending, path_in_language
 
 SAMPLES = "samples"
 
@@ -39,10 +42,25 @@ def read_definition(folder: Path, private: Sequence[Path] = ()) -> Definition:
 def _definition(top: TopKeys, folder: Path, private: Sequence[Path]) -> Definition:
     program = plain_path("program", top.program)
     reference, module = optional_path("reference", top.reference), optional_path("module", top.module)
+    starter = optional_path("starter", top.starter)
     files = FolderFiles(folder, secrets=tuple(filter(None, (FILE_NAME, reference, module))))
-    cases, tests = read_cases(top, files), _tests(top, program, files)
-    if not cases and not module and not tests:
-        raise mistake("case", "there is nothing to check; add a [[case]], [[tests]] or a module")
+    numbered = single_cases(top.case, folder)
+    top = replace(top, case=tuple(keys for _, keys in numbered))
+    home = _home(top, program)
+    name = program.removeprefix(f"{home}/")
+    toolchain = _toolchain(top)
+    place_of = partial(path_in_language, toolchain, program)
+    solution = files.repository("reference", reference, program, home, place_of) if reference else Tree({})
+    begun = files.repository("starter", starter, program, home, place_of) if starter else Tree({})
+
+    def own(path: str) -> tuple[bytes, bytes]:
+        return solution.read(posixpath.join(home, path)) or b"", begun.read(posixpath.join(home, path)) or b""
+
+    cases, tests = read_cases(top, numbered, files), _tests(top, name, files, own)
+    if not (cases or module or tests or top.function or top.class_):
+        raise mistake(
+            "case", "there is nothing to check; add a [[case]], [[function]], [[tests]] or a module"
+        )
     if not reference and (unanswered := [case for case in cases if case.unanswered]):
         raise mistake(
             "reference", f'is missing, and the case "{unanswered[0].name}" has no answer of its own'
@@ -53,13 +71,14 @@ def _definition(top: TopKeys, folder: Path, private: Sequence[Path]) -> Definiti
         raise mistake("generated", "there is already a case of that name")
     if module and reference and (folder / module).resolve() == (folder / reference).resolve():
         raise mistake("module", "students get the module, so it cannot be the reference")
-    toolchain = _toolchain(top)
-    place_of = partial(path_in_language, toolchain, program)
     generated = read_generated(top)
+    languages = () if top.run else allowed_languages(toolchain, program)
     return Definition(
         name=top.name,
         program=program,
-        reference=files.reference(reference, program, place_of) if reference else Tree({}),
+        home=None if home == posixpath.dirname(program) else home,
+        reference=solution,
+        starter=begun,
         module=_module(module, top, files, private, tests) if module else None,
         toolchain=toolchain,
         cpu_limit=top.cpu_limit,
@@ -67,41 +86,53 @@ def _definition(top: TopKeys, folder: Path, private: Sequence[Path]) -> Definiti
         cases=cases,
         generated=generated,
         tests=tests,
+        targets=read_functions(top, solution, program, languages),
+        rules=read_rules(top, languages),
         packages=_packages(top),
-        files=_own_files(top, program, files),
+        files=_own_files(top, name, files),
         unused_keys=tuple(unused_keys(top, cases, generated)),
     )
 
 
+def _home(top: TopKeys, program: str) -> str:
+    if top.home is None:
+        language = LANGUAGES.get(language_by_ending(program) or "")
+        return language.usual_home(program) if language and top.tests else posixpath.dirname(program)
+    home = "" if top.home in (".", "./") else plain_path("home", top.home)
+    if not program.startswith(posixpath.join(home, "")):
+        raise mistake("home", f"the program, {program}, must be in or below {home}")
+    return home
+
+
 def _own_files(top: TopKeys, program: str, files: FolderFiles) -> dict[str, bytes]:
     own = read_files(top, files)
-    if (name := posixpath.basename(program)) in own:
-        raise mistake("files", f"{name} is the student's program")
+    if program in own:
+        raise mistake("files", f"{program} is the student's program")
     if sum(map(len, own.values())) > _MOST_FILES:
         raise mistake("files", f"they are larger than the limit of {_MOST_FILES // MEGABYTE} MB")
     return own
 
 
 def _toolchain(top: TopKeys) -> Toolchain:
-    for key, words in (("build", top.build), ("run", top.run)):
-        if words and len(words[0].split()) != 1:
-            raise mistake(key, f'give each word by itself, as in ["make", "all"], not {words[0]!r}')
+    build, run = checked_command("build", top.build), checked_command("run", top.run)
     for name in (top.language,) if isinstance(top.language, str) else top.language or ():
         if name not in LANGUAGES:
             raise mistake("language", f"must be one of {', '.join(LANGUAGES)}, not {name!r}")
-    return Toolchain(top.language or "", top.build, top.run, top.tools)
+    return Toolchain(top.language or "", build, run, top.tools)
 
 
-def _tests(top: TopKeys, program: str, files: FolderFiles) -> tuple[Suite, ...]:
-    if not top.reference and not all(keys.names for keys in top.tests):
-        raise mistake("reference", "is missing, and the list of tests comes from running it")
+def _tests(top: TopKeys, program: str, files: FolderFiles, own: OwnPrograms) -> tuple[Suite, ...]:
     languages = allowed_languages(_toolchain(top), program) if top.tests and not top.run else ()
-    return read_tests(
+    tests = read_tests(
         top.tests,
         program,
         languages,
         lambda key, name: (plain_path(key, name), files.for_students(key, name, LARGEST)),
+        own,
     )
+    if not (top.reference or top.starter) and any(map(needs_a_program, tests)):
+        raise mistake("reference", "is missing, and the list of tests comes from running it, or a `starter`")
+    return tests
 
 
 def _packages(top: TopKeys) -> tuple[str, ...]:

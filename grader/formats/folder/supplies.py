@@ -24,7 +24,8 @@ def supplies_of(definition: Definition) -> Supplies:
     # One build serves every visible case, so hidden code is in it only if there is none.
     are_hidden = not (visible or definition.module or definition.tests)
     from_cases = _first_versions(definition.cases if are_hidden else visible, code - definition.files.keys())
-    return Supplies(definition.files, from_cases, frozenset(code), are_hidden and bool(from_cases))
+    of_tests = frozenset(name for suite in definition.tests for name in suite.files)
+    return Supplies(definition.files, from_cases, frozenset(code), are_hidden and bool(from_cases), of_tests)
 
 
 def _first_versions(cases: Sequence[ListedCase], names: set[str]) -> dict[str, bytes]:
@@ -42,7 +43,7 @@ def _code_names(definition: Definition) -> set[str]:
         name
         for case in definition.cases
         for name in case.files
-        if any(name in text for text in (*case.args, case.stdin))
+        if any(name in text for text in (*case.command, *case.args, case.stdin))
     }
     if not is_built:
         return makefiles - read if "make" in _PATH.findall(" ".join(definition.toolchain.run)) else set()

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from grader.formats.comparisons.leniency import LINE_ORDER, PROMPTS
 from grader.formats.folder.cases import INHERITED, files_of
@@ -14,7 +15,7 @@ def unused_keys(top: TopKeys, cases: tuple[ListedCase, ...], generated: Generate
     """A sentence for each, to warn the instructor."""
     judged: list[ListedCase | Generated] = [*cases, generated] if generated.is_set else [*cases]
     compared = [each for each in judged if each.outputs]
-    if not compared:
+    if not (compared or top.function or top.class_):
         for key in (key for key in INHERITED if key != "compare" or not judged):
             if getattr(top, key) is not None:
                 yield f"`{key}` has no effect, since no output is compared with an answer."
@@ -28,5 +29,6 @@ def unused_keys(top: TopKeys, cases: tuple[ListedCase, ...], generated: Generate
         yield "`data` has no effect without a `module`. To give programs a file, list it under `files`."
     used = {name for case in top.case for name in files_of(case)}
     for name in top.verbatim:
-        if posixpath.normpath(name) not in used:
+        path = posixpath.normpath(name)
+        if path not in used and not any(fnmatchcase(each, path) for each in used):
             yield f"`verbatim` has no effect on {name}, which no case names."

@@ -50,8 +50,9 @@ class ProblemPackage:
             name=problem.name,
             toolchain=Toolchain(problem.choice.languages, tools=tools),
             find=partial(find, problem.choice),
-            suggested=" or ".join(
-                problem.name + LANGUAGES[name].endings[0] for name in problem.choice.languages
+            suggested=reason(
+                "common.any-of",
+                choices=tuple(problem.name + LANGUAGES[name].endings[0] for name in problem.choice.languages),
             ),
             packages=("numpy",) if problem.choice.has_numpy else (),
             reference=lambda: next(iter(self._accepted()), Tree({})),
@@ -60,7 +61,7 @@ class ProblemPackage:
             cases=[replace(case, kept_bytes=self._most_output(case)) for case in with_families(problem.data)],
             parse=_refuse_added_case,
             read=self._validate,
-            checks=[Check(BUILDS, 0, "It builds", basic=True), *groups],
+            checks=[Check(BUILDS, 0, reason("title.builds"), basic=True), *groups],
             usage=reason("package.usage"),
         )
 

@@ -105,7 +105,7 @@ def _check_for(part: CaseGroup, whole: CaseGroup) -> Check:
     def is_member(case: Case) -> bool:
         return case.name in names
 
-    title = "The sample cases" if part.name == SAMPLE else f"The cases of {part.name}"
+    title = reason("title.samples") if part.name == SAMPLE else reason("title.group", group=part.name)
     judge = partial(_judge, part, whole)
     # A group's score can depend on any other group, secret ones too.
     return Check(

@@ -31,7 +31,7 @@ class _StoredLimit(msgspec.Struct):
 def kept_limit(digest: str, measure: Callable[[], float], settings: Settings) -> float:
     """Measured once and stored, since measurements vary and a mark must not change from run to run."""
     name = f"time-limits/{digest[:12]}.json"
-    is_for_a_class = settings.roster is not None or (settings.out / name).exists()
+    is_for_a_class = settings.has_class or (settings.out / name).exists()
     file = (settings.out if is_for_a_class else cache_folder()) / name
     if file.exists():
         try:

@@ -1,6 +1,7 @@
 """A case for each test file, and a check for each of its tests."""
 
 import hashlib
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -8,21 +9,43 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from grader.api import Assignment, Check, Failure, Trial, reason
+from grader.api import Assignment, Check, Failure, Pass, Trial, Words, reason
+from grader.errors import InputError
 from grader.formats.suites.failures import why_not_passed
 from grader.formats.suites.suite import Suite, SuiteHarness
+from grader.formats.suites.terms import points_of, title_of
 from grader.text import one_line
 
 _LONGEST_ID = 80
+_NUMBERED = re.compile(r"\d{1,9}(\.\d{1,9})*(?=\))")  # as in "1.2) Subtracts"
 
 
 def with_tests(assignment: Assignment, suites: Sequence[Suite]) -> Assignment:
+    checks = sorted(_checks(suites, {check.id for check in assignment.checks}), key=_number)
+    notices = [assignment.notice, *(notice for suite in suites for notice in suite.notices)]
+    suites = [suite for suite in suites if suite.names or all(each.counts for each in suite.terms.values())]
     return replace(
         assignment,
         cases=(*assignment.cases, *(suite.case() for suite in suites)),
         outputs=(*assignment.outputs, *dict.fromkeys(suite.framework.report_file for suite in suites)),
-        checks=(*assignment.checks, *_checks(suites, {check.id for check in assignment.checks})),
+        checks=(*assignment.checks, *checks),
+        node_packages=_node_packages(suites),
+        notice="\n".join(filter(None, notices)),
     )
+
+
+def _node_packages(suites: Sequence[Suite]) -> tuple[tuple[str, str], ...]:
+    needs = {tuple(suite.framework.node_packages(suite).items()) for suite in suites} - {()}
+    if len(needs) > 1:
+        raise InputError(
+            "tests: those that list a package.json must all list it with its lock file, or none."
+        )
+    return next(iter(needs), ())
+
+
+def _number(check: Check) -> list[float]:
+    found = _NUMBERED.match(str(check.title))
+    return list(map(int, found[0].split("."))) if found else [math.inf]
 
 
 def _checks(suites: Sequence[Suite], taken: Collection[str]) -> Iterator[Check]:
@@ -30,14 +53,16 @@ def _checks(suites: Sequence[Suite], taken: Collection[str]) -> Iterator[Check]:
     ids, hidden_numbers = set(taken), count(1)
     keys = _keys(suites)
     for suite in suites:
-        for test in suite.names:
+        for test, points in points_of(suite).items():
+            title: Words
             if suite.hidden:  # its name may hold its input
-                title = short = f"Hidden test {next(hidden_numbers)}"
+                number = next(hidden_numbers)
+                title, short = reason("title.hidden-test", number=number), f"hidden-test-{number}"
             else:
-                title, short = one_line(f"{suite.path}::{test}"), suite.framework.short_name(test)
+                title = one_line(title_of(suite, test) or f"{suite.path}::{test}")
+                short = suite.framework.short_name(test)
             check_id = _unused(short, ids)
             ids.add(check_id)
-            points = 1 if suite.points is None else suite.points / len(suite.names)
             judge, key = partial(_judge, suite, test), keys[suite.path, test]
             yield Check(
                 check_id, points, title, judge, when=suite.is_run_by, many=True, crashes=True, key=key
@@ -54,10 +79,16 @@ def _keys(suites: Sequence[Suite]) -> dict[tuple[str, str], str]:
     return keys
 
 
-def _judge(suite: Suite, test: str, trials: Sequence[Trial]) -> Failure | None:
+def _judge(suite: Suite, test: str, trials: Sequence[Trial]) -> Failure | Pass | None:
     asked = [trial for trial in trials if trial.case.harness and test in trial.case.harness.tests]
     trial = (asked or trials)[-1]
     failure = why_not_passed(suite, test, trial, reason("common.your-program"))
+    event = suite.framework.report(trial.run).latest.get(test)
+    if event and event.share is not None and not event.doubt and not 0 <= event.share <= 1:
+        review = reason("suite.out-of-range", test=one_line(test))
+        failure = failure and replace(failure, review=review)
+        if failure is None:
+            return Pass(review=review)
     if failure is None:
         return None
     # Only the command that is shown changes. With other tests it would be a new case, and be run again.

@@ -24,8 +24,12 @@ def why_not_passed(suite: Suite, test: str, trial: Trial, who: Words) -> Failure
         event = Event("started")
     if event is None or event.state == "missing":
         return why_not_run(suite, trial, who)
+    if event.doubt and test not in suite.unguarded:
+        return faked(event.doubt, *event.replaced[:1])
     if event.state == "passed":
-        return faked(event.doubt, *event.replaced[:1]) if event.doubt else None
+        return None if event.share is None or event.share >= 1 else _partly_right(event, event.share)
+    if event.state == "timed-out":
+        return Failure(reason("suite.timed-out", count=event.seconds), cause="cpu-limit", variety="own")
     if event.state == "skipped":
         return _skipped(event)
     if event.state == "stuck":
@@ -34,7 +38,7 @@ def why_not_passed(suite: Suite, test: str, trial: Trial, who: Words) -> Failure
         return trial.crash or Failure(
             reason("suite.exited", who=who, runtime=framework.runtime), cause="crash"
         )
-    return framework.explain(suite, event, trial, who)
+    return replace(framework.explain(suite, event, trial, who), share=event.share or 0)
 
 
 def why_not_run(suite: Suite, trial: Trial, who: Words) -> Failure:
@@ -49,9 +53,11 @@ def why_not_run(suite: Suite, trial: Trial, who: Words) -> Failure:
         raise MachineError(f"{problem.rstrip()}\n{'' if suite.hidden else crash.detail}".rstrip())
     if report.unloaded:
         return _before_any_test(framework.explain(suite, report.unloaded, trial, who))
+    if report.flaw:
+        return framework.explain(suite, Event("missing"), trial, who)
     if report.collected:
         return Failure(reason("suite.no-result"), cause="no-output", review=reason("suite.test-not-found"))
-    if crash and trial.run.limit:
+    if crash and (trial.run.limit or trial.run.exit_code < 0):
         return _before_any_test(crash)
     return _before_any_test(Failure(reason("suite.exited-on-import", who=who), framework.usage, "crash"))
 
@@ -59,6 +65,12 @@ def why_not_run(suite: Suite, trial: Trial, who: Words) -> Failure:
 def failed_assertion(event: Event) -> Failure:
     message = _said(event) or reason("suite.bare-assertion")
     return Failure(reason("suite.failed", message=message), detail=steady(event.account))
+
+
+def _partly_right(event: Event, share: float) -> Failure:
+    percent = min(max(round(100 * share), 1), 99)
+    message = reason("suite.partial-credit", percent=percent) if share > 0 else reason("suite.no-credit")
+    return Failure(message, detail=steady(event.account), share=share)
 
 
 def _before_any_test(failure: Failure) -> Failure:

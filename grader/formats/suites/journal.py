@@ -5,10 +5,10 @@ makes up a key and prints it before it loads that code. Standard output is a pip
 back from it.
 """
 
+import hashlib
 import re
 from contextlib import suppress
 from functools import lru_cache
-from hashlib import blake2b
 
 import msgspec
 
@@ -21,24 +21,25 @@ JOURNAL = f"{DRIVERS_FOLDER}/events"
 _KEY = re.compile(rb"^journal key (\w{32})", re.MULTILINE)
 
 
-def read_journal(run: Run) -> SuiteReport:
+def read_journal(run: Run, algorithm: str = "blake2b") -> SuiteReport:
     key = _KEY.search(run.stdout)
-    return _read(run.files.get(JOURNAL, b""), key[1] if key else b"")
+    return _read(run.files.get(JOURNAL, b""), key[1] if key else b"", algorithm)
 
 
-def signature(key: bytes, event: Event) -> str:
+def signature(key: bytes, event: Event, algorithm: str = "blake2b") -> str:
     """Of all that decides a mark. Each driver works out the same in its own language."""
-    signed = f"{event.state} {event.doubt} {event.name}".encode(errors="replace")
-    return blake2b(key + signed).hexdigest()[:32]
+    share = "" if event.share is None else f" {event.share!r}"
+    signed = f"{event.state}{share} {event.doubt} {event.name}".encode(errors="replace")
+    return hashlib.new(algorithm, key + signed).hexdigest()[:32]
 
 
 @lru_cache(maxsize=64)  # each test's check asks
-def _read(content: bytes, key: bytes) -> SuiteReport:
+def _read(content: bytes, key: bytes, algorithm: str) -> SuiteReport:
     written = []
     for line in content.splitlines():
         with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             written.append(msgspec.json.decode(line, type=Event))
-    events = [each for each in written if each.signature == signature(key, each)]
+    events = [each for each in written if each.signature == signature(key, each, algorithm)]
     return SuiteReport(
         has_started=bool(key),
         collected={
@@ -47,4 +48,5 @@ def _read(content: bytes, key: bytes) -> SuiteReport:
         latest={event.name: event for event in events if event.name},
         unloaded=next((event for event in events if event.state == "unloaded"), None),
         is_forged=len(events) < len(written),
+        terms={name: terms for each in events for name, terms in zip(each.names, each.terms, strict=False)},
     )

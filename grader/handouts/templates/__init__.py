@@ -10,6 +10,9 @@ import tomli_w
 
 from grader.course.settings import Settings
 from grader.course.toml import FORMAT
+from grader.reasons.translation import own_catalogues
+
+_CATALOGUES = ".locales"  # no assignment can have this name
 
 
 class _Template(Template):
@@ -26,6 +29,14 @@ def filled(name: str, **values: str) -> bytes:
 def settings_table(settings: Settings, keys: Iterable[str], **fixed: object) -> dict[str, object]:
     values = {key: getattr(settings, key) for key in keys} | fixed
     return {key: value for key, value in values.items() if value is not None}
+
+
+def locale_files(settings: Settings) -> tuple[dict[str, object], dict[str, bytes]]:
+    """The settings that choose the language, and the instructor's own catalogues to put beside them."""
+    files = {
+        f"{_CATALOGUES}/{name}": content for name, content in own_catalogues(settings.translations).items()
+    }
+    return settings_table(settings, ["locale"], translations=_CATALOGUES if files else None), files
 
 
 def toml_file(table: Mapping[str, object]) -> bytes:

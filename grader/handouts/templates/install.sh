@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs a compiler or a tool on Debian or Ubuntu, unless it is there and as new as the course's.
-# Usage: install.sh COMMAND VERSION|any PACKAGE...
+# Installs a compiler, a tool or a test framework on Debian or Ubuntu, unless it is there and as new as the course's.
+# Usage: install.sh COMMAND|/FILE VERSION|any PACKAGE...
 set -euo pipefail
 command=$1 version=$2
 shift 2
@@ -56,7 +56,11 @@ install_newer() {
     esac
 }
 
-if ! command -v "$command" >/dev/null && ! apt_install "$@"; then
+is_there() {
+    if [[ $command = /* ]]; then [ -e "$command" ]; else command -v "$command" >/dev/null; fi
+}
+
+if ! is_there && ! apt_install "$@"; then
     echo "Cannot install $command as $*. If its package has another name, correct the line that asks for it." >&2
     exit 1
 fi

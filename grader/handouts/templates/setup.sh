@@ -43,6 +43,8 @@ chmod 700 "$root"
 # The packages that programs may import go into the image, so that no upload waits for them.
 "$root/venv/bin/python" -I - <<'PYTHON'
 from grader.model.run import Packages
-from grader.sandbox.packages import package_folders
-package_folders(@@packages)
+from grader.sandbox.packages import node_modules, package_folders
+packages = @@packages
+package_folders(packages)
+node_modules(packages)
 PYTHON

@@ -3,14 +3,18 @@
 import re
 from pathlib import Path
 
+from grader.classroom.downloads.canvas import CANVAS
 from grader.course import headings
 from grader.course.columns import Columns, recognizer
-from grader.course.headings import heading_key
-from grader.course.quotes import shown
 from grader.course.tables import Row, Table, read_table
 from grader.errors import InputError
-from grader.reports.gradebooks.gradebook import Gradebook, GradebookRow, decimal_mark, read_maximum
-from grader.text import listed
+from grader.reports.gradebooks.gradebook import (
+    Gradebook,
+    GradebookRow,
+    choose_column,
+    decimal_mark,
+    read_maximum,
+)
 
 _NAMES = headings.STUDENT | headings.FIRST_NAME | headings.LAST_NAME
 _IDS = headings.SIS_ID | headings.LOGIN | headings.EMAIL | {"integrationid"}
@@ -38,7 +42,11 @@ def read_canvas(path: Path, *, column: str | None, assignment: str, encoding: st
             '"Points Possible". Download it with Export, on the Grades page.'
         )
     about_students = {serial, *names, *ids}
-    marks = _choose(table, _assignments(table, points, about_students), column, assignment)
+    titles = _assignments(table, points, about_students)
+    if not titles:
+        raise table.error(table.header, "there is no assignment. Create it in Canvas, and export again.")
+    numbered = [each for each in titles if _ASSIGNMENT_NUMBER.search(table.header[each])]
+    marks = choose_column(table, titles, numbered or list(titles), column, assignment)
     entries = tuple(
         GradebookRow(
             row,
@@ -46,6 +54,7 @@ def read_canvas(path: Path, *, column: str | None, assignment: str, encoding: st
             serial=row[serial],
             ids=tuple(row[each] for each in ids),
             locked=_LOCKS.get(row[marks].upper(), ""),
+            address=CANVAS.address(row[serial]),
         )
         for row in table.rows
         if row is not points and any(row[each] for each in about_students)  # the posting row has no name
@@ -57,33 +66,10 @@ def read_canvas(path: Path, *, column: str | None, assignment: str, encoding: st
 
 
 def _assignments(table: Table, points: Row, about_students: set[int]) -> dict[int, str]:
-    """Headings by column, without the totals that Canvas works out itself."""
+    """Titles by column, without the totals that Canvas works out itself."""
     return {
-        column: heading
+        column: _ASSIGNMENT_NUMBER.sub("", heading).strip()
         for column, heading in enumerate(table.header.cells)
         if heading and column not in about_students and not _READ_ONLY.fullmatch(points[column])
         if points[column] or _ASSIGNMENT_NUMBER.search(heading)
     }
-
-
-def _choose(table: Table, assignments: dict[int, str], wanted: str | None, assignment: str) -> int:
-    if not assignments:
-        raise table.error(table.header, "there is no assignment. Create it in Canvas, and export again.")
-    numbered = [column for column, heading in assignments.items() if _ASSIGNMENT_NUMBER.search(heading)]
-    title = (wanted or assignment).strip().casefold()
-    found = [
-        column
-        for column, heading in assignments.items()
-        if title in (heading.casefold(), _ASSIGNMENT_NUMBER.sub("", heading).strip().casefold())
-    ]
-    if len(found) == 1:
-        return found[0]
-    if wanted is None and len(sole := numbered or list(assignments)) == 1:
-        return sole[0]
-    # What is nearest comes first, since a long list is cut short.
-    nearest = sorted(
-        found or assignments, key=lambda c: heading_key(title) not in heading_key(assignments[c])
-    )
-    cause = f"there is no assignment {shown(wanted)}" if wanted and not found else "several assignments fit"
-    choices = listed(shown(assignments[column]) for column in nearest)
-    raise table.error(table.header, f"{cause}. Give --column with one of {choices}.")

@@ -42,7 +42,7 @@ def fill(gradebook: Gradebook, results: Results) -> Filled:
         elif pair.entry.locked:
             skipped.append((pair, pair.entry.locked))
         else:
-            marks.append((pair, _scaled(pair.student, gradebook)))
+            marks.append((pair, scaled(pair.student, gradebook.maximum).replace(".", gradebook.decimal_mark)))
     return Filled(gradebook, results, matching, tuple(marks), tuple(skipped))
 
 
@@ -66,17 +66,17 @@ def upload(columns: Sequence[Filled], *, only_ours: bool) -> bytes:
     return excerpt(first.table, headings | cells, {*first.needed_columns, *ours})
 
 
-def _scaled(student: StudentResult, gradebook: Gradebook) -> str:
-    """Digits and a decimal mark, so never a formula. Never above the maximum, which Moodle would skip."""
+def scaled(student: StudentResult, out_of: float) -> str:
+    """Digits and a point, so never a formula. Never above the maximum, which Moodle would skip."""
     score, most = student.score, student.max_score
     if not (isinstance(score, int | float) and most > 0 and 0 <= score <= most + max(student.adjustment, 0)):
         raise InputError(f"The results give {student.id} {score!r} out of {most!r}, which cannot be scaled.")
     share = score / most if student.share is None else student.share  # older results hold no share
-    points, maximum = abs(exact(share * gradebook.maximum)), Decimal(str(gradebook.maximum))
+    points, maximum = abs(exact(share * out_of)), Decimal(str(out_of))
     rounded = Decimal(str(points)).quantize(_HUNDREDTH, ROUND_HALF_UP)
     if not 0 < rounded < maximum:  # rounding alone must not give all the points, or none
-        rounded = Decimal(str(points_shown(points, gradebook.maximum))).quantize(_HUNDREDTH)
-    return f"{min(rounded, maximum):f}".replace(".", gradebook.decimal_mark)
+        rounded = Decimal(str(points_shown(points, out_of))).quantize(_HUNDREDTH)
+    return f"{min(rounded, maximum):f}"
 
 
 def summarize(columns: Sequence[Filled], output: Path) -> str:
@@ -141,7 +141,7 @@ def _changes(old: str, new: str) -> bool:
     try:
         return parse_points(old, may_be_thousands=False) != parse_points(new, may_be_thousands=False)
     except ValueError:
-        return bool(old)
+        return bool(old) and not old.startswith("Needs Grading")  # which is how Blackboard says "none yet"
 
 
 def _looks_like_formula(cell: str) -> bool:

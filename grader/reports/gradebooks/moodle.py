@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
+from grader.classroom.downloads.moodle import MOODLE
 from grader.course import headings
 from grader.course.columns import Columns, recognizer
 from grader.course.headings import heading_key
@@ -69,6 +70,7 @@ def read_moodle(path: Path, *, column: str | None, assignment: str, encoding: st
             serial=row[serial],
             ids=tuple(row[each] for each in ids if each != serial),
             locked="locked in Moodle" if row[changeable].casefold() in ("no", "nein") else "",
+            address=MOODLE.address(re.sub(r"\D", "", row[serial])),
         )
         for row in rows
     )

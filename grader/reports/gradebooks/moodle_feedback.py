@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from grader.course.headings import heading_key
+from grader.classroom.readers import IN_ENGLISH, Readers
+from grader.course.headings import MOODLE_GROUP, heading_key
 from grader.errors import InputError
 from grader.model.results import Results
 from grader.reports.gradebooks.cells import doubts, unmatched
@@ -17,13 +18,12 @@ from grader.reports.privacy import Classmates
 from grader.reports.wording import under_titles, who
 from grader.text import counted, one_line
 
-# A worksheet has this column only if students submit in groups.
-_GROUP = set(map(heading_key, ["Group", "Grupo", "Gruppe", "Groupe", "Gruppo", "Groep", "Ομάδα", "Группы"]))
 
-
-def feedback_zip(worksheet: Gradebook, results: Results, output: Path) -> tuple[bytes, str]:
+def feedback_zip(
+    worksheet: Gradebook, results: Results, output: Path, readers: Readers = IN_ENGLISH
+) -> tuple[bytes, str]:
     """The zip, and what the instructor should know before uploading it."""
-    if _GROUP & set(map(heading_key, worksheet.table.header.cells)):
+    if MOODLE_GROUP & set(map(heading_key, worksheet.table.header.cells)):
         raise InputError(
             f"{worksheet.table.path} is for an assignment on which students submit in groups. Moodle would "
             "take each student's number for a group's, and could give their feedback to others."
@@ -35,7 +35,8 @@ def feedback_zip(worksheet: Gradebook, results: Results, output: Path) -> tuple[
     with ZipFile(content, "w", ZIP_DEFLATED) as archive:
         for pair in marked:
             number = re.sub(r"\D", "", pair.entry.serial)
-            page = student_page(classmates.hidden_from(pair.student), results.assignment)
+            with readers.reading(pair.student) as [theirs]:
+                page = student_page(classmates.hidden_from(theirs), results.title)
             # Moodle ignores what stands before the first underscore. Up to 4.0 it needs the last one.
             archive.writestr(f"x_{number}_assignsubmission_file_/feedback.html", page)
     still_open = [pair.student for pair in matching.pairs if pair.student.score is None]

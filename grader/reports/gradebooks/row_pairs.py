@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from grader.classroom.downloads.moodle import MOODLE
 from grader.course.headings import heading_key
 from grader.course.quotes import rows_named
 from grader.model.results import StudentResult
@@ -46,6 +47,8 @@ def match(students: Sequence[StudentResult], entries: Sequence[GradebookRow]) ->
 
 class _Finder:
     def __init__(self, students: Sequence[StudentResult], entries: Sequence[GradebookRow]) -> None:
+        self.by_address = _index(entries, lambda entry: [entry.address])
+        self.platforms = tuple({f"{address.partition(' ')[0]} " for address in self.by_address})
         self.by_id = _index(entries, _id_keys)
         self.by_serial = _index(entries, lambda entry: [entry.serial.casefold()])
         self.by_number = _index(entries, lambda entry: map(_number_key, entry.ids))
@@ -54,6 +57,8 @@ class _Finder:
 
     def propose(self, student: StudentResult) -> MatchedRow | str:
         """The student's row, or why there is none."""
+        if student.repo.startswith(self.platforms):
+            return self._from_the_download(student)
         key, name = student.id.casefold(), _name_key(student.name)
         namesakes = self.by_name[name]
         serials = [entry for entry in self.by_serial[key] if not _are_strangers(student, entry)]
@@ -74,6 +79,18 @@ class _Finder:
         if self.name_counts[name] > 1:
             return "no row has this id, and another student has this name"
         return MatchedRow(student, namesakes[0], by_id=False, doubt="by name alone")
+
+    def _from_the_download(self, student: StudentResult) -> MatchedRow | str:
+        """The platform's own number decides. Moodle numbers its groups too, so there a name can refute it."""
+        found = self.by_address[student.repo]
+        is_moodles = MOODLE.id_in(student.repo) is not None
+        if len(found) > 1:
+            return f"the id fits {_rows(found)}"
+        if found and not (is_moodles and _are_strangers(student, found[0])):
+            return MatchedRow(student, found[0], by_id=True)
+        if is_moodles:
+            return "no row has this number and name. For a group, grade with this worksheet as the roster"
+        return "no row has this id"
 
 
 def _index(

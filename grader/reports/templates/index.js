@@ -7,7 +7,7 @@ const group = document.querySelector("#group");
 
 // Letter case and accents are ignored, so "δειγμα" finds "Δείγμα".
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toUpperCase();
-const textOf = (row) => [row.dataset.causes, ...[...row.cells].map((cell) => cell.textContent)].join(" ");
+const textOf = (row) => [row.dataset.words, ...[...row.cells].map((cell) => cell.textContent)].join(" ");
 const texts = new Map(rows.map((row) => [row, folded(textOf(row))]));
 
 function filter() {
@@ -70,6 +70,14 @@ for (const button of document.querySelectorAll("[data-show]")) {
 }
 search.addEventListener("input", changed);
 group.addEventListener("change", changed);
-window.addEventListener("beforeprint", () => document.querySelector("details")?.setAttribute("open", ""));
+
+// Back from a student's page, the keyboard carries on from the link that led there.
+const links = [...document.links];
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("a:not([href^='#'])");
+  if (link) history.replaceState({ link: links.indexOf(link) }, "");
+});
+window.addEventListener("pageshow", () => links[history.state?.link]?.focus());
+
 document.querySelector(".controls").hidden = false;
 restore();

@@ -18,6 +18,7 @@ _SCM_RIGHTS = 1  # `sitecustomize` removes it from `_socket`
 _NEW_LISTENER, _WAIT_KILLABLE = 8, 32
 # The meter judges the memory in use. This only stops one huge request, and leaves room for threads' stacks.
 SPARE_ADDRESS_SPACE_MB = 2048
+_THREADS_STACK_MB = 16  # with room for what malloc reserves for each
 
 
 def everything(settings: SimpleNamespace, control: _socket.socket) -> None:
@@ -27,7 +28,8 @@ def everything(settings: SimpleNamespace, control: _socket.socket) -> None:
     _lower(resource.RLIMIT_NOFILE, OPEN_FILES)
     _lower(resource.RLIMIT_FSIZE, settings.disk_mb * _MEGABYTE)
     if not settings.reserves_addresses:
-        _lower(resource.RLIMIT_AS, (settings.memory_mb + SPARE_ADDRESS_SPACE_MB) * _MEGABYTE)
+        spare = SPARE_ADDRESS_SPACE_MB + settings.spare_threads * _THREADS_STACK_MB
+        _lower(resource.RLIMIT_AS, (settings.memory_mb + spare) * _MEGABYTE)
     if settings.backend != "none":
         kernel.drop_privileges()
     if settings.backend == "landlock":
@@ -43,7 +45,7 @@ def everything(settings: SimpleNamespace, control: _socket.socket) -> None:
     elif settings.backend == "landlock":
         raise SystemExit("seccomp notification is unavailable")
     else:
-        _lower(resource.RLIMIT_NPROC, 4 * settings.processes)
+        _lower(resource.RLIMIT_NPROC, 4 * settings.processes + settings.spare_threads)
         control.send(b"hello")
     kernel.install_filter(seccomp, refusals)
 

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 from . import confine, inherited
 from .kernel import fork_here
-from .warm import Script, prepare
+from .warm import Script, Scripts
 
 _LONGEST_REQUEST = 2**18
 _INT = 4
@@ -36,27 +36,22 @@ def main() -> None:
 
 def _serve(control: _socket.socket, cpu_seconds: int) -> Script:
     """Returns only in a child that is to run a warm script."""
-    scripts: dict[str, Script | None] = {}
+    scripts, seed_in_force = Scripts(), None
     inbox, cores = bytearray(_LONGEST_REQUEST), os.sched_getaffinity(0)
     while True:
         size, attached, _, _ = control.recvmsg_into([inbox], _socket.CMSG_SPACE(3 * _INT))
         if not size:
             os._exit(0)
-        argv, folder, hash_seed, warm = marshal.loads(memoryview(inbox)[:size])
+        argv, folder, hash_seed, warm, edition = marshal.loads(memoryview(inbox)[:size])
         streams = memoryview(attached[0][2]).cast("i").tolist()
-        script = None
-        if warm:
-            path = os.path.join(folder, os.fsdecode(argv[1]))
-            if path not in scripts:
-                scripts[path] = prepare(path)
-            script = scripts[path]
-            if script:
-                script.aim(argv)
+        script = scripts.aimed(folder, argv, edition) if warm else None
+        if hash_seed != seed_in_force:  # here, since each page that the child touches is copied
+            os.putenv("PYTHONHASHSEED", str(seed_in_force := hash_seed))
         child = fork_here(cores)
         if child == 0:
             control.close()
             _become_run(streams, folder, cpu_seconds)
-            return script or _execute(argv, hash_seed)
+            return script or _execute(argv)
         for stream in streams:
             os.close(stream)
         _report(control, child)
@@ -71,12 +66,11 @@ def _become_run(streams: list[int], folder: str, cpu_seconds: int) -> None:
     resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds))
 
 
-def _execute(argv: list[bytes], hash_seed: int) -> Script:
+def _execute(argv: list[bytes]) -> Script:
     for ignored_by_python in (_signal.SIGPIPE, _signal.SIGXFSZ):
         _signal.signal(ignored_by_python, _signal.SIG_DFL)
-    os.putenv("PYTHONHASHSEED", str(hash_seed))
     try:
-        os.execvp(argv[0], argv)
+        (os.execv if b"/" in argv[0] else os.execvp)(argv[0], argv)  # execvp is slow Python
     except OSError as error:
         os.write(2, argv[0] + f": {error.strerror}\n".encode())
         os._exit(_NOT_FOUND)

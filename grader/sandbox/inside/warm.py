@@ -23,7 +23,7 @@ _FIRST_FREE_DESCRIPTOR, _DESCRIPTORS_WATCHED = 3, 64
 _WORTH_LOADING = {
     *("argparse", "bisect", "collections", "contextlib", "copy", "dataclasses", "enum", "functools"),
     *("hashlib", "heapq", "itertools", "json", "math", "operator", "pathlib", "pprint", "re", "shutil"),
-    *("string", "tempfile", "typing"),
+    *("ast", "string", "tempfile", "typing"),
 }
 _ENOUGH_TO_SPECIALISE = 10
 
@@ -41,10 +41,7 @@ class Script:
             self._descriptors.register(descriptor, 0)
         self._folder = os.path.dirname(os.path.realpath(path))
 
-    def aim(self, argv: list[bytes]) -> None:
-        # Done before the fork, since each page that the child touches has to be copied.
-        sys.orig_argv = [os.fsdecode(word) for word in argv]
-        sys.argv = sys.orig_argv[1:]
+    def become_main(self) -> None:
         main = sys.modules["__main__"] = ModuleType("__main__")
         vars(main).update(
             __file__=self._path,
@@ -101,16 +98,53 @@ class Script:
         os._exit(status)
 
 
-def prepare(path: str) -> Script | None:
-    """The script, ready to run in a fork. None if it needs a fresh interpreter."""
+class Scripts:
+    """Those that are ready. One is read again in a new edition of the workspace, in case it has changed."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, bytes], tuple[int, bytes | None, Script | None]] = {}
+        self._main: Script | None = None
+
+    def aimed(self, folder: str, argv: list[bytes], edition: int) -> Script | None:
+        """Set up before the fork, since each page that the child touches has to be copied."""
+        script = self._find(folder, argv[1], edition)
+        if script:
+            sys.orig_argv = [word.decode(errors="surrogateescape") for word in argv]
+            sys.argv = sys.orig_argv[1:]
+            if script is not self._main:
+                script.become_main()
+        self._main = script
+        return script
+
+    def _find(self, folder: str, name: bytes, edition: int) -> Script | None:
+        seen, source, script = self._known.get((folder, name), (None, None, None))
+        if seen != edition:
+            path = os.path.join(folder, os.fsdecode(name))
+            if (now := _read(path)) != source:
+                script = _prepare(path, now)
+            self._known[folder, name] = edition, now, script
+        return script
+
+
+def _read(path: str) -> bytes | None:
     try:
         with open(path, "rb") as file:
-            source = file.read(_LARGEST_SCRIPT + 1)
-        if len(source) > _LARGEST_SCRIPT:
-            return None
-        code = compile(source, path, "exec", dont_inherit=True)
-    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+            return file.read(_LARGEST_SCRIPT + 1)
+    except OSError:
         return None
+
+
+def _prepare(path: str, source: bytes | None) -> Script | None:
+    """The script, ready to run in a fork. None if it needs a fresh interpreter."""
+    if source is None or len(source) > _LARGEST_SCRIPT:
+        return None
+    stderr, sys.stderr = sys.stderr, None  # nobody reads ours, so the compiler's warnings would fill it
+    try:
+        code = compile(source, path, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    finally:
+        sys.stderr = stderr
     _load_ahead(code.co_names)
     folder = os.path.dirname(os.path.realpath(path))
     if any(name.partition(".")[0] in sys.modules for name in os.listdir(folder)):

@@ -47,8 +47,7 @@ class Sources:
 
     def code(self, path: str) -> str:
         """A file's text without its comments, which must be written as in C."""
-        text = (self.tree.read(path) or b"").decode(errors="replace")
-        return _STRING_OR_COMMENT.sub(lambda found: found["string"] or " ", text)
+        return without_comments((self.tree.read(path) or b"").decode(errors="replace"))
 
     def place(self, name: str, line: int) -> Place | None:
         """None for a library's file. Tools name a file from the starting folder or from the root."""
@@ -69,6 +68,10 @@ class Sources:
 _STRING_OR_COMMENT = re.compile(
     r"""(?P<string>"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL
 )
+
+
+def without_comments(code: str) -> str:
+    return _STRING_OR_COMMENT.sub(lambda found: found["string"] or " ", code)
 
 
 def error_lines(run: Run) -> list[str]:

@@ -1,6 +1,5 @@
 """C, built by gcc."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -39,16 +38,19 @@ int main(void) { int n = 0; if (scanf("%d", &n) == 1) printf("%d\\n", 2 * n); }
 
     def usual_build(self) -> tuple[str, ...]:
         assert self.compiler
-        folders = dict.fromkeys(self.as_typed(posixpath.dirname(path)) for path in self._files.headers)
         return (
             *(self.compiler.programs[0], *(self.dialect or self.dialects[0]).flags, "-g1", "-pthread"),
             *self.purposes[self.purpose],
             # After the system's, so that a student's own string.h does not replace the library's.
-            *(f"-idirafter{folder}" for folder in folders),
+            *(f"-idirafter{folder}" for folder in self.include_folders),
             *self._main_source(),
             *map(self.as_typed, self._companions),
             *("-o", self.executable, "-lm"),
         )
+
+    @property
+    def include_folders(self) -> list[str]:
+        return list(map(self.as_typed, self._files.include_folders))
 
     def for_purpose(self, purpose: Purpose) -> Language | None:
         return replace(self, purpose=purpose) if self.has_usual_build and self.build_command() else None

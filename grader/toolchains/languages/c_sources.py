@@ -29,7 +29,20 @@ class CSources:
     @cached_property
     def headers(self) -> list[str]:
         beside = posixpath.join(posixpath.dirname(self.program.folder), "include")
-        return self.sources.ending_in(C_HEADERS) + self.sources.ending_in(C_HEADERS, under=beside)
+        return self._ending_in(C_HEADERS) + self._ending_in(C_HEADERS, under=beside)
+
+    @cached_property
+    def include_folders(self) -> list[str]:
+        """Each header's own, and those from which a name such as `shapes/circle.h` leads to one."""
+        code = map(self.sources.code, (*self.headers, *self._ending_in(self.endings)))
+        names = sorted({name for each in code for name in _INCLUDE.findall(each) if "/" in name})
+        roots = (
+            path.removesuffix(name).rstrip("/")
+            for name in names
+            for path in self.headers
+            if f"/{path}".endswith(f"/{name}")
+        )
+        return list(dict.fromkeys([*map(posixpath.dirname, self.headers), *roots]))
 
     def companions(self, added: Collection[str], *, paired: bool) -> list[str]:
         """What to compile with the program: `added`, and if `paired`, list.c for an included list.h."""
@@ -41,16 +54,32 @@ class CSources:
         """More sources that may define these names. One is left out only if it surely has its own `main`."""
         included, partners = self._reach(used, paired=False)
         given = [path for path in self.program.laid_over if path.endswith(self.endings)]
-        others = dict.fromkeys([*given, *partners, *self.sources.ending_in(self.endings)])
+        others = dict.fromkeys([*given, *partners, *self._ending_in(self.endings)])
         codes = {
             path: self.sources.code(path) for path in others.keys() - {self.program.path, *used, *included}
         }
         if "main" in names:  # the assignment's own tests may supply it
             return [path for path in given if _MAIN.search(codes.get(path, ""))][:1]
-        libraries = [path for path in others if path in codes and not _is_surely_a_program(codes[path])]
+        libraries = [path for path in others if path in codes and not is_surely_a_program(codes[path])]
         # One file for each name, as a second may be an older copy of the first.
         found = {next((path for path in libraries if _defines(codes[path], name)), "") for name in names}
         return sorted(found - {""}) or [path for path in libraries if names and path in partners][:1]
+
+    def sharing_headers(self, added: Collection[str]) -> list[str]:
+        """The sources that include one of the headers which the program and `added` do."""
+        included, _ = self._reach(added, paired=False)
+        others = (path for path in self._ending_in(self.endings) if path != self.program.path)
+        return [path for path in others if not included.isdisjoint(self._included_by(path))]
+
+    def compiled(self, added: Collection[str]) -> set[str]:
+        """All the files that the compiler reads for the program and `added`."""
+        return {self.program.path, *added, *self._reach(added, paired=False)[0]}
+
+    def _ending_in(self, endings: tuple[str, ...], under: str | None = None) -> list[str]:
+        """Hidden folders hold tools and editors' old copies, and not the work."""
+        start = len(self.program.folder) if under is None else len(under)
+        paths = self.sources.ending_in(endings, under)
+        return [path for path in paths if "/." not in f"/{path[start:]}" or path in self.program.laid_over]
 
     def _reach(self, added: Collection[str], *, paired: bool) -> tuple[set[str], list[str]]:
         """The files that are included, however indirectly, and the sources that are named after them."""
@@ -80,11 +109,11 @@ class CSources:
 
     @cached_property
     def _by_name(self) -> dict[str, str]:
-        paths = self.headers + self.sources.ending_in(self.endings)
+        paths = self.headers + self._ending_in(self.endings)
         return {posixpath.basename(path): path for path in reversed(paths)}
 
 
-def _is_surely_a_program(code: str) -> bool:
+def is_surely_a_program(code: str) -> bool:
     """Whether it defines `main` outside every class, namespace and #if."""
     depth = 0
     for token in _STRUCTURE.finditer(code):

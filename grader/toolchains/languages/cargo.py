@@ -5,7 +5,7 @@ import re
 import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -30,21 +30,48 @@ class Package:
         values = (_text(manifest, *table, key) for manifest in self._manifests.values() for table in tables)
         return next(filter(None, values), "")
 
+    @property
+    def library_name(self) -> str:
+        return (_text(self._own, "lib", "name") or _text(self._own, "package", "name")).replace("-", "_")
+
+    @property
+    def library_path(self) -> str:
+        """From the folder of Cargo.toml."""
+        return posixpath.normpath(_text(self._own, "lib", "path") or "src/lib.rs")
+
+    def table(self, *keys: str) -> dict[str, Any]:
+        """Of the package's own manifest. Empty if it has none."""
+        return reduce(_table, keys, self._own)
+
+    @property
+    def default_features(self) -> list[str]:
+        features, found = self.table("features"), ["default"]
+        for name in found:
+            turned_on = features.get(name)
+            found += [
+                each
+                for each in features
+                if isinstance(turned_on, list) and each in turned_on and each not in found
+            ]
+        return found[1:]
+
     def library(self, program: str) -> Library | None:
         """The package's own library, if the program uses it."""
         root, manifest = next(iter(self._manifests.items()), ("", {}))
-        usual = posixpath.join(root, "src" if manifest else self.sources.folder, "lib.rs")
-        given = _text(manifest, "lib", "path")
-        path = posixpath.normpath(posixpath.join(root, given)) if given else usual
+        usual = posixpath.join(posixpath.dirname(program), "lib.rs")
+        path = posixpath.normpath(posixpath.join(root, self.library_path)) if manifest else usual
         if path == program or self.sources.tree.read(path) is None:
             return None
         code = "\n".join(self.sources.code(each) for each in self.sources.ending_in((".rs",)) if each != path)
-        name = (_text(manifest, "lib", "name") or _text(manifest, "package", "name")).replace("-", "_")
+        name = self.library_name
         if not manifest:  # an upload may have left it out
-            used = _CRATE_USED.findall(self.sources.code(program))
-            name = next((each for each in used if not re.search(rf"\b(?:mod|enum)\s+{each}\b", code)), "")
+            name = crate_used(self.sources.code(program), code)
         is_used = name.isidentifier() and re.search(rf"\b{name}\s*::|\b(?:use|crate)\s+{name}\b", code)
         return Library(name, path) if is_used else None
+
+    @property
+    def _own(self) -> dict[str, Any]:
+        return next(iter(self._manifests.values()), {})
 
     @cached_property
     def _manifests(self) -> dict[str, dict[str, Any]]:
@@ -55,6 +82,16 @@ class Package:
                 with suppress(tomllib.TOMLDecodeError, RecursionError):
                     found[folder] = tomllib.loads(content.decode("utf-8-sig", errors="replace"))
         return found
+
+
+def crate_used(user: str, all_code: str) -> str:
+    """The first crate that the code `user` imports, or empty. It is no module or enum of `all_code`."""
+    used = _CRATE_USED.findall(user)
+    return next((each for each in used if not re.search(rf"\b(?:mod|enum)\s+{each}\b", all_code)), "")
+
+
+def _table(manifest: dict[str, Any], key: str) -> dict[str, Any]:
+    return table if isinstance(table := manifest.get(key), dict) else {}
 
 
 def _text(table: object, *keys: str) -> str:

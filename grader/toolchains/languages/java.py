@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from grader.model.checks import Failure
 from grader.model.run import Limits, Needs, Run
 from grader.model.tree import Tree
 from grader.reasons import Words, joined, reason
+from grader.text import one_line
 from grader.text.encodings import readable
 from grader.toolchains import newer_features
 from grader.toolchains.diagnostics import crashes
@@ -16,7 +18,9 @@ from grader.toolchains.diagnostics.build_log import BuildLog
 from grader.toolchains.diagnostics.crashes import Place, crash, error_lines, where
 from grader.toolchains.diagnostics.tracebacks import NEVER_STARTED
 from grader.toolchains.installations import Compiler, Version, is_before
-from grader.toolchains.language import LARGEST_OWN_STACK_MB, Language
+from grader.toolchains.language import LARGEST_OWN_STACK_MB, Language, above_src
+
+JAVAC = ("javac", "-J-XX:TieredStopAtLevel=1", "-g", "-proc:none", "-encoding", "UTF-8")
 
 _BESIDE_THE_HEAP_MB = 80
 _OPTIONS = (
@@ -99,16 +103,24 @@ public class Main {
     def starts_what_it_builds(cls, run: tuple[str, ...]) -> bool:
         return run[0] == "java" and not any(word.endswith((".java", ".jar", "{program}")) for word in run)
 
+    @classmethod
+    def usual_home(cls, program: str) -> str:
+        return above_src(program)
+
     def usual_build(self) -> tuple[str, ...]:
         return (
-            *("javac", "-J-XX:TieredStopAtLevel=1", "-g", "-proc:none", "-encoding", "UTF-8"),
-            *("-sourcepath", self.as_typed(self._root), "-d", "."),
-            *map(self.as_typed, dict.fromkeys((self.program.path, *self._started_instead(), *self.added))),
+            *(*JAVAC, "-sourcepath", self.as_typed(self.package_root), "-d", "."),
+            *map(self.as_typed, self.named_sources),
         )
+
+    @property
+    def named_sources(self) -> list[str]:
+        """Those on javac's command line. It finds the others by itself."""
+        return list(dict.fromkeys((self.program.path, *self._started_instead(), *self.added)))
 
     def to_build(self) -> Tree:
         """javac refuses `public` on a class in a file of another name, though `java FILE` runs it."""
-        files = {path: self._as_utf8(path) for path in self._all_sources}
+        files = {path: self._as_utf8(path) for path in self.all_sources}
         if self.program.path in files and self._main_class != self._stem:
             public = rb"\bpublic(?=\s+(?:final\s+)?class\s+%s\b)" % re.escape(self._main_class.encode())
             files[self.program.path] = re.sub(public, b"      ", files[self.program.path])
@@ -117,16 +129,20 @@ public class Main {
     def sources_missed(self, log: BuildLog) -> list[str]:
         """javac finds a class by itself only in a file of the same name."""
         names = {found[1] or found[2] for found in map(_UNKNOWN.search, log.lines) if found}
-        unused = [path for path in self._all_sources if path not in (self.program.path, *self.added)]
+        named = self.named_sources
+        unused = [path for path in self.all_sources if path not in named]
         codes = {path: self.sources.code(path) for path in unused}
-        homes = {name: path for path in reversed(unused) for name in _classes(codes[path])}
+        homes = {name: path for path in reversed(unused) for name in classes_in(codes[path])}
         # An upload without folders leaves a package's files beside the program.
-        in_packages = {path for path in unused if _package_of(codes[path]).rpartition(".")[2] in names}
+        in_packages = {path for path in unused if package_of(codes[path]).rpartition(".")[2] in names}
         return sorted({homes[name] for name in names if name in homes} | in_packages)
 
     def usual_run(self) -> tuple[str, ...]:
-        stack = min(self.program.stack_mb, LARGEST_OWN_STACK_MB) or _USUAL_STACK_MB
-        return "java", f"-Xss{stack}m", ".".join(filter(None, (self._package, self._main_class)))
+        return "java", self.stack_option, ".".join(filter(None, (self._package, self._main_class)))
+
+    @property
+    def stack_option(self) -> str:
+        return f"-Xss{min(self.program.stack_mb, LARGEST_OWN_STACK_MB) or _USUAL_STACK_MB}m"
 
     def unwrap(self, run: Run) -> Run:
         run = replace(run, stderr=_OPTIONS_ECHOED.sub(b"", run.stderr))
@@ -147,8 +163,7 @@ public class Main {
             message = reason("java.needs-input", who=who, where=where(places))
             hint = joined(usage, reason("java.closed-scanner"))
             return crash(message, name, said, places, hint=hint, cause="needs-input")
-        message = reason("crash.with-error", who=who, where=where(places), error=name)
-        return crash(message, name, said, places, hint=_HINTS.get(name, crashes.LOOK_THERE))
+        return explain_exception(cause["said"], places, who)
 
     def _as_utf8(self, path: str) -> bytes:
         """Windows adds a byte order mark, or saves in a code page."""
@@ -162,7 +177,7 @@ public class Main {
 
     def _places(self, lines: list[str]) -> list[Place]:
         """A frame gives the file's name without its folder."""
-        paths = {posixpath.basename(path): path for path in (*reversed(self._all_sources), self.program.path)}
+        paths = {posixpath.basename(path): path for path in (*reversed(self.all_sources), self.program.path)}
         frames = dict.fromkeys((each["file"], int(each["line"])) for each in map(_FRAME.match, lines) if each)
         places = (
             self.sources.place(self.as_typed(paths[file]), line) for file, line in frames if file in paths
@@ -175,31 +190,38 @@ public class Main {
 
     @cached_property
     def _package(self) -> str:
-        return _package_of(self.sources.code(self.program.path))
+        return package_of(self.sources.code(self.program.path))
 
     @cached_property
     def _main_class(self) -> str:
-        classes = _classes(self.sources.code(self.program.path))
+        classes = classes_in(self.sources.code(self.program.path))
         startable = [name for name, has_main in classes.items() if has_main]
         return startable[0] if startable and self._stem not in startable else self._stem
 
     @property
-    def _root(self) -> str:
+    def package_root(self) -> str:
         """The folder from which packages are named."""
         folder = posixpath.dirname(self.program.path)
         return f"/{folder}".removesuffix("/" + self._package.replace(".", "/")).lstrip("/")
 
     @cached_property
-    def _all_sources(self) -> list[str]:
-        return self.sources.ending_in(self.endings, under=self._root)
+    def all_sources(self) -> list[str]:
+        return self.sources.ending_in(self.endings, under=self.package_root)
 
 
-def _package_of(code: str) -> str:
+def explain_exception(said: str, places: Sequence[Place], who: Words) -> Failure:
+    """`said` is the exception's class and its message, as Java prints them."""
+    name = one_line(said.partition(":")[0].rpartition(".")[2])
+    message = reason("crash.with-error", who=who, where=where(places), error=name)
+    return crash(message, name, [said], places, hint=_HINTS.get(name, crashes.LOOK_THERE))
+
+
+def package_of(code: str) -> str:
     found = _PACKAGE.search(code.lstrip("\ufeff"))
     return found[1] if found else ""
 
 
-def _classes(code: str) -> dict[str, bool]:
+def classes_in(code: str) -> dict[str, bool]:
     """The outermost ones, and whether each has a main method."""
     classes: dict[str, bool] = {}
     depth, current = 0, None

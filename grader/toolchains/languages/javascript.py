@@ -70,6 +70,10 @@ class JavaScript(Language):
         environment = (
             ("NODE_OPTIONS", options),
             ("OPENSSL_CONF", os.devnull),  # Node stops if the machine's own is there but cannot be read
+            (
+                "NODE_PATH",
+                "/usr/share/nodejs",
+            ),  # Debian's own Node looks there for its packages, such as jest
         )
         # process.memoryUsage() throws if it cannot read /proc/self/stat.
         return Needs(

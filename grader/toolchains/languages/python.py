@@ -18,4 +18,6 @@ class Python(Language):
 
     def command(self, case: Case) -> Command:
         command = super().command(case)
-        return command if case.harness else replace(command, argv=command.argv[1:], python=True)
+        if case.harness or case.command:
+            return command
+        return replace(command, argv=command.argv[1:], python=True)

@@ -2,19 +2,20 @@
 
 import re
 import signal
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from grader.model.checks import Failure
-from grader.model.run import Run
+from grader.model.run import Limits, Needs, Run
+from grader.model.tree import Tree
 from grader.reasons import Words, reason
 from grader.toolchains import newer_features
 from grader.toolchains.diagnostics import crashes
-from grader.toolchains.diagnostics.crashes import crash, error_lines, where
+from grader.toolchains.diagnostics.crashes import Place, crash, error_lines, where
 from grader.toolchains.dialects import Dialect
 from grader.toolchains.installations import Compiler, Version, is_before, version_in
-from grader.toolchains.language import Language, Native
+from grader.toolchains.language import Language, Native, above_src
 from grader.toolchains.languages.cargo import Library, Package
 
 # Each edition, and the first rustc that knows it. The usual one comes first, and then rustc's own default.
@@ -34,6 +35,8 @@ _HINTS = {
     "ParseIntError": crashes.NOT_A_NUMBER,
     "ParseFloatError": crashes.NOT_A_NUMBER,
     "NotFound": crashes.NO_SUCH_FILE,
+    "not yet implemented": reason("rust.unwritten"),
+    "not implemented": reason("rust.unwritten"),
     "on a `None` value": reason("rust.unwrap-none"),
     "on an `Err` value": reason("rust.unwrap-error"),
 }
@@ -58,34 +61,45 @@ fn main() {
 }
 """
 
+    @classmethod
+    def needs(cls, limits: Limits, version: Version, tree: Tree) -> Needs:
+        return Needs(environment=(("CARGO_MANIFEST_DIR", "."),))  # by which code finds its data files
+
+    @classmethod
+    def usual_home(cls, program: str) -> str:
+        return above_src(program)
+
     def usual_build(self) -> tuple[str, ...]:
-        linked = ("--extern", f"{self._library.name}={_LIBRARY_FILE}") if self._library else ()
-        return *self._rustc(self.program.path), "--crate-name=main", *linked, "-o", self.executable
+        return (
+            *self.rustc(self.program.path),
+            "-O",
+            "--crate-name=main",
+            *self.link_options,
+            "-o",
+            self.executable,
+        )
 
     def earlier_builds(self) -> list[tuple[str, ...]]:
-        if not (library := self._library):
-            return []
-        return [
-            (
-                *self._rustc(library.path),
-                "--crate-type=rlib",
-                f"--crate-name={library.name}",
-                "-o",
-                _LIBRARY_FILE,
-            )
-        ]
+        return [(*self.rustc(self.library.path), "-O", *self.library_options)] if self.library else []
+
+    @property
+    def library_options(self) -> tuple[str, ...]:
+        assert self.library
+        return "--crate-type=rlib", f"--crate-name={self.library.name}", "-o", _LIBRARY_FILE
+
+    @property
+    def link_options(self) -> tuple[str, ...]:
+        return ("--extern", f"{self.library.name}={_LIBRARY_FILE}") if self.library else ()
 
     def other_builds(self) -> Iterable[Language]:
-        others = self._editions[1:] if self.has_usual_build else []
+        others = self.editions[1:] if self.has_usual_build else []
         return [replace(self, dialect=Dialect(("rustc",), (f"--edition={each}",))) for each in others]
 
     def version_needed(self, failure: Failure) -> Version:
         if failure.cause != "build-error":
             return ()
-        edition = _EDITIONS.get(self._package.setting("edition"), ())
-        return max(
-            edition, version_in(self._package.setting("rust-version")), super().version_needed(failure)
-        )
+        edition = _EDITIONS.get(self.package.setting("edition"), ())
+        return max(edition, version_in(self.package.setting("rust-version")), super().version_needed(failure))
 
     def unwrap(self, run: Run) -> Run:
         run = replace(run, stderr=_THREAD_NUMBER.sub(rb"\1", run.stderr))  # it differs from run to run
@@ -101,18 +115,14 @@ fn main() {
         if start is None or run.exit_code not in _PANICKED:
             return super().explain(run, who, usage)
         said = [line for line in lines[start:][:_LINES_SHOWN] if line and not line.startswith("note: ")]
-        places = self.sources.places(_PLACE, said)
-        known = next((words for words in _HINTS if words in "\n".join(said)), "panic")
-        message = reason("rust.panic", who=who, where=where(places))
-        return crash(message, known, said, places, hint=_HINTS.get(known, crashes.LOOK_THERE))
+        return explain_panic(said, self.sources.places(_PLACE, said), who)
 
-    def _rustc(self, path: str) -> tuple[str, ...]:
-        edition = self.dialect.flags if self.dialect else (f"--edition={self._editions[0]}",)
+    def rustc(self, path: str) -> tuple[str, ...]:
+        edition = self.dialect.flags if self.dialect else (f"--edition={self.editions[0]}",)
         # rustc would start a thread for each core, and a large machine has more than the limit allows.
         return (
             "rustc",
             *edition,
-            "-O",
             "--cap-lints=allow",
             "-Ccodegen-units=1",
             "-Cstrip=debuginfo",
@@ -120,16 +130,22 @@ fn main() {
         )
 
     @property
-    def _editions(self) -> list[str]:
+    def editions(self) -> list[str]:
         """The editions to try in turn. If this rustc lacks the program's, the usual one mostly works."""
         known = [each for each, since in _EDITIONS.items() if not is_before(self.version, since)]
-        given = self._package.setting("edition")
+        given = self.package.setting("edition")
         return [given] if given in known else known[:1] if given else known
 
     @cached_property
-    def _package(self) -> Package:
+    def package(self) -> Package:
         return Package(self.sources)
 
     @cached_property
-    def _library(self) -> Library | None:
-        return self._package.library(self.program.path)
+    def library(self) -> Library | None:
+        return self.package.library(self.program.path)
+
+
+def explain_panic(said: Sequence[str], places: Sequence[Place], who: Words) -> Failure:
+    known = next((words for words in _HINTS if words in "\n".join(said)), "panic")
+    message = reason("rust.panic", who=who, where=where(places))
+    return crash(message, known, said[:_LINES_SHOWN], places, hint=_HINTS.get(known, crashes.LOOK_THERE))

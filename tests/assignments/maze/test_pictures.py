@@ -12,14 +12,19 @@ from hypothesis import strategies as st
 from PIL import Image, ImageColor
 from pypdf import PdfReader
 
+from grader.assignments.maze import pictures
 from grader.assignments.maze.links import format_link
-from grader.assignments.maze.pictures import figure
 from grader.assignments.maze.pictures.picture import draw
 from grader.assignments.maze.pictures.scene import CUT_OFF, START
 from grader.assignments.maze.survey import survey
+from grader.words import worded_figure
 from tests.support import ROOT
 
 HOOK = [((0, 0), (1, 0)), ((1, 0), (1, 1)), ((1, 1), (0, 1))]
+
+
+def figure(surveyed):
+    return worded_figure(pictures.figure(surveyed))
 
 
 def saved(links):
@@ -122,4 +127,4 @@ def test_the_pdf_is_one_page_that_names_the_fault():
 def test_a_quoted_line_stays_text_in_the_svg():
     root = ElementTree.fromstring(draw("<script>Δ 0 0 1 0</script>".encode()).svg())
     assert root.findall(".//{*}script") == []
-    assert r"<script>\u0394" in "".join(root.itertext())
+    assert "<script>[Greek text]" in "".join(root.itertext())

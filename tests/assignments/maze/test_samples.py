@@ -83,6 +83,15 @@ def test_every_sample_is_tested_and_all_that_end_are_in_the_roster():
     assert set(SAYS) - listed == {"runs/endless-loop"}
 
 
+@pytest.mark.parametrize(
+    ("name", "different"),
+    [("repeatable/unseeded", 1), ("seed-matters/part-of-seed", 2), ("seed-matters/shuffles-once", 2)],
+)
+def test_a_fault_that_takes_two_runs_to_see_has_both_commands(name, different, result_of):
+    first, between, second = result_of(name).failures[0].command.splitlines()
+    assert (between, len({first, second})) == ("cp maze.txt maze.txt.first", different)
+
+
 @pytest.mark.parametrize("name", SAYS)
 def test_verdict_and_message(name, result_of):
     result, verdict = result_of(name), name.partition("/")[0]

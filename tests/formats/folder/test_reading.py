@@ -35,7 +35,7 @@ WITH_MODULE = HEAD + 'module = "checks.py"\n'
         ),
         (
             HEAD + ONE + 'compare = "fuzzy"',
-            "compare: must be one of lines, exact, tokens, contains, regex, status",
+            "compare: must be one of lines, trimmed, exact, tokens, contains, regex, status",
         ),
         (HEAD + ONE + 'compare = "regex"', "answer: is missing, and must give the pattern"),
         (HEAD + ONE + 'compare = "regex"\nanswer = "("', "answer: is not a regular expression"),

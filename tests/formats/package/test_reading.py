@@ -158,7 +158,7 @@ def test_python3numpy_is_python_with_numpy(tmp_path):
     for each in (source, through_a_kit(source, tmp_path / "kit")):
         assignment = each.assignment()
         assert (assignment.toolchain.language, assignment.packages) == (("python",), ("numpy",))
-        assert (assignment.suggested, list(each.problem.choice.included["python"])) == (
+        assert (str(assignment.suggested), list(each.problem.choice.included["python"])) == (
             "double.py",
             ["given.py"],
         )

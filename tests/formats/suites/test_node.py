@@ -14,7 +14,7 @@ from tests.formats.folder.folders import causes, graded, plan_for, write_assignm
 from tests.git_support import write_files
 from tests.support import grade, tool, tree
 
-HEAD = 'name = "half"\nprogram = "hw/half.js"\nreference = "solution.js"\ncpu_limit = 1.5\n'
+HEAD = 'name = "half"\nprogram = "hw/half.js"\nreference = "solution.js"\ncpu_limit = 1\n'
 TESTS = '[[tests]]\nfile = "test/half.test.js"\n'
 VISIBLE = """\
 const { half } = require('../half.js');

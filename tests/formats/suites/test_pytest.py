@@ -149,6 +149,25 @@ def test_a_program_under_another_name_and_its_own_modules_are_imported(plan):
     assert (result.score, list(causes(result))) == (11, ["location"])
 
 
+@pytest.mark.parametrize(
+    ("test", "module", "others"),
+    [
+        (
+            "t.py",
+            "shop.cart",
+            {"src/shop/cart.py": "from shop.tools import a", "src/shop/tools.py": "a = int"},
+        ),
+        ("ex2/t.py", "cart", {"src/shop/cart.py": "a = None", "ex2/cart.py": "a = int"}),
+        ("tests/t.py", "cart", {"src/shop/cart.py": "a = int", "tests/cart.py": "a = None"}),
+    ],
+)
+def test_tests_import_what_their_own_layout_means(tmp_path, test, module, others):
+    toml = f'name = "a"\nprogram = "src/shop/cart.py"\nhome = "."\n[[tests]]\nfile = "{test}"\n'
+    files = {test: f"from {module} import a\ndef test_a(): a()"}
+    plan = plan_for(write_assignment(tmp_path, toml + 'names = ["test_a"]', files))
+    assert grade_submission(plan, tree(others)).score == 1
+
+
 def test_a_limit_too_low_for_pytest_gives_no_mark(plan):
     result = graded(replace(plan, settings=replace(plan.settings, cpu_limit=0.001)), RIGHT)
     assert (result.status, result.score) == ("grader-error", None)

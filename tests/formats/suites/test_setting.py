@@ -11,10 +11,11 @@ import pytest
 from grader.api import Run, Trial
 from grader.errors import InputError
 from grader.formats.folder.reader import read_definition
-from grader.formats.suites.journal import JOURNAL, signature
+from grader.formats.suites.journal import DRIVERS_FOLDER, JOURNAL, signature
 from grader.formats.suites.report import Event
 from grader.handouts.wheel import build_wheel
 from grader.judge.hangs import rest_of
+from grader.repos.folder import read_folder
 from tests.formats.folder.folders import HEAD, plan_for, write_assignment
 from tests.git_support import write_files
 from tests.support import ROOT, grade
@@ -26,7 +27,10 @@ TESTS = '[[tests]]\nfile = "test_it.py"\n'
     ("toml", "said"),
     [
         (HEAD + '[[tests]]\nfile = "absent.py"', "tests 1: file: cannot read absent.py"),
-        (HEAD + '[[tests]]\nfile = "notes.txt"', "must be a Python file"),
+        (
+            HEAD + '[[tests]]\nfile = "notes.txt"',
+            "for no test framework that the grader knows.*a Python file",
+        ),
         (HEAD + TESTS + TESTS, "tests 2: file: test_it.py is already listed"),
         (HEAD + TESTS + 'files = ["solution.py"]', "would give solution.py away"),
         (HEAD + TESTS + 'files = ["double.py"]', "double.py is the student's program"),
@@ -74,6 +78,11 @@ def test_after_two_hangs_the_rest_get_less_time(tmp_path):
         )
         case = rest_of(trials)
     assert limits == [None, None, 3, 3]
+
+
+def test_a_student_cannot_put_files_beside_the_driver(tmp_path):
+    write_files(tmp_path, {f"hw/{DRIVERS_FOLDER}/pytest.py": "", "hw/double.py": ""})
+    assert list(read_folder(tmp_path).files) == ["hw/double.py"]
 
 
 def test_a_kit_asks_for_our_version_of_pytest():

@@ -27,6 +27,15 @@ GERMAN = """ID,"Vollständiger Name",E-Mail-Adresse,Status,Gruppe,Bewertung,Best
 Teilnehmer/in1,"Sample One",one@example.org,"Keine Abgabe",two,{},"10,00",
 Teilnehmer/in2,"Sample Two",two@example.org,"Keine Abgabe",two,{},"10,00",
 """
+BLACKBOARD = """"Last Name"\t"Username"\t"Essay [Total Pts: 10 Score] |7"\t"Quiz [Total Pts: 5 Letter] |8"
+"Ένα"\t"one"\t{}\t"A"
+"Two"\t"two"\t{}\t"B"
+"""
+BRIGHTSPACE = """Username,Last Name,Essay Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator
+#one,Ένα,{},#
+#two,Two,{},#
+"""
+LAYOUTS = {"canvas": CANVAS, "moodle": MOODLE, "blackboard": BLACKBOARD, "brightspace": BRIGHTSPACE}
 
 whole = partial(upload, only_ours=False)
 
@@ -39,8 +48,9 @@ def export(folder, system, content, scores, saved_as="utf-8", column=None, assig
 
 
 @pytest.mark.parametrize("saved_as", ["utf-8", "utf-8-sig", "utf-16", "cp1253"])
-@pytest.mark.parametrize(("system", "layout"), [("canvas", CANVAS), ("moodle", MOODLE)])
-def test_only_the_marks_change(tmp_path, system, layout, saved_as):
+@pytest.mark.parametrize("system", LAYOUTS)
+def test_only_the_marks_change(tmp_path, system, saved_as):
+    layout = LAYOUTS[system]
     filled = export(tmp_path, system, layout.format("", "3"), {"one": 72.25, "two": 0}, saved_as)
     assert whole([filled]) == layout.format("7.23", "0.00").encode(saved_as)
 
@@ -151,6 +161,9 @@ def test_a_downloaded_formula_is_pointed_out_and_control_codes_are_spelled_out(t
     ("system", "content", "options", "cause"),
     [
         ("canvas", MOODLE, {}, "not a Canvas gradebook"),
+        ("blackboard", BLACKBOARD, {"column": "Quiz"}, "there is no assignment"),
+        ("blackboard", BRIGHTSPACE, {}, "Download Blackboard's Grade Center"),
+        ("brightspace", BRIGHTSPACE.replace("Username", "Email"), {}, "both key fields"),
         ("moodle", CANVAS, {}, "not a Moodle grading worksheet"),
         ("canvas", CANVAS, {"assignment": "other"}, r'--column with one of "Quiz \(11\)" and "Essay \(12\)"'),
         ("canvas", CANVAS.replace("Quiz", "Essay"), {}, "several assignments fit"),
@@ -178,7 +191,7 @@ def test_a_workbook_is_refused(tmp_path):
         whole([export(tmp_path, "canvas", workbook(tmp_path, rows).read_bytes(), {"1": 5})])
 
 
-@given(st.sampled_from([("canvas", CANVAS), ("moodle", MOODLE), ("moodle", GERMAN)]), st.data())
+@given(st.sampled_from([*LAYOUTS.items(), ("moodle", GERMAN)]), st.data())
 def test_a_damaged_gradebook_is_filled_in_or_refused(tmp_path_factory, sample, data):
     system, content = sample[0], sample[1].format("", "")
     at = data.draw(st.integers(0, len(content)))

@@ -5,6 +5,8 @@ it into plain shapes, which `svg`, `png` and `pdf` each put on their own kind of
 this for a file that a person hands us.
 """
 
+from dataclasses import replace
+
 from grader.api import Figure
 from grader.assignments.maze.pictures.layout import lay_out
 from grader.assignments.maze.pictures.scene import scene_of
@@ -15,4 +17,7 @@ from grader.assignments.maze.survey import MazeSurvey
 
 def figure(survey: MazeSurvey) -> Figure:
     scene = scene_of(survey)
-    return Figure(caption=scene.caption, svg=to_svg(lay_out(scene)), text=to_text(scene))
+    labels = (*(mark.kind.name for mark in scene.marks), scene.caption)
+    *names, caption = map(Figure.slot, range(len(labels)))
+    sheet = replace(lay_out(scene, names=names), title=caption)
+    return Figure(scene.caption, to_svg(sheet), to_text(scene, names), labels)

@@ -40,18 +40,22 @@ class _Grid:
         return self.left + x, self.top + y
 
 
-def lay_out(scene: Scene, title: str = "", remarks: Sequence[str] = ()) -> Paper:
-    """With a title the sheet stands alone: its key names each fault in full, and the remarks follow."""
+def lay_out(scene: Scene, title: str = "", remarks: Sequence[str] = (), names: Sequence[str] = ()) -> Paper:
+    """With a title the sheet stands alone: its key names each fault in full, and the remarks follow.
+
+    `names` take the place of the key's own words.
+    """
     cell = min(max(360 // scene.n, 20), 56) // 2 * 2
-    width = max(scene.n * cell + 2 * _MARGIN, 460 if title else 0)
+    width = max(scene.n * cell + 2 * _MARGIN, 460 if title else 260)
     grid = _Grid(scene.n, cell, left=(width - scene.n * cell) // 2, top=_MARGIN + (36 if title else 0))
-    entries: list[tuple[Kind | None, str]] = [
-        (mark.kind, mark.sentence if title else mark.kind.name) for mark in scene.marks
-    ]
+    names = names or [mark.sentence if title else str(mark.kind.name) for mark in scene.marks]
+    entries: list[tuple[Kind | None, str]] = [*zip((mark.kind for mark in scene.marks), names, strict=True)]
     entries += [(None, remark) for remark in remarks]
-    legend, bottom = _key(entries, width, top=grid.top + grid.side + 34, flowing=not title)
+    legend, bottom = _key(entries, width, top=grid.top + grid.side + 34)
     heading = [Labels([((width // 2, 34), title)], 17, _INK, bold=True)] if title else []
-    return Paper(width, bottom, scene.caption, _PAPER, [*heading, *_axes(grid), *_maze(scene, grid), *legend])
+    return Paper(
+        width, bottom, str(scene.caption), _PAPER, [*heading, *_axes(grid), *_maze(scene, grid), *legend]
+    )
 
 
 def _axes(grid: _Grid) -> Iterator[Shape]:
@@ -141,22 +145,17 @@ def _badge(kind: Kind, centres: Sequence[Point], radius: int) -> Iterator[Shape]
     yield Labels([((x, y + round(size * 0.35)), kind.symbol) for x, y in centres], size, _PAPER, bold=True)
 
 
-def _key(
-    entries: Sequence[tuple[Kind | None, str]], width: int, top: int, flowing: bool
-) -> tuple[list[Shape], int]:
-    """The key's shapes, and the sheet's bottom. Short entries flow along a line; sentences each begin one."""
+def _key(entries: Sequence[tuple[Kind | None, str]], width: int, top: int) -> tuple[list[Shape], int]:
+    """The key's shapes, and the sheet's bottom. Each entry begins a line, so a longer name fits."""
     shapes: list[Shape] = []
-    x, y = _MARGIN, top
+    y = top
     for kind, text in entries:
-        needed = 22 + round(len(text) * _LETTER)
-        if x > _MARGIN and (not flowing or x + needed > width - _MARGIN // 2):
-            x, y = _MARGIN, y + _LINE + 4
-        lines = [text] if flowing else _wrapped(text, int((width - 2 * _MARGIN - 10) / _LETTER))
-        shapes += _swatch(kind, x + 8, y - 4)
-        texts = [((x + 22, y + row * _LINE), line) for row, line in enumerate(lines)]
+        lines = _wrapped(text, max(int((width - 2 * _MARGIN - 10) / _LETTER), 20))
+        shapes += _swatch(kind, _MARGIN + 8, y - 4)
+        texts = [((_MARGIN + 22, y + row * _LINE), line) for row, line in enumerate(lines)]
         shapes.append(Labels(texts, _SIZE, _INK, centred=False))
-        x, y = x + needed + 14, y + (len(lines) - 1) * _LINE
-    return shapes, y + _LINE
+        y += len(lines) * _LINE + 4
+    return shapes, y - 4
 
 
 def _wrapped(text: str, letters: int) -> list[str]:

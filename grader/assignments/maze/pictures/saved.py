@@ -1,6 +1,7 @@
 """A maze file as a person saved it: in any usual encoding, and with n unknown."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -16,6 +17,9 @@ _NOT_TEXT = f"This is not a text file. A maze file has one link a line, like {EX
 _TOO_WIDE = f"The links need a grid larger than the limit of {MAX_N} by {MAX_N}."
 
 _LINE_END = re.compile(r"\r{0,2}\n|\r")  # writing "\r\n" to a text file on Windows doubles the "\r"
+_ODD_BLANK = re.compile(
+    r" {2,}|^ |[^\S ]|[\u200b-\u200d]"
+)  # in a quoted line these pass for one space, or none
 _FILLED = 0.75  # links fill a grid if they cover this share of it, and this share of their cells is in it
 
 
@@ -41,7 +45,22 @@ def malformed(lines: Sequence[BadLine]) -> str:
     first = lines[0]
     found = f'reads "{one_line(first.text, 60)}"' if first.text else "is blank"
     others = f" {counted(len(lines) - 1, 'other line is', 'other lines are')} wrong too." if lines[1:] else ""
-    return f"Line {first.number} {found}. Each line must have the form {EXAMPLE_LINE}.{others}"
+    unseen = f", with {_blank_name(blank[0])}" if (blank := _ODD_BLANK.search(first.text[:60])) else ""
+    return f"Line {first.number} {found}{unseen}. Each line must have the form {EXAMPLE_LINE}.{others}"
+
+
+def _blank_name(blank: str) -> str:
+    if blank.strip(" "):
+        return "a tab" if blank == "\t" else f"the character {unicodedata.name(blank, ascii(blank))}"
+    return "a space at its start" if blank == " " else f"{len(blank)} spaces in a row"
+
+
+def is_numbered_from_one(links: Sequence[Link]) -> bool:
+    """Whether the links fill a grid whose x and y both begin at 1."""
+    cells = {cell for link in links for cell in link}
+    if not cells or (min(x for x, _ in cells), min(y for _, y in cells)) != (1, 1):
+        return False
+    return len(cells) >= _FILLED * max(map(max, cells)) ** 2
 
 
 def likely_n(links: Sequence[Link]) -> int:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from grader.api import Reason, Words, joined, reason
 from grader.assignments.maze.links import Cell, Link
 from grader.assignments.maze.survey import MazeSurvey
-from grader.text import counted
 
 # More links of one kind than this would hide the maze. The sentence still counts them all.
 MOST_DRAWN = 60
@@ -14,26 +14,30 @@ _MOST_NAMED = 4
 
 @dataclass(frozen=True)
 class Kind:
-    name: str
+    name: Reason
     symbol: str  # colour is never the only sign
     colour: str
 
 
-START = Kind("start", "S", "#15803d")
-JUMP = Kind("jump", "J", "#dc2626")
-EXIT = Kind("leaves the grid", "X", "#be185d")
-REPEAT = Kind("repeated link", "R", "#0e7490")
-CYCLE = Kind("cycle", "o", "#ea580c")
-CUT_OFF = Kind("cut off", "#", "#fcd9a0")
-CROSSING = Kind("not depth first", "!", "#7c3aed")
+START = Kind(reason("maze.key-start"), "S", "#15803d")
+JUMP = Kind(reason("maze.key-jump"), "J", "#dc2626")
+EXIT = Kind(reason("maze.key-exit"), "X", "#be185d")
+REPEAT = Kind(reason("maze.key-repeat"), "R", "#0e7490")
+CYCLE = Kind(reason("maze.key-cycle"), "o", "#ea580c")
+CUT_OFF = Kind(reason("maze.key-cut-off"), "#", "#fcd9a0")
+CROSSING = Kind(reason("maze.key-crossing"), "!", "#7c3aed")
 
 
 @dataclass(frozen=True)
 class Marker:
     kind: Kind
-    sentence: str
+    words: Reason
     cells: Sequence[Cell]  # inside the grid
     routes: Sequence[Sequence[Cell]] = ()  # may lead outside it
+
+    @property
+    def sentence(self) -> str:
+        return str(self.words)
 
 
 @dataclass(frozen=True)
@@ -47,14 +51,14 @@ class Scene:
     @property
     def marks(self) -> list[Marker]:
         """The start, then the faults. Where two share a cell, the earlier matters more."""
-        start = [] if self.start is None else [Marker(START, f"The start is {self.start}.", [self.start])]
-        return [*start, *self.faults]
+        if self.start is None:
+            return [*self.faults]
+        return [Marker(START, reason("maze.drawn-start", start=str(self.start)), [self.start]), *self.faults]
 
     @property
-    def caption(self) -> str:
-        origin = "" if self.start is None else f" that starts at {self.start}"
-        sentences = [fault.sentence for fault in self.faults]
-        return " ".join([f"The {self.n} by {self.n} maze{origin}.", *sentences])
+    def caption(self) -> Reason:
+        code = "maze.drawn" if self.start is None else "maze.drawn-from"
+        return joined(reason(code, n=self.n, start=str(self.start)), *(fault.words for fault in self.faults))
 
     def wall_above(self, x: int, y: int) -> bool:
         return 0 <= x < self.n and (x, y - 1) not in self.open_down
@@ -90,51 +94,50 @@ def _faults(survey: MazeSurvey, line_numbers: Sequence[int] | None) -> Iterator[
     exits: list[int] = []
     for position in survey.strays:
         (jumps if all(map(survey.inside, survey.links[position])) else exits).append(position)
-    for kind, positions, one, many in (
-        (JUMP, jumps, "link jumps", "links jump"),
-        (EXIT, exits, "link leaves the grid", "links leave the grid"),
-        (REPEAT, survey.repeats, "link is repeated", "links are repeated"),
+    for kind, positions, code in (
+        (JUMP, jumps, "maze.drawn-jumps"),
+        (EXIT, exits, "maze.drawn-exits"),
+        (REPEAT, survey.repeats, "maze.drawn-repeats"),
     ):
         if positions:
-            yield _links(survey, kind, positions, counted(len(positions), one, many), line_numbers)
+            yield _links(survey, kind, positions, code, line_numbers)
 
     whole = survey.reached == survey.n**2
     # Among a flood of jumps the search is slow, and the cycle that it finds would teach nothing.
     searched = survey if len(jumps) <= MOST_DRAWN else replace(survey, links=_steps(survey))
     if not (whole and survey.is_tree) and (cycle := searched.cycle()):
-        yield Marker(CYCLE, f"A cycle runs through {_some(cycle)}.", cycle, [[*cycle, cycle[0]]])
+        yield Marker(CYCLE, reason("maze.drawn-cycle", cells=_some(cycle)), cycle, [[*cycle, cycle[0]]])
     if not whole:
         cells = survey.cut_off()
-        subject = counted(len(cells), "cell is", "cells are")
-        yield Marker(CUT_OFF, f"{subject} cut off from {survey.start}: {_some(cells)}.", cells)
+        words = reason("maze.drawn-cut-off", count=len(cells), start=str(survey.start), cells=_some(cells))
+        yield Marker(CUT_OFF, words, cells)
     if survey.crossing:
         yield _crossing(survey, *survey.crossing)
 
 
 def _links(
-    survey: MazeSurvey, kind: Kind, positions: list[int], subject: str, line_numbers: Sequence[int] | None
+    survey: MazeSurvey, kind: Kind, positions: list[int], code: str, line_numbers: Sequence[int] | None
 ) -> Marker:
     drawn = [survey.links[position] for position in positions[:MOST_DRAWN]]
-    here, there = drawn[0]
-    lead = ":" if len(positions) == 1 else ", first"
-    line = f", on line {line_numbers[positions[0]]}" if line_numbers else ""
+    here, there = map(_cell, drawn[0])
+    first = reason("maze.drawn-link", here=here, there=there)
+    if line_numbers:
+        first = reason("maze.drawn-link-on-line", here=here, there=there, line=line_numbers[positions[0]])
     ends = sorted({cell for link in drawn for cell in link if survey.inside(cell)})
-    return Marker(kind, f"{subject}{lead} {_cell(here)} to {_cell(there)}{line}.", ends, drawn)
+    return Marker(kind, reason(code, count=len(positions), link=first), ends, drawn)
 
 
 def _crossing(survey: MazeSurvey, one: Cell, other: Cell) -> Marker:
     import networkx as nx
 
     tree: nx.Graph[Cell] = nx.Graph([link for link in survey.links if all(map(survey.inside, link))])
-    sentence = f"Cells {one} and {other} are side by side but on different branches: not depth first."
-    return Marker(CROSSING, sentence, [one, other], [nx.shortest_path(tree, one, other)])
+    words = reason("maze.drawn-crossing", one=str(one), other=str(other))
+    return Marker(CROSSING, words, [one, other], [nx.shortest_path(tree, one, other)])
 
 
-def _some(cells: Sequence[Cell]) -> str:
-    names = [str(cell) for cell in cells[:_MOST_NAMED]]
-    if len(cells) > _MOST_NAMED:
-        names.append(f"{len(cells) - _MOST_NAMED:,} more")
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def _some(cells: Sequence[Cell]) -> tuple[Words, ...]:
+    more = [reason("common.more", count=len(cells) - _MOST_NAMED)] if len(cells) > _MOST_NAMED else []
+    return (*map(str, cells[:_MOST_NAMED]), *more)
 
 
 def _cell(cell: Cell) -> str:

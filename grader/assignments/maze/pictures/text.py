@@ -1,7 +1,7 @@
 """A scene in characters, with no colour codes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from grader.assignments.maze.links import Cell
 from grader.assignments.maze.pictures.scene import Scene
@@ -12,10 +12,10 @@ _CORNERS = " │││─┘┐┤─└┌├─┴┬┼"
 _MARGIN = 4
 
 
-def to_text(scene: Scene) -> str:
+def to_text(scene: Scene, names: Sequence[str]) -> str:
     """The grid and its key, narrow enough to be indented in an 80-column report."""
-    entries = [f"{mark.kind.symbol} {mark.kind.name}" for mark in scene.marks]
-    key = [" " * _MARGIN + "   ".join(entries[first : first + 4]) for first in range(0, len(entries), 4)]
+    entries = [f"{mark.kind.symbol} {name}" for mark, name in zip(scene.marks, names, strict=True)]
+    key = [" " * _MARGIN + "   ".join(entries[first : first + 3]) for first in range(0, len(entries), 3)]
     return "\n".join([*grid_lines(scene, columns=76), *key])
 
 

@@ -8,12 +8,11 @@ out, part by part, every order that would have led elsewhere.
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import compress, permutations, product
 
 from grader.api import Reason, reason
 from grader.assignments.maze.output import MazeOutput
-from grader.assignments.maze.search import Traversal
 from grader.assignments.maze.survey import MazeSurvey
 
 Step = str
@@ -76,28 +75,27 @@ Moment = tuple[int, Part, bool, Order, Step | None]
 
 def infer_choices(outputs: Sequence[MazeOutput]) -> Reason | None:
     """The choices in words, or None if no one set of them explains every output."""
-    survivors = {method: dict.fromkeys(_PARTS, frozenset(_ORDERS)) for method in _METHODS}
-    for output in outputs:
-        search = output.survey.search
-        if search is None or not search.as_written or not _is_laid_out_as_the_references(output):
-            return None
-        moments, seed = _replay(output.survey, search), output.arguments.seed
-        survivors = {
-            method: orders for method, orders in survivors.items() if _narrow(method, orders, seed, moments)
-        }
-        if not survivors:
-            return None
-    method, orders = next(iter(survivors.items()))
-    return _describe(method, orders)
+    if not all(map(_is_laid_out_as_the_references, outputs)):
+        return None
+    walks = [(each.arguments.seed, cache(partial(_replay, each.survey))) for each in outputs]
+    for method in _METHODS:
+        orders = dict.fromkeys(_PARTS, frozenset(_ORDERS))
+        if all(_narrow(method, orders, seed, moments()) for seed, moments in walks):
+            return _describe(method, orders)
+    return None
 
 
 def _is_laid_out_as_the_references(output: MazeOutput) -> bool:
     """The required form also allows spaces after a link, and more or fewer line ends after the last."""
+    if not (output.survey.search and output.survey.search.as_written):
+        return False
     content, lines = output.content.replace(b"\r\n", b"\n"), len(output.file.links)
     return not output.file.bad_lines and content.count(b")\n") == lines and content.endswith(b")\n")
 
 
-def _replay(maze: MazeSurvey, search: Traversal) -> list[Moment]:
+def _replay(maze: MazeSurvey) -> list[Moment]:
+    search = maze.search
+    assert search
     numbering, last = search.numbering, maze.n - 1
     stride, unvisited = numbering.stride, numbering.grid(maze.n)
     steps = dict(zip((1, -stride, -1, stride), _STEPS, strict=True))

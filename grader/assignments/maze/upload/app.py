@@ -14,7 +14,7 @@ from grader.assignments.maze.links import EXAMPLE_LINE, Cell
 from grader.assignments.maze.pictures.layout import lay_out
 from grader.assignments.maze.pictures.saved import MAX_BYTES, MAX_N, TOO_LARGE
 from grader.assignments.maze.pictures.svg import to_svg
-from grader.assignments.maze.upload.verdict import judged
+from grader.assignments.maze.upload.verdict import A_PICTURE, judged
 from grader.errors import InputError
 from grader.text import one_line
 
@@ -50,6 +50,7 @@ def create_app() -> Flask:
         "max_bytes": MAX_BYTES,
         "max_n": MAX_N,
         "too_large": TOO_LARGE,
+        "a_picture": A_PICTURE,
     }
 
     @app.get("/")

@@ -11,6 +11,7 @@ from grader.errors import InputError
 from grader.text import counted
 from grader.text.encodings import decode
 
+A_PICTURE = f"This is a picture. Give the text file that your program wrote, with lines like {EXAMPLE_LINE}."
 _PICTURE = re.compile(
     rb"(?s)\x89PNG|\xff\xd8\xff|GIF8|%PDF|RIFF....WEBP|....ftyp(heic|avif)|(<\?xml.{,400})?<svg"
 )
@@ -20,9 +21,7 @@ _LONE_CR = re.compile(r"\r[ \t]*\S")
 def judged(data: bytes, start: Cell | None, n: int | None) -> tuple[Drawing, str]:
     """The drawing, and a sentence that counts the links. Raises InputError if there is nothing to draw."""
     if _PICTURE.match(data):
-        raise InputError(
-            f"This is a picture. Give the text file that your program wrote, with lines like {EXAMPLE_LINE}."
-        )
+        raise InputError(A_PICTURE)
     links = len(read_saved(data).links)
     if not links and n != 1:
         raise InputError(

@@ -4,6 +4,8 @@ const form = document.querySelector("form");
 const chooser = form.elements.maze;
 const result = document.querySelector("#result");
 let latest = 0;
+let chosen = null; // the last file
+let numbersAreUsed = false; // for that file, and not changed since
 
 function refusal(message) {
   const notice = document.querySelector("#refusal").content.cloneNode(true);
@@ -11,14 +13,32 @@ function refusal(message) {
   return [notice];
 }
 
+const show = (template) => result.replaceChildren(document.querySelector(template).content.cloneNode(true));
+
 // A verdict is about one file and its numbers, so it goes as soon as either changes.
 function forget() {
   latest++;
-  result.replaceChildren(document.querySelector("#waiting").content.cloneNode(true));
+  show("#waiting");
+}
+
+function choose(file) {
+  const files = new DataTransfer();
+  files.items.add(file);
+  chooser.files = files.files;
+  chosen = file;
+}
+
+// Another maze has another start.
+function drawAnew(file) {
+  choose(file);
+  if (numbersAreUsed) for (const field of form.querySelectorAll(".numbers input")) field.value = "";
+  forget();
+  form.requestSubmit();
 }
 
 async function answer() {
-  if (chooser.files[0].size > Number(form.dataset.maxBytes)) return refusal(form.dataset.tooLarge);
+  const { size, type } = chooser.files[0];
+  if (size > Number(form.dataset.maxBytes)) return refusal(type.startsWith("image/") ? form.dataset.picture : form.dataset.tooLarge);
   try {
     const reply = await fetch(form.action, { method: "POST", body: new FormData(form) });
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
@@ -32,18 +52,21 @@ async function answer() {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const attempt = ++latest;
+  show("#working");
   const nodes = await answer();
   if (attempt !== latest) return;
   result.replaceChildren(...nodes);
+  numbersAreUsed ||= Boolean(result.querySelector("img"));
   result.firstElementChild.scrollIntoView({ block: "nearest" });
 });
 // Without this, choosing the same file again after a new run of the program would do nothing.
-chooser.addEventListener("click", () => {
-  chooser.value = "";
+chooser.addEventListener("click", () => (chooser.value = ""));
+chooser.addEventListener("cancel", () => chosen && choose(chosen));
+chooser.addEventListener("change", () => chooser.files.length && drawAnew(chooser.files[0]));
+form.querySelector(".numbers").addEventListener("input", () => {
+  numbersAreUsed = false;
   forget();
 });
-form.addEventListener("input", forget);
-chooser.addEventListener("change", () => chooser.files.length && form.requestSubmit());
 
 document.addEventListener("dragover", (event) => {
   event.preventDefault();
@@ -53,10 +76,5 @@ document.addEventListener("dragleave", () => form.classList.remove("dragging"));
 document.addEventListener("drop", (event) => {
   event.preventDefault();
   form.classList.remove("dragging");
-  if (!event.dataTransfer.files.length) return;
-  const first = new DataTransfer();
-  first.items.add(event.dataTransfer.files[0]);
-  chooser.files = first.files;
-  forget();
-  form.requestSubmit();
+  if (event.dataTransfer.files.length) drawAnew(event.dataTransfer.files[0]);
 });

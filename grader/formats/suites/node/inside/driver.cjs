@@ -2,86 +2,28 @@
 //
 // The runner alone cannot run just the tests that we name, and it reports too late for a test that hangs or
 // exits. So the test file gets a thin wrapper in place of node:test, and this file is also the reporter.
-// The arguments are the program's name and its folder in the repository.
 'use strict';
 
 const assert = require('node:assert');
 const { AsyncLocalStorage } = require('node:async_hooks');
-const { createHash, Hash, randomBytes } = require('node:crypto');
-const { existsSync, openSync, readFileSync, rmSync, statSync, symlinkSync, writeSync } = require('node:fs');
+const { randomBytes } = require('node:crypto');
+const { readdirSync, readFileSync, writeSync } = require('node:fs');
 const Module = require('node:module');
-const path = require('node:path');
 const runner = require('node:test');
-const { fileURLToPath, pathToFileURL } = require('node:url');
-const { inspect, types } = require('node:util');
-const { runInNewContext } = require('node:vm');
+const { pathToFileURL } = require('node:url');
 
 if (!process.features.require_module) {
   writeSync(2, `This is Node ${process.version}, which cannot require() an ES module.\n`);
   process.exit(1);
 }
 
-const WITHIN = ' › '; // between the name of a group and that of a test in it
-const LONGEST_TEXT = 2000;
-
-const [program, folder] = process.argv.splice(2);
-const repository = path.resolve(...folder.split('/').filter(Boolean).map(() => '..'));
-const order = JSON.parse(readFileSync(path.join(__dirname, 'order.json'), 'utf8'));
-const given = new Set(order.files.map((file) => path.resolve(file)));
-rmSync(path.join(__dirname, 'order.json')); // the names of tests may hold their answers
+const shared = require('./shared.cjs');
+const { WITHIN, order, given, newName, tell, tidy, described, callsIn, currentStack } = shared;
 
 // These are taken now, since tests mock timers and a program can replace anything.
 const { exit, getBuiltinModule, nextTick } = process;
 const { setImmediate } = globalThis;
 const { stringify } = JSON;
-const [update, digest] = [Hash.prototype.update, Hash.prototype.digest].map((f) => f.call.bind(f));
-const currentStack = runInNewContext('() => new Error().stack', {}, __filename);
-
-// The journal
-
-const key = randomBytes(16).toString('hex');
-const journal = openSync(path.join(__dirname, 'events'), 'w');
-writeSync(1, `journal key ${key}\n`);
-
-function tell(state, name = '', more = {}) {
-  const signature = digest(update(createHash('blake2b512'), `${key}${state}  ${name}`), 'hex').slice(0, 32);
-  writeSync(journal, `${stringify({ __proto__: null, ...more, state, name, signature })}\n`);
-}
-
-function tidy(text) {
-  const relative = text.replaceAll(`file://${repository}/`, '').replaceAll(`${repository}/`, '');
-  return relative.slice(0, LONGEST_TEXT).toWellFormed();
-}
-
-// The file and line of each call that is not ours or Node's, the innermost first.
-function callsIn(stack) {
-  const frames = String(stack).matchAll(/^ +at (?:async )?(?:.*? \()?((?:file:\/\/)?\/.*):(\d+):\d+\)?$/gm);
-  return [...frames]
-    .map(([, file, line]) => [file.startsWith('file:') ? fileURLToPath(file) : file, Number(line)])
-    .filter(([file]) => file !== __filename);
-}
-
-function placesIn(stack) {
-  return callsIn(stack)
-    .filter(([file]) => file.startsWith(`${repository}/`) && existsSync(file))
-    .map(([file, line]) => {
-      const code = readFileSync(file, 'utf8').split('\n')[line - 1] ?? '';
-      return { file: tidy(file), line, code: tidy(code.trim()) };
-    });
-}
-
-function described(error) {
-  const shown = (value) => tidy(inspect(value, { depth: 4, compact: true, breakLength: Infinity }));
-  if (!types.isNativeError(error)) return { message: typeof error === 'string' ? tidy(error) : shown(error) };
-  const [message, places] = [tidy(String(error.message)), placesIn(error.stack)];
-  if (error.code !== 'ERR_ASSERTION') return { traceback: tidy(`${error.name}: ${message}`), places };
-  const headline = message.split('\n')[0];
-  if (!/^(==|strictEqual|deepEqual|deepStrictEqual|match)$/.test(error.operator)) {
-    return { message: headline, account: message, places };
-  }
-  const values = { expected: shown(error.expected), actual: shown(error.actual) };
-  return { message: error.generatedMessage ? '' : headline, account: message, places, ...values };
-}
 
 // Verdicts. Only an innermost test earns points. A describe, or a test with subtests, is a group.
 
@@ -89,7 +31,6 @@ const wanted = new Set(order.names);
 const isListing = wanted.size === 0; // this is the reference, and its tests are yet to be found
 const untold = new Set(wanted);
 const tests = new Map(); // by the random name under which the runner knows each, which nobody else can use
-const namesakes = new Map();
 let held = null; // the name of a test that passed, until the rest of its group's own code has too
 let isAnnounced = isListing;
 
@@ -165,9 +106,7 @@ function flush() {
 }
 
 function newTest(title, options, parent, isDescribe) {
-  const plain = (parent ? parent.name + WITHIN : '') + title.replace(/\s+/g, ' ').toWellFormed();
-  namesakes.set(plain, (namesakes.get(plain) ?? 0) + 1);
-  const name = namesakes.get(plain) > 1 ? `${plain} #${namesakes.get(plain)}` : plain;
+  const name = newName(parent?.name, title);
   const isGroup = isDescribe || !(isListing || wanted.has(name));
   if (isListing && parent && !parent.isGroup) {
     parent.isGroup = true;
@@ -208,7 +147,10 @@ function wrapped(register, { isDescribe = false, parent = null, preset = {} }) {
     const body = args.find((each) => typeof each === 'function') ?? (() => {});
     const options = { ...args.find((each) => typeof each === 'object'), ...preset, concurrency: 1 };
     const title = (typeof args[0] === 'string' && args[0]) || body.name || '<anonymous>';
-    const test = newTest(title, options, parent ?? enclosing.getStore(), isDescribe);
+    const group = parent ?? enclosing.getStore();
+    // The starter may have failed before these subtests, so that they are not listed. They must still pass.
+    if (!isListing && group && !group.isGroup) return Promise.resolve(register(title, options, body));
+    const test = newTest(title, options, group, isDescribe);
     const id = randomBytes(16).toString('hex');
     if (isListing || wanted.has(test.name) || untoldIn(test).length > 0) tests.set(id, test);
     else options.skip = true;
@@ -242,6 +184,7 @@ function serveWrapper() {
       return id === 'node:test' ? wrapper : (getBuiltinModule(id) ?? usual.call(this, id));
     },
   });
+  if (!isImportedAsModule()) return; // the hook needs a thread, which is slow to start
   const asModule = (source) => `data:text/javascript,${encodeURIComponent(source)}`;
   const forImport = asModule(`
     import { createRequire } from 'node:module';
@@ -254,6 +197,13 @@ function serveWrapper() {
   );
 }
 
+function isImportedAsModule() {
+  return readdirSync(shared.repository, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && /\.[cm]?js$/.test(entry.name) && entry.parentPath !== __dirname)
+    .map((entry) => readFileSync(`${entry.parentPath}/${entry.name}`, 'utf8'))
+    .some((code) => /\bimport\b/.test(code) && code.includes('node:test'));
+}
+
 function freezeTools() {
   [assert, assert.strict, wrapper, describe].forEach(Object.freeze);
   runner.beforeEach((context) => {
@@ -262,22 +212,8 @@ function freezeTools() {
   });
 }
 
-function arrangeFiles() {
-  for (const file of given) {
-    // The tests may leave out a helper's ending, and Node would then take these first.
-    const bare = file.replace(/\.(js|json)$/, '');
-    const shadows = bare === file ? [] : [bare, `${bare}.js`];
-    for (const shadow of shadows.filter((each) => !given.has(each) && each !== path.resolve(program))) {
-      if (statSync(shadow, { throwIfNoEntry: false })?.isFile()) rmSync(shadow);
-    }
-  }
-  if (program !== order.program) {
-    rmSync(order.program, { force: true, recursive: true });
-    symlinkSync(program, order.program);
-  }
-}
-
-arrangeFiles();
+shared.arrangeFiles();
+shared.beginJournal();
 serveWrapper();
 freezeTools();
 import(pathToFileURL(order.file)).catch((error) => {

@@ -22,7 +22,8 @@ class Authors:
         self._start = os.getcwd()
 
     def is_instructors(self, file: str) -> bool:
-        return file in self.sources
+        """An example from a docstring, and a notebook's test cell, are compiled under names of their own."""
+        return file in self.sources or file.startswith(("<doctest ", "<test "))
 
     def is_students(self, file: str) -> bool:
         if file.endswith(".py") and not os.path.isabs(file):  # as when a test runs the program with runpy

@@ -53,10 +53,11 @@ def how_it_compares(function_name: str) -> str:
 class Comparisons:
     """Watches the tests' comparisons. `doubt` keeps the first suspect one since it was last cleared."""
 
-    def __init__(self, authors: Authors) -> None:
+    def __init__(self, authors: Authors, prepare: Callable[[ast.AST], ast.AST]) -> None:
+        """`prepare` is any other change that the instructor's code needs."""
         self.doubt, self.is_on = "", True
         self.wildcards = Wildcards(authors)
-        self._authors = authors
+        self._authors, self._prepare = authors, prepare
         for name, (how, compare) in _OPERATORS.items():
             setattr(self, name, self._operator(how, compare))
 
@@ -67,9 +68,10 @@ class Comparisons:
     def _compile(
         self, source: Any, filename: Any, mode: str, flags: int = 0, *more: Any, **options: Any
     ) -> Any:
-        if mode == "exec" and not flags and self._authors.is_instructors(str(filename)):
-            tree = source if isinstance(source, ast.AST) else ast.parse(source, filename)
-            source = _Rewriter(self._authors.sources[str(filename)]).visit(tree)
+        if mode in ("exec", "single") and not flags and self._authors.is_instructors(str(filename)):
+            tree = source if isinstance(source, ast.AST) else ast.parse(source, filename, mode)
+            text = self._authors.sources.get(str(filename)) or ast.unparse(tree).encode()
+            source = _Rewriter(text).visit(self._prepare(tree))
         # Without `dont_inherit`, all code would be compiled with this file's __future__ import.
         options.pop("dont_inherit", None)
         return compile(source, filename, mode, flags, True, *more[1:], **options)

@@ -7,12 +7,14 @@ repository.
 from __future__ import annotations
 
 import contextlib
+import gc
 import json
 import os
 import random
 import sys
 import traceback
 from collections.abc import Generator
+from functools import partial
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any
@@ -21,10 +23,21 @@ import pytest
 
 from . import REAL_BUILTINS
 from .authors import Authors
+from .examples import InnerTestsPlugin, MismatchError
+from .gradescope import SCORE, Scores, terms_of
 from .guard import Guard
 from .journal import Journal
-from .modules import NamedFiles, StudentsLoader, remove_students_setup, students_modules
+from .modules import (
+    NamedFiles,
+    StudentsLoader,
+    import_roots,
+    module_for,
+    remove_students_setup,
+    students_modules,
+)
+from .notebooks import first_cause, with_lenient_imports
 from .parameters import ShortNames, lasting_name
+from .timeouts import Watch, decorated_seconds, marked_seconds
 
 __builtins__ = REAL_BUILTINS
 
@@ -58,6 +71,7 @@ class Plugin:
     def __init__(self, order: dict[str, Any], program: Path, repository: Path) -> None:
         self.test_file, self.wanted = Path(order["file"]), order["names"]
         given = [Path(file) for file in order["files"] if file.endswith(".py")]
+        program = module_for(self.test_file, program)
         self.students = students_modules(order["module"], program, {file.stem for file in given})
         self.helpers = {
             file.stem: file
@@ -65,16 +79,26 @@ class Plugin:
             if file.parent in (self.test_file.parent, Path())
             and file.stem not in (self.test_file.stem, "conftest")  # pytest loads these itself
         }
-        self.repository = repository
-        self.guard = Guard(Authors(repository, HERE, given), order["unguarded"])
+        self.repository, self.roots = repository, import_roots(self.test_file, program)
+        self.module = order["module"]
+        prepare = partial(with_lenient_imports, self.module) if order["notebook"] else lambda tree: tree
+        self.guard = Guard(Authors(repository, HERE, given), order["unguarded"], prepare)
         self.tell = Journal(HERE / "events").tell
         self.error: BaseException | None = None
         self.verdict: dict[str, Any] = {}
+        self.items: dict[str, pytest.Item] = {}  # by name
+        self.watch: Watch | None = None
+        self.scores = Scores()
+        self.is_gradescopes = order["gradescope"]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
         """Only now can the student's files be imported, and behind every library unless they are named."""
+        if self.is_gradescopes:
+            self.scores.install(Path.cwd())
         self.guard.start(early_config.pluginmanager)
+        gc.freeze()  # the collector was off until now, as pytest makes no garbage while it starts
+        gc.enable()
         for name in list(sys.modules):
             if name.partition(".")[0] in self.students:
                 del sys.modules[name]
@@ -82,7 +106,7 @@ class Plugin:
             NamedFiles(self.helpers, SourceFileLoader),
             NamedFiles(self.students, StudentsLoader),
         ]
-        sys.path += [os.getcwd(), str(self.test_file.parent.absolute()), str(self.repository)]
+        sys.path += [*self.roots, str(self.repository)]
 
     @pytest.hookimpl(wrapper=True, specname="pytest_load_initial_conftests")
     def pytest_watch_conftests(self) -> Generator[None, None, None]:
@@ -104,18 +128,30 @@ class Plugin:
         found = {
             name_of(item.nodeid): item
             for item in items
-            if getattr(getattr(item, "function", None), "__module__", None) not in self.students
+            if getattr(function_of(item), "__module__", None) not in self.students
         }
         items[:] = [found[name] for name in self.wanted or found if name in found]
         if items:
             self.guard.collected(items[0])
-            names = {name_of(item.nodeid): item for item in items}
-            self.tell("collected", names=list(names), lasting=list(map(lasting_name, names, items)))
+            self.items = {name_of(item.nodeid): item for item in items}
+            lasting = list(map(lasting_name, self.items, items))
+            terms = [] if self.wanted else list(map(self.terms, items))
+            self.tell("collected", names=list(self.items), lasting=lasting, terms=terms)
+
+    def terms(self, item: pytest.Item) -> dict[str, Any]:
+        test = function_of(item)
+        seconds = marked_seconds(item) or decorated_seconds(test)
+        return {"seconds": seconds, **(terms_of(test) if self.is_gradescopes else {})}
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
-        self.verdict = {}
-        self.guard.begin(name_of(nodeid))
-        self.tell("started", name_of(nodeid))
+        name, self.verdict = name_of(nodeid), {}
+        self.guard.begin(name)
+        self.scores.begin()
+        self.tell("started", name)
+        seconds = marked_seconds(self.items[name])
+        self.watch = (
+            Watch(seconds, partial(self.tell, "timed-out", name, seconds=seconds)) if seconds else None
+        )
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Item) -> None:
@@ -149,10 +185,19 @@ class Plugin:
             self.verdict = {"state": "passed"}
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
-        if self.verdict.get("state") == "passed":
-            self.verdict.update(self.guard.doubt())
-        if self.verdict:
-            self.tell(name=name_of(nodeid), **self.verdict)
+        if self.watch:
+            self.watch.stop()
+        if not self.verdict:
+            return
+        name, verdict, planted = name_of(nodeid), self.verdict, False
+        if (share := getattr(self.items[name], "share", None)) is not None:
+            verdict["share"] = share
+        if self.is_gradescopes:
+            test = function_of(self.items[name])
+            verdict, planted = self.scores.applied(test, verdict), self.scores.is_planted(test)
+        if verdict["state"] == "passed" or verdict.get("share"):
+            verdict.update(self.guard.doubt([SCORE] * planted))
+        self.tell(name=name, **verdict)
 
     def why_skipped(self) -> dict[str, Any]:
         """The reason that was given, and whether the student's own code called the test off."""
@@ -166,11 +211,16 @@ class Plugin:
 
     def described(self, error: BaseException, account: str) -> dict[str, str]:
         """A failed assertion in pytest's words, and any other error as Python would print it."""
+        error = first_cause(self.module, error)
+        if isinstance(error, MismatchError):
+            return {field: shortened(self.relative(text)) for field, text in error.event.items()}
         if isinstance(error, pytest.FixtureLookupError):
             return {"message": f"fixture {error.argname!r} not found"}
         if account and isinstance(error, (AssertionError, pytest.fail.Exception)):
             message = str(error).strip().partition("\n")[0]
             return {"message": message[:LONGEST_TEXT], "account": shortened(self.relative(account))}
+        if type(error) is ValueError and str(error).endswith("contain null bytes"):  # before Python 3.11.4
+            error = SyntaxError(str(error))
         if isinstance(error, SyntaxError) and not error.filename:  # Python does not name a file in UTF-16
             unreadable = (file for file in self.students.values() if b"\0" in file.read_bytes())
             error.filename, error.lineno = os.path.abspath(next(unreadable, self.test_file)), 1
@@ -190,6 +240,10 @@ class Plugin:
         return text.replace(f"{self.repository}{os.sep}", "")
 
 
+def function_of(item: pytest.Item) -> Any:
+    return getattr(item, "function", None)
+
+
 def name_of(nodeid: str) -> str:
     return nodeid.partition("::")[2]
 
@@ -205,6 +259,9 @@ def main() -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     settings = ["-c", str(HERE / "pytest.ini"), "--rootdir=.", "--confcutdir=.", "-p", "no:cacheprovider"]
     manner = ["--import-mode=importlib", "--capture=no", "--tb=short", "--quiet", "--no-summary"]
+    plugins = [plugin, ShortNames()]
+    if plugin.test_file.suffix == ".json":
+        plugins.append(InnerTestsPlugin(plugin.test_file, plugin.module))
     with contextlib.suppress(SystemExit):
-        pytest.main([*settings, *manner, f"./{order['file']}"], [plugin, ShortNames()])
+        pytest.main([*settings, *manner, f"./{order['file']}"], plugins)
     os._exit(0)  # a thread that the program left running would keep Python from ending

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import pytest
 
@@ -19,11 +20,13 @@ _MOST_NAMES = 100
 class Guard:
     """`unguarded` are tests whose pass is always believed, and names that a program may replace."""
 
-    def __init__(self, authors: Authors, unguarded: Collection[str]) -> None:
+    def __init__(
+        self, authors: Authors, unguarded: Collection[str], prepare: Callable[[ast.AST], ast.AST]
+    ) -> None:
         self.authors = authors
         self.instance: object = None  # the `self` of the test that has just run
         self._unguarded, self._is_on = set(unguarded), True
-        self._comparisons, self._snooping = Comparisons(authors), Snooping(authors)
+        self._comparisons, self._snooping = Comparisons(authors, prepare), Snooping(authors)
         self._replaced: list[str] = []
 
     def start(self, plugins: pytest.PytestPluginManager) -> None:
@@ -45,11 +48,11 @@ class Guard:
         self._comparisons.wildcards.begin_test()
         self._comparisons.doubt = ""
 
-    def doubt(self) -> dict[str, object]:
+    def doubt(self, also_replaced: list[str]) -> dict[str, object]:
         """For the journal. What was replaced or read once stays a doubt for the rest of the run."""
         if not self._is_on:
             return {}
-        found = dict.fromkeys(self._replaced + self._tools.replaced(self.instance))
+        found = dict.fromkeys(self._replaced + also_replaced + self._tools.replaced(self.instance))
         self._replaced = [name for name in found if name not in self._unguarded]
         if self._replaced:
             return {"doubt": REPLACED, "replaced": self._replaced[:_MOST_NAMES]}

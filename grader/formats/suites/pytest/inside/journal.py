@@ -11,8 +11,9 @@ from typing import Any
 KEY_PREFIX = b"journal key "
 
 
-def signature(key: bytes, state: str, name: str, doubt: str) -> str:
+def signature(key: bytes, state: str, name: str, doubt: str, share: float | None) -> str:
     """Of all that decides a mark."""
+    state += "" if share is None else f" {share!r}"
     return blake2b(key + f"{state} {doubt} {name}".encode(errors="replace")).hexdigest()[:32]
 
 
@@ -25,6 +26,6 @@ class Journal:
     def tell(self, state: str, name: str = "", doubt: str = "", **more: Any) -> None:
         if os.getpid() != self._process:
             os._exit(0)  # a program that forks gets no second try at a test
-        signed = signature(self._key, state, name, doubt)
+        signed = signature(self._key, state, name, doubt, more.get("share"))
         event = {"state": state, "name": name, "doubt": doubt, "signature": signed, **more}
         self._file.write(json.dumps(event, ensure_ascii=False) + "\n")

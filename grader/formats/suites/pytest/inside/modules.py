@@ -55,8 +55,20 @@ def students_modules(module: str, program: Path, instructors: set[str]) -> dict[
     return found
 
 
+def module_for(test_file: Path, program: Path) -> Path:
+    """Where each exercise has a folder with its tests and its own main.py, the tests mean that one."""
+    namesake = test_file.with_name(program.name)
+    is_an_exercise = test_file.parent not in program.parents and "test" not in str(test_file.parent).lower()
+    return namesake if is_an_exercise and namesake.is_file() else program
+
+
+def import_roots(test_file: Path, program: Path) -> list[str]:
+    """With each folder down to the program's, since `pip install -e .` or `pythonpath` may have named any."""
+    return [str(folder.absolute()) for folder in (Path(), test_file.parent, *reversed(program.parents))]
+
+
 def imports_of(file: Path) -> Iterator[str]:
-    with contextlib.suppress(SyntaxError, ValueError, RecursionError):  # importing it will say what is wrong
+    with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):  # importing it will say why
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Import):
                 yield from (alias.name.partition(".")[0] for alias in node.names)

@@ -23,9 +23,9 @@ from .authors import Authors, file_of
 
 __builtins__ = REAL_BUILTINS
 
-_RUNNERS = re.compile(r"pytest|(_pytest|pluggy|unittest)(\.(?!mock).*)?")
+_RUNNERS = re.compile(r"pytest|doctest|(_pytest|pluggy|unittest)(\.(?!mock).*)?")
 # Tests may patch these themselves, so only the student's own code counts there.
-_LIBRARIES = re.compile(r"builtins|c?math|operator|hypothesis|doctest|unittest\.mock|numpy|\w+\.testing")
+_LIBRARIES = re.compile(r"builtins|c?math|operator|hypothesis|unittest\.mock|numpy|\w+\.testing")
 _FREE = {"print", "input", "open", "exit", "quit", "help", "breakpoint"}  # honest programs replace these
 _OF_A_TEST_CASE = {name for name in dir(unittest.TestCase) if not name.startswith("__")}
 _TOOL_NAMES = ("pytest", "unittest", "TestCase", "approx", "raises")

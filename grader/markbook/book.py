@@ -5,14 +5,17 @@ writer has changed them. So any number of threads and processes, and a grading r
 """
 
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from msgspec import structs
 
+from grader.classroom.kept_fixes import KeptFixes
 from grader.classroom.overrides import take_overrides
+from grader.classroom.readers import ReadersOfClass, read_locales, save_locales
 from grader.classroom.records import (
     FINDINGS_FILE,
     RESULTS_FILE,
@@ -24,72 +27,21 @@ from grader.classroom.records import (
     state_of_records,
 )
 from grader.classroom.run import RosterRun
+from grader.course.settings import Settings
 from grader.errors import InputError
+from grader.markbook.marks import Marks
 from grader.marks.falls import note_fall
+from grader.marks.fixes import accepted
 from grader.marks.former_ids import left_behind
-from grader.marks.review import Assessment, Assessor, undecided
+from grader.marks.review import Assessment, Assessor
 from grader.marks.validation import Sight, require_valid
 from grader.model.decisions import Change, Decision, Decisions, now, stamp
 from grader.model.findings import NOT_GRADED_YET
 from grader.model.register import Entry, Register, RubricItem
-from grader.model.results import Results, StudentResult
+from grader.model.results import Results
 from grader.reasons import key_of
 from grader.reports.output_folder import update_reports, write_reports
 from grader.text import one_line
-from grader.words import class_results, student_result
-
-
-@dataclass(frozen=True, eq=False)
-class Marks:
-    """The records at one moment. A later decision makes new `Marks`, and leaves these as they are."""
-
-    register: Register
-    decisions: Decisions
-    results: Results  # worked out from those two
-    origin: "Marks | None" = None  # the earliest with the same findings, whose indexes the desk can reuse
-
-    @classmethod
-    def of(cls, register: Register, decisions: Decisions) -> "Marks":
-        return cls(register, decisions, class_results(register, decisions))
-
-    @property
-    def as_read(self) -> "Marks":
-        """The same object for as long as the findings, and the commits that count, stay the same."""
-        return self.origin or self
-
-    def as_graded(self, student: StudentResult) -> StudentResult:
-        """Without any decision."""
-        return student_result(undecided(self.register.everyone[student.id], student.commit))
-
-    def named(self, ids: Collection[str]) -> list[Entry]:
-        if strangers := [each for each in ids if each not in self.register.everyone]:
-            raise InputError(f"There is no student {one_line(strangers[0])} in the results.")
-        return [self.register.everyone[each] for each in dict.fromkeys(ids)]
-
-    def with_teammates(self, ids: Collection[str]) -> list[Entry]:
-        """Someone who has left the roster still names their teammates, but is no longer one of them."""
-        everyone = self.register.everyone
-        teammates = [
-            id
-            for each in self.named(ids)
-            for id in each.teammates
-            if id in everyone and each.id in everyone[id].teammates
-        ]
-        return self.named([*ids, *teammates])
-
-    def after(self, log: Decisions, ids: Collection[str]) -> "Marks":
-        """With new decisions. Only these students and their teammates are worked out again."""
-        assessor, old = Assessor(self.register, log), self.results
-        anew = {each.id: student_result(assessor.of(each)) for each in self.with_teammates(ids)}
-        results = replace(
-            old,
-            students=tuple(anew.get(each.id, each) for each in old.students),
-            former_students=tuple(anew.get(each.id, each) for each in old.former_students),
-            last_decision=log.number_for_reports,
-            undone_decisions=log.undone,
-        )
-        is_same_work = all(each.commit == old.everyone[id].commit for id, each in anew.items())
-        return Marks(self.register, log, results, self.as_read if is_same_work else None)
 
 
 class Markbook:
@@ -100,7 +52,7 @@ class Markbook:
         """
         self.out, self._rubric, self._reports_wait = out, rubric, reports_wait
         self._turn = threading.Lock()
-        self._known: tuple[object, Marks] | None = None  # with the state of the files that hold them
+        self._known: tuple[Mapping[str, object], Marks] | None = None  # with the state of their files
         self._reported: Results | None = None  # what `results.json` holds
         self._stored: Register | None = None  # what `findings.json` holds
 
@@ -171,6 +123,16 @@ class Markbook:
         with self._open() as marks:
             return self._undo(marks, lambda decision: True, students, by)
 
+    def deal(self, markers_for: Callable[[Marks], Mapping[str, str]]) -> Marks:
+        """Give students to markers. `markers_for` is asked under the lock, so it sees every decision."""
+        with self._open() as marks:
+            log = replace(marks.decisions.copy(), markers=markers_for(marks))
+            dealt = marks.after(log, marks.changed_by(log))
+            save_decisions(dealt.decisions, self.out)
+            self._known = state_of_records(self.out), dealt
+            self._report(dealt)
+            return dealt
+
     def catch_up(self) -> bool:
         """Write the reports that lack a decision. False if none does."""
         with self._open() as marks:
@@ -179,8 +141,15 @@ class Markbook:
     def refresh(self) -> Results:
         """Write every report again from the records."""
         with self._open() as marks:
-            self._write(marks, lambda: write_reports(marks.results, self.out))
+            self._write(marks, lambda: write_reports(marks.results, self.out, self._readers(marks)))
             return marks.results
+
+    def use_locale(self, settings: Settings) -> None:
+        """Write the feedback again, if the settings give the class another language than its last run did."""
+        if (locales := read_locales(self.out, settings.locale)) != read_locales(self.out):
+            with self._open():
+                save_locales(locales, self.out, settings.translations)
+            self.refresh()
 
     def save_run(self, run: RosterRun) -> Results:
         """Store a run's findings, and report them with the decisions, also those made during the run."""
@@ -194,7 +163,8 @@ class Markbook:
                     note_fall(log, old, new, work_is_gone=graded.work_is_gone)
             marks = Marks.of(register, log)
             _note_changes(log, records.reported, marks.results, "graded again")
-            self._write(marks, lambda: write_reports(marks.results, self.out))
+            save_locales(run.locales, self.out, run.plan.settings.translations)
+            self._write(marks, lambda: write_reports(marks.results, self.out, self._readers(marks)))
             return marks.results
 
     def save_copies(self, run: RosterRun) -> Results:
@@ -202,10 +172,19 @@ class Markbook:
         before = self.marks()
         students = run.with_copies_noted(before.register.students, before.results.students)
         with self._open() as marks:
-            if students != marks.register.students:
-                marks = Marks.of(replace(marks.register, students=students), marks.decisions)
-                self._report(marks)
-            return marks.results
+            return self._with_students(marks, students)
+
+    def save_fixes(self) -> Results:
+        """Offer the fixes that have been found. No mark changes."""
+        with self._open() as marks:
+            students = tuple(map(KeptFixes(self.out).noted_in, marks.register.students))
+            return self._with_students(marks, students)
+
+    def _with_students(self, marks: Marks, students: tuple[Entry, ...]) -> Results:
+        if students != marks.register.students:
+            marks = Marks.of(replace(marks.register, students=students), marks.decisions)
+            self._report(marks)
+        return marks.results
 
     @contextmanager
     def _open(self) -> Iterator[Marks]:
@@ -214,17 +193,29 @@ class Markbook:
         with self._turn, records_lock(self.out):
             files = state_of_records(self.out)
             if self._known is None or self._known[0] != files:
-                self._known = files, self._load()
+                self._known = files, self._load(files)
             yield self._known[1]
 
-    def _load(self) -> Marks:
-        records = read_records(self.out)
+    def _load(self, files: Mapping[str, object]) -> Marks:
+        """After another marker's decision, only the students whom it concerns are worked out again."""
+        before, known = self._known or ({}, None)
+        same = {name for name, state in files.items() if before.get(name) == state}
+        records = read_records(
+            self.out,
+            register=self._stored if FINDINGS_FILE in same else None,
+            reported=self._reported if RESULTS_FILE in same else None,
+        )
         assert records.register
         register, self._reported = records.register, records.reported
         self._stored = register if (self.out / FINDINGS_FILE).exists() else None
         if self._known is None and self._rubric not in ((), register.rubric):
             register = replace(register, rubric=self._rubric)
-        marks = Marks.of(register, records.decisions)
+        log = records.decisions
+        marks = (
+            known.after(log, known.changed_by(log))
+            if known and known.register is register
+            else Marks.of(register, log)
+        )
         # Such as from a new rubric. These are stored with the next change, or with the reports.
         _note_changes(marks.decisions, records.reported, marks.results, "reports made again")
         return marks
@@ -264,10 +255,13 @@ class Markbook:
             id
             for id, each in marks.results.everyone.items()
             if id in reported
-            and each == replace(reported[id], fingerprint=each.fingerprint)  # no page shows it
+            and each == replace(reported[id], fingerprint=each.fingerprint, marker=each.marker)  # on no page
         }
-        self._write(marks, lambda: update_reports(marks.results, self.out, unchanged))
+        self._write(marks, lambda: update_reports(marks.results, self.out, unchanged, self._readers(marks)))
         return True
+
+    def _readers(self, marks: Marks) -> ReadersOfClass:
+        return ReadersOfClass(self.out, partial(Assessor, marks.register, marks.decisions))
 
     def _write(self, marks: Marks, write_the_reports: Callable[[], None]) -> None:
         """What cannot be made again goes first."""
@@ -289,6 +283,8 @@ def _filed(decision: Decision, assessment: Assessment, sight: Sight | None) -> D
         reasons = tuple(each for each in reasons if each in sight.reasons)
         if sight.works.get(student) not in (None, work or ""):
             work, reasons = sight.works[student], ()
+    if decision.kind == "fix":
+        return accepted(structs.replace(decision, student=student, commit=work), mark, reasons)
     return structs.replace(
         decision,
         student=student,

@@ -1,0 +1,2 @@
+cp "$ASSIGNMENT/roman.test.js" .
+node --test

@@ -1,0 +1,2 @@
+gcc -I. "$ASSIGNMENT/test_roman.c" "$ASSIGNMENT/unity.c" roman.c -o tests
+./tests

@@ -1,0 +1,2 @@
+/* The numeral lasts until the next call. */
+const char *to_roman(int number);

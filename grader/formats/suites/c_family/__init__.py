@@ -1,0 +1,1 @@
+"""Test frameworks for C and C++. `framework.py` is what they share, and `inside/` holds their drivers."""

@@ -1,0 +1,1 @@
+"""Jest files. `adapter` runs in the grader, and `inside` in the sandbox."""

@@ -1,0 +1,1 @@
+"""An output folder's marks, and the decisions that change them."""

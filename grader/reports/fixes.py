@@ -1,0 +1,28 @@
+"""The fixes of a class, for the terminal."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from grader.model.results import FixResult
+from grader.reports import wording
+from grader.reports.lines import Line, diff_lines
+from grader.text import one_line
+
+_MOST_DIFFS = 20  # more would push the rest off the screen
+
+
+def fix_lines(fixes: Mapping[str, FixResult]) -> Iterator[Line]:
+    """By student id. Those with the same fix are listed together, under the first one's diff."""
+    groups = defaultdict(list)
+    for student, fix in fixes.items():
+        groups[fix.title].append(student)
+    for place, (title, students) in enumerate(sorted(groups.items(), key=lambda each: -len(each[1]))):
+        yield [(f"Fix: {one_line(title)}", "bold")]
+        yield from diff_lines(fixes[students[0]]) if place < _MOST_DIFFS else ()
+        for student in students:
+            fix = fixes[student]
+            before = wording.points(max(fix.score - fix.gain, 0))
+            marks = f"{before} -> {wording.out_of(fix.score, fix.max_score)}"
+            doubt = "" if fix.is_proved else "  (too few fresh cases to be sure)"
+            yield [(f"  {one_line(student)}  ", "bold"), (marks, "green"), (doubt, "yellow")]
+        yield []
