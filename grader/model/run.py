@@ -51,6 +51,7 @@ class Needs:
     stack_mb: int = 0  # where the usual stack is too small; the memory limit or more means no other limit
     # Files to put in a folder that programs can read. In `environment`, RUNTIME_FOLDER stands for its path.
     files: tuple[tuple[str, str], ...] = ()
+    fixed_addresses: bool = False  # so that memory which was never set holds the same in every run
 
     def __or__(self, other: "Needs") -> "Needs":
         return Needs(
@@ -61,6 +62,7 @@ class Needs:
             self.reads_own_process or other.reads_own_process,
             max(self.stack_mb, other.stack_mb),
             self.files + other.files,
+            self.fixed_addresses or other.fixed_addresses,
         )
 
 

@@ -119,6 +119,7 @@ class Launcher:
         settings: dict[str, Any] = {"backend": backend, "seccomp": None, **vars(limits)}
         needs = self._isolation.needs
         settings["reserves_addresses"] = needs.reserves_addresses
+        settings["fixed_addresses"] = needs.fixed_addresses
         settings["stack_bytes"] = stack_bytes(limits, needs.stack_mb)
         if backend != "none" and syscalls.SUPPORTED:
             is_landlock = backend == "landlock"

@@ -34,8 +34,10 @@ def equipped(language: Language, tree: Tree, limits: Limits, isolation: Isolatio
                 installation = find_installation(compiler, isolation)
                 needs |= LANGUAGES[name].needs(limits, version_in(installation.version), tree)
                 needs |= _access(installation, compiler.programs[0], isolation)
-    if not language.program.toolchain.is_script and sanitizers.is_sanitized(tree):
-        needs |= sanitizers.NEEDS
+    if not language.program.toolchain.is_script:
+        needs |= Needs(fixed_addresses=True)
+        if sanitizers.is_sanitized(tree):
+            needs |= sanitizers.NEEDS
     return replace(isolation, needs=needs)
 
 

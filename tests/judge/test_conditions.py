@@ -45,6 +45,24 @@ def test_a_program_that_only_optimisation_breaks_passes_with_a_remark(tmp_path):
     assert "-O2" in result.notes[0]
 
 
+@pytest.mark.parametrize("name", ["a.c", "a.cpp"])
+def test_a_variable_that_is_never_set_passes_with_a_remark_whatever_the_stack_held(name, tmp_path):
+    source = """#include <stdio.h>
+    __attribute__((noipa)) void soil(void) { volatile int used[9]; for (int i = 0; i < 9; i++) used[i] = 7; }
+    __attribute__((noipa)) int sum(void) { volatile int total[9]; return total[4] + 5; }
+    int main(void) { soil(); printf("%d\\n", sum()); }"""
+    result = result_of(name, source, tmp_path)
+    assert (result.score, result.review) == (1, ())
+    assert "before it is set" in result.notes[0]
+
+
+def test_what_a_program_finds_in_memory_is_the_same_at_each_grading(tmp_path):
+    source = '#include <stdio.h>\nint main(void) { int x; printf("%p %p\\n", &x, &puts); }'
+    [first], [second] = (result_of("a.c", source, tmp_path).failures for _ in range(2))
+    assert "0x" in first.detail
+    assert first.detail == second.detail
+
+
 def test_a_function_without_its_return_is_named(tmp_path):
     source = '#include <cstdio>\nint show() { std::puts("4"); }\nint main() { show(); }\n'
     [failure] = result_of("a.cpp", source, tmp_path).failures

@@ -30,6 +30,8 @@ def everything(settings: SimpleNamespace, control: _socket.socket) -> None:
     if not settings.reserves_addresses:
         spare = SPARE_ADDRESS_SPACE_MB + settings.spare_threads * _THREADS_STACK_MB
         _lower(resource.RLIMIT_AS, (settings.memory_mb + spare) * _MEGABYTE)
+    if settings.fixed_addresses:
+        kernel.fix_addresses()
     if settings.backend != "none":
         kernel.drop_privileges()
     if settings.backend == "landlock":

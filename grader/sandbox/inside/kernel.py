@@ -9,6 +9,7 @@ import struct
 
 _PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 4, 36, 38
 _CAPABILITY_VERSION_3 = 0x20080522
+_ADDR_NO_RANDOMIZE = 0x40000
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
@@ -39,6 +40,11 @@ def adopt_orphans() -> None:
 def set_inspectable(inspectable: bool) -> None:
     """Whether processes of the same user may read this one's memory and descriptors."""
     _prctl(_PR_SET_DUMPABLE, inspectable, 0, 0, 0)
+
+
+def fix_addresses() -> None:
+    """Programs started from here are laid out alike each time, unless a container's profile refuses this."""
+    _libc.personality(_ADDR_NO_RANDOMIZE)
 
 
 def fork_here(cores: set[int]) -> int:

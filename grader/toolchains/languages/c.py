@@ -19,6 +19,7 @@ from grader.toolchains.languages import void_main
 from grader.toolchains.languages.c_sources import CSources
 
 _ASSERTION = re.compile(r"^[^:]+: (?P<file>[^:]+):(?P<line>\d{1,9}): .*Assertion .* failed")
+_CAN_ZERO = (12,)  # the version of gcc
 
 
 class C(Native):
@@ -41,6 +42,7 @@ int main(void) { int n = 0; if (scanf("%d", &n) == 1) printf("%d\\n", 2 * n); }
         return (
             *(self.compiler.programs[0], *(self.dialect or self.dialects[0]).flags, "-g1", "-pthread"),
             *self.purposes[self.purpose],
+            *self._zeroing,
             # After the system's, so that a student's own string.h does not replace the library's.
             *(f"-idirafter{folder}" for folder in self.include_folders),
             *self._main_source(),
@@ -79,6 +81,15 @@ int main(void) { int n = 0; if (scanf("%d", &n) == 1) printf("%d\\n", 2 * n); }
             message = reason("c.assertion", who=who, where=where(places))
             return crash(message, "assertion", [last[0].partition(": ")[2]], places)
         return super().explain(run, who, usage)
+
+    @property
+    def _zeroing(self) -> tuple[str, ...]:
+        """So that a variable which is never set costs everyone the same, whatever the stack held.
+
+        Not for the usual build: clearing a large array in every call could make right work too slow.
+        """
+        is_wanted = self.purpose == "plain" and self.version >= _CAN_ZERO
+        return ("-ftrivial-auto-var-init=zero",) if is_wanted else ()
 
     def _main_source(self) -> tuple[str, ...]:
         name = self.as_typed(self.program.path)
