@@ -10,7 +10,7 @@ from grader.model.decisions import Decision
 from grader.model.findings import Evidence, Figure, Finding
 from grader.model.fixes import ENOUGH_FRESH_CASES, Fix
 from grader.model.points import exact, legible, rounded, shown
-from grader.model.register import Entry, Submission
+from grader.model.register import Entry, RubricItem, Submission
 from grader.model.results import (
     Automatic,
     CheckResult,
@@ -70,7 +70,7 @@ def _result(assessment: Assessment, audience: Audience, worded: StudentResult | 
         known.get(each.check) or check_result(each, mark.checks[each.check], audience)
         for each in findings.checks
     )
-    status, cause, message = _status(mark)
+    status, cause, message = _status(mark, assessment.rubric)
     private = mark.override.text if mark.override and mark.override.private else ""
     public = mark.override.text if mark.override and not mark.override.private else ""
     return StudentResult(
@@ -150,7 +150,7 @@ def _accepted_fix(mark: Mark) -> FixResult | None:
     return replace(offer, message=sentence(told), cost=cost)
 
 
-def _status(mark: Mark) -> tuple[str, str | None, Words]:
+def _status(mark: Mark, rubric: Sequence[RubricItem]) -> tuple[str, str | None, Words]:
     """The status, its cause and the reason."""
     findings = mark.submission.findings
     if mark.override and findings.status in (None, "needs-review") and not mark.is_settled:
@@ -162,7 +162,7 @@ def _status(mark: Mark) -> tuple[str, str | None, Words]:
             return "needs-review", asked.cause, _for_students(asked).reason
         waiting = tuple(check for check, part in mark.checks.items() if part.waiting)
         return "needs-review", "unjudged", reason("mark.not-judged", checks=waiting)
-    if items := tuple(item for item, part in mark.rubric.items() if part.waiting):
+    if items := tuple(item.title or item.id for item in rubric if mark.rubric[item.id].waiting):
         return "needs-review", "rubric", reason("mark.rubric-open", items=items)
     return "graded", "misplaced" if mark.is_zero_for_its_place else None, ""
 

@@ -80,6 +80,11 @@ def test_a_total_is_final_though_a_check_and_the_rubric_were_open():
     assert not any(words in text for words in ("yet to mark", "for a person", "Needs review"))
 
 
+def test_an_open_rubric_item_is_named_as_the_student_sees_it():
+    rubric = (RubricItem("r1", 5, "Design"), *STYLE)
+    assert Marking(found([1], 50), rubric=rubric).student.message == "Staff have yet to mark Design, style."
+
+
 def test_one_failure_in_250_is_less_than_full_and_one_pass_more_than_none():
     student = judged([1] * 249 + [0], 1)
     assert wording.score_of(student) == "0.99 / 1"
