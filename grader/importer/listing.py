@@ -8,9 +8,11 @@ from tempfile import TemporaryDirectory
 from grader.errors import GraderError
 from grader.formats.folder.assignment import Folder
 from grader.formats.suites.examples.adapter import Examples
+from grader.formats.suites.known_tests import NoTestsError
 from grader.importer.draft import Draft
 from grader.importer.drafts import require_something_to_check
 from grader.importer.points import needs_names, share_points
+from grader.importer.suites import switching_off
 from grader.importer.writer import folder_files, write_folder
 from grader.plan.plan import Plan
 
@@ -18,6 +20,7 @@ PlanOf = Callable[[Path], Plan]
 
 
 def settle_by_running(draft: Draft, plan_of: PlanOf) -> None:
+    _drop_files_that_are_switched_off(draft, plan_of)
     is_python = any(each.file and each.file.endswith(".py") for each in draft.tests)
     may_need_stand_ins = is_python and not draft.material.solution
     names = _tests_by_file(draft, plan_of) if may_need_stand_ins or needs_names(draft) else {}
@@ -32,10 +35,31 @@ def settle_by_running(draft: Draft, plan_of: PlanOf) -> None:
         require_something_to_check(draft)
 
 
-def _tests_by_file(draft: Draft, plan_of: PlanOf) -> Mapping[str, list[str]] | None:
-    with TemporaryDirectory() as scratch, suppress(GraderError):
+def _drop_files_that_are_switched_off(draft: Draft, plan_of: PlanOf) -> None:
+    """A file of which no test runs would make the whole assignment unusable. The notes name it already."""
+    doubtful = {
+        each.file for each in draft.tests if each.file and switching_off(draft.material.source[each.file])
+    }
+    while doubtful and len(draft.tests) + len(draft.cases) > 1:
+        try:
+            _plan_for(draft, plan_of)
+            return
+        except GraderError as error:  # trying the real folder tells of any other
+            if not (isinstance(error, NoTestsError) and error.path in doubtful):
+                return
+            doubtful.remove(error.path)
+            draft.tests = [each for each in draft.tests if each.file != error.path]
+
+
+def _plan_for(draft: Draft, plan_of: PlanOf) -> Plan:
+    with TemporaryDirectory() as scratch:
         write_folder(Path(scratch), folder_files(draft))
-        source = plan_of(Path(scratch)).source
+        return plan_of(Path(scratch))
+
+
+def _tests_by_file(draft: Draft, plan_of: PlanOf) -> Mapping[str, list[str]] | None:
+    with suppress(GraderError):
+        source = _plan_for(draft, plan_of).source
         assert isinstance(source, Folder)
         names: dict[str, list[str]] = {}
         for suite in source.definition.tests:

@@ -23,7 +23,8 @@ from grader.toolchains.languages.make import MAKEFILES
 
 _SWITCHED_OFF = re.compile(
     r"(?m)^\s*(?:@Disabled|@Ignore|#\[ignore\]|x(?:test|it|describe)\b|\w+\.skip\b|TEST_IGNORE"
-    r"|#if(?:def)? (?:0|defined|\w*(?:TEST|RUN)).*|@(?:pytest\.mark|unittest)\.skip\b)"
+    r"|@(?:pytest\.mark|unittest)\.skip\b"
+    r"|#if(?:def)? (?:0|defined|\w*(?:TEST|RUN)).*+(?!(?:\s*#include.*)+\s*#e))"  # not a choice of header
 )
 _STARTS_A_COMPILER = re.compile(rb"""["'](?:make|gcc|g\+\+|cc|clang|javac|rustc|cmake)[ "']""")
 _STARTS_MAKE = re.compile(rb"""["']make[ "']""")
@@ -63,12 +64,18 @@ def _leave_building_to_the_tests(draft: Draft) -> None:
         draft.build = NO_BUILD
 
 
+def switching_off(content: bytes) -> str:
+    """The first mark in a test file that may keep a test from running."""
+    found = _SWITCHED_OFF.search(content.decode(errors="replace"))
+    return found[0].strip() if found else ""
+
+
 def note_unused_tests(draft: Draft) -> None:
     """Tests that are switched off, and files that look like tests of a framework that we do not know."""
     material = draft.material
     for path in filter(None, (each.file for each in draft.tests)):
-        if found := _SWITCHED_OFF.search(material.source[path].decode(errors="replace")):
-            draft.left_out.append(f"Any tests in {path} that are switched off by `{found[0].strip()}`.")
+        if mark := switching_off(material.source[path]):
+            draft.left_out.append(f"Any tests in {path} that are switched off by `{mark}`.")
     used = {*draft.given, draft.program}
     unknown = [
         path

@@ -122,3 +122,12 @@ def test_nothing_of_the_source_runs_outside_the_sandbox(folder):
     done = grade("import", ".", "-o", "../out", cwd=folder / "starter")
     assert "The starter gets 0 of 2" in done.stdout, done.stderr
     assert not canary.exists()
+
+
+def test_a_file_whose_tests_are_all_switched_off_is_left_out(tmp_path):
+    later = "import pytest\n\n@pytest.mark.skip\ndef test_later(): pass\n"
+    write_files(tmp_path / "source", STARTER | {"tests/test_later.py": later})
+    done = grade("import", "source", "-o", "leap", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "test_later.py that are switched off" in done.stdout
+    assert "It has 2 checks" in done.stdout

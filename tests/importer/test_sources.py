@@ -4,6 +4,7 @@ import pytest
 
 from grader.errors import InputError
 from grader.importer.places import read_material
+from grader.importer.suites import switching_off
 from tests.formats.suites.notebooks import graded_cell, notebook, ok_question
 from tests.git_support import write_files
 from tests.importer.sources import C_PROGRAM, PYTEST, imported
@@ -166,6 +167,11 @@ def test_tests_that_do_not_count_are_listed():
         "Any tests in CalcTest.java that are switched off by `@Ignore`.",
         "calc_spec.rb: no test of a known framework was found there.",
     ]
+
+
+def test_a_choice_between_headers_switches_no_test_off():
+    assert not switching_off(b'#ifdef IN_TEST\n#include <catch.hpp>\n#else\n#include "catch.hpp"\n#endif\n')
+    assert switching_off(b"#ifdef RUN_ALL\n#include <list>\nTEST_CASE() {}\n#endif\n") == "#ifdef RUN_ALL"
 
 
 GRADESCOPE = {

@@ -20,6 +20,12 @@ RunCase = Callable[[Case], Trial]
 _REFERENCE, _STARTER = "The reference", "The starter"
 
 
+class NoTestsError(InputError):
+    def __init__(self, message: str, path: str) -> None:
+        super().__init__(message)
+        self.path = path
+
+
 def needs_a_program(suite: Suite) -> bool:
     """Whether only a run can tell its tests, or their terms. A kit's table has both already."""
     if suite.names:
@@ -99,7 +105,7 @@ def _loaded(suite: Suite, trial: Trial, who: str) -> SuiteReport:
         raise _unusable(suite, "", why_not_run(suite, trial, who), report.unloaded, who)
     if len(report.collected) > MOST_TESTS:
         raise InputError(
-            f"{suite.path} has {len(report.collected):,} tests, and the limit is {MOST_TESTS:,}."
+            f"{suite.title} has {len(report.collected):,} tests, and the limit is {MOST_TESTS:,}."
         )
     return report
 
@@ -113,9 +119,10 @@ def _with_tests_of(suite: Suite, report: SuiteReport, who: str) -> Suite:
     skipped, in_order = set(_skipped(report)), dict.fromkeys([*report.latest, *report.collected])
     ran = [name for name in in_order if name in report.collected and name not in skipped]
     if not ran:
-        raise InputError(f"{suite.path}: no test ran with {who.lower()}. {suite.framework.if_no_tests}")
+        advice = suite.framework.if_no_tests
+        raise NoTestsError(f"{suite.title}: no test ran with {who.lower()}. {advice}", suite.path)
     if absent := [name for name in suite.names if name not in ran]:
-        raise InputError(f"{suite.path}: names: {absent[0]} did not run with {who.lower()}.")
+        raise InputError(f"{suite.title}: names: {absent[0]} did not run with {who.lower()}.")
     terms = {**report.terms, **suite.terms}
     names = suite.names or tuple(name for name in ran if name not in terms or terms[name].counts)
     lasting = {name: report.collected[name] for name in names if report.collected[name] != name}
@@ -146,7 +153,7 @@ def _with_shared_files_cut(suites: Sequence[Suite]) -> Iterator[Suite]:
     for suite in suites:
         shared = [] if suite.hidden else sorted(hidden.intersection(suite.files))
         if shown := [path for path in shared if path not in visible]:
-            raise InputError(f"{suite.path}: files: {shown[0]} is hidden, and students get these files.")
+            raise InputError(f"{suite.title}: files: {shown[0]} is hidden, and students get these files.")
         yield replace(suite, files={**suite.files, **{path: visible[path] or b"" for path in shared}})
 
 
@@ -158,5 +165,5 @@ def _unusable(suite: Suite, cause: str, failure: Failure, event: Event | None, w
         advice = framework.if_files_lack
     if failure.cause in ("cpu-limit", "wall-limit") and not (event and event.state == "timed-out"):
         advice = f"{who} has cpu_limit for the whole file. Raise it, or split the file."
-    lines = [f"{suite.path}: {cause}{failure.text}", str(failure.detail), advice]
+    lines = [f"{suite.title}: {cause}{failure.text}", str(failure.detail), advice]
     return InputError("\n".join(filter(None, lines)))

@@ -85,6 +85,10 @@ class Framework(ABC):
         """See `Packages.npm`."""
         return {}
 
+    def title(self, suite: "Suite") -> str:
+        """The file in which the instructor wrote the tests."""
+        return suite.path
+
     def short_name(self, test: str) -> str:
         """What the id of its check is made from."""
         return test
@@ -156,6 +160,10 @@ class Suite:
         )
 
     @property
+    def title(self) -> str:
+        return self.framework.title(self)
+
+    @property
     def _is_about_threads(self) -> bool:
         return bool(_THREADS.search(f"{self.path} ".encode() + self.files.get(self.path, b"")))
 
@@ -163,7 +171,7 @@ class Suite:
         return case.harness is not None and (case.name, case.hidden) == (self.path, self.hidden)
 
     def with_notice(self, text: str) -> Self:
-        return replace(self, notices=(*self.notices, f"{self.path}: {text}"))
+        return replace(self, notices=(*self.notices, f"{self.title}: {text}"))
 
     def is_given(self, path: str | None) -> bool:
         """Whether this path, from the repository's root, is one of the instructor's files."""

@@ -47,6 +47,9 @@ class Examples(Pytest):
             return suite.program
         return stem + (ENDING if suite.path.endswith(_CELLS) else ".py")
 
+    def title(self, suite: Suite) -> str:
+        return self.subject(suite)
+
     def starts_the_program(self, suite: Suite) -> bool:
         return False
 
