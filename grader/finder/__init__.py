@@ -25,10 +25,15 @@ __all__ = ["ByFiles", "ByName", "ByPlace", "find_program", "guessed"]
 
 
 def find_program(
-    assignment: Assignment, tree: Tree, chosen: str | None = None, *, ignore_folders: bool = False
+    assignment: Assignment,
+    tree: Tree,
+    chosen: str | None = None,
+    *,
+    ignore_folders: bool = False,
+    companions: tuple[str, ...] = (),
 ) -> Program | Failure:
     """`chosen` is a file that the user pointed at. A failure says where the program should be."""
-    search = assignment.find or ByPlace(assignment.program, assignment.toolchain, ignore_folders)
+    search = assignment.find or ByPlace(assignment.program, assignment.toolchain, ignore_folders, companions)
     found = search(tree, chosen)
     if isinstance(found, Failure):
         return found

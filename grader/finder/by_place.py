@@ -23,6 +23,7 @@ class ByPlace:
     program: str  # where it belongs
     toolchain: Toolchain
     ignore_folders: bool = False  # for an upload, which may have lost its folders
+    companions: tuple[str, ...] = ()  # names of the work's other files, which are not it under a wrong name
 
     def __call__(self, tree: Tree, chosen: str | None) -> Program | Failure:
         places = self.places
@@ -34,7 +35,10 @@ class ByPlace:
             return Program(
                 posixpath.join(tree.resolve(folder), name), self.toolchain, rivals=tuple(present[1:])
             )
-        if candidates := [chosen] if chosen else self._elsewhere(tree) or self._lone_source(tree):
+        if chosen:
+            return self._misplaced(tree, chosen)
+        found = self._elsewhere(tree) or self._lone_source(tree)
+        if candidates := [path for path in found if posixpath.basename(path) not in self.companions]:
             return self._misplaced(tree, *candidates)
         usual = {language_by_ending(path): path for path in reversed(places)}
         return Failure(reason("program.belongs-at", paths=tuple(reversed(usual.values()))))

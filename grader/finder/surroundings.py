@@ -66,6 +66,7 @@ class Surroundings:
     starter: Mapping[str, str] = field(default_factory=dict)  # for each file's `text_digest`, its name
     own: Territory = Territory()
     others: tuple[Territory, ...] = ()  # of the course's other assignments
+    companions: tuple[str, ...] = ()  # names of the sources that students hand in besides the program
 
     def without_other_work(self, tree: Tree) -> Tree:
         """Without the files to which another assignment has a better claim."""
@@ -78,6 +79,11 @@ class Surroundings:
     def could_be_other_work(self, tree: Tree) -> bool:
         """In a course, whether nothing says that any of these files is for this assignment."""
         return bool(self.others) and not any(self.own.claims(tree).values())
+
+    def companions_in(self, tree: Tree) -> list[str]:
+        """Those that the student has worked on."""
+        named = (path for path in sorted(tree.files) if posixpath.basename(path) in self.companions)
+        return [path for path in named if self.is_written(tree.files[path])]
 
     def is_written(self, content: bytes) -> bool:
         """Whether the student wrote it: it is neither blank nor a file of the starter."""

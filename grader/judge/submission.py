@@ -1,5 +1,6 @@
 """Judging one submission. Plain values go in and come out, so any process or machine can do it."""
 
+import posixpath
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -7,7 +8,6 @@ from dataclasses import dataclass, field, replace
 
 from grader.api import Case, Failure, Pass, Program, Skip, Trial
 from grader.errors import GraderError, InputError
-from grader.finder import find_program
 from grader.judge import doubts
 from grader.judge.examination import Effort, Examination, FaultKind, examine, examine_each
 from grader.judge.excerpts import with_excerpts
@@ -98,7 +98,10 @@ def our_fault(
 
 def _inquire(plan: Plan, tree: Tree, effort: Effort, chosen: str | None, kept: KeptRuns | None) -> Inquiry:
     own = tree if chosen else plan.surroundings.without_other_work(tree)
-    program = _program_in(plan, own, chosen)
+    program, lack = _program_in(plan, own, chosen), []
+    if isinstance(program, Failure) and (missing := _missing_part(plan, own)):
+        tree, own = (each.overlaid({missing: b""}) for each in (tree, own))
+        program, lack = _program_in(plan, own, chosen), [reason("program.missing-part", path=missing)]
     if isinstance(program, Failure):
         status = "needs-review" if program.needs_review else "no-submission"
         return Inquiry(Findings.stopped_by(status, program.cause, program.words))
@@ -108,19 +111,30 @@ def _inquire(plan: Plan, tree: Tree, effort: Effort, chosen: str | None, kept: K
     findings = findings_of(plan, language, examined)
     findings = with_excerpts(findings, plan, language, examined.verdicts, examined.trials)
     fails_most = _fails_most(plan, examined)
-    choice = [] if chosen else doubts.about_the_choice(plan, own, program, fails_most=fails_most)
-    findings = replace(findings, doubts=(*choice, *doubts.about_the_files(tree)))
+    choice = () if chosen or lack else doubts.about_the_choice(plan, own, program, fails_most=fails_most)
+    findings = replace(findings, doubts=(*lack, *choice, *doubts.about_the_files(tree)))
     return Inquiry(findings, examined.trials, _faults(plan, language, examined))
 
 
 def _program_in(plan: Plan, tree: Tree, chosen: str | None) -> Program | Failure:
-    program = find_program(plan.assignment, tree, chosen, ignore_folders=plan.settings.ignore_folders)
+    program = plan.program_in(tree, chosen)
     if isinstance(program, Program):
         return (program.misplaced and doubts.out_of_reach(plan, tree, anywhere=False)) or program
     if program.needs_review:
         return program
     none = Failure(reason("judge.no-program", why=program.words), cause=NO_PROGRAM)
     return doubts.unless_elsewhere(plan, tree, none)
+
+
+def _missing_part(plan: Plan, tree: Tree) -> str | None:
+    """Where the program belongs, if some test files may need only the student's other sources."""
+    assignment, companions = plan.assignment, plan.surroundings.companions_in(tree)
+    has_parts = len(plan.cases) > 1 and all(case.harness for case in plan.cases)
+    if assignment.find or not (has_parts and companions) or doubts.out_of_reach(plan, tree, anywhere=True):
+        return None
+    folder, name = posixpath.split(assignment.program)
+    is_in_place = any(path.startswith(posixpath.join(folder, "")) for path in companions)
+    return assignment.program if is_in_place else posixpath.join(posixpath.dirname(companions[0]), name)
 
 
 def _built(plan: Plan, language: Language, kept: KeptRuns | None) -> BuiltProgram | Failure:

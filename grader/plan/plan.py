@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import grader
-from grader.api import Assignment, Case
+from grader.api import Assignment, Case, Failure, Program, Tree
 from grader.course.settings import LIMITS, MARKING, AddedCase, Settings
 from grader.course.weights import weights
 from grader.errors import InputError
+from grader.finder import find_program
 from grader.finder.surroundings import Surroundings
 from grader.formats.catalogue import find_source, kit_folder
 from grader.formats.source import Incomplete, Source, WithCode
@@ -94,6 +95,13 @@ class Plan:
     def is_sample(self, case: Case) -> bool:
         """Whether its run is the one that pages show as a sample: the first listed, unless that is hidden."""
         return any(not first.hidden and first.input == case.input for first in self.cases[:1])
+
+    def program_in(self, tree: Tree, chosen: str | None = None) -> Program | Failure:
+        """`tree` is a student's, without their work for other assignments."""
+        ignore_folders, companions = self.settings.ignore_folders, self.surroundings.companions
+        return find_program(
+            self.assignment, tree, chosen, ignore_folders=ignore_folders, companions=companions
+        )
 
     def limits(self, case: Case) -> Limits:
         return limits_for(self.settings, case)

@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+from collections.abc import Iterable
 
 from grader.course.settings import Settings
 from grader.errors import InputError
@@ -11,6 +12,7 @@ from grader.formats.territories import territory_of
 from grader.model.assignment import Assignment
 from grader.model.tree import Tree
 from grader.repos.working_tree import WorkingTree
+from grader.toolchains.catalogue import language_by_ending
 
 STARTER_FILE = "starter.json"  # a kit holds this in place of the starter's code
 
@@ -37,7 +39,17 @@ def starter_tree(settings: Settings, assignment: Assignment) -> Tree:
 
 def surroundings_of(settings: Settings, assignment: Assignment) -> Surroundings:
     starter = starter_digests(settings, assignment)
+    companions = _companions(assignment, starter.values())
     if settings.course is None:
-        return Surroundings(starter)
+        return Surroundings(starter, companions=companions)
     others = tuple(territory_of(name, other) for name, other in settings.course.others)
-    return Surroundings(starter, territory_of(settings.name, settings.assignment), others)
+    return Surroundings(starter, territory_of(settings.name, settings.assignment), others, companions)
+
+
+def _companions(assignment: Assignment, in_the_starter: Iterable[str]) -> tuple[str, ...]:
+    """A starter that lacks the program says nothing: its one source may be what students must rename."""
+    program, supplies = posixpath.basename(assignment.program), assignment.supplies
+    versions = {*in_the_starter}, set(map(posixpath.basename, assignment.reference().files))
+    names = {name for each in versions if program in each for name in each if language_by_ending(name)}
+    supplied = map(posixpath.basename, (*supplies.for_build, *supplies.of_tests))
+    return tuple(sorted(names - {program, *supplied}))

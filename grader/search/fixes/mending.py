@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from grader.api import Program, Tree
 from grader.errors import GraderError, InputError
-from grader.finder import find_program
 from grader.model.findings import Findings
 from grader.plan.plan import Plan
 from grader.sandbox.allowance import Allowance
@@ -32,7 +31,7 @@ def mend(
 ) -> Mended | None:
     """Ends within `brief.seconds`. Raises `GraderError` if the work cannot be run here."""
     own = tree if chosen else plan.surroundings.without_other_work(tree)
-    program = find_program(plan.assignment, own, chosen, ignore_folders=plan.settings.ignore_folders)
+    program = plan.program_in(own, chosen)
     if not (isinstance(program, Program) and (sources := _editable(plan, tree, program))):
         return None
     margin = _SECONDS_TO_CLOSE + max(len(each.text) for each in sources.values()) / _PARSED_A_SECOND

@@ -15,10 +15,11 @@ from grader.formats.suites.journal import DRIVERS_FOLDER, JOURNAL, signature
 from grader.formats.suites.report import Event
 from grader.handouts.wheel import build_wheel
 from grader.judge.hangs import rest_of
+from grader.pipeline import grade_submission
 from grader.repos.folder import read_folder
 from tests.formats.folder.folders import HEAD, plan_for, write_assignment
 from tests.git_support import write_files
-from tests.support import ROOT, grade
+from tests.support import ROOT, grade, tree
 
 TESTS = '[[tests]]\nfile = "test_it.py"\n'
 
@@ -78,6 +79,35 @@ def test_after_two_hangs_the_rest_get_less_time(tmp_path):
         )
         case = rest_of(trials)
     assert limits == [None, None, 3, 3]
+
+
+PARTS = {
+    "py": (
+        "def {name}(): return 1",
+        "test_{name}.py",
+        "from {name} import *\ndef test_it(): assert {name}()",
+    ),
+    "java": (
+        "class {name} {{ static int one = 1; }}",
+        "{name}Test.java",
+        "public class {name}Test {{ @org.junit.Test public void it() {{ assert {name}.one == 1; }} }}",
+    ),
+}
+
+
+@pytest.mark.parametrize(("ending", "is_an_upload"), [("py", False), ("py", True), ("java", True)])
+def test_work_in_several_files_keeps_the_points_of_those_that_are_there(ending, is_an_upload, tmp_path):
+    code, test_file, test = PARTS[ending]
+    toml, files = f'name = "parts"\nprogram = "hw/List.{ending}"\nreference = "solution"\n', {}
+    for name in ("List", "Lists"):
+        toml += f'[[tests]]\nfile = "{test_file.format(name=name)}"\n'
+        files[test_file.format(name=name)] = test.format(name=name)
+        files[f"solution/{name}.{ending}"] = code.format(name=name)
+    plan = plan_for(write_assignment(tmp_path, toml, files), ignore_folders=is_an_upload)
+    path = f"{'' if is_an_upload else 'hw/'}Lists.{ending}"
+    result = grade_submission(plan, tree({path: code.format(name="Lists")}))
+    assert (result.score, result.max_score, result.program) == (1, 2, path.replace("Lists", "List"))
+    assert [each.startswith("There is no") for each in result.review] == [True]
 
 
 def test_a_student_cannot_put_files_beside_the_driver(tmp_path):
