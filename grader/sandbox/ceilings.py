@@ -18,6 +18,14 @@ def stack_bytes(limits: Limits, stack_mb: int) -> int:
     return (stack_mb or _USUAL_STACK_MB) * MEGABYTE
 
 
+def backstop_seconds(limits: Limits) -> int:
+    """The value for RLIMIT_CPU, which ends a run if the meter is stopped.
+
+    The kernel counts whole ticks for it, and on a busy machine that can be far more than the run has used.
+    """
+    return 3 * (int(limits.cpu_seconds) + 1)
+
+
 def require_room(limits: Limits, stack_mb: int) -> None:
     """Refuse to run programs if one could fail at a limit that is not the assignment's."""
     addresses = (limits.memory_mb + SPARE_ADDRESS_SPACE_MB) * MEGABYTE
@@ -27,7 +35,7 @@ def require_room(limits: Limits, stack_mb: int) -> None:
         (resource.RLIMIT_AS, "address space", "-v", addresses, ("byte",)),
         (resource.RLIMIT_DATA, "data", "-d", addresses, ("byte",)),
         (resource.RLIMIT_FSIZE, "file size", "-f", limits.disk_mb * MEGABYTE, ("byte",)),
-        (resource.RLIMIT_CPU, "CPU time", "-t", int(limits.cpu_seconds) + 2, ("second",)),
+        (resource.RLIMIT_CPU, "CPU time", "-t", backstop_seconds(limits), ("second",)),
         (resource.RLIMIT_NOFILE, "open files", "-n", OPEN_FILES, ("file",)),
         (resource.RLIMIT_NPROC, "processes", "-u", limits.processes, ("process", "processes")),
     ):

@@ -16,7 +16,7 @@ from typing import Any
 from grader.errors import MachineError
 from grader.model.run import MEGABYTE, Command, Isolation, LauncherError, Limits, Run
 from grader.sandbox import seccomp, syscalls
-from grader.sandbox.ceilings import require_room, stack_bytes
+from grader.sandbox.ceilings import backstop_seconds, require_room, stack_bytes
 from grader.sandbox.file_calls import Rules
 from grader.sandbox.gatekeeper import Gatekeeper
 from grader.sandbox.inside import kernel
@@ -120,6 +120,7 @@ class Launcher:
         needs = self._isolation.needs
         settings["reserves_addresses"] = needs.reserves_addresses
         settings["fixed_addresses"] = needs.fixed_addresses
+        settings["backstop_seconds"] = backstop_seconds(limits)
         settings["stack_bytes"] = stack_bytes(limits, needs.stack_mb)
         if backend != "none" and syscalls.SUPPORTED:
             is_landlock = backend == "landlock"

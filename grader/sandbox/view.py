@@ -11,7 +11,8 @@ from grader.model.run import Isolation, LauncherError
 from grader.sandbox.interpreter import find_interpreter
 
 _PREFIXES = (Path("/"), Path("/usr"), Path("/usr/local"))
-_UNDER_A_PREFIX = ("bin", "include", "lib", "lib32", "lib64", "libexec", "share/zoneinfo", "pyvenv.cfg")
+_UNDER_A_PREFIX = ("bin", "include", "lib", "lib32", "lib64", "libexec", "pyvenv.cfg")
+_SHARED = ("share/zoneinfo", "share/perl", "share/perl5")
 _SETTINGS = ("ld.so.cache", "mime.types", "alternatives", "python3*")
 _OUR_PACKAGES = ("grader", "reference", "student_repos")
 _OUR_FOLDER = Path(__file__).resolve().parents[2]
@@ -46,7 +47,7 @@ class View:
 def view_for(isolation: Isolation) -> View:
     interpreter = find_interpreter(isolation.python)
     prefixes = (*_PREFIXES, *interpreter.prefixes)
-    wanted = [prefix / name for prefix in prefixes for name in _UNDER_A_PREFIX]
+    wanted = [prefix / name for prefix in prefixes for name in (*_UNDER_A_PREFIX, *_SHARED)]
     wanted += [path for name in _SETTINGS for path in Path("/etc").glob(name)]
     wanted += [*_link_chain(interpreter.executable), *interpreter.packages, *isolation.readable]
     wanted += isolation.needs.readable

@@ -100,6 +100,19 @@ def test_it_works(isolation, script, output):
             assert (result.stderr.decode(), result.text.strip(), result.finished) == ("", output, True)
 
 
+def test_perl_finds_its_library(isolation):
+    with open_sandbox(Tree({}), Limits(), isolation) as sandbox:
+        assert sandbox.run(
+            Command(("perl", "-MTest::More", "-e", "pass; done_testing"), python=False)
+        ).finished
+
+
+def test_the_kernel_ends_a_run_only_long_after_the_meter_would(run):
+    """Its count of ticks ran a quarter ahead of the real time on a busy machine."""
+    script = "import resource; print(resource.getrlimit(resource.RLIMIT_CPU)[0])"
+    assert int(run(script, limits=Limits(cpu_seconds=10)).text) >= 30
+
+
 def in_a_grader(isolation, source, *, shell="", before=(), limits=None):
     """Run a script on both paths, in a grader of its own that `shell` and the command `before` set up."""
     driver = f"""

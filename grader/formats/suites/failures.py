@@ -5,6 +5,7 @@ from dataclasses import replace
 from grader.api import Failure, Run, Trial, Words, reason
 from grader.errors import MachineError
 from grader.formats.suites.fakes import FORGED, faked
+from grader.formats.suites.journal import without_key
 from grader.formats.suites.report import Event
 from grader.formats.suites.suite import Suite
 from grader.text import one_line
@@ -35,14 +36,14 @@ def why_not_passed(suite: Suite, test: str, trial: Trial, who: Words) -> Failure
     if event.state == "stuck":
         return Failure(reason("suite.stuck"), cause="no-output")
     if event.state == "started":
-        return trial.crash or Failure(
+        return _crash_of(trial) or Failure(
             reason("suite.exited", who=who, runtime=framework.runtime), cause="crash"
         )
     return replace(framework.explain(suite, event, trial, who), share=event.share or 0)
 
 
 def why_not_run(suite: Suite, trial: Trial, who: Words) -> Failure:
-    framework, crash = suite.framework, trial.crash
+    framework, crash = suite.framework, _crash_of(trial)
     report = framework.report(trial.run)
     if crash and crash.cause == "out-of-time":
         return crash
@@ -65,6 +66,14 @@ def why_not_run(suite: Suite, trial: Trial, who: Words) -> Failure:
 def failed_assertion(event: Event) -> Failure:
     message = _said(event) or reason("suite.bare-assertion")
     return Failure(reason("suite.failed", message=message), detail=steady(event.account))
+
+
+def _crash_of(trial: Trial) -> Failure | None:
+    """Its detail may be the last that the run printed, which may be the driver's."""
+    crash = trial.crash
+    return (
+        replace(crash, detail=without_key(crash.detail)) if crash and isinstance(crash.detail, str) else crash
+    )
 
 
 def _partly_right(event: Event, share: float) -> Failure:

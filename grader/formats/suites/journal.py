@@ -19,11 +19,16 @@ DRIVERS_FOLDER = ".grader-tests"
 JOURNAL = f"{DRIVERS_FOLDER}/events"
 
 _KEY = re.compile(rb"^journal key (\w{32})", re.MULTILINE)
+_KEY_LINE = re.compile(r"^journal key \w{32}\n?", re.MULTILINE)
 
 
 def read_journal(run: Run, algorithm: str = "blake2b") -> SuiteReport:
     key = _KEY.search(run.stdout)
     return _read(run.files.get(JOURNAL, b""), key[1] if key else b"", algorithm)
+
+
+def without_key(printed: str) -> str:
+    return _KEY_LINE.sub("", printed)
 
 
 def signature(key: bytes, event: Event, algorithm: str = "blake2b") -> str:

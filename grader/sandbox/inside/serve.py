@@ -30,8 +30,7 @@ def main() -> None:
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)  # process 1 gets only the signals that it handles
     confine.everything(settings, control)
     control.send(b"confined")
-    # The meter stops a run at its limit. This limit is a backstop in case the meter is stopped.
-    _serve(control, int(settings.cpu_seconds) + 2).run()
+    _serve(control, settings.backstop_seconds).run()
 
 
 def _serve(control: _socket.socket, cpu_seconds: int) -> Script:

@@ -203,6 +203,11 @@ def test_what_the_work_lacks_is_told_once(unsolved):
     assert len(faults(result)) <= 2  # and the hidden test
 
 
+def test_a_missing_package_line_is_named(unsolved):
+    result = graded(unsolved, "public class Calc { static int half(int n) { return n / 2; } }")
+    assert result.failures[0].message.endswith("its file must begin with `package sums;`.")
+
+
 @pytest.mark.parametrize(
     ("code", "symbol", "location", "ours"),
     [

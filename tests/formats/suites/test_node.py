@@ -105,6 +105,11 @@ def test_a_test_that_exits_hangs_or_never_settles_costs_only_itself(plan):
     }
 
 
+def test_a_run_that_is_killed_shows_nothing_of_the_drivers(plan):
+    [failure] = graded(plan, program("if (n === 10) process.kill(process.pid, 'SIGKILL');")).failures
+    assert (failure.message, failure.detail) == ("Your program was ended by the signal SIGKILL.", "")
+
+
 def test_an_exit_after_the_last_subtest_does_not_dodge_the_groups_assertion(plan):
     assert causes(graded(plan, program("if (n === 60) process.exit(0);"))) == {"steps-forty": "crash"}
 

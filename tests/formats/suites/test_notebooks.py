@@ -205,3 +205,12 @@ def test_points_are_shared_as_otter_does(question, own, expected):
 def test_tests_that_cannot_be_used_are_refused(content, said):
     with pytest.raises(InputError, match=said):
         notebook_tests("hw.ipynb", content.encode())
+
+
+def test_for_a_notebooks_own_tests_the_main_guard_holds_and_is_never_advised(tmp_path):
+    toml = f'{HEAD}reference = "solution.ipynb"\n[[tests]]\nnotebook = true\n'
+    test = graded_cell("nine", "assert total == 9")
+    plan = plan_for(write_assignment(tmp_path, toml, {"solution.ipynb": notebook("total = 9", test)}))
+    assert causes(graded(plan, notebook('if __name__ == "__main__":\n    total = 9', test))) == {}
+    [failure] = graded(plan, notebook("total = int(input())", test)).failures
+    assert failure.hint.endswith("Write the values in the code.")

@@ -61,6 +61,8 @@ class Examples(Pytest):
 
     def explain(self, suite: Suite, event: Event, trial: Trial, who: Words) -> Failure:
         failure = super().explain(suite, event, trial, who)
+        if failure.hint == self.usage and is_notebook(self.subject(suite)):
+            return replace(failure, hint=reason("notebook.no-input"))
         if event.traceback and event.account and not failure.file:  # none of the student's code was running
             example = event.account.rpartition(">>> ")[2].partition("\n")[0]
             error = event.traceback.split("\n")[1]

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from grader.api import Case, Failure, Run, Words, reason
+from grader.api import Case, Failure, Reason, Run, Words, reason
 from grader.errors import InputError
 from grader.formats.suites.compiled import WithTests, unmet
 from grader.formats.suites.drivers import sources_of
@@ -102,11 +102,23 @@ class JavaWithTests(WithTests, Java):
                 raise InputError(
                     f"Your build file allows {error.imported}, which is not here. {_IF_A_JAR_LACKS}"
                 )
+        if misfiled := self._wrong_package():
+            return replace(super().build_failure(log, tool), message=misfiled, hint="")
         if own := [error for error in errors if error.file not in given]:
             return super().build_failure(BuildLog(tuple(line for each in own for line in each.lines)), tool)
         failure = super().build_failure(log, tool)
         lacking = [lack for error in errors if (lack := error.lack(stem_of(self.suite.path)))]
         return unmet(failure, lacking, errors[0].said) if errors else failure
+
+    def _wrong_package(self) -> Reason | None:
+        """javac would call the class missing, or a duplicate."""
+        package = package_of(self.sources.code(self.from_home(self.suite.path)))
+        folder = posixpath.dirname(self.program.path)
+        is_in_its_folder = package and f"/{folder}".endswith(f"/{package.replace('.', '/')}")
+        code = self.sources.code(self.program.path)
+        if is_in_its_folder and code.strip() and package_of(code) != package:
+            return reason("junit.wrong-package", name=stem_of(self.program.path), package=package)
+        return None
 
     def typed_build(self) -> tuple[str, ...]:
         if build_tool(self.suite):

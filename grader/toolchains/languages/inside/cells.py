@@ -22,7 +22,6 @@ _LACKED = re.compile(r"(?:^name|^cannot import name|^module '.*' has no attribut
 _WRITES = re.compile(r"\b(?:print|write|writelines)\(")
 
 _SHARE_OF_A_CELL, _SHARE_AFTER_A_HANG = 0.7, 0.1
-_SECONDS_OF_GRACE = 2  # by which the kernel's limit is above the run's own
 
 
 class CellStopped(BaseException):
@@ -79,6 +78,8 @@ class Cells:
         """A cell goes on past a missing module and its uses. It is often a tool that only Jupyter has."""
         linecache.cache[file] = (len(code), None, f"{code}\n".splitlines(keepends=True), file)
         for statement in ast.parse(code, file).body:
+            if self._namespace.get("__paused__"):
+                _open_main_guard(statement)
             compiled = compile(ast.Module([statement], []), file, "exec", self._flags, True)
             self._flags |= compiled.co_flags & __future__.annotations.compiler_flag
             try:
@@ -87,6 +88,12 @@ class Cells:
                 if not isinstance(self.cause_of(error), ImportError):
                     raise
                 self._failures.append((ast.unparse(statement), error))
+
+
+def _open_main_guard(statement: ast.stmt) -> None:
+    """It holds in Jupyter, where a notebook's own tests were meant to run."""
+    if isinstance(statement, ast.If) and ast.unparse(statement.test) == "__name__ == '__main__'":
+        statement.test = ast.copy_location(ast.Constant(True), statement)
 
 
 def _execute(code: CodeType, namespace: dict[str, Any]) -> None:
@@ -104,7 +111,7 @@ def _stopped_after(share: float) -> Iterator[None]:
     if sys.platform == "linux" and threading.current_thread() is threading.main_thread():
         import resource
 
-        seconds = resource.getrlimit(resource.RLIMIT_CPU)[0] - _SECONDS_OF_GRACE
+        seconds = resource.getrlimit(resource.RLIMIT_CPU)[0] // 3 - 1  # undoes `backstop_seconds`
     if seconds <= 0:
         yield
         return
