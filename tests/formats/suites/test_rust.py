@@ -257,3 +257,10 @@ def test_tests_that_could_not_replace_the_students_are_refused():
         RustTest().prepared(
             "src/lib.rs", b"mod shapes { #[cfg(test)] mod tests { #[test] fn a() {} } }", "src/lib.rs"
         )
+
+
+def test_of_a_students_pair_of_items_for_tests_and_not_the_real_one_is_used(tmp_path):
+    toml = 'name = "calc"\nprogram = "src/lib.rs"\n[[tests]]\nfile = "src/lib.rs"\n'
+    plan = plan_for(write_assignment(tmp_path, toml, {"src/lib.rs": INSIDE}))
+    pair = "#[cfg(not(test))] const TWO: i32 = 2;\n#[cfg(test)] const TWO: i32 = 3;\n"
+    assert graded(plan, pair + "pub fn half(n: i32) -> i32 { n / TWO }").score == 3

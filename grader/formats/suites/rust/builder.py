@@ -14,7 +14,7 @@ from grader.formats.suites.drivers import sources_of
 from grader.formats.suites.journal import DRIVERS_FOLDER
 from grader.formats.suites.rust import guards
 from grader.formats.suites.rust.crates import LOCK, Crates
-from grader.formats.suites.rust.items import masked, without_tests
+from grader.formats.suites.rust.items import Item, as_outside_tests, items_of, masked, without_tests
 from grader.formats.suites.rust.layout import TESTS_ENDING, CrateLayout, beside
 from grader.formats.suites.rust.rustc_errors import rustc_errors
 from grader.model.tree import Tree
@@ -74,6 +74,8 @@ class RustWithTests(WithTests, Rust):
             if path not in supplied and (content := tree.read(path))
         }
         tests = {path: readable(tree.files[path]) for path in supplied if self._is_test_code(path)}
+        if not any(item.kind not in ("mod", "fn", "macro") for item in self._test_items):  # such as a mock
+            own = {path: as_outside_tests(text) for path, text in own.items()}
         taken = set().union(*map(guards.macros_named_in, own.values())) - {*self.suite.unguarded}
         taken -= {name for text in tests.values() for name in re.findall(r"macro_rules!\s*(\w+)", text)}
         sources = {path: guards.with_wildcards_marked(text) for path, text in own.items()}
@@ -85,6 +87,11 @@ class RustWithTests(WithTests, Rust):
         sources[posixpath.join(posixpath.dirname(self._root), _SENTRIES_FILE)] = sentries
         sources[self.from_home(f"{DRIVERS_FOLDER}/empty")] = ""  # rustc does not make the folder
         return tree.overlaid({path: text.encode(errors="surrogateescape") for path, text in sources.items()})
+
+    @property
+    def _test_items(self) -> tuple[Item, ...]:
+        """Those that are put into the student's crate."""
+        return () if self.layout.role == "crate" else items_of(readable(self.suite.files[self.suite.path]))
 
     def _without_own_test_files(self) -> Tree:
         theirs = self.sources.ending_in(self.endings, under=self.from_home("tests"))

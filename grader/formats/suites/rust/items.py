@@ -20,6 +20,7 @@ _UP_TO_A_SEMICOLON = re.compile(
     r"\s*(?:pub\s*(?:\(\s*\))?\s+)?(?:use\b|(?:const|static|type)\b(?!.*\bfn\s+\w))", re.DOTALL
 )
 _ONLY_IN_TESTS = re.compile(r"cfg\((?:test|all\((?:[^()]*,)?test[,)].*)\)?$")
+_NOT_IN_TESTS = re.compile(r"#\s*\[\s*cfg\s*\(\s*not\s*\(\s*test\s*\)\s*\)\s*]")
 _LONGEST_HEAD = 300  # enough to tell what an item is
 _MOST_DEPTH = 50  # of modules within modules
 
@@ -75,6 +76,14 @@ def tests_of(text: str) -> dict[str, tuple[Item, ...]]:
 
 def without_tests(text: str) -> str:
     return cut(text, (path[-1].span for path in walk(items_of(text)) if path[-1].is_for_tests))
+
+
+def as_outside_tests(text: str) -> str:
+    """With the `cfg(not(test))` items switched on, for a file whose `cfg(test)` items are cut out."""
+    code = masked(text)
+    paths = (path for path in walk(items_of(text)) if "cfg(not(test))" in path[-1].attributes)
+    found = (_NOT_IN_TESTS.search(code, *path[-1].span) for path in paths)
+    return cut(text, (each.span() for each in found if each))
 
 
 def only_tests(text: str) -> str:
