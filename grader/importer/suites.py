@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from dataclasses import replace
 
 from grader.formats.suites.frameworks import FRAMEWORKS
 from grader.formats.suites.suite import Framework
@@ -13,6 +14,7 @@ from grader.importer.material import (
     is_code,
     is_for_tests,
     is_in_a_test_folder,
+    is_named,
     is_secret,
     stem_of,
     words_of,
@@ -55,6 +57,20 @@ def settle_suites(draft: Draft) -> None:
         settle_inner_tests(draft)
     else:
         note_unused_inner_tests(draft)
+    draft.tests = [each if each.hidden else _without_secrets(draft, each) for each in draft.tests]
+
+
+def _without_secrets(draft: Draft, visible: TestsKeys) -> TestsKeys:
+    """A table lists all that its tests may read, and students get a visible one's files."""
+    words = words_of(draft.material.source.get(visible.file or "", b""))
+    for_hidden = {path for each in draft.tests if each.hidden for path in each.files}
+    secret = [path for path in visible.files if is_secret(path)]
+    withheld = [path for path in secret if path in for_hidden and not is_named(path, words)]
+    if withheld:
+        draft.assumed.append(f"Only hidden tests read {listed(withheld)}.")
+    if shown := [path for path in secret if path not in withheld]:
+        draft.assumed.append(f"Students may see {listed(shown)}, which a visible test may read.")
+    return replace(visible, files=tuple(path for path in visible.files if path not in withheld))
 
 
 def _leave_building_to_the_tests(draft: Draft) -> None:
@@ -90,7 +106,7 @@ def note_unused_tests(draft: Draft) -> None:
 
 def table_for(material: Material, path: str, framework: Framework) -> TestsKeys:
     """With its framework's own files, all that it names, and the data that it may read."""
-    own = framework.own_files(material.visible)
+    own = framework.needed_with(path, {each: material.source[each] for each in material.visible})
     texts = [material.source[each] for each in (path, *own) if each == path or "conftest" in each]
     named = material.needed_by(*texts, " ".join(MAKEFILES) * any(map(_STARTS_MAKE.search, texts)))
     words = words_of(b" ".join([*texts, *(material.source[each] for each in named if is_code(each))]))

@@ -288,3 +288,34 @@ def test_each_case_may_have_its_command_its_errors_and_its_status():
 def test_what_cannot_be_told_is_asked_for(source, message):
     with pytest.raises(InputError, match=message):
         imported(source)
+
+
+def files_by_test(source):
+    return {each["file"]: each.get("files", []) for each in imported(source).toml["tests"]}
+
+
+def test_hidden_data_goes_to_a_visible_test_only_by_name():
+    reads = PYTEST + "CASES = glob('cases/*.json')\n"
+    data = ["tests/cases/hidden/1.json", "tests/cases/public/2.json", "tests/cases/secret_words.json"]
+    tests = {"tests/test_hidden.py": reads, "tests/test_calc.py": reads + "open('secret_words.json')"}
+    source = {"calc.py": "", **tests, **dict.fromkeys(data, "")}
+    assert files_by_test(source) == {"tests/test_hidden.py": data, "tests/test_calc.py": data[1:]}
+    assert "Students may see tests/cases/secret_words.json" in imported(source).assumed
+
+
+def test_a_frameworks_settings_go_with_its_tests():
+    settings = {"setup.cfg": "[metadata]\nname = calc", "tox.ini": "[pytest]\nxfail_strict = true"}
+    assert files_by_test({"calc.py": "", "test_calc.py": PYTEST, **settings}) == {"test_calc.py": ["tox.ini"]}
+
+
+def test_a_jest_file_gets_the_set_up_and_only_its_own_snapshots():
+    source = {
+        "jest.config.js": "module.exports = { setupFilesAfterEnv: ['<rootDir>/more'], roots: ['calc'] }",
+        **dict.fromkeys(["a.test.js", "b.test.js"], "const calc = require('./calc'); test('it', () => {});"),
+        **dict.fromkeys(["calc.js", "more.js", "__snapshots__/b.test.js.snap"], ""),
+    }
+    shared = ["jest.config.js", "more.js"]
+    assert files_by_test(source) == {
+        "a.test.js": shared,
+        "b.test.js": ["__snapshots__/b.test.js.snap", *shared],
+    }

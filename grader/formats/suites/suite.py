@@ -107,6 +107,10 @@ class Framework(ABC):
             path for path in paths if any(fnmatchcase(f"/{path}", f"*/{each}") for each in self.companions)
         ]
 
+    def needed_with(self, test: str, files: Mapping[str, bytes]) -> list[str]:
+        """Those of a repository's files that the framework itself reads for this test file."""
+        return self.own_files(files)
+
     def prepared(self, path: str, content: bytes, program: str) -> bytes:
         """What is kept of the instructor's file, and so what the kit gets. It may refuse the file."""
         return content

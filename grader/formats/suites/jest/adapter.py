@@ -1,6 +1,7 @@
 """Starting Jest under our driver, and what npm must install for it."""
 
 import json
+import posixpath
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -33,6 +34,10 @@ _OTHER_RUNNER = re.compile(
     rb"""(?:from\s*|require\()["'](?:\w+:test|vitest|ava|tape?|mocha|@playwright/test)["']"""
 )
 _SETS_UP_BABEL = re.compile(rb"babel|transform|preset|projects")
+_SET_UP = re.compile(
+    r"(?:setupFiles\w*|global(?:Setup|Teardown)|snapshotSerializers|testEnvironment)\W?\s*:\s*(\[[^]]*|[^,}]*)"
+)
+_FROM_THE_ROOT = re.compile(r"""["'`](?:<rootDir>/|\./)?([^"'`]+)["'`]""")
 _HOISTED = re.compile(rb"\.\s*(?:mock|unmock|deepUnmock|\w+Automock)\s*\(")
 _MODULE_SYNTAX = re.compile(r"^SyntaxError: (Unexpected token 'export'|Cannot use import statement)")
 _USUAL_NAME = re.compile(r"(^|/)__tests__/|(^|[./])(test|spec)\.[cm]?js$")
@@ -58,6 +63,15 @@ class Jest(NodeTest):
 
     def discovers(self, path: str, content: bytes) -> bool:
         return self.recognises(path, content) and bool(_USUAL_NAME.search(path))
+
+    def needed_with(self, test: str, files: Mapping[str, bytes]) -> list[str]:
+        """With the set-up that its settings name. Another file's snapshots may hold hidden answers."""
+        own = self.own_files(files)
+        entries = (entry for path in own for entry in _SET_UP.findall(files[path].decode(errors="replace")))
+        named = {name for entry in entries for name in _FROM_THE_ROOT.findall(entry)}
+        set_up = [path for path in files if {path, posixpath.splitext(path)[0]} & named]
+        snapshots = f"/{posixpath.basename(test)}.snap"
+        return [path for path in (*own, *set_up) if path.endswith(snapshots) or not path.endswith(".snap")]
 
     def runs_on(self, version: Version) -> bool:
         return version >= (18,)

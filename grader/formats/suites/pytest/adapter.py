@@ -14,9 +14,11 @@ from grader.formats.suites.failures import failed_assertion
 from grader.formats.suites.journal import DRIVERS_FOLDER
 from grader.formats.suites.pytest import inside
 from grader.formats.suites.pytest.hidden_tests import without_tests
+from grader.formats.suites.pytest.settings import ini_for, not_obeyed, settings_file
 from grader.formats.suites.report import Event
 from grader.formats.suites.suite import Framework, Suite
 from grader.model.run import Command
+from grader.text import listed
 from grader.text.notebooks import is_notebook
 from grader.toolchains.diagnostics.python_errors import explain_traceback
 from grader.toolchains.diagnostics.tracebacks import steady
@@ -45,6 +47,16 @@ class Pytest(Framework):
         is_usual = _USUAL_NAME.fullmatch(posixpath.basename(path)) or b"TestCase)" in content
         return path.endswith(".py") and bool(is_usual and _TEST.search(content))
 
+    def needed_with(self, test: str, files: Mapping[str, bytes]) -> list[str]:
+        return [*super().needed_with(test, files), *filter(None, [settings_file(test, files)])]
+
+    def with_written_terms(self, suite: Suite) -> Suite:
+        if keys := not_obeyed(suite.path, suite.files):
+            return suite.with_notice(
+                f"{listed(keys)} in {settings_file(suite.path, suite.files)} has no effect."
+            )
+        return suite
+
     def subject(self, suite: Suite) -> str:
         """The student's file that the tests are about."""
         return suite.program
@@ -64,7 +76,11 @@ class Pytest(Framework):
             "hypothesis": _mentions(suite, b"hypothesis"),
             "gradescope": self.declares_terms(suite),
         }
-        ours = {**_driver_files(), f"{DRIVERS_FOLDER}/order.json": json.dumps(order).encode()}
+        ours = {
+            **_driver_files(),
+            f"{DRIVERS_FOLDER}/order.json": json.dumps(order).encode(),
+            f"{DRIVERS_FOLDER}/pytest.ini": ini_for(suite.path, suite.files),
+        }
         found = program if subject == suite.program else subject  # the student may have renamed the program
         return Command((_DRIVER, found, folder), python=True, files={**suite.files, **ours})
 
@@ -115,6 +131,5 @@ def _driver_files() -> dict[str, bytes]:
     sources = [each for each in files(inside).iterdir() if each.name.endswith(".py")]
     return {
         _DRIVER: f"import gc\ngc.disable()\nfrom {_PACKAGE}.driver import main\nmain()\n".encode(),
-        f"{DRIVERS_FOLDER}/pytest.ini": b"[pytest]\n",
         **dict(sorted((f"{DRIVERS_FOLDER}/{_PACKAGE}/{each.name}", each.read_bytes()) for each in sources)),
     }
