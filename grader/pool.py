@@ -3,20 +3,22 @@
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from ctypes import c_int
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from threading import Lock, Thread
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 from grader.errors import MachineError
-from grader.sandbox.scratch import remove_own
+from grader.sandbox.scratch import remove_own, scratch_folder
 from grader.toolchains import self_test
 
 T = TypeVar("T")
@@ -55,7 +57,10 @@ class LocalPool:
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         self._count_calls(1)
         try:
-            return self._call(function, *arguments)
+            # In a file: before Python 3.11.5, the executor hangs if its pipe is full when a worker ends.
+            with scratch_folder() as folder:
+                (folder / "call").write_bytes(pickle.dumps((function, arguments)))
+                return cast(T, self._call(folder / "call"))
         finally:
             self._count_calls(-1)
 
@@ -64,13 +69,13 @@ class LocalPool:
             self._calls += change
             self._share.value = max(1, self.size // max(1, self._calls))
 
-    def _call(self, function: Callable[..., T], *arguments: Any) -> T:
+    def _call(self, call: Path) -> object:
         for _ in range(_ATTEMPTS):
             executor = None
             try:
                 with self._lock:
                     executor = self._running()
-                    future: Future[T] = executor.submit(_work, function, *arguments)
+                    future = executor.submit(_work, call)
                 return future.result()
             except CancelledError:  # by `close`, before a worker had taken it
                 raise KeyboardInterrupt from None
@@ -128,10 +133,11 @@ def _start_worker(pipe: Connection, share: c_int, trials_passed: frozenset[objec
     Thread(target=_stop_when_closed, args=(pipe,), daemon=True).start()
 
 
-def _work(function: Callable[..., T], *arguments: Any) -> T:
+def _work(call: Path) -> object:
     """SIGTERM becomes an exception here, so that `finally` blocks run and close the sandbox."""
     signal.signal(signal.SIGTERM, _interrupt)
     try:
+        function, arguments = pickle.loads(call.read_bytes())
         return function(*arguments)
     except KeyboardInterrupt:
         remove_own()

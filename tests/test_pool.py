@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -60,3 +62,15 @@ def test_a_worker_stopped_between_two_clean_ups_leaves_no_folder(tmp_path, monke
     with closing(LocalPool(1)) as pool, pytest.raises(MachineError):
         pool.call(exec, stopped_on_the_way_in, {})
     assert list(tmp_path.iterdir()) == [anothers]
+
+
+def test_a_worker_that_is_killed_while_large_calls_wait_hangs_nothing():
+    script = """
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from grader.pool import LocalPool
+with closing(LocalPool(1)) as pool, ThreadPoolExecutor(3) as threads:
+    for _ in range(3):
+        threads.submit(pool.call, exec, "import os; os.kill(os.getpid(), 9)" + " " * 10**6, {})
+"""
+    assert subprocess.run([sys.executable, "-c", script], timeout=120, check=False).returncode == 0
