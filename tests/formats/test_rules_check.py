@@ -74,6 +74,12 @@ def test_this_is_no_breach(code):
     assert verdict(code, helper="def sort(xs): pass", given="import heapq", unused="import heapq") == Pass()
 
 
+def test_a_constant_that_is_named_like_a_forbidden_function_is_no_breach():
+    rules = Rules(("max",), breach_cost=3)
+    assert verdict("import sys\nx = sys.float_info.max", rules) == Pass()
+    assert verdict("def f(table): return table.values.max()", rules).cost == 3
+
+
 def test_a_file_that_the_program_imports_is_read():
     assert verdict("import helper", helper="import heapq").file == "src/helper.py"
 

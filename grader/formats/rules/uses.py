@@ -47,6 +47,7 @@ class _Reader:
         self._module, self._own_modules = module, own_modules
         nodes = list(ast.walk(module))
         self._imported = dict(pair for node in nodes for pair in _imports(node))
+        self._called = {node.func for node in nodes if isinstance(node, ast.Call)}
         classes = (node for node in nodes if isinstance(node, ast.ClassDef))
         stored = (
             node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
@@ -84,6 +85,8 @@ class _Reader:
                 stars = [each for each in self._imported.values() if each.endswith(".*")]
                 meanings = [name] * hasattr(builtins, name) + [star[:-1] + name for star in stars]
                 yield from ((each, False, True) for each in meanings)
+            case ast.Attribute(ast.Attribute(), "min" | "max") if node not in self._called:
+                pass  # a constant, such as sys.float_info.max
             case ast.Attribute(owner, name, ast.Load()):
                 yield from self._attribute(owner, name)
             case ast.Call(ast.Name("getattr"), [owner, ast.Constant(str(name)), *_]):
