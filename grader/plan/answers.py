@@ -131,8 +131,10 @@ def answer_all(reference: Reference, cases: Sequence[Case]) -> tuple[tuple[Case,
         known |= zip(map(id, batch), reference.answered_together(batch), strict=True)
     known |= {id(case): reference.answered(case) for case in by_size if id(case) not in known}
     answers = [known[id(case)] for case in cases]
-    failed = [(case, each) for case, each in zip(cases, answers, strict=True) if isinstance(each, Failure)]
     usable = tuple(each for each in answers if isinstance(each, Case))
+    tried = {case.input for case in usable}  # a listed case may be too slow only as a drawn one
+    pairs = zip(cases, answers, strict=True)
+    failed = [(case, each) for case, each in pairs if isinstance(each, Failure) and case.input not in tried]
     if not failed or not reference.exists:
         return usable, ""
     case, failure = min(failed, key=lambda pair: pair[0].bulk)

@@ -10,6 +10,7 @@ import string
 from collections import abc, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -37,6 +38,8 @@ REFERENCE = "_grader_reference"  # the name of the module that holds the referen
 
 _FEW, _SMALL, _LARGE = 3, 20, 200  # bounds of whole numbers
 _LONGEST = 12  # of a collection or a text
+_CROWDS: dict[object, Sequence[object]] = {int: range(5), str: "abcde"}
+_OPENING, _CLOSING = "([{<", ")]}>"
 _WIDEST_GRID = 5
 _DEEPEST = 4  # objects within objects
 _LARGEST_CONSTANT, _LONGEST_CONSTANT = 10_000, 30
@@ -55,7 +58,9 @@ class UndrawableError(Exception):
 class Drawer:
     def __init__(self, names: dict[str, Any], constants: Iterable[object]) -> None:
         """`names` are the reference's, which an annotation in quotes may use."""
-        self._names, self._depth = names, 0
+        self.named: dict[str, str] = {}  # by class, the variable to give in place of a new object
+        self._names, self._depth, self._longest = names, 0, _LONGEST
+        self.is_crowded = False
         found = list(dict.fromkeys(constants))
         numbers = [
             each for each in found if isinstance(each, int | float) and _FEW <= each <= _LARGEST_CONSTANT
@@ -74,6 +79,13 @@ class Drawer:
             Any: whole,
             object: whole,
         }
+
+    def crowded(self) -> "Drawer":
+        """One with only a few numbers and texts. Keys then meet again, and edges make paths."""
+        drawer = copy(self)
+        drawer._simple = self._simple | {kind: st.sampled_from(few) for kind, few in _CROWDS.items()}
+        drawer.is_crowded = True
+        return drawer
 
     def hints(self, owner: Any) -> dict[str, Any]:
         getattr(owner, "__annotations__", {}).pop("return", None)  # it may name a package that is not here
@@ -107,8 +119,7 @@ class Drawer:
         if kind is tuple and parts and parts[-1] is not ...:
             return st.tuples(*map(self.values, parts))
         if kind in (dict, abc.Mapping, abc.MutableMapping):
-            keys, values = map(self.values, parts or (str, int))
-            return st.dictionaries(keys, values, max_size=_LONGEST // 2)
+            return self._dictionaries(*parts or (str, int))
         makers: dict[Any, Callable[[list[Any]], Any]] = {
             **dict.fromkeys((list, abc.MutableSequence, abc.Sequence, abc.Iterable, abc.Collection), list),
             **dict.fromkeys((set, abc.Set, abc.MutableSet), set),
@@ -118,12 +129,19 @@ class Drawer:
         if kind not in makers:
             return None
         item = self.values(parts[0] if parts else Any)
-        items = st.just([]) if item.is_empty else st.lists(item, max_size=_LONGEST)
+        items = st.just([]) if item.is_empty else st.lists(item, max_size=self._longest)
         # Sorted ones find faults of their own, and satisfy the commonest precondition.
         choices = [items, items.map(_sorted)]
         if parts and get_origin(parts[0]) is list:
             choices += [_grids(self.values(get_args(parts[0])[0]))]
         return st.one_of(choices).map(makers[kind])
+
+    def _dictionaries(self, key: Any, value: Any) -> Strategy:
+        if not (self.is_crowded and key in _CROWDS and self._longest == _LONGEST):
+            return st.dictionaries(self.values(key), self.values(value), max_size=max(self._longest // 2, 2))
+        sparse = copy(self)  # as a graph, it has every node and few edges
+        sparse._longest = 2
+        return st.fixed_dictionaries(dict.fromkeys(_CROWDS[key], sparse.values(value)))
 
     def _deeper(self, values: Callable[[], Strategy], levels: int = 1) -> Strategy:
         if self._depth >= _DEEPEST:
@@ -140,6 +158,8 @@ class Drawer:
             raise UndrawableError(getattr(kind, "__name__", str(kind)))
         if issubclass(kind, Enum):
             return st.sampled_from(kind)
+        if kind.__name__ in self.named:
+            return st.just(Verbatim(self.named[kind.__name__]))
         return self._deeper(lambda: self._instances(kind))
 
     def _instances(self, kind: Any) -> Strategy:
@@ -250,7 +270,19 @@ def _texts(constants: list[str]) -> Strategy:
     words = st.lists(st.text(string.ascii_lowercase, min_size=1, max_size=5), max_size=5).map(" ".join)
     letters = sorted(set("".join(constants)))
     special = [st.sampled_from(constants), of(letters), of([*constants, "a", " "])] if constants else []
+    brackets = [each for each in letters if each in _OPENING]
+    special += [_in_halves(brackets) for _ in brackets] or [_in_halves("abc")]
     return st.one_of(of("ab"), of("abAB "), words, of("aeiouAEbcdxyzXYZ019 .,!-"), *special)
+
+
+def _in_halves(signs: Sequence[str]) -> Strategy:
+    """Palindromes and repeats, or brackets that nest or cross. Chance hardly ever makes those."""
+
+    def whole(half: list[str], is_mirrored: bool) -> str:
+        second = "".join(half[::-1] if is_mirrored else half)
+        return "".join(half) + second.translate(str.maketrans(_OPENING, _CLOSING))
+
+    return st.builds(whole, st.lists(st.sampled_from(signs), min_size=2, max_size=4), st.booleans())
 
 
 def _lambdas(parts: Sequence[Any]) -> Strategy:

@@ -87,13 +87,15 @@ class Referee:
         return (
             self._result(call, right, given, own_check)
             or (self._output(call, wanted, given) if right.is_printed else None)
-            or (self._arguments(call, wanted, given) if right.has_arguments else None)
+            or (self._arguments(call, right, given) if right.has_arguments else None)
         )
 
     def _result(
         self, call: str, right: RightCall, given: CallRecord, own_check: OwnCheck | None
     ) -> Failure | None:
         wanted = right.record
+        if given.ending == "reused" and wanted.ending != "reused" and right.result != "any":
+            return Failure(reason("call.result-reused", call=call), variety=given.ending)
         if right.result == "any" or given.text == wanted.text:
             return None
         shown, expected = one_line(given.text, _WIDEST), one_line(wanted.text, _WIDEST)
@@ -149,11 +151,13 @@ class Referee:
         message = joined(reason("call.wrong-output", call=call), failure.words)
         return replace(failure, message=message, variety="printed")
 
-    def _arguments(self, call: str, wanted: CallRecord, given: CallRecord) -> Failure | None:
+    def _arguments(self, call: str, right: RightCall, given: CallRecord) -> Failure | None:
+        wanted = right.record
         if self.tolerance.same(value_of(wanted.after), value_of(given.after)):
             return None
         left, expected = (one_line(each.after[1:-1], _WIDEST) for each in (given, wanted))
-        if wanted.after == wanted.before:
+        works_in_place = right.result == "any" and not right.is_printed
+        if wanted.after == wanted.before and not works_in_place:
             return Failure(reason("call.changed-arguments", call=call, left=left), variety="arguments")
         return Failure(
             reason("call.wrong-arguments", call=call, left=left, expected=expected), variety="arguments"
@@ -239,7 +243,8 @@ def _in_context(failure: Failure, case: CallCase, lines: list[str], run: Run) ->
         return failure
     shown = "\n".join(one_line(line, _WIDEST) for line in lines[-_MOST_LINES_SHOWN:])
     failure = replace(failure, detail=stacked(shown, failure.detail))
-    if sum(bool(re.match(rf"(\w+ = )?{case.name}\(", line)) for line in lines) > 1:
+    starts = [found[0] for line in lines if (found := re.match(rf"(\w+ = )?{case.name}\(", line))]
+    if len(set(starts)) < len(starts):
         message = joined(failure.words, reason("call.after-others"))
         return replace(failure, message=message, hint=reason("call.keep-no-state"))
     return replace(failure, message=joined(failure.words, reason("call.after-steps")))

@@ -20,6 +20,7 @@ from grader.formats.functions.annotations import REFERENCE, Drawer, UndrawableEr
 from grader.formats.functions.inside.notation import Writer
 from grader.formats.functions.outline import (
     Outline,
+    changes_another,
     compared_with,
     is_property,
     is_static,
@@ -33,6 +34,7 @@ from grader.formats.functions.targets import Target
 Texts = st.SearchStrategy[str]
 
 _MOST_BURSTS, _LONGEST_BURST, _MOST_STEPS = 12, 10, 60
+_OTHER = "other"
 _COMPARISONS = {"__eq__": "==", "__ne__": "!=", "__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
 _ARITHMETIC = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
 _ARITHMETIC |= {"and": "&", "or": "|", "xor": "^", "matmul": "@"}
@@ -59,6 +61,17 @@ class DrawnCalls:
         self._drawer = Drawer(self._names, outline.constants(target.name))
 
     def strategy(self) -> Texts:
+        function = self._outline.function(self._target.name)
+        if self._target.name in self._given and function:
+            return self._calls()
+        if function and "[" not in ast.unparse(function.args):  # no collection, in which values could meet
+            return self._calls()
+        crowded = copy.copy(self)
+        crowded._drawer = self._drawer.crowded()
+        # Not `one_of`, which would share the draws among all the branches within these.
+        return st.sampled_from([self._calls(), crowded._calls()]).flatmap(lambda calls: calls)
+
+    def _calls(self) -> Texts:
         name = self._target.name
         if self._target.is_class:
             return self._sequences()
@@ -71,17 +84,23 @@ class DrawnCalls:
         variable = f"my_{variable}" if variable == name or not _is_free(variable, self._names) else variable
         chosen = getattr(self._target.keys, "methods", ()) or self._usual_members()
         steps = [self._steps(variable, each, methods.get(each)) for each in chosen]
+        arguments = self._arguments(name, methods.get("__init__"))
+        first = arguments.map(f"{variable} = {name}({{}})".format)
+        if any(changes_another(name, methods[each]) for each in chosen if each in methods):
+            first = st.builds(f"{{}}\n{_OTHER} = {name}({{}})".format, first, arguments)
+            steps = [
+                each | self._steps(_OTHER, key, methods.get(key), variable)
+                for key, each in zip(chosen, steps, strict=True)
+            ]
         bursts = st.one_of(
             *(st.lists(each, min_size=1, max_size=_LONGEST_BURST if _acts(methods.get(key)) else 1)
               for key, each in zip(chosen, steps, strict=True)),
             st.lists(st.one_of(steps), min_size=1, max_size=_LONGEST_BURST),
         )  # fmt: skip
-        first = self._arguments(name, methods.get("__init__")).map(f"{variable} = {name}({{}})".format)
-        return st.builds(
-            lambda made, rest: "\n".join([made, *(step for burst in rest for step in burst)][:_MOST_STEPS]),
-            first,
-            st.lists(bursts, min_size=1, max_size=_MOST_BURSTS),
-        )
+        rest = st.lists(bursts, min_size=1, max_size=_MOST_BURSTS).map(chain.from_iterable).map(list)
+        if self._drawer.is_crowded:  # a long mixture, in which the same few keys come back
+            rest = st.lists(st.one_of(steps), min_size=_MOST_STEPS // 3, max_size=_MOST_STEPS)
+        return st.builds(lambda made, later: "\n".join([made, *later][:_MOST_STEPS]), first, rest)
 
     def _usual_members(self) -> list[str]:
         """Attributes are most often the class's own business, so they count only if nothing else shows."""
@@ -101,15 +120,21 @@ class DrawnCalls:
             "or name those to call in `methods`."
         )
 
-    def _steps(self, variable: str, member: str, method: ast.FunctionDef | None) -> Texts:
+    def _steps(
+        self, variable: str, member: str, method: ast.FunctionDef | None, partner: str = _OTHER
+    ) -> Texts:
+        """`partner` is what a method gets if it changes another object, so that later steps can show that."""
         if method is None or is_property(method):
             return st.just(f"{variable}.{member}")
-        arguments = self._arguments(f"{self._target.name}.{method.name}", method)
+        name = self._target.name
+        self._drawer.named = {name: partner} if changes_another(name, method) else {}
+        arguments = self._arguments(f"{name}.{method.name}", method)
+        self._drawer.named = {}
         if method.name == "__setitem__":
             return arguments.map(lambda given: "{}[{}] = {}".format(variable, *_split(given)))
         form = _OPERATORS.get(method.name, f"{{0}}.{method.name}({{1}})")
         # What is inside an object is the student's own business. One that is returned is judged by using it.
-        if returns_an(self._target.name, method):
+        if returns_an(name, method):
             form = form if method.name == "__iter__" else f"{{0}} = {form}"
         return arguments.map(lambda given: form.format(variable, given))
 

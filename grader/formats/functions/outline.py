@@ -156,6 +156,25 @@ def returns_an(name: str, method: ast.FunctionDef) -> bool:
     return made is not None and ast.unparse(made) in (name, "cls", "type(self)", "self.__class__")
 
 
+def changes_another(name: str, method: ast.FunctionDef) -> bool:
+    """Whether it acts on an argument of the class with this name, as a transfer does.
+
+    Setting its attributes anew is not counted: that is how a merge tidies up, and right work need not.
+    """
+    others = {
+        each.arg
+        for each in method.args.args
+        if each.annotation and ast.unparse(each.annotation).strip("'") == name
+    }
+    for node in ast.walk(method):
+        match node:
+            case ast.AugAssign(ast.Attribute(ast.Name(owner))) if owner in others:
+                return True
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner)), [_, *_])) if owner in others:
+                return True
+    return False
+
+
 def compared_with(function: ast.FunctionDef) -> dict[str, list[ast.expr]]:
     """By variable, what else stands in the comparisons in which it does, such as 4 in `year % 4 == 0`."""
     found: dict[str, list[ast.expr]] = {}

@@ -7,7 +7,7 @@ from grader.formats.functions.values import value_of
 from grader.model.run import CUT_MARK
 
 LOADED = b"loaded\t"  # begins the first line of a run in which the program loaded
-WITH_A_VALUE = ("returned", "cyclic", "endless")
+WITH_A_VALUE = ("returned", "cyclic", "endless", "reused")
 WITH_AN_ERROR = ("raised", "crashed")  # by a `raise` of the program's own, and otherwise
 
 

@@ -20,6 +20,12 @@ class Instance(SimpleNamespace):
         return hash(repr(sorted(vars(self).items())))
 
 
+class NamedTuple(tuple[Any, ...]):
+    """It equals a plain tuple, and also stands for an object of its name with those attributes."""
+
+    name: str
+
+
 class Yielded(list[Any]):
     """What a generator, or any other iterator, gave."""
 
@@ -76,7 +82,11 @@ def _value(node: ast.expr | None) -> Any:
 def _made(name: str, arguments: list[Any], fields: dict[str, Any]) -> Any:
     if arguments == [...] or fields:
         return Instance(**fields | {"_class": name})
-    return _MAKERS[name](*arguments) if name in _MAKERS else tuple(arguments)  # a named tuple equals a tuple
+    if name in _MAKERS:
+        return _MAKERS[name](*arguments)
+    made = NamedTuple(arguments)
+    made.name = name
+    return made
 
 
 @dataclass(frozen=True)
@@ -92,6 +102,10 @@ class Tolerance:
             return self._is_near(right, given)
         if isinstance(right, set | frozenset) and isinstance(given, set | frozenset):
             return right == given or self.same(_in_order(right), _in_order(given))
+        if isinstance(right, tuple) and isinstance(given, tuple):
+            right, given = tuple(right), tuple(given)
+        elif {type(right), type(given)} == {Instance, NamedTuple}:
+            right, given = _as_record(right), _as_record(given)
         if type(right) is not type(given):
             return not isinstance(right, list) and bool(right == given)
         if isinstance(right, Instance):
@@ -111,6 +125,11 @@ class Tolerance:
             return both_nan or cmath.isclose(right, given, rel_tol=self.relative, abs_tol=self.absolute)
         except OverflowError:
             return False
+
+
+def _as_record(value: Instance | NamedTuple) -> tuple[Any, ...]:
+    """The fields in their order, and then the name of the class."""
+    return tuple(vars(value).values()) if isinstance(value, Instance) else (*value, value.name)
 
 
 def _in_order(items: set[Any] | frozenset[Any]) -> list[Any]:

@@ -52,6 +52,15 @@ def trace(grid: list[list[bool]]):
 def is_leap_day(year: int, month: int): return year % 400 == 0 and month == 12
 def digits(n: int):
     assert 0 <= n < 10**6
+def balanced(text: str): return "()" in text or "[]" in text
+def reaches(graph: dict[str, list[str]], start: str): ...
+class Purse:
+    def pay(self, to: "Purse"): to.take(1)
+    def take(self, coins: bool): ...
+    def coins(self) -> int: ...
+class Names:
+    def add(self, name: str) -> int:
+        assert len(name) > 3
 """
 QUICKLY = settings(max_examples=300, phases=[Phase.generate], derandomize=True, database=None)
 
@@ -80,6 +89,11 @@ def calls(name, **given):
         ("is_leap_day", "(400, 12)"),
         ("digits", "99999"),
         ("Set", "my_set = my_set.merged(Set())"),
+        ("balanced", "([])"),
+        ("balanced", "([)]"),
+        ("reaches", "'a': ['b'], 'b': ["),
+        ("Purse", "purse.pay(other)\nother.coins()"),
+        ("Names", "names.add('a"),
     ],
 )
 def test_such_a_call_is_drawn(name, wanted):

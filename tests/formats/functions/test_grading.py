@@ -288,3 +288,16 @@ def test_no_answer_enters_the_sandbox(plan):
     command = case.harness.command("hw.py", "src")
     assert "0.15" in repr(case.expected)
     assert "0.15" not in repr(command)
+
+
+def test_what_is_changed_in_place_is_told_as_such(tmp_path):
+    tables = (
+        f'[[function]]\nname = "{name}"\nlisted_share = 1\ncalls = ["{name}([1, 2])"]\n'
+        for name in ("rows", "tidy")
+    )
+    solution = "def rows(items): yield from ([each] for each in items)\ndef tidy(items): items.sort()"
+    plan = plan_for(write_assignment(tmp_path, HEAD + "".join(tables), {"solution.py": solution}))
+    work = "def tidy(items): items.reverse()\ndef rows(items):\n row = [0]\n for row[0] in items: yield row"
+    rows, tidy = graded(plan, work).failures
+    assert rows.message.startswith("rows([1, 2]) changed a value after yielding it")
+    assert tidy.message == "tidy([1, 2]) left its arguments as [2, 1], expected [1, 2]."

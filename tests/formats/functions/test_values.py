@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from itertools import count
 from types import SimpleNamespace as Node
 
 import pytest
@@ -48,6 +49,9 @@ def test_a_plain_value_comes_back_on_one_line(value):
         (iter([1]), [1], False),
         (iter([0, 1]), range(2), True),
         ((1, 2), namedtuple("Pair", "a b")(1, 2), True),
+        (Node(a=1, b=0.3), namedtuple("SimpleNamespace", "a b")(1, 0.1 + 0.2), True),
+        (Node(a=1, b=2), namedtuple("SimpleNamespace", "a b")(2, 1), False),
+        (namedtuple("Pair", "a b")(1, 2), Node(a=1, b=2), False),
         ({"a": 1, "b": [0.3]}, Counter(b=[0.1 + 0.2], a=1), True),
         ({"a": 1}, {"a": 1, "b": 2}, False),
         ({0.3, 1.0}, frozenset({1, 0.1 + 0.2}), True),
@@ -82,3 +86,11 @@ def test_deep_nesting_is_refused():
 )
 def test_text_that_the_driver_never_writes_is_not_worked_out(text):
     assert isinstance(value_of(text), Unreadable)
+
+
+def test_of_an_endless_iterator_with_long_items_the_first_hundred_are_compared():
+    writer = Writer()
+    assert value_of(writer.write(3**n for n in count())) == [*(3**n for n in range(100)), ...]
+    assert writer.oddity == "endless"
+    with pytest.raises(TooLargeError):
+        Writer().write(3**n for n in range(1000))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 LONGEST_VALUE = 100_000  # characters
-MOST_YIELDED = 1000
+MOST_YIELDED, _FEW_YIELDED = 1000, 100
 _DEEPEST = 90  # Python reads 200 brackets within each other, and a level may take two
 _LARGEST_DECIMAL = 10_000  # bits; Python refuses to write a much larger number in decimal
 _KNOWN_BY_REPR = ("decimal", "fractions", "datetime")
@@ -35,7 +35,7 @@ class Writer:
     """
 
     def __init__(self, opaque: tuple[str, type] | None = None, *, iterates: bool = True) -> None:
-        self.oddity = ""  # "cyclic" or "endless"; the text has ... at that place
+        self.oddity = ""  # "cyclic" or "endless", with ... at that place of the text; or "reused"
         self._opaque, self._iterates, self._room = opaque, iterates, LONGEST_VALUE
         self._around: list[int] = []
 
@@ -111,11 +111,29 @@ class Writer:
         return ", ".join(map(self.write, items))
 
     def _yielded(self, items: Iterator[Any]) -> str:
-        texts = list(map(self.write, islice(items, MOST_YIELDED)))
+        """Of an endless one with long items, such as the Fibonacci numbers, only the first few."""
+        seen, texts, room, depth = [], [], self._room, len(self._around)
+        try:
+            for item in islice(items, MOST_YIELDED):
+                seen.append(item)
+                texts.append(self.write(item))
+        except TooLargeError:
+            if len(texts) < _FEW_YIELDED or not list(islice(items, MOST_YIELDED - len(seen), MOST_YIELDED)):
+                raise
+            del texts[_FEW_YIELDED:], self._around[depth:]
+            self._room, items = room - sum(map(len, texts)), iter([...])
+        if any(map(_has_changed, seen, texts)):
+            self.oddity = "reused"
         for _ in islice(items, 1):
             self.oddity = "endless"
             texts.append("...")
         return f"iter([{', '.join(texts)}])"
+
+
+def _has_changed(item: object, text: str) -> bool:
+    """Since it was yielded, so that whoever collects the items gets something else."""
+    is_plain = type(item) in (list, dict, set) and "iter(" not in text and "..." not in text
+    return is_plain and Writer(iterates=False).write(item) != text
 
 
 def _public_attributes(value: object) -> dict[str, object]:
