@@ -39,7 +39,8 @@ def starter_tree(settings: Settings, assignment: Assignment) -> Tree:
 
 def surroundings_of(settings: Settings, assignment: Assignment) -> Surroundings:
     starter = starter_digests(settings, assignment)
-    companions = _companions(assignment, starter.values())
+    has_tests = any(case.harness for case in assignment.cases)  # which may each be for another file
+    companions = _companions(assignment, starter.values()) if has_tests else ()
     if settings.course is None:
         return Surroundings(starter, companions=companions)
     others = tuple(territory_of(name, other) for name, other in settings.course.others)
