@@ -146,6 +146,8 @@ def _accepted_fix(mark: Mark) -> FixResult | None:
     if not (mark.accepted and mark.accepted.fix):
         return None
     offer, cost = fix_result(mark.accepted.fix, mark), mark.accepted.points
+    if offer.gain < (cost or 0) or not offer.gain:
+        return replace(offer, message=sentence(reason("fix.adds-nothing")), cost=cost)
     told = reason("fix.accepted", count=offer.edits, score=offer.score, most=offer.max_score, cost=cost)
     return replace(offer, message=sentence(told), cost=cost)
 

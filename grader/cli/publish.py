@@ -30,16 +30,20 @@ def command(only: tuple[str, ...], send: bool, assume_private: bool, **flags: An
     """Put each student's feedback in their repository, on the branch `feedback` or `grade-feedback`."""
     term = load_term(flags)
     settings, trusted = term.common, flags["config"] is not None
-    if uploaded := next((each for each in term.chosen if each.submissions), None):
+    uploaded = [each for each in term.chosen if each.submissions]
+    if uploaded == term.chosen:
         raise InputError(
-            f"{uploaded.submissions} is a download, so there are no repositories to publish to. "
+            f"{uploaded[0].submissions} is a download, so there are no repositories to publish to. "
             "`grade export` takes feedback to Moodle and eClass. Each student's page is in feedback/."
         )
+    for each in uploaded:
+        tell(f"{each.name} is left out: it was handed in as a download.")
     assignments = [
         GradedAssignment(
             each.name, each.results, load_roster(each.settings, trusted_config=trusted), each.readers
         )
         for each in graded_assignments(term)
+        if each.settings not in uploaded
     ]
     parcels = list(pack(assignments, only, settings.git_timeout))
     finished: dict[Parcel, Delivery] = {}

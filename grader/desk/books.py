@@ -15,6 +15,7 @@ from grader.desk.groups import Groups, StudentGroup
 from grader.desk.pairs import Pairs, is_about_size
 from grader.markbook.book import Markbook
 from grader.markbook.marks import Marks
+from grader.marks.late_work import standing_for
 from grader.marks.review import Assessor, undecided
 from grader.model.decisions import Decision, describe
 from grader.model.results import StudentResult
@@ -97,10 +98,10 @@ class Sheet:
         self.name = book.settings.name or marks.results.assignment
         self.latest = marks.decisions.latest
         self.standing = dict(marks.decisions.standing())
-        self._undone = defaultdict(list)
+        self._undone: defaultdict[str, list[Decision]] = defaultdict(list)
+        self._in_force: defaultdict[str, list[Decision]] = defaultdict(list)
         for each in marks.decisions.decisions:
-            if each.undone:
-                self._undone[each.student].append(each)
+            (self._undone if each.undone else self._in_force)[each.student].append(each)
         self._undecided = cache(self._find_undecided)
         self.batches = _batches(marks.decisions.decisions)
         groups = index.groups.by_key.values()
@@ -113,7 +114,9 @@ class Sheet:
     def reasons_about(self, student: StudentResult) -> list[Words]:
         """For review, before they are put into words, and whether or not they have been answered."""
         entry = self.marks.register.everyone[student.id]
-        return [*undecided(entry, student.commit).review, *self._assessor.of(entry).review]
+        obstacle = entry.submission(student.commit).findings.obstacle
+        found = [*undecided(entry, student.commit).review, *self._assessor.of(entry).review]
+        return [*found, obstacle.reason] if obstacle else found
 
     @cached_property
     def _assessor(self) -> Assessor:
@@ -138,15 +141,25 @@ class Sheet:
         return ReadersOfClass(self.book.settings.out, lambda: self._assessor)
 
     def decisions_on(self, student: StudentResult) -> Sequence[Decision]:
-        return self.standing.get(student.id, ())
+        """Those that make the mark of the commit that is shown."""
+        entry = self.marks.register.everyone[student.id]
+        if not entry.submissions[1:]:
+            return self.standing.get(student.id, ())
+        return standing_for(entry.submission(student.commit), entry, self._in_force[student.id])
+
+    def all_that_count(self, student: StudentResult) -> list[Decision]:
+        """With those on their other commit, which decide whether it is the better one."""
+        entry, in_force = self.marks.register.everyone[student.id], self._in_force[student.id]
+        counting = (each for work in entry.submissions for each in standing_for(work, entry, in_force))
+        return list({each.number: each for each in counting}.values())
 
     def restorable(self, student: StudentResult) -> list[Decision]:
-        """The last few points and words on this work that were taken back, and have not been given again."""
-        standing = {each.content for each in self.decisions_on(student)}
+        """The last few points and words that were taken back, and have not been given again."""
+        standing = {each.content for each in self.all_that_count(student)}
         latest = {
             each.subject: each
             for each in self._undone.get(student.id, ())
-            if each.kind not in ("seen", "setting") and each.commit == student.work
+            if each.kind not in ("seen", "setting") and (each.kind != "fix" or each.commit == student.work)
         }
         gone = {each.content: each for each in latest.values() if each.content not in standing}
         return sorted(gone.values(), key=lambda each: (each.undone and each.undone.at, each.number))[::-1][:3]

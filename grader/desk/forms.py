@@ -54,7 +54,8 @@ def save_for_student(sheet: Sheet, student: StudentResult, form: Form, seat: Sea
     elif "share" in form:
         saved = _record(sheet, [student.id], _all_that_waits(student, form), sight, seat)
     elif "restore" in form:
-        saved = _record(sheet, [student.id], [_restored(sheet, student, form)], sight, seat)
+        restored = _restored(sheet, student, form)
+        saved = _record(sheet, [student.id], [restored], _as_on(restored.commit, sight), seat)
     else:
         saved = _save_field(sheet, student, form, sight, seat)
     if work == (student.work or ""):
@@ -63,7 +64,12 @@ def save_for_student(sheet: Sheet, student: StudentResult, form: Form, seat: Sea
 
 
 def save_for_pair(sheet: Sheet, students: Sequence[StudentResult], form: Form, seat: Seat) -> Saved:
-    """A field belongs to one side. "Seen" is for both."""
+    """A field belongs to one side. "Seen" is for both, and so is taking it back."""
+    numbers = form.getlist("undo", type=int)
+    if numbers and all(
+        each.kind == "seen" for each in sheet.marks.decisions.decisions if each.number in numbers
+    ):
+        return _undo(sheet, form, [each.id for each in students], seat)
     for side, student in zip(SIDES, students, strict=False):
         if form.get("side") == side:
             saved = save_for_student(sheet, student, form, seat)
@@ -71,9 +77,12 @@ def save_for_pair(sheet: Sheet, students: Sequence[StudentResult], form: Form, s
     works = form.getlist("work")
     if "seen" not in form or len(works) != len(students):
         raise InputError(_OUT_OF_DATE)
-    for student, work in zip(students, works, strict=True):
-        _seen(sheet, student, _sight(student, form, work), seat)
-    return Saved()
+    sights = {each.id: _sight(each, form, work) for each, work in zip(students, works, strict=True)}
+    if not (ids := [id for id in sights if sights[id].reasons]):
+        return Saved()
+    shown = {id: work for each in sights.values() for id, work in each.works.items()}
+    both = Sight(_number(form, "latest"), shown, [key for each in sights.values() for key in each.reasons])
+    return _record(sheet, ids, [Decision(kind="seen")], both, seat)
 
 
 def _sight(student: StudentResult, form: Form, work: str) -> Sight:
@@ -81,6 +90,13 @@ def _sight(student: StudentResult, form: Form, work: str) -> Sight:
         raise InputError(_OUT_OF_DATE)
     reasons = [each for each in student.review_keys if tag(each) in form.getlist("reason")]
     return Sight(_number(form, "latest"), dict.fromkeys([student.id, *student.teammates], work), reasons)
+
+
+def _as_on(work: str | None, sight: Sight) -> Sight:
+    """For a decision that belongs to other work than the page shows."""
+    if not work or work in sight.works.values():
+        return sight
+    return Sight(sight.latest, dict.fromkeys(sight.works, work))
 
 
 def _seen(sheet: Sheet, student: StudentResult, sight: Sight, seat: Seat) -> Saved:
@@ -97,8 +113,7 @@ def _save_field(sheet: Sheet, student: StudentResult, form: Form, sight: Sight, 
         gone = book.withdraw(student.id, blank, seat.by, sight)
         return _taken_back([each for each in gone if not _is_own(each, seat)], seat)
     decision = _filled(blank, typed)
-    if blank.commit:  # a comment stays on the lines that it was written about
-        sight = Sight(sight.latest, dict.fromkeys(sight.works, blank.commit))
+    sight = _as_on(blank.commit, sight)  # a comment stays on the lines that it was written about
     if has_other_readers := _changes_readers(blank, student, form):
         sight.require_latest(blank, standing)
         decision = replace(decision, team=not blank.team, rewords=None)

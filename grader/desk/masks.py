@@ -33,6 +33,13 @@ def known_by(student: StudentResult) -> list[str]:
     return [each for each in names if not _COULD_BE_A_WORD.fullmatch(each)]
 
 
+def in_others_code(student: StudentResult) -> list[str]:
+    """As in the header of a file that was copied. An id counts if it is no likely word or number."""
+    id = student.id
+    is_telling = len(id) >= _SHORTEST_ID and any(map(str.isdigit, id)) and any(map(str.isalpha, id))
+    return [*full_names(student), *[id] * is_telling]
+
+
 def full_names(student: StudentResult) -> Iterator[str]:
     """In each order, with and without spaces."""
     for words in (_WORD.findall(each) for each in _spellings(student.name)):

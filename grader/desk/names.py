@@ -11,7 +11,7 @@ from typing import TypeVar, cast
 from msgspec import structs
 
 from grader.desk.books import Index, Sheet
-from grader.desk.masks import Authors, Phrases, full_names, known_by
+from grader.desk.masks import Authors, Phrases, in_others_code, known_by
 from grader.model.decisions import Decision, describe
 from grader.model.results import StudentResult
 from grader.reasons import Atom, Reason, Value, sentence
@@ -25,6 +25,10 @@ _LETTERS, _CODE_LENGTH = "BCDFGHJKLMNPQRSTVWXZ", 5  # without vowels, they spell
 _ALIAS = re.compile(rf"\bStudent ([{_LETTERS}]{{{_CODE_LENGTH}}})\b")
 _ADDRESS = r"\S+://\S+|\S+@\S+|(?<![^\s'\"(])/[^\s/]+/\S+"  # it often holds a username
 _ID_VALUES = ("ids", "old_id", "command")  # in these values of a reason, even "7" is a student
+_ABOUT_BRANCHES = tuple(
+    f"repo.{name}"
+    for name in ("on-branch", "under-tag", "branches", "unknown-ref", "ambiguous-ref", "default-changed")
+)
 
 
 class Names:
@@ -92,7 +96,7 @@ class Aliases(Names):
         self._codes = {student.id: code for code, student in self._students.items()}
         self._rows = {self._students[code].id: row for row, code in enumerate(sorted(self._students))}
         self._known = self._phrases(known_by)
-        self._full_names = self._phrases(full_names)
+        self._in_code = self._phrases(in_others_code)
         self._authors = lru_cache(256)(self._find_authors)
         self._ids = Phrases({id: self.label(id) for id in self._codes})
 
@@ -135,7 +139,7 @@ class Aliases(Names):
         if sheet and student:
             for each in sheet.reasons_about(student):
                 if isinstance(each, Reason) and (told := sentence(each, "staff")) in text:
-                    text = text.replace(told, sentence(self._without_ids(each), "staff"))
+                    text = text.replace(told, sentence(self._without_ids(each, self._of(student)), "staff"))
             own = [rf"\S*(?<!\w){re.escape(student.repo)}(?!\w)\S*"] if len(student.repo) > 2 else []
             text = re.sub(f"(?:{'|'.join([*own, _ADDRESS])})(?<![.,:;])", "[address]", text)
             text = self._of(student).in_paths(text)
@@ -147,7 +151,7 @@ class Aliases(Names):
     def in_work(self, shown: T, *authors: StudentResult) -> T:
         """A classmate's name becomes their alias, since in a copy it shows whose the work was."""
         theirs = self._of(*authors)
-        return cast(T, _with_texts(shown, lambda text: self._full_names.replaced(theirs.in_text(text))))
+        return cast(T, _with_texts(shown, lambda text: self._in_code.replaced(theirs.in_text(text))))
 
     def path(self, path: str, *authors: StudentResult) -> str:
         return self._known.replaced(self._of(*authors).in_path(path))
@@ -187,12 +191,14 @@ class Aliases(Names):
     def _everywhere(self, ids: Iterable[str]) -> list[StudentResult]:
         return [each for id in ids for each in self._results.get(id, ())]
 
-    def _without_ids(self, words: Reason, *, is_an_id: bool = False) -> Reason:
+    def _without_ids(self, words: Reason, authors: Authors, *, is_an_id: bool = False) -> Reason:
         def masked(value: Value, is_an_id: bool) -> Value:
             if isinstance(value, tuple):
                 return tuple(cast(Atom, masked(each, is_an_id)) for each in value)
             if isinstance(value, Reason):
-                return self._without_ids(value, is_an_id=is_an_id)
+                return self._without_ids(value, authors, is_an_id=is_an_id)
+            if words.code in _ABOUT_BRANCHES and isinstance(value, str):
+                return authors.in_path(value)
             return self._ids.replaced(value) if is_an_id and isinstance(value, str) else value
 
         values, staff_values = (

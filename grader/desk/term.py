@@ -35,7 +35,7 @@ class TermPart:
     def decisions(self) -> Iterator[tuple[Decision, bool]]:
         """All that was ever decided, the earliest first, and whether each still counts."""
         if self.sheet and self.student:
-            standing = self.sheet.decisions_on(self.student)
+            standing = self.sheet.all_that_count(self.student)
             for each in self.sheet.marks.decisions.decisions:
                 if each.student == self.student.id:
                     yield each, each in standing

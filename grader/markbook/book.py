@@ -33,6 +33,7 @@ from grader.markbook.marks import Marks
 from grader.marks.falls import note_fall
 from grader.marks.fixes import accepted
 from grader.marks.former_ids import left_behind
+from grader.marks.late_work import shown_with
 from grader.marks.review import Assessment, Assessor
 from grader.marks.validation import Sight, require_valid
 from grader.model.decisions import Change, Decision, Decisions, now, stamp
@@ -113,10 +114,13 @@ class Markbook:
             return self._undo(marks, lambda decision: decision.number in numbers, students, by)
 
     def withdraw(self, student: str, decision: Decision, by: str | None, sight: Sight) -> list[Decision]:
-        """Take back all that was decided on the subject of `decision`."""
+        """Take back all that was decided on the subject of `decision`, for the commit that was shown."""
         with self._open() as marks:
             sight.require_latest(decision, marks.decisions.standing()[student])
-            return self._undo(marks, lambda each: each.subject == decision.subject, [student], by)
+            [entry] = marks.named([student])
+            theirs = [each for each in _in_force(marks, [student]) if each.subject == decision.subject]
+            meant = shown_with(sight.works[student], entry, theirs)
+            return self._undo(marks, meant.__contains__, [student], by)
 
     def clear(self, students: Collection[str], by: str | None = None) -> list[Decision]:
         """Take back every decision about these students, their own settings too."""

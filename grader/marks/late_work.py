@@ -9,7 +9,7 @@ from grader.model.register import Entry, RubricItem, Submission
 
 def ranked(entry: Entry, in_force: Sequence[Decision] = (), rubric: Sequence[RubricItem] = ()) -> list[Mark]:
     """The mark that counts, then the other commit's, if there is one."""
-    marks = [mark_of(each, _standing_for(each, entry, in_force), rubric) for each in entry.submissions]
+    marks = [mark_of(each, standing_for(each, entry, in_force), rubric) for each in entry.submissions]
     return sorted(marks, key=_rank)  # which keeps the earlier commit first in a tie
 
 
@@ -21,11 +21,24 @@ def _rank(mark: Mark) -> tuple[bool, bool, float]:
     return mark.is_known, mark.submission.findings.status == "no-submission", -mark.bounds[1]
 
 
-def _standing_for(submission: Submission, entry: Entry, in_force: Sequence[Decision]) -> list[Decision]:
+def standing_for(submission: Submission, entry: Entry, in_force: Sequence[Decision]) -> list[Decision]:
     """A check's points are for the commit that was looked at. The rubric's also serve one that has none."""
-    others = [each.work for each in entry.submissions if each is not submission]
+    lent, own = _lent_and_own(submission.work, entry, in_force)
+    return standing_of([*lent, *own])
+
+
+def shown_with(work: str, entry: Entry, on_one_subject: Sequence[Decision]) -> list[Decision]:
+    """Those that are behind a field on this commit's page."""
+    lent, own = _lent_and_own(work or None, entry, on_one_subject)
+    return own or lent
+
+
+def _lent_and_own(
+    work: str | None, entry: Entry, in_force: Sequence[Decision]
+) -> tuple[list[Decision], list[Decision]]:
+    others = [each.work for each in entry.submissions if each.work != work and entry.submissions[1:]]
     lent = [each for each in in_force if each.commit in others and each.kind == "rubric"]
     own = [
         each for each in in_force if each.commit not in others or each.kind not in ("check", "rubric", "fix")
     ]
-    return standing_of([*lent, *own])
+    return lent, own

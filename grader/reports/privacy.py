@@ -1,6 +1,7 @@
 """What may go out in feedback: no classmate's name, and to a team nothing that is private to one member."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from grader.reasons import say
 
 # Shorter ids, such as 7 or 100, cannot be told from the other words and numbers in a comment.
 _TELLING_ID = re.compile(r"\d{4,}|(?!\d+$).{2,}")
+_GAP = re.compile(r"[\s,]+")
 
 
 class Classmates:
@@ -20,12 +22,13 @@ class Classmates:
         self._owners: dict[str, set[str]] = defaultdict(set)
         for student in results.students + results.former_students:
             for name in telling_names(student):
-                self._owners[name.lower()].add(student.id)
+                self._owners[_key(name)].add(student.id)
 
     @cached_property
     def _anyone(self) -> re.Pattern[str]:
         longest_first = sorted(self._owners, key=len, reverse=True)
-        return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", re.IGNORECASE)
+        patterns = (_GAP.pattern.join(map(re.escape, name.split(" "))) for name in longest_first)
+        return re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)")
 
     def hidden_from(self, result: StudentResult, readers: Collection[str] = ()) -> StudentResult:
         """`result` without the names of anyone but its student, their teammates and `readers`."""
@@ -35,12 +38,20 @@ class Classmates:
 
     def hidden(self, text: str, result: StudentResult, readers: Collection[str] = ()) -> str:
         known = {result.id, *result.teammates, *readers}
+        text = unicodedata.normalize("NFC", text)
+        for found in reversed([*self._anyone.finditer(_plain(text))] if self._owners else []):
+            if known.isdisjoint(self._owners.get(_key(found[0]), ())):
+                text = text[: found.start()] + say("feedback.a-classmate") + text[found.end() :]
+        return text
 
-        def masked(found: re.Match[str]) -> str:
-            is_theirs = self._owners.get(found[0].lower(), set()) & known
-            return found[0] if is_theirs else say("feedback.a-classmate")
 
-        return self._anyone.sub(masked, text) if self._owners else text
+def _plain(text: str) -> str:
+    """In small letters without accents, each where it was."""
+    return "".join(unicodedata.normalize("NFD", letter)[0].casefold()[0] for letter in text)
+
+
+def _key(name: str) -> str:
+    return _GAP.sub(" ", _plain(unicodedata.normalize("NFC", name)))
 
 
 def telling_names(student: StudentResult) -> list[str]:

@@ -43,8 +43,10 @@ def status_of(result: StudentResult) -> str:
 
 
 def mark_so_far(result: StudentResult) -> float | None:
-    """The score, or while a part waits for a person, what the rest has earned."""
-    return result.earned if result.score is None and result.unjudged else result.score
+    """The score, or while a part waits for a person, what the rest has earned after any penalty."""
+    if result.score is None and result.unjudged and result.earned is not None:
+        return rounded(result.earned * (1 - result.late_share))
+    return result.score
 
 
 def so_far(result: StudentResult) -> str:

@@ -8,6 +8,7 @@ import pytest
 
 from grader.cli import deal
 from grader.desk.masks import Authors
+from grader.desk.names import Aliases
 from grader.desk.tags import tag
 from grader.model.register import Entry
 from grader.model.results import StudentResult
@@ -104,3 +105,19 @@ def test_a_name_is_hidden_in_code_but_a_word_that_is_part_of_one_is_not():
     assert authors.in_text("# ΕΝΑ ΔΕΙΓΜΑ, 1115200042, MarkPrice\n") == "# [hidden], [hidden], [hidden]\n"
     code = "self.price = 100000 / total.mark\n"
     assert authors.in_text(code) == code
+
+
+def test_a_branch_and_a_classmates_id_in_code_are_hidden_too(tmp_path, monkeypatch):
+    place = reason("repo.on-branch", name="zoe-work", path="a.py")
+    doubt = reason("class.program-elsewhere", name="a.py", place=place)
+    entries = [
+        Entry("s1", (WORK,), "Zoe Sample", about_repository=(doubt,)),
+        Entry("st7001", (WORK,), "Sample Two"),
+    ]
+    desk = open_desk(class_of(entries), tmp_path, monkeypatch)
+    sheet = desk.desk.books["class"].sheet()
+    aliases, student = Aliases([sheet.index]), desk.student("s1", "class")
+    told = aliases.masked(str(doubt), sheet, student)
+    assert "zoe-work" in str(doubt)
+    assert "[hidden]-work" in told
+    assert aliases.in_work("# by st7001", student) == f"# by {aliases.label('st7001')}"

@@ -199,6 +199,16 @@ def test_copies_are_settled_side_by_side(tab, desk):
     tab.go("n", "Sample One")  # no copy is left
 
 
+def test_seen_for_both_is_undone_for_both(tab, desk):
+    before = [desk.student(id).review for id in ("s6", "s7")]
+    tab.open("/in/hw1/similar/s6/s7")
+    tab.press("s")
+    tab.shows("#why", "Seen: The same program")
+    tab.press("u")
+    tab.shows("#why", "Seen, for both")
+    assert [desk.student(id).review for id in ("s6", "s7")] == before
+
+
 def test_the_term_has_each_mark_with_all_that_was_ever_decided(tab, desk):
     for points in ("2", "5"):
         desk.decide("s1", field=STYLE, value=points)

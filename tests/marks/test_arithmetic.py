@@ -85,6 +85,10 @@ def test_an_open_rubric_item_is_named_as_the_student_sees_it():
     assert Marking(found([1], 50), rubric=rubric).student.message == "Staff have yet to mark Design, style."
 
 
+def test_the_mark_so_far_is_after_the_late_penalty():
+    assert wording.mark_so_far(Marking(found([1], 50, late=0.2), rubric=STYLE).student) == 40
+
+
 def test_one_failure_in_250_is_less_than_full_and_one_pass_more_than_none():
     student = judged([1] * 249 + [0], 1)
     assert wording.score_of(student) == "0.99 / 1"

@@ -15,6 +15,7 @@ from grader.reports.lines import feedback_text
 from grader.reports.markdown import feedback_files
 from grader.reports.pages import student_page
 from grader.reports.privacy import for_team
+from grader.search.fixes.brief import could_gain
 from grader.words import student_result
 from tests.marks.test_arithmetic import found
 
@@ -111,3 +112,16 @@ def test_every_kind_of_feedback_shows_the_edit_and_its_cost():
         assert "100 of 100, less 5 for needing it." in " ".join(text.split())
         assert ("if a <= b" in text, "fresh cases" in text) == (True, False)
     assert "<script>" not in page
+
+
+def test_feedback_does_not_charge_for_a_fix_that_staff_have_since_marked_over():
+    student = result(work(), accept(5), Decision(kind="check", key="t2", points=50))
+    assert student.score == 100
+    assert student.accepted_fix.message.endswith("it adds nothing and costs nothing.")
+
+
+def test_no_fix_is_sought_for_a_faked_pass():
+    honest = replace(work(), findings=replace(work().findings, program="a.py"))
+    faked = [replace(each, cause="faked-pass") for each in honest.findings.checks]
+    assert could_gain(honest)
+    assert not could_gain(replace(honest, findings=replace(honest.findings, checks=tuple(faked))))

@@ -2,6 +2,7 @@ import html
 import re
 from dataclasses import replace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -44,6 +45,13 @@ def test_classmates_are_not_named_but_the_student_and_plain_numbers_are():
     )
     assert (shown.override.reason, shown.comments) == (expected, (expected,))
     assert Classmates(Results("essay", "none")).hidden_from(student) == student
+
+
+@pytest.mark.parametrize("written", ["Sámple, Zoë", "zoe  SAMPLE", "Zoe\u0308\nSample", "ΔΕΙΓΜΑ ΝΙΚΟΣ"])
+def test_a_classmate_is_known_however_the_name_is_written(written):
+    others = StudentResult(id="a", name="Zoë Sámple"), StudentResult(id="b", name="Νίκος Δείγμα")
+    classmates = Classmates(Results("essay", "none", students=others))
+    assert classmates.hidden(f"Ask {written}, ß.", samples.FAILING) == "Ask (a classmate), ß."
 
 
 def test_a_team_has_no_mark_while_its_work_is_open_or_differs():

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.api import Case
+from grader.formats.suites.fakes import FAKED
 from grader.model.checks import LOCATION
 from grader.model.fixes import Fix
 from grader.model.register import Submission
@@ -36,6 +37,8 @@ def could_gain(submission: Submission) -> bool:
     """Whether the work falls short in a way that an edit might mend."""
     findings, scheme = submission.findings, submission.scheme
     if findings.obstacle or (findings.is_misplaced and scheme.misplaced_is_zero):
+        return False
+    if any(each.cause == FAKED for each in findings.checks):  # no slip, and a fix would answer the warning
         return False
     short = (each.check for each in findings.checks if each.share not in (1, "excused"))
     return is_editable(findings.program or "") and any(
