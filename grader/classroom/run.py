@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from grader.api import Assignment
 from grader.classroom.cluster import ClusterPool
 from grader.classroom.code import KeptCode
 from grader.classroom.commits import CommitChooser, when
@@ -54,6 +55,7 @@ from grader.repos.uploads import Expected
 from grader.sandbox.scratch import remove_abandoned
 from grader.storage import locked, to_json, write_atomically
 from grader.text import one_line
+from grader.toolchains.language import C_HEADERS
 
 _EARLIER_SETTINGS, _UNCLAIMED = "earlier_settings", "files_of_nobody"
 
@@ -215,7 +217,8 @@ def load_roster(settings: Settings, *, trusted_config: bool) -> Roster:
     if settings.submissions:
         _require_own_settings(trusted_config, settings.submissions.resolve() in here.parents)
         assignment = find_source(settings).assignment()
-        expected = Expected(assignment.program, assignment.home if settings.ignore_folders else None)
+        home = assignment.home if settings.ignore_folders else None
+        expected = Expected(assignment.program, home, () if home is None else _headers_of(assignment, home))
         return roster_from(settings.submissions, settings, expected)
     if settings.roster is None:
         raise InputError("Give a roster with --roster FILE, or a download with --submissions ZIP.")
@@ -229,6 +232,11 @@ def load_roster(settings: Settings, *, trusted_config: bool) -> Roster:
     )
     _require_own_settings(trusted_config, any(map(here.is_relative_to, local_folders(roster))))
     return roster
+
+
+def _headers_of(assignment: Assignment, home: str) -> tuple[str, ...]:
+    paths = sorted({*assignment.starter().files, *assignment.reference().files})
+    return tuple(path.removeprefix(f"{home}/") for path in paths if path.endswith(C_HEADERS))
 
 
 def _require_own_settings(trusted_config: bool, is_in_students_work: bool) -> None:

@@ -20,7 +20,7 @@ from grader.formats.package.assignment import ProblemPackage
 from grader.handouts.compilers import requirements
 from grader.handouts.delivery import deliver, ignored_by_git
 from grader.handouts.earlier_files import with_record
-from grader.handouts.giveaways import giveaways
+from grader.handouts.giveaways import copies, giveaways
 from grader.handouts.gradescope import ZIP_NAME, autograder_zip
 from grader.handouts.kit import PIPELINES, build_kit, kits_in, repository_files, require_root
 from grader.plan.plan import Plan, make_plan
@@ -108,6 +108,8 @@ def _suspicions(plan: Plan, everyone: list[Plan]) -> Iterator[str]:
     """Warnings about kit files that give away a solution, even that of another assignment."""
     files = plan.source.kit_files()
     suspects = {name for each in everyone for name in giveaways(files, each.assignment.reference())}
+    programs = (each.assignment.reference().read(each.assignment.program) for each in everyone)
+    suspects |= {name for program in programs for name in copies(files, program)}
     if suspects:
         names = " and ".join(name.partition("/")[2] for name in sorted(suspects))
         yield (

@@ -25,6 +25,11 @@ def giveaways(files: Mapping[str, bytes], reference: Tree) -> list[str]:
     ]
 
 
+def copies(files: Mapping[str, bytes], program: bytes | None) -> list[str]:
+    """Those that are the reference's program, in any language."""
+    return [name for name, content in files.items() if program and content.split() == program.split()]
+
+
 def _shares_much(solution: list[str], other: list[str]) -> bool:
     blocks = SequenceMatcher(None, solution, other, autojunk=False).get_matching_blocks()
     runs = [block.size for block in blocks if block.size >= _SHORTEST_RUN]

@@ -7,12 +7,13 @@ from grader.errors import InputError
 from grader.formats.folder.definition import FILE_NAME
 from grader.importer.commands import settle_commands
 from grader.importer.draft import Draft
-from grader.importer.material import Material, is_for_tests
+from grader.importer.material import Material, is_plainly_for_tests
 from grader.importer.packages import note_other_dependencies, switch_on_plugins
 from grader.importer.program import choose_program
 from grader.importer.readers.classroom import read_autograding_json, read_classroom_50, read_workflow
 from grader.importer.readers.gradescope import read_gradescope, read_inner_gradescope
 from grader.importer.readers.starter import read_starter
+from grader.importer.secrets import withhold_secrets
 from grader.importer.suites import framework_of, note_unused_tests, settle_suites
 from grader.text import listed
 
@@ -42,6 +43,7 @@ def make_draft(material: Material) -> Draft:
     draft.material = replace(draft.material, program=draft.program)
     settle_commands(draft)
     settle_suites(draft)
+    withhold_secrets(draft)
     note_unused_tests(draft)
     note_other_dependencies(draft)
     _note_whose_files(draft)
@@ -55,7 +57,7 @@ def make_draft(material: Material) -> Draft:
 def _note_whose_files(draft: Draft) -> None:
     """Taking a student's file for the instructor's would give everyone the same mark."""
     source = draft.material.source
-    doubtful = [path for path in sorted(draft.given) if path in source and not is_for_tests(path)]
+    doubtful = [path for path in sorted(draft.given) if path in source and not is_plainly_for_tests(path)]
     if doubtful := [path for path in doubtful if not framework_of(path, source[path])]:
         draft.assumed.append(f"Students do not write {listed(doubtful)}: your copies replace theirs.")
     secret = [each.file for each in draft.tests if each.file and each.hidden]

@@ -74,18 +74,26 @@ class Material:
             return False
         if is_in_a_test_folder(path):
             return True
-        if self.is_solved(path):
+        if self.is_solved(path) or self._is_a_task(path) or _is_main_source(path):
             return False
         is_like_the_program = _ending(path) == _ending(self.program) not in ("", ".txt")
         is_a_tool = path.endswith(_SCRIPTS) and not TO_DO.search(self.source[path])
         is_work = is_like_the_program or (is_code(path) and not is_a_tool) or path.endswith(_WORK_AS_TEXT)
         return is_for_tests(path) or not (is_work and self.has_starter)
 
+    def _is_a_task(self, path: str) -> bool:
+        """grade.py is the student's if it is yet to be written, and the tests use it."""
+        if not (self.has_starter and _CHECKER.fullmatch(stem_of(path)) and TO_DO.search(self.source[path])):
+            return False
+        tests = (self.source[each] for each in self.visible if is_plainly_for_tests(each))
+        return any(is_named(path, words_of(each)) for each in tests)
+
     def needed_by(self, *texts: str | bytes) -> list[str]:
         """The instructor's files that these texts name, and those that they name in turn."""
-        return named_in(
-            {path: self.source[path] for path in self.visible if self.is_instructors(path)}, texts
-        )
+        words = " ".join(text for text in texts if isinstance(text, str))
+        tucked_away = [path for path in self.source if path in words]  # such as .github/classroom/test.sh
+        paths = (path for path in (*self.visible, *tucked_away) if self.is_instructors(path))
+        return named_in({path: self.source[path] for path in paths}, texts)
 
 
 def named_in(files: Mapping[str, bytes], texts: Iterable[str | bytes]) -> list[str]:
@@ -128,7 +136,11 @@ def is_code(path: str) -> bool:
 
 
 def is_for_tests(path: str) -> bool:
-    return is_in_a_test_folder(path) or _says_tests(stem_of(path)) or bool(_CHECKER.fullmatch(stem_of(path)))
+    return is_plainly_for_tests(path) or bool(_CHECKER.fullmatch(stem_of(path)))
+
+
+def is_plainly_for_tests(path: str) -> bool:
+    return is_in_a_test_folder(path) or _says_tests(stem_of(path))
 
 
 def is_in_a_test_folder(path: str) -> bool:
@@ -146,6 +158,11 @@ def is_in_a_hidden_folder(path: str) -> bool:
 
 def stem_of(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def _is_main_source(path: str) -> bool:
+    """Maven and Gradle keep tests elsewhere."""
+    return "/src/main/java/" in f"/{path}"
 
 
 def _ending(path: str) -> str:

@@ -60,7 +60,8 @@ _WHOLE_NAMES = (
     "--tests", "-Dtest", "--gtest_filter", "--test-case", "-tc", "--test", "-q", "--question",
     "--select-class", "--select-method", "--select-package",
 )  # fmt: skip
-_PARTS_OF_NAMES = ("-t", "--testNamePattern", "--test-name-pattern", "--testPathPattern")
+_PARTS_OF_TITLES = ("-t", "--testNamePattern", "--test-name-pattern")
+_PARTS_OF_NAMES = (*_PARTS_OF_TITLES, "--testPathPattern")
 _OTHER_FILTERS = (
     "-c",
     "-m",
@@ -84,6 +85,7 @@ class Selection:
     folder: str = ""  # in which the runner starts, if not the home
     names: tuple[str, ...] = ()  # of folders, files, classes or tests; any one will do
     parts: tuple[str, ...] = ()  # of names; any one will do
+    titles: tuple[str, ...] = ()  # the same, but of a test's name without its file's
     keywords: str = ""  # as for pytest's -k
     labels: str = ""  # as for pytest's -m. Catch2's tags are written so too
     unread: str = ""  # an option that chooses tests in a way that we cannot follow
@@ -103,6 +105,7 @@ class Selection:
             and file.startswith(posixpath.join(self.folder, ""))
             and any(fnmatchcase(f".{whole}.", f"*.{_dotted(name)}.*") for name in self.names or ["*"])
             and any(map(has_part, self.parts or [""]))
+            and any(_dotted(each).lower() in (_dotted(test) or whole).lower() for each in self.titles or [""])
             and _is_true(self.keywords, has_part)
             and _is_true(self.labels, has_label)
         )
@@ -110,7 +113,7 @@ class Selection:
     def takes_whole(self, files: Collection[str]) -> bool:
         """Whether it names nothing but some of these files, so that their tests need not be known."""
         each_alone = (replace(self, names=(name,)) for name in self.names)
-        is_plain = not (self.parts or self.keywords or self.labels)
+        is_plain = not (self.parts or self.titles or self.keywords or self.labels)
         return is_plain and all(any(map(each.holds, files)) for each in each_alone)
 
 
@@ -163,7 +166,10 @@ def _narrowed(selection: Selection, option: str, value: str, takes_parts: bool) 
     if option in _OTHER_FILTERS or re.search(r"^[\[~!-]|:-", value):
         return replace(selection, unread=option or value)
     if option in _PARTS_OF_NAMES or (not option and takes_parts and not language_by_ending(value)):
-        return replace(selection, parts=(*selection.parts, *(each.strip("^$") for each in value.split("|"))))
+        parts = tuple(each.strip("^$") for each in value.split("|"))
+        if option in _PARTS_OF_TITLES:
+            return replace(selection, titles=selection.titles + parts)
+        return replace(selection, parts=selection.parts + parts)
     names = re.split(r",|(?<!:):(?!:)", value) if option else [value]
     return replace(selection, names=(*selection.names, *(each for name in names for each in _methods(name))))
 

@@ -32,6 +32,7 @@ _FRAMEWORK = re.compile(
     r"(?:^|[;&|(] *|-m |exec )(?:py\.?test|unittest|doctest|jest|mocha|vitest|react-scripts|rspec|phpunit"
     r"|(?:go|dotnet|swift|stack|cabal|sbt|mix|dart) test)\b"
 )
+_WRAPPER = re.compile(r"\bmake (?P<target>[\w-]+)|(?:\b(?:ba)?sh |\./)(?P<script>[\w./-]+\.sh)\b")
 _CARGO_RUN = re.compile(r"\bcargo run(?: -q| --quiet| --release)*(?: --(?= |$))?")
 _BUILDS = ("true",)  # as a case's command: no case is run unless the work builds
 _NPM_SCRIPT = re.compile(r"(?:npm|yarn)(?: run(?:-script)?)?(?: -s| --silent)* ([\w:.-]+)(?: --(?= |$))?")
@@ -63,7 +64,9 @@ def add_steps(draft: Draft, steps: Sequence[Step]) -> None:
     else:
         steps = [replace(step, points=None) for step in steps]
         draft.assumed.append("No points were given, so each test has one.")
-    scripts = [(step, read_script(step.setup), read_script(step.run)) for step in steps]
+    scripts = [
+        (step, read_script(step.setup), read_script(_unwrapped(draft.material, step.run))) for step in steps
+    ]
     folders = {normpath(run.folder or ".") for step, _, run in scripts if step.run}
     if len(folders) == 1 and draft.material.within(*folders).work:
         draft.material = draft.material.within(*folders)
@@ -87,6 +90,22 @@ def _suites(material: Material, selections: Sequence[Selection]) -> list[TestsKe
         if path.endswith(".py") and re.search(rb"(?m)^\s*def test", material.source[path]):
             found.append(table_for(material, path, Pytest()))
     return found + (find_inner_tests(material) if any(each.is_for_inner_tests for each in selections) else [])
+
+
+def _unwrapped(material: Material, line: str) -> str:
+    """With the commands of `make test` or `sh test.sh` in their place, if those start a test framework."""
+
+    def commands(found: re.Match[str]) -> str:
+        path = "Makefile" if found["target"] else normpath(found["script"])
+        text = material.text(path) if path in material.source else ""
+        if found["target"]:
+            recipe = re.search(rf"(?m)^{found['target']} *:.*\n((?:\t.*\n?)*)", text)
+            text = recipe[1] if recipe else ""
+        lines = [each.strip().lstrip("@") for each in text.replace("\\\n", " ").splitlines()]
+        lines = [each for each in lines if each and not each.startswith(("#", "echo "))]
+        return " && ".join(lines) if any(map(_FRAMEWORK.search, lines)) else found[0]
+
+    return _WRAPPER.sub(commands, line)
 
 
 def _with_npm_script(material: Material, line: str) -> str:

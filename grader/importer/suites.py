@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from dataclasses import replace
+from collections.abc import Mapping
 
 from grader.formats.suites.frameworks import FRAMEWORKS
 from grader.formats.suites.suite import Framework
@@ -14,7 +14,6 @@ from grader.importer.material import (
     is_code,
     is_for_tests,
     is_in_a_test_folder,
-    is_named,
     is_secret,
     stem_of,
     words_of,
@@ -30,6 +29,10 @@ _SWITCHED_OFF = re.compile(
 )
 _STARTS_A_COMPILER = re.compile(rb"""["'](?:make|gcc|g\+\+|cc|clang|javac|rustc|cmake)[ "']""")
 _STARTS_MAKE = re.compile(rb"""["']make[ "']""")
+_CMAKE_DEFINES = re.compile(
+    r"(?i)(?:target_compile_definitions\s*\(\s*\S+|add_(?:compile_)?definitions\s*\()([^)]*)"
+)
+_CMAKE_UNSURE = re.compile(r"(?is)#[^\n]*|\bif\s*\(.*?\bendif\b")
 _DEFINITION = re.compile(r"(?<!\S)-D\w+(?:=\w+)?(?!\S)")
 
 
@@ -38,9 +41,14 @@ def framework_of(path: str, content: bytes) -> Framework | None:
     return next((each for each in FRAMEWORKS if each.discovers(path, content)), None)
 
 
+def _found_by(path: str, files: Mapping[str, bytes]) -> Framework | None:
+    return next((each for each in FRAMEWORKS if each.finds(path, files)), None)
+
+
 def find_suites(material: Material) -> list[TestsKeys]:
     """A table for each test file. Where there is none, the program may hold tests of its own."""
-    found = {path: each for path in material.visible if (each := framework_of(path, material.source[path]))}
+    files = {path: material.source[path] for path in material.visible}
+    found = {path: each for path in files if (each := _found_by(path, files))}
     return [table_for(material, path, found[path]) for path in found] or find_inner_tests(material)
 
 
@@ -57,20 +65,6 @@ def settle_suites(draft: Draft) -> None:
         settle_inner_tests(draft)
     else:
         note_unused_inner_tests(draft)
-    draft.tests = [each if each.hidden else _without_secrets(draft, each) for each in draft.tests]
-
-
-def _without_secrets(draft: Draft, visible: TestsKeys) -> TestsKeys:
-    """A table lists all that its tests may read, and students get a visible one's files."""
-    words = words_of(draft.material.source.get(visible.file or "", b""))
-    for_hidden = {path for each in draft.tests if each.hidden for path in each.files}
-    secret = [path for path in visible.files if is_secret(path)]
-    withheld = [path for path in secret if path in for_hidden and not is_named(path, words)]
-    if withheld:
-        draft.assumed.append(f"Only hidden tests read {listed(withheld)}.")
-    if shown := [path for path in secret if path not in withheld]:
-        draft.assumed.append(f"Students may see {listed(shown)}, which a visible test may read.")
-    return replace(visible, files=tuple(path for path in visible.files if path not in withheld))
 
 
 def _leave_building_to_the_tests(draft: Draft) -> None:
@@ -78,6 +72,15 @@ def _leave_building_to_the_tests(draft: Draft) -> None:
     texts = (draft.material.source[path] for path in draft.given if path.endswith(".py"))
     if not draft.build and any(map(_STARTS_A_COMPILER.search, texts)):
         draft.build = NO_BUILD
+        source = draft.material.source
+        for each in draft.tests:
+            if not any(
+                _STARTS_A_COMPILER.search(source.get(path or "", b"")) for path in (each.file, *each.files)
+            ):
+                draft.left_out.append(
+                    f"What other test files compile for {each.file}. Each file starts in a clean folder, so "
+                    "give that command as `build`."
+                )
 
 
 def switching_off(content: bytes) -> str:
@@ -98,8 +101,12 @@ def note_unused_tests(draft: Draft) -> None:
         for path in material.visible
         if path not in used and is_code(path) and is_for_tests(posixpath.basename(path))
         if material.has_starter or is_in_a_test_folder(path)
-        if not framework_of(path, material.source[path])
+        if material.is_instructors(path) and not framework_of(path, material.source[path])
     ]
+    files = {path: material.source[path] for path in material.visible}
+    passed_over = (path for path in files if path not in used and not _found_by(path, files))
+    if ignored := [path for path in passed_over if framework_of(path, files[path])]:
+        draft.left_out.append(f"{listed(ignored)}, which the framework's settings leave out.")
     if unknown:
         draft.left_out.append(f"{listed(unknown)}: no test of a known framework was found there.")
 
@@ -117,9 +124,18 @@ def table_for(material: Material, path: str, framework: Framework) -> TestsKeys:
     ]
     makefiles = b"\n".join(material.source.get(name, b"") for name in MAKEFILES) * framework.takes_flags
     flags = _DEFINITION.findall(re.sub(r"#.*", "", makefiles.decode(errors="replace")))
+    flags += _cmakes_definitions(material) * framework.takes_flags
     files = tuple(sorted({*own, *data, *named} - {path}))
     is_hidden = is_secret(path) or any(map(_is_an_answer, files))
     return TestsKeys(path, hidden=is_hidden, files=files, flags=tuple(dict.fromkeys(flags)))
+
+
+def _cmakes_definitions(material: Material) -> list[str]:
+    """Those that always hold."""
+    text = material.source.get("CMakeLists.txt", b"").decode(errors="replace")
+    given = " ".join(_CMAKE_DEFINES.findall(_CMAKE_UNSURE.sub("", text))).split()
+    names = (word.removeprefix("-D") for word in given if word not in ("PRIVATE", "PUBLIC", "INTERFACE"))
+    return [f"-D{name}" for name in names if _DEFINITION.fullmatch(f"-D{name}")]
 
 
 def _may_read(test: str, words: set[str], path: str) -> bool:

@@ -11,8 +11,13 @@ _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".md")
 _TESTS = ("test", "tests")
 
 
-def with_lost_folders(files: list[Member], program: Member, way_down: str) -> list[Member]:
-    """`way_down` leads from the assignment's home to its program. Only the sources move there."""
+def with_lost_folders(
+    files: list[Member], program: Member, way_down: str, headers: Iterable[str]
+) -> list[Member]:
+    """`way_down` leads from the assignment's home to its program. Only the sources move there.
+
+    A loose header goes to its namesake among `headers`, since an #include may name that folder.
+    """
     home, lost = _home_and_lost_folders(program.path, way_down)
     inside = {each.path.removeprefix(home): each for each in files if each.path.startswith(home)}
     outside = (each.path for each in files if not each.path.startswith(home))
@@ -21,6 +26,9 @@ def with_lost_folders(files: list[Member], program: Member, way_down: str) -> li
         return files
     moving = _places_of_sources(inside, posixpath.splitext(program.path)[1]) - {*_TESTS, lost[0]}
     moved = {home + path: posixpath.join(home, *lost, path) for path in inside if _top(path) in moving}
+    moved |= {
+        home + name: home + path for path in headers if home + (name := posixpath.basename(path)) in moved
+    }
     if program.path not in moved or not set(moved.values()).isdisjoint(each.path for each in files):
         return files
     return [each.at(moved.get(each.path, each.path)) for each in files]

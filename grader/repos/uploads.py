@@ -38,6 +38,7 @@ class Expected:
 
     program: str
     home: str | None = None  # if its commands start in another folder than the program's
+    headers: tuple[str, ...] = ()  # where the assignment's own work has them, from its home
 
     @property
     def way_down(self) -> str:
@@ -68,7 +69,7 @@ class Uploads:
         files = unpacker.unwrapped(unpacker.opened(files, 0))
         programs = [each for each in files if is_program(each.path, self.expected.program)]
         if self.expected.way_down and len(programs) == 1:
-            files = with_lost_folders(files, programs[0], self.expected.way_down)
+            files = with_lost_folders(files, programs[0], self.expected.way_down, self.expected.headers)
         return _tree(files), [*attempt.doubts, *unpacker.doubts]
 
 

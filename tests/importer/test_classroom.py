@@ -333,3 +333,33 @@ def test_classroom_50(is_published):
 def test_a_broken_file_is_named(path, text, message):
     with pytest.raises(InputError, match=re.escape(message)):
         imported({"calc.py": "", path: text})
+
+
+@pytest.mark.parametrize("run", ["make check", "bash ci/run.sh", "chmod +x ci/run.sh && ./ci/run.sh"])
+def test_a_framework_behind_a_makefile_or_a_script_runs_the_instructors_tests(run):
+    wrappers = {
+        "Makefile": "check:\n\t@pytest test_calc.py\n",
+        "ci/run.sh": "#!/bin/sh\npytest test_calc.py\n",
+    }
+    result = imported(CALC | wrappers | classroom({"run": run, "points": 2}))
+    assert (result.toml["tests"], "case" in result.toml) == ([{"file": "test_calc.py", "points": 2}], False)
+
+
+def test_a_script_beside_the_settings_is_the_instructors_and_hidden_data_stays_hidden():
+    script, data = ".github/classroom/run.sh", ["tests/hidden/1.in", "tests/public/1.in"]
+    steps = classroom(*({"run": f"sh {script} {part}"} for part in ("public", "hidden")))
+    result = imported({"calc.py": "", script: "cat tests/$1/*.in", **dict.fromkeys(data, "")} | steps)
+    public, hidden = result.toml["case"]
+    assert (public["files"], public.get("hidden")) == ([script, data[1]], None)
+    assert (hidden["files"], hidden["hidden"]) == ([script, *data], True)
+
+
+def test_jests_pattern_for_names_does_not_look_at_the_files():
+    selection = selection_of("npx jest -t sort")
+    assert [selection.holds("sort.test.js", each) for each in ("sort numbers", "merge")] == [True, False]
+
+
+def test_a_workflows_variables_are_listed():
+    step = "{uses: x/autograding-command-grader@v1, env: {WHO: me}, with: {command: python3 calc.py}}"
+    workflow = {".github/workflows/classroom.yml": f"jobs: {{it: {{steps: [{step}]}}}}"}
+    assert "The variable WHO" in imported({"calc.py": ""} | workflow).left_out

@@ -319,3 +319,26 @@ def test_a_jest_file_gets_the_set_up_and_only_its_own_snapshots():
         "a.test.js": shared,
         "b.test.js": ["__snapshots__/b.test.js.snap", *shared],
     }
+
+
+def test_a_frameworks_settings_say_which_files_are_tests():
+    settings = '[tool.pytest.ini_options]\ntestpaths = ["tests"]\npython_files = ["check_*.py"]'
+    tests = dict.fromkeys(["tests/check_it.py", "tests/test_old.py", "bonus/check_more.py"], PYTEST)
+    assert list(files_by_test({"calc.py": "", "pyproject.toml": settings, **tests})) == ["tests/check_it.py"]
+    manifest = '{"jest": {"testPathIgnorePatterns": ["<rootDir>/extra/"]}}'
+    tests = dict.fromkeys(["a.test.js", "extra/b.test.js"], "require('./calc'); test('it', () => {});")
+    result = imported({"calc.js": "", "package.json": manifest, **tests})
+    assert "extra/b.test.js, which the framework's settings leave out." in result.left_out
+
+
+def test_a_task_that_is_named_like_a_checker_is_the_students():
+    source = {"calc.py": "", "test_calc.py": f"import grade\n{PYTEST}"}
+    assert files_by_test(source | {"grade.py": "# TODO"}) == {"test_calc.py": []}
+    assert "Students do not write grade.py" in imported(source | {"grade.py": "LIMIT = 5"}).assumed
+
+
+def test_the_definitions_that_cmake_always_gives_become_flags():
+    cmake = "target_compile_definitions(unit PRIVATE PART2 N=3)\nif(ALL)\nadd_definitions(-DALL)\nendif()"
+    test = '#include <gtest/gtest.h>\n#include "calc.h"\nTEST(A, B) {}'
+    source = {"calc.cpp": "", "calc.h": "", "calc_test.cpp": test, "CMakeLists.txt": cmake}
+    assert imported(source).toml["tests"][0]["flags"] == ["-DPART2", "-DN=3"]

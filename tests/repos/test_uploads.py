@@ -29,10 +29,10 @@ LITTER = {
 }
 
 
-def unpack(files, program="main.py", home=None):
+def unpack(files, program="main.py", home=None, headers=()):
     members = (Member(path, "file", len(data), lambda data=data: data) for path, data in files.items())
     attempt = Attempt(tuple(members))
-    return Uploads("sample", (attempt,), Expected(program, home)).unpack(attempt)
+    return Uploads("sample", (attempt,), Expected(program, home, headers)).unpack(attempt)
 
 
 def refusal(files):
@@ -102,6 +102,12 @@ def test_lost_folders_are_put_back(uploaded, graded):
     files = dict.fromkeys(uploaded.split(), b"cc main.c")
     assert unpack(files, "hw/src/app/main.c", home="hw")[0].files.keys() == set((graded or uploaded).split())
     assert unpack(files, "hw/src/app/main.c")[0].files == files
+
+
+def test_a_loose_header_goes_where_the_assignment_has_it():
+    files = dict.fromkeys(["calc.c", "calc.h", "own.h"], b"")
+    unpacked, _ = unpack(files, "src/calc.c", home="", headers=("include/calc/calc.h",))
+    assert unpacked.files.keys() == {"src/calc.c", "include/calc/calc.h", "src/own.h"}
 
 
 def test_a_name_that_winrar_gives_twice():

@@ -97,6 +97,10 @@ class Framework(ABC):
         """Whether its own runner would take this for a test file, among all that a repository holds."""
         return self.recognises(path, content)
 
+    def finds(self, path: str, files: Mapping[str, bytes]) -> bool:
+        """As `discovers`, with a say for the settings among a repository's files."""
+        return self.discovers(path, files[path])
+
     def starts_the_program(self, suite: "Suite") -> bool:
         """Whether the tests run the work as a process, so that it may be in any language."""
         return False

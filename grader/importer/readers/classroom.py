@@ -71,16 +71,19 @@ class _WorkflowStep(msgspec.Struct):
     uses: str = ""
     run: str = ""
     inputs: dict[str, str] = msgspec.field(name="with", default_factory=dict)
+    env: dict[str, str] | str = ""
 
 
 @dataclass
 class _Job:
+    env: dict[str, str] | str = ""
     steps: list[_WorkflowStep] = field(default_factory=list)
 
 
 @dataclass
 class _Workflow:
     jobs: dict[str, _Job]
+    env: dict[str, str] | str = ""
 
 
 def read_autograding_json(material: Material) -> Draft | None:
@@ -103,6 +106,7 @@ def read_workflow(material: Material) -> Draft | None:
         for step in (step for job in workflow.jobs.values() for step in job.steps):
             if action := _ACTION.search(step.uses):
                 steps.append(_classroom_step(_action_as_test(step, action[1], path)))
+                _note_variables(draft, workflow.env, *(job.env for job in workflow.jobs.values()), step.env)
             elif step.run:
                 steps.append(Step(CaseKeys(step.name or step.run), run="", setup=step.run))
             elif not _NEEDS_NOTHING.match(step.uses):
@@ -134,6 +138,11 @@ def _classroom_draft(draft: Draft, steps: list[Step]) -> Draft:
         "The timeouts, which were for set-up too. Each run has `cpu_limit`, 10 s unless you set it."
     )
     return draft
+
+
+def _note_variables(draft: Draft, *settings: dict[str, str] | str) -> None:
+    for name in (name for each in settings if isinstance(each, dict) for name in each):
+        draft.left_out.append(f"The variable {name}. If a case needs it, begin its `command` with `env`.")
 
 
 def _action_as_test(step: _WorkflowStep, kind: str, path: str) -> _ClassroomTest:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from grader.errors import InputError
-from grader.handouts.giveaways import giveaways
+from grader.handouts.giveaways import copies, giveaways
 from grader.model.results import Results
 from grader.reports import overview
 from grader.reports.pages import index_page
@@ -105,3 +105,8 @@ def test_the_references_code_is_noticed_in_a_module_even_under_other_names():
         )
         files = {"clean.py": module.encode(), "pasted.py": (module + pasted).encode()}
         assert giveaways(files, tree({"p.py": solution})) == ["pasted.py"]
+
+
+def test_a_copy_of_the_reference_is_noticed_in_any_language():
+    files = {"ref.c": b"int main() {\r\n}", "main.h": b"int main();", "empty": b""}
+    assert copies(files, b"int main() {\n}\n") == ["ref.c"]

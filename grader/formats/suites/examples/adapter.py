@@ -40,6 +40,9 @@ class Examples(Pytest):
     def discovers(self, path: str, content: bytes) -> bool:
         return False
 
+    def finds(self, path: str, files: Mapping[str, bytes]) -> bool:
+        return False
+
     def subject(self, suite: Suite) -> str:
         """The file is named after the one whose tests it holds."""
         stem = suite.path.removesuffix(_DOCSTRINGS).removesuffix(_CELLS)

@@ -37,6 +37,7 @@ _SETS_UP_BABEL = re.compile(rb"babel|transform|preset|projects")
 _SET_UP = re.compile(
     r"(?:setupFiles\w*|global(?:Setup|Teardown)|snapshotSerializers|testEnvironment)\W?\s*:\s*(\[[^]]*|[^,}]*)"
 )
+_IGNORED = re.compile(r"testPathIgnorePatterns\W?\s*:\s*(\[[^]]*)")
 _FROM_THE_ROOT = re.compile(r"""["'`](?:<rootDir>/|\./)?([^"'`]+)["'`]""")
 _HOISTED = re.compile(rb"\.\s*(?:mock|unmock|deepUnmock|\w+Automock)\s*\(")
 _MODULE_SYNTAX = re.compile(r"^SyntaxError: (Unexpected token 'export'|Cannot use import statement)")
@@ -64,6 +65,13 @@ class Jest(NodeTest):
     def discovers(self, path: str, content: bytes) -> bool:
         return self.recognises(path, content) and bool(_USUAL_NAME.search(path))
 
+    def finds(self, path: str, files: Mapping[str, bytes]) -> bool:
+        if not self.discovers(path, files[path]):
+            return False
+        settings = "".join(files[each].decode(errors="replace") for each in self.own_files(files))
+        ignored = (name for entry in _IGNORED.findall(settings) for name in _FROM_THE_ROOT.findall(entry))
+        return not any(name.replace("\\", "") in f"/{path}" for name in ignored)
+
     def needed_with(self, test: str, files: Mapping[str, bytes]) -> list[str]:
         """With the set-up that its settings name. Another file's snapshots may hold hidden answers."""
         own = self.own_files(files)
@@ -82,6 +90,8 @@ class Jest(NodeTest):
         # The file may have any name, but Jest refuses two rules for that.
         options = [] if b"testRegex" in settings else ["--testMatch=**/*"]
         options += [] if _needs_babel(files, suite.path) else ["--transform={}"]
+        configs = sorted(path for path in files if posixpath.basename(path).startswith("jest.config."))
+        options += [f"--config={configs[0]}"] if configs and all("/" in each for each in configs) else []
         ours = driver_files(
             __package__, suite, tests, files=list(files), options=options, unguarded=suite.unguarded
         )

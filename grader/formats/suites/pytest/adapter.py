@@ -14,7 +14,7 @@ from grader.formats.suites.failures import failed_assertion
 from grader.formats.suites.journal import DRIVERS_FOLDER
 from grader.formats.suites.pytest import inside
 from grader.formats.suites.pytest.hidden_tests import without_tests
-from grader.formats.suites.pytest.settings import ini_for, not_obeyed, settings_file
+from grader.formats.suites.pytest.settings import ini_for, is_collected, not_obeyed, settings_file
 from grader.formats.suites.report import Event
 from grader.formats.suites.suite import Framework, Suite
 from grader.model.run import Command
@@ -46,6 +46,12 @@ class Pytest(Framework):
     def discovers(self, path: str, content: bytes) -> bool:
         is_usual = _USUAL_NAME.fullmatch(posixpath.basename(path)) or b"TestCase)" in content
         return path.endswith(".py") and bool(is_usual and _TEST.search(content))
+
+    def finds(self, path: str, files: Mapping[str, bytes]) -> bool:
+        if not (path.endswith(".py") and _TEST.search(files[path])):
+            return False
+        is_told = is_collected(path, files)
+        return self.discovers(path, files[path]) if is_told is None else is_told
 
     def needed_with(self, test: str, files: Mapping[str, bytes]) -> list[str]:
         return [*super().needed_with(test, files), *filter(None, [settings_file(test, files)])]

@@ -4,6 +4,7 @@ import configparser
 import posixpath
 import tomllib
 from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
 from typing import Any
 
 from grader.errors import InputError
@@ -41,6 +42,19 @@ def ini_for(test: str, files: Mapping[str, bytes]) -> bytes:
     obeyed["markers"] = [*obeyed.get("markers", ()), _TIMEOUT_MARK]
     entries = (f"{key} = " + "\n    ".join(lines) for key, lines in obeyed.items())
     return "\n".join(["[pytest]", *entries, ""]).encode()
+
+
+def is_collected(test: str, files: Mapping[str, bytes]) -> bool | None:
+    """By a bare `pytest`, as far as `testpaths` and `python_files` tell."""
+    settings = _settings(test, files)
+    folders, names = (
+        " ".join(_lines(settings.get(key, ""))).split() for key in ("testpaths", "python_files")
+    )
+    path = posixpath.relpath(test, posixpath.dirname(settings_file(test, files) or "") or ".")
+    within = (posixpath.normpath(each) for each in folders)
+    if folders and not any(each == "." or fnmatchcase(f"{path}/", f"{each}/*") for each in within):
+        return False
+    return any(fnmatchcase(f"/{path}", f"*/{each}") for each in names) if names else None
 
 
 def not_obeyed(test: str, files: Mapping[str, bytes]) -> list[str]:
