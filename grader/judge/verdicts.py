@@ -76,10 +76,13 @@ class Judge:
     crash_takers: Collection[str]  # the checks with `crashes` that carry points
     listed: Mapping[str, Set[object]] = field(default_factory=dict)  # see `Plan.listed_inputs`
     cases: Sequence[Case] = ()  # the plan's
+    own_cases: Sequence[Case] = ()  # those that the assignment lists
 
     @classmethod
     def of(cls, plan: Plan) -> "Judge":
-        return cls(plan.assignment.checks, plan.crash_takers, plan.listed_inputs, plan.cases)
+        return cls(
+            plan.assignment.checks, plan.crash_takers, plan.listed_inputs, plan.cases, plan.assignment.cases
+        )
 
     @cached_property
     def listed_inputs(self) -> Set[object]:
@@ -157,7 +160,8 @@ class Judge:
         if share == 1 or ran | fixed <= listed:  # with no rest, any other failure counts as one more case
             earned = passed / len(listed | failed)
         else:  # after a hang, some of the rest may not have had their turn
-            earned = share * passed / len(listed) + (1 - share) * (failed <= listed and fixed - listed <= ran)
+            chosen = {case.input for case in self.own_cases}  # a draw that stands in for one is still a draw
+            earned = share * passed / len(listed) + (1 - share) * (failed <= chosen and fixed - listed <= ran)
         remark = reason("judge.case-by-case")
         return replace(failure, share=earned, remark=joined(failure.remark, remark) if passed else "")
 

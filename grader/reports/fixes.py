@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from grader.model.fixes import hunks
 from grader.model.results import FixResult
 from grader.reports import wording
 from grader.reports.lines import Line, diff_lines
@@ -11,12 +12,19 @@ from grader.text import one_line
 _MOST_DIFFS = 20  # more would push the rest off the screen
 
 
+def _changed_lines(fix: FixResult) -> tuple[str, ...]:
+    """One kind of edit, such as > to >=, may mend different functions."""
+    return tuple(
+        "".join(line.text.split()) for _, lines in hunks(fix.diff) for line in lines if line.sign != " "
+    )
+
+
 def fix_lines(fixes: Mapping[str, FixResult]) -> Iterator[Line]:
-    """By student id. Those with the same fix are listed together, under the first one's diff."""
+    """By student id. Those with the same change to the same code are listed under one diff."""
     groups = defaultdict(list)
     for student, fix in fixes.items():
-        groups[fix.title].append(student)
-    for place, (title, students) in enumerate(sorted(groups.items(), key=lambda each: -len(each[1]))):
+        groups[fix.title, _changed_lines(fix)].append(student)
+    for place, ((title, _), students) in enumerate(sorted(groups.items(), key=lambda each: -len(each[1]))):
         yield [(f"Fix: {one_line(title)}", "bold")]
         yield from diff_lines(fixes[students[0]]) if place < _MOST_DIFFS else ()
         for student in students:

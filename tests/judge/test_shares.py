@@ -30,8 +30,10 @@ def test_listed_cases_earn_one_by_one_and_the_others_together(ran, failed, share
     checks = [replace(right, listed_share=0.6)]
     trials = [judge_run(Assignment(checks=checks), Case(stdin=each), Run(), None) for each in ran]
     cases = [Case(stdin=each) for each in "abcdxy"]
-    judge = Judge(checks, (), {"right": {Case(stdin=each).input for each in "abcd"}}, cases)
+    judge = Judge(checks, (), {"right": {Case(stdin=each).input for each in "abcd"}}, cases, cases[:4])
     assert share_of(judge.verdicts(trials, {})["right"]) == pytest.approx(share)
+    if failed == "a":  # where nothing is listed, the draws that stand in are among the others too
+        assert share_of(replace(judge, own_cases=()).verdicts(trials, {})["right"]) == pytest.approx(0.45)
 
 
 @pytest.mark.parametrize(("key", "share"), [("", 0), ("listed_share = 0.4", 0.4)])

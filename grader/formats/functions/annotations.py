@@ -56,8 +56,9 @@ class UndrawableError(Exception):
 
 
 class Drawer:
-    def __init__(self, names: dict[str, Any], constants: Iterable[object]) -> None:
+    def __init__(self, names: dict[str, Any], constants: Iterable[object], graded: str) -> None:
         """`names` are the reference's, which an annotation in quotes may use."""
+        self._graded = graded
         self.named: dict[str, str] = {}  # by class, the variable to give in place of a new object
         self._names, self._depth, self._longest = names, 0, _LONGEST
         self.is_crowded = False
@@ -160,7 +161,8 @@ class Drawer:
             return st.sampled_from(kind)
         if kind.__name__ in self.named:
             return st.just(Verbatim(self.named[kind.__name__]))
-        return self._deeper(lambda: self._instances(kind))
+        kinds = [kind] if kind.__name__ == self._graded else _concrete_kinds(kind)
+        return self._deeper(lambda: st.one_of(*map(self._instances, kinds)))
 
     def _instances(self, kind: Any) -> Strategy:
         is_record = dataclasses.is_dataclass(kind) or issubclass(kind, tuple | dict)
@@ -184,7 +186,26 @@ class Drawer:
         among = {name: st.integers(each[0] - 1, each[-1] + 1) for name, each in marks.items()}
         likeliest = on if len(on) == len(usual) else usual
         ways = [usual, usual | on, usual | among, likeliest] if marks else [usual]
+        if len(texts := [name for name in usual if hints[name] is str]) == 2 and not self.is_crowded:
+            ways += [usual | dict(zip(texts, _akin(usual[texts[0]]), strict=True))]
         return st.one_of([_written(function, each) for each in ways])
+
+
+def _concrete_kinds(kind: Any) -> list[Any]:
+    """It and its subclasses, apart from a base whose methods are left to those."""
+    below = [each for child in kind.__subclasses__() for each in _concrete_kinds(child)]
+    codes = (getattr(each, "__code__", None) for each in vars(kind).values())
+    is_a_base = inspect.isabstract(kind) or any(
+        each and "NotImplementedError" in each.co_names for each in codes
+    )
+    return below if below and is_a_base else [kind, *below]
+
+
+def _akin(first: Strategy) -> tuple[Strategy, Strategy]:
+    """Two texts of the same letters, in another order and perhaps another case."""
+    shared = st.shared(first)
+    shuffled = shared.flatmap(st.permutations).map("".join)
+    return shared, shuffled | shuffled.map(str.capitalize)
 
 
 def _drawn_parameters(function: Any, hints: dict[str, Any], skipped: int) -> Iterator[str]:

@@ -13,7 +13,7 @@ from grader.errors import InputError
 from grader.formats.comparisons.comparison import Comparison
 from grader.formats.functions.cases import CallCase, Callee, RightCall, RightCalls
 from grader.formats.functions.differences import OwnCheck, Referee
-from grader.formats.functions.inside.driver import MAY_VARY, MOST_STEPS, WITH_ARGUMENTS
+from grader.formats.functions.inside.driver import MAY_VARY, MOST_STEPS, ROUNDS, WITH_ARGUMENTS
 from grader.formats.functions.outline import outline_of, prints, result_kind
 from grader.formats.functions.records import CallRecord, record_in, report_lines
 from grader.formats.functions.targets import Target
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 _FIXED_DRAWS = 180  # for each target, beside its share of --examples
+_ROUNDING = re.compile(r"\bround\(|\.\d+[f%]")
 _CALLED = re.compile(r"(?:\w+\.)?(\w+)\(")
 
 
@@ -51,6 +52,7 @@ class GradedTarget:
         target, name = self.target, posixpath.basename(self.program)
         options = [WITH_ARGUMENTS] * bool(target.keys.compare_arguments or self._own_checks)
         options += [MAY_VARY] * bool(self._own_checks)
+        options += [ROUNDS] * bool(_ROUNDING.search(self.source))
         is_narrowed = any(key.partition(".")[0] == target.name for key in self.module.arguments)
         takes_any_value = target.is_class and not is_narrowed and "Literal" not in self.source
         return Callee(target.id, target.name, name, self.others, tuple(options), takes_any_value)
@@ -140,6 +142,8 @@ def _accident(left_out: CallRecord) -> str:
     record = CallRecord(*left_out[1:])
     if record.ending == "unsteady":
         return "the reference gives another result when it is called again. If many are right, give a check."
+    if record.ending == "tie":
+        return "the reference rounds a tie, on which right formulas differ."
     if record.ending == "huge":
         return "the reference's result is too large to compare."
     if record.ending == "slow":

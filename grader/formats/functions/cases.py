@@ -19,7 +19,7 @@ from grader.model.run import Command
 from grader.text.notebooks import is_notebook
 
 _DRIVER = ".grader-calls/driver.py"
-_PARTS = ("notation.py", "loading.py", "driver.py")
+_PARTS = ("notation.py", "loading.py", "ties.py", "driver.py")
 _NOT_IN_ONE_SCRIPT = re.compile(r"(?m)^from (__future__|\.\w+) import .*$")
 _NUMBER = re.compile(r"\d{1,9}")
 

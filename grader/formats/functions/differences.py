@@ -20,7 +20,7 @@ from grader.formats.functions.records import (
     report_lines,
     slow_line,
 )
-from grader.formats.functions.values import Tolerance, Yielded, value_of
+from grader.formats.functions.values import Tolerance, Yielded, value_of, with_plain_zeros
 from grader.model.run import Limits
 from grader.model.tree import Tree
 from grader.reasons.snippets import side_by_side
@@ -141,7 +141,9 @@ class Referee:
     def _output(self, call: str, wanted: CallRecord, given: CallRecord) -> Failure | None:
         if given.printed == wanted.printed:
             return None
-        failure = self.comparison.difference(wanted.output, given.output, reason("compare.your-output"))
+        failure = self.comparison.difference(
+            with_plain_zeros(wanted.output), with_plain_zeros(given.output), reason("compare.your-output")
+        )
         if failure is None:
             return None
         if not given.output:
@@ -244,7 +246,7 @@ def _in_context(failure: Failure, case: CallCase, lines: list[str], run: Run) ->
     shown = "\n".join(one_line(line, _WIDEST) for line in lines[-_MOST_LINES_SHOWN:])
     failure = replace(failure, detail=stacked(shown, failure.detail))
     starts = [found[0] for line in lines if (found := re.match(rf"(\w+ = )?{case.name}\(", line))]
-    if len(set(starts)) < len(starts):
+    if starts and starts[0] in starts[1:]:
         message = joined(failure.words, reason("call.after-others"))
         return replace(failure, message=message, hint=reason("call.keep-no-state"))
     return replace(failure, message=joined(failure.words, reason("call.after-steps")))

@@ -28,13 +28,15 @@ from grader.formats.functions.outline import (
     prints,
     result_kind,
     returns_an,
+    takes_another,
 )
 from grader.formats.functions.targets import Target
 
 Texts = st.SearchStrategy[str]
 
 _MOST_BURSTS, _LONGEST_BURST, _MOST_STEPS = 12, 10, 60
-_OTHER = "other"
+_MOST_FILLING = 4
+_OTHER, _FILLED = "other", "given"
 _COMPARISONS = {"__eq__": "==", "__ne__": "!=", "__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
 _ARITHMETIC = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
 _ARITHMETIC |= {"and": "&", "or": "|", "xor": "^", "matmul": "@"}
@@ -49,6 +51,7 @@ _OPERATORS = {
     "__delitem__": "del {0}[{1}]",
     "__call__": "{0}({1})",
     "__neg__": "-{0}",
+    "__iadd__": "{0} += {1}",
 }
 _MAKES_A_TYPE = ("TypeVar", "NewType", "namedtuple", "NamedTuple", "Enum", "set", "frozenset", "range")
 
@@ -58,7 +61,7 @@ class DrawnCalls:
         """`given` is the module's `arguments`."""
         self._outline, self._target, self._given = outline, target, given
         self._names = _definitions(outline)
-        self._drawer = Drawer(self._names, outline.constants(target.name))
+        self._drawer = Drawer(self._names, outline.constants(target.name), target.name)
 
     def strategy(self) -> Texts:
         function = self._outline.function(self._target.name)
@@ -100,7 +103,9 @@ class DrawnCalls:
         rest = st.lists(bursts, min_size=1, max_size=_MOST_BURSTS).map(chain.from_iterable).map(list)
         if self._drawer.is_crowded:  # a long mixture, in which the same few keys come back
             rest = st.lists(st.one_of(steps), min_size=_MOST_STEPS // 3, max_size=_MOST_STEPS)
-        return st.builds(lambda made, later: "\n".join([made, *later][:_MOST_STEPS]), first, rest)
+        return st.builds(
+            lambda made, later: "\n".join("\n".join([made, *later]).split("\n")[:_MOST_STEPS]), first, rest
+        )
 
     def _usual_members(self) -> list[str]:
         """Attributes are most often the class's own business, so they count only if nothing else shows."""
@@ -127,7 +132,32 @@ class DrawnCalls:
         if method is None or is_property(method):
             return st.just(f"{variable}.{member}")
         name = self._target.name
-        self._drawer.named = {name: partner} if changes_another(name, method) else {}
+        if changes_another(name, method):
+            return self._written_steps(variable, method, {name: partner})
+        plain = self._written_steps(variable, method, {})
+        if not (takes_another(name, method) or method.name in _COMPARISONS):
+            return plain
+        return plain | st.builds(
+            "{}\n{}".format, self._filled(), self._written_steps(variable, method, {name: _FILLED})
+        )
+
+    def _filled(self) -> Texts:
+        """Steps that make an object to give once. Right work may take it apart, so it is not used again."""
+        name, methods = self._target.name, self._outline.methods(self._target.name)
+        made = self._arguments(name, methods.get("__init__")).map(f"{_FILLED} = {name}({{}})".format)
+        chosen = getattr(self._target.keys, "methods", ()) or self._usual_members()
+        adding = [
+            self._written_steps(_FILLED, method, {})
+            for method in map(methods.get, chosen)
+            if method
+            and method.args.args[1:]
+            and not (takes_another(name, method) or method.name in _OPERATORS)
+        ]
+        steps = st.lists(st.one_of(adding), min_size=1, max_size=_MOST_FILLING) if adding else st.just([])
+        return st.builds(lambda first, rest: "\n".join([first, *rest]), made, steps)
+
+    def _written_steps(self, variable: str, method: ast.FunctionDef, named: dict[str, str]) -> Texts:
+        name, self._drawer.named = self._target.name, named
         arguments = self._arguments(f"{name}.{method.name}", method)
         self._drawer.named = {}
         if method.name == "__setitem__":
@@ -135,7 +165,7 @@ class DrawnCalls:
         form = _OPERATORS.get(method.name, f"{{0}}.{method.name}({{1}})")
         # What is inside an object is the student's own business. One that is returned is judged by using it.
         if returns_an(name, method):
-            form = form if method.name == "__iter__" else f"{{0}} = {form}"
+            form = form if method.name in ("__iter__", "__iadd__") else f"{{0}} = {form}"
         return arguments.map(lambda given: form.format(variable, given))
 
     def _arguments(self, key: str, definition: ast.FunctionDef | None) -> Texts:

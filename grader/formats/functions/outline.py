@@ -156,16 +156,20 @@ def returns_an(name: str, method: ast.FunctionDef) -> bool:
     return made is not None and ast.unparse(made) in (name, "cls", "type(self)", "self.__class__")
 
 
+def takes_another(name: str, method: ast.FunctionDef) -> set[str]:
+    """Its parameters that are of the class with this name."""
+    annotated = {
+        each.arg: ast.unparse(each.annotation).strip("'") for each in method.args.args if each.annotation
+    }
+    return {parameter for parameter, annotation in annotated.items() if annotation == name}
+
+
 def changes_another(name: str, method: ast.FunctionDef) -> bool:
     """Whether it acts on an argument of the class with this name, as a transfer does.
 
     Setting its attributes anew is not counted: that is how a merge tidies up, and right work need not.
     """
-    others = {
-        each.arg
-        for each in method.args.args
-        if each.annotation and ast.unparse(each.annotation).strip("'") == name
-    }
+    others = takes_another(name, method)
     for node in ast.walk(method):
         match node:
             case ast.AugAssign(ast.Attribute(ast.Name(owner))) if owner in others:

@@ -2,6 +2,7 @@
 
 import ast
 import cmath
+import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -35,6 +36,7 @@ class Unreadable:
     text: str
 
 
+_MINUS_BEFORE_ZERO = re.compile(r"(\w?)-(?=0\.0+(?!\d))")
 _MAKERS: dict[str, Callable[..., Any]] = {
     "set": set,
     "frozenset": frozenset,
@@ -53,6 +55,11 @@ def value_of(text: str) -> Any:
         )
     except (SyntaxError, ValueError, TypeError, ArithmeticError, RecursionError, MemoryError):
         return Unreadable(text)
+
+
+def with_plain_zeros(text: str) -> str:
+    """Whether a zero comes out as -0.0 depends on the order of the arithmetic."""
+    return _MINUS_BEFORE_ZERO.sub(lambda found: found[1] and f"{found[1]}+", text)
 
 
 def opaque_in(text: str) -> str:
@@ -102,6 +109,8 @@ class Tolerance:
             return self._is_near(right, given)
         if isinstance(right, set | frozenset) and isinstance(given, set | frozenset):
             return right == given or self.same(_in_order(right), _in_order(given))
+        if isinstance(right, str) and isinstance(given, str):
+            return with_plain_zeros(right) == with_plain_zeros(given)
         if isinstance(right, tuple) and isinstance(given, tuple):
             right, given = tuple(right), tuple(given)
         elif {type(right), type(given)} == {Instance, NamedTuple}:

@@ -58,6 +58,13 @@ class Purse:
     def pay(self, to: "Purse"): to.take(1)
     def take(self, coins: bool): ...
     def coins(self) -> int: ...
+class Shape:
+    def area(self): raise NotImplementedError
+class Square(Shape):
+    def __init__(self, side: bool): ...
+def total(shapes: list[Shape]): ...
+def anagrams(one: str, other: str):
+    assert len(set(one)) > 5 and one != other and sorted(one.lower()) == sorted(other.lower())
 class Names:
     def add(self, name: str) -> int:
         assert len(name) > 3
@@ -93,6 +100,9 @@ def calls(name, **given):
         ("balanced", "([)]"),
         ("reaches", "'a': ['b'], 'b': ["),
         ("Purse", "purse.pay(other)\nother.coins()"),
+        ("Set", "given.add(True)\nmy_set = my_set.merged(given)"),
+        ("total", "[Square("),
+        ("anagrams", "', '"),
         ("Names", "names.add('a"),
     ],
 )

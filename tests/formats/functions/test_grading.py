@@ -301,3 +301,13 @@ def test_what_is_changed_in_place_is_told_as_such(tmp_path):
     rows, tidy = graded(plan, work).failures
     assert rows.message.startswith("rows([1, 2]) changed a value after yielding it")
     assert tidy.message == "tidy([1, 2]) left its arguments as [2, 1], expected [1, 2]."
+
+
+def test_a_drawn_call_that_lands_on_a_tie_is_left_out_but_a_boundary_is_not(tmp_path):
+    solution = "def fee(c: float): return f'{c * 9 / 5 + 32:.1f}' if c < 10 else '0.0'"
+    module = "from hypothesis import strategies as st\n"
+    module += "arguments = {'fee': st.tuples(st.sampled_from([-5.25, 1.0, 10.0]))}"
+    toml = f'{HEAD}module = "inputs.py"\n[[function]]\nname = "fee"\n'
+    plan = plan_for(write_assignment(tmp_path, toml, {"solution.py": solution, "inputs.py": module}))
+    assert {case.stdin for case in plan.cases} == {"fee(1.0)", "fee(10.0)"}
+    assert graded(plan, solution.replace("c * 9 / 5", "c * 1.8")).score == 1

@@ -44,6 +44,8 @@ def test_a_plain_value_comes_back_on_one_line(value):
         (float("inf"), 1e308, False),
         (False, None, False),
         ("1", 1, False),
+        ("(-0.0, 1-0.00i)", "(0.0, 1+0.00i)", True),
+        ("-0.01", "0.01", False),
         ([1], (1,), False),
         ([1], iter([1]), False),
         (iter([1]), [1], False),

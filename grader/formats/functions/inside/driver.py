@@ -16,6 +16,7 @@ from types import FrameType
 
 from .loading import LoadedProgram, set_timer
 from .notation import LONGEST_VALUE, TooLargeError, Writer
+from .ties import first_tie
 
 TYPE_CHECKING = False  # `typing` is slow to import
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 AS_REFERENCE = "reference"  # lines on which the program fails by accident are left out
 WITH_ARGUMENTS = "arguments"  # record them, before and after the call
 MAY_VARY = "may-vary"  # the reference need not give the same result twice
+ROUNDS = "rounds"  # the reference does, so a drawn line is left out if it lands on a tie
 LISTED = "listed-"  # with the place of a case on which the reference may take any number of steps
 
 # Steps, unlike seconds, leave out the same calls on any machine, and leave a slower method plenty of time.
@@ -125,6 +127,12 @@ class Caller:
             made.append(left_out.get(place) or (self.record if is_listed else self._if_quick)(lines[place]))
             if made[place][0] in ("crashed", "missing", "refused", "huge", "slow"):
                 left_out[place], made = ["left-out", *made[place]], []
+            elif len(made) == len(lines) and ROUNDS in self._options and not is_listed:
+                kept = [place for place in range(len(lines)) if place not in left_out]
+                if (
+                    tie := first_tie([lines[at] for at in kept], [made[at] for at in kept], self.records)
+                ) is not None:
+                    left_out[kept[tie]], made = ["left-out", "tie"], []
         kept = [place for place in range(len(lines)) if place not in left_out]
         again = self.records([lines[place] for place in kept])
         is_steady = MAY_VARY in self._options or list(again) == [made[place] for place in kept]
