@@ -142,7 +142,7 @@ class CountedWork:
             if records.register
             else ()
         )
-        deadline = parse_deadline(settings.deadline, settings.timezone) if settings.deadline else None
+        deadline = settings.parsed_deadline()
         snapshot = read_snapshot(settings.out / SNAPSHOT_FOLDER)
         self.teams = form_teams(roster)
         self._chooser = CommitChooser(settings, roster.folder, snapshot, deadline)

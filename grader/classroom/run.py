@@ -34,7 +34,7 @@ from grader.classroom.team_grader import Graded, TeamGrader
 from grader.classroom.teams import Team, authors, form_teams, with_teams_noted
 from grader.classroom.threads import SPARE_THREADS, for_each
 from grader.course.deadlines import is_later, parse_deadline
-from grader.course.roster import Roster, Student, read_roster
+from grader.course.roster import Roster, Student, read_roster, require_on_a_roster
 from grader.course.settings import FILE_NAME, Settings
 from grader.errors import GraderError, InputError
 from grader.formats.catalogue import find_source
@@ -54,7 +54,6 @@ from grader.repos.source import Fetches
 from grader.repos.uploads import Expected
 from grader.sandbox.scratch import remove_abandoned
 from grader.storage import locked, to_json, write_atomically
-from grader.text import one_line
 from grader.toolchains.language import C_HEADERS
 
 _EARLIER_SETTINGS, _UNCLAIMED = "earlier_settings", "files_of_nobody"
@@ -263,13 +262,12 @@ def open_run(
     `given` names the settings that were given for this run. With `only`, they become those students' own.
     """
     settings = plan.settings
-    deadline = parse_deadline(settings.deadline, settings.timezone) if settings.deadline else None
+    deadline = settings.parsed_deadline()
     spreadsheet = settings.out / "grades.csv"
     for path in (settings.roster, settings.overrides):
         if path and path.exists() and spreadsheet.exists() and path.samefile(spreadsheet):
             raise InputError(f"The marks would overwrite {path}. Rename it, or give another --out.")
-    if strangers := sorted(set(only) - {student.id for student in roster.students}):
-        raise InputError(f"--only {one_line(strangers[0])}: the roster has no such id.")
+    require_on_a_roster(only, [roster])
     with locked(settings.out / LOCK_FILE, wait=False), cache.in_use():
         with open_records(settings.out, plan.assignment.name) as records:
             run = _prepare(plan, roster, deadline, only, records, cache)

@@ -11,23 +11,19 @@ import click
 from grader.api import Case
 from grader.classroom.class_search import ClassSearch, fetch_trees, plans_by_student, with_full_marks
 from grader.classroom.commits import CountedWork
-from grader.classroom.run import load_roster, local_folders, open_pool
-from grader.cli.isolation import choose_isolation
+from grader.classroom.run import load_roster, open_pool
 from grader.cli.options import load_settings, tell
-from grader.plan.plan import make_plan
+from grader.cli.roster import plan_for_a_search
 from grader.reports.terminal import progress
 from grader.search.offered_cases import as_json, offer
 from grader.storage import locked, to_json, write_atomically
 from grader.text import counted, listed, one_line, printable
-from grader.toolchains.self_test import require_all_working
 
 
 def fuzz_class(flags: dict[str, Any], seconds: float, json_file: Path | None) -> int:
     settings = load_settings(flags)
     roster = load_roster(settings, trusted_config=flags["config"] is not None)
-    private = sorted({folder.parent for folder in local_folders(roster)})
-    plan = make_plan(settings, choose_isolation(settings, *private, required=True), kept_in=settings.out)
-    require_all_working(plan.assignment, settings.limits, plan.isolation)
+    plan = plan_for_a_search(settings, roster)
     with (
         locked(settings.out / ".fuzz-lock", wait=False),
         tempfile.TemporaryDirectory() as folder,

@@ -11,21 +11,18 @@ import click
 from grader.classroom.class_fixes import ClassFixes, TeamSearch
 from grader.classroom.commits import CountedWork
 from grader.classroom.records import RESULTS_FILE
-from grader.classroom.run import load_roster, local_folders, open_pool
+from grader.classroom.run import load_roster, open_pool
 from grader.cli import roster as roster_run
-from grader.cli.isolation import choose_isolation
 from grader.cli.options import grading_options, json_option, load_settings, roster_options, tell
-from grader.errors import InputError
+from grader.course.roster import require_on_a_roster
 from grader.markbook.book import Markbook
 from grader.marks.arithmetic import mark_of
-from grader.plan.plan import make_plan
 from grader.reports.fixes import fix_lines
 from grader.reports.output_folder import desk_command
 from grader.reports.terminal import progress, show
 from grader.search.fixes.brief import USUAL_SECONDS
 from grader.storage import locked, to_json, write_atomically
 from grader.text import counted, listed, one_line, printable
-from grader.toolchains.self_test import require_all_working
 from grader.words import fix_result
 
 
@@ -50,15 +47,12 @@ def command(
     """Find the fewest small edits that mend each student's work. It changes no mark."""
     settings = load_settings(flags)
     roster = load_roster(settings, trusted_config=flags["config"] is not None)
-    if strangers := sorted(set(only) - {student.id for student in roster.students}):
-        raise InputError(f"--only {one_line(strangers[0])}: the roster has no such id.")
+    require_on_a_roster(only, [roster])
     if not (settings.out / RESULTS_FILE).exists():
         tell("The class has not been graded yet, so that comes first.")
         context.invoke(roster_run.command, **flags)
         click.echo()
-    private = sorted({folder.parent for folder in local_folders(roster)})
-    plan = make_plan(settings, choose_isolation(settings, *private, required=True), kept_in=settings.out)
-    require_all_working(plan.assignment, settings.limits, plan.isolation)
+    plan = roster_run.plan_for_a_search(settings, roster)
     book = Markbook(settings.out)
     with locked(settings.out / ".fixes-lock", wait=False):
         work = CountedWork(settings, roster, plan.assignment.name)

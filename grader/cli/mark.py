@@ -137,9 +137,10 @@ def _account(student: StudentResult, log: Decisions) -> Iterator[str]:
     if (fix := student.found_fix) and not student.accepted_fix:
         yield from [fix.message, *("".join(text for text, _ in line) for line in diff_lines(fix)), fix.proof]
         yield "Add `--with-fix COST` to accept it."
-    if own_settings(log.standing()[student.id]).keys() - student.own_settings.keys():
+    theirs = log.standing()[student.id]
+    if own_settings(theirs).keys() - student.own_settings.keys():
         yield f"Their own settings count once they are regraded: `grade --only {shlex.quote(student.id)}`."
-    if standing := sorted(log.standing()[student.id], key=lambda each: each.number):
+    if standing := sorted(theirs, key=lambda each: each.number):
         yield "Decisions (`--undo N` takes one back):"
         yield from (f"  {each.number}  {_told(each, student)}" for each in standing)
     if changes := [each for each in log.history if each.student == student.id]:

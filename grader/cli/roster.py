@@ -13,10 +13,9 @@ from grader.classroom.store import Store
 from grader.classroom.strays import reasons_about, stray_folders
 from grader.cli.isolation import choose_isolation
 from grader.cli.options import PATH, grading_options, load_term, naming, roster_options, show_heading, tell
-from grader.course.deadlines import parse_deadline
+from grader.course.roster import Roster, require_on_a_roster
 from grader.course.settings import Settings
 from grader.course.term import Term
-from grader.errors import InputError
 from grader.markbook.book import Markbook
 from grader.model.results import Results, StudentResult
 from grader.plan.plan import Plan, make_plan
@@ -58,11 +57,8 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
     require_course_folder(term)
     chosen = _handed_in(term)
     rosters = [load_roster(each, trusted_config=flags["config"] is not None) for each in chosen]
-    ids = [{student.id for student in roster.students} for roster in rosters]
-    if strangers := sorted(set(only).difference(*ids)):
-        raise InputError(f"--only {one_line(strangers[0])}: the roster has no such id.")
-    # One folder stands for all the students in it, so that the list stays short in a large class.
-    private = sorted({folder.parent for roster in rosters for folder in local_folders(roster)})
+    require_on_a_roster(only, rosters)
+    private = _students_folders(rosters)
     caches = [KeptFindings(Store.of(settings), reuse=not no_cache) for settings in chosen]
     # All are planned first, so that a mistake in one assignment stops the run before anything is graded.
     plans = [_plan(settings, private, cache) for settings, cache in zip(chosen, caches, strict=True)]
@@ -70,8 +66,8 @@ def command(context: click.Context, /, only: tuple[str, ...], no_cache: bool, **
     strays, totals = stray_folders(term), stored_totals(term)
     fetches: Fetches = {}
     graded: list[StudentResult] = []
-    for plan, cache, roster, known in zip(plans, caches, rosters, ids, strict=True):
-        theirs = known.intersection(only)
+    for plan, cache, roster in zip(plans, caches, rosters, strict=True):
+        theirs = {student.id for student in roster.students}.intersection(only)
         if theirs or not only:
             show_heading(plan.settings)
             with open_run(plan, roster, theirs, cache, given) as run:
@@ -94,10 +90,22 @@ def _handed_in(term: Term) -> list[Settings]:
     return [each for each in term.chosen if each not in awaited]
 
 
+def _students_folders(rosters: list[Roster]) -> list[Path]:
+    """One folder stands for all the students in it, so that the list stays short in a large class."""
+    return sorted({folder.parent for roster in rosters for folder in local_folders(roster)})
+
+
+def plan_for_a_search(settings: Settings, roster: Roster) -> Plan:
+    """For a command that runs a class's work, and gives no marks."""
+    isolation = choose_isolation(settings, *_students_folders([roster]), required=True)
+    plan = make_plan(settings, isolation, kept_in=settings.out)
+    require_all_working(plan.assignment, settings.limits, plan.isolation)
+    return plan
+
+
 def _plan(settings: Settings, private: list[Path], cache: KeptFindings) -> Plan:
     with naming(settings):
-        if settings.deadline:
-            parse_deadline(settings.deadline, settings.timezone)
+        settings.parsed_deadline()  # a mistake in it is told before the slow work
         isolation = choose_isolation(settings, *private, required=True)
         plan = make_plan(settings, isolation, settings.out, cache.reference_runs)
         require_all_working(plan.assignment, settings.limits, plan.isolation)

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -19,7 +19,7 @@ from grader.course.settings import Membership
 from grader.course.tables import Row, read_table
 from grader.errors import InputError
 from grader.repos.uploads import Uploads
-from grader.text import listed
+from grader.text import listed, one_line
 
 ROLES: Mapping[str, Kinds] = {
     "id": headings.IDS,
@@ -71,6 +71,11 @@ class Roster:
     folder: Path  # what a relative `repo` starts from
     notices: tuple[str, ...] = ()
     unclaimed: tuple[str, ...] = ()  # the files of a download that belong to nobody
+
+
+def require_on_a_roster(only: Iterable[str], rosters: Iterable[Roster]) -> None:
+    if strangers := sorted(set(only) - {student.id for roster in rosters for student in roster.students}):
+        raise InputError(f"--only {one_line(strangers[0])}: the roster has no such id.")
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_type_hints
 
 from msgspec import Meta
 
-from grader.course.deadlines import LatePolicy
+from grader.course.deadlines import LatePolicy, parse_deadline
 from grader.course.toml import LARGEST_NUMBER, Name, Words, convert_values, mistake, read_toml, within
 from grader.model.register import RubricItem
 from grader.model.run import Limits
@@ -170,6 +170,9 @@ class Settings:
     def name(self) -> str:
         """In the course. Empty without one."""
         return self.course.name if self.course else ""
+
+    def parsed_deadline(self) -> datetime | None:
+        return parse_deadline(self.deadline, self.timezone) if self.deadline else None
 
     @property
     def has_class(self) -> bool:

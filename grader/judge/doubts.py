@@ -74,7 +74,6 @@ def about_the_choice(plan: Plan, tree: Tree, program: Program, *, fails_most: bo
 
 
 def _strays(plan: Plan, tree: Tree) -> list[str]:
-    supplies = plan.assignment.supplies
-    supplied = set(map(posixpath.basename, (*supplies.for_build, *supplies.of_tests)))
+    supplied = plan.assignment.supplies.file_names
     strays = stray_work(tree, plan.assignment.program, plan.surroundings)
     return [path for path in strays if posixpath.basename(path) not in supplied]

@@ -1,5 +1,6 @@
 """The files that an assignment puts among the student's."""
 
+import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -17,3 +18,8 @@ class Supplies:
     @property
     def for_build(self) -> dict[str, bytes]:
         return {**self.from_cases, **self.files}
+
+    @property
+    def file_names(self) -> set[str]:
+        """Without their folders. A student's file of such a name is not their work."""
+        return set(map(posixpath.basename, (*self.for_build, *self.of_tests)))

@@ -49,8 +49,7 @@ def surroundings_of(settings: Settings, assignment: Assignment) -> Surroundings:
 
 def _companions(assignment: Assignment, in_the_starter: Iterable[str]) -> tuple[str, ...]:
     """A starter that lacks the program says nothing: its one source may be what students must rename."""
-    program, supplies = posixpath.basename(assignment.program), assignment.supplies
+    program = posixpath.basename(assignment.program)
     versions = {*in_the_starter}, set(map(posixpath.basename, assignment.reference().files))
     names = {name for each in versions if program in each for name in each if language_by_ending(name)}
-    supplied = map(posixpath.basename, (*supplies.for_build, *supplies.of_tests))
-    return tuple(sorted(names - {program, *supplied}))
+    return tuple(sorted(names - {program} - assignment.supplies.file_names))

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 
 from grader.model.results import Results, StudentResult
 from grader.reasons import say
+from grader.text import normalized
 
 # Shorter ids, such as 7 or 100, cannot be told from the other words and numbers in a comment.
 _TELLING_ID = re.compile(r"\d{4,}|(?!\d+$).{2,}")
@@ -38,7 +39,7 @@ class Classmates:
 
     def hidden(self, text: str, result: StudentResult, readers: Collection[str] = ()) -> str:
         known = {result.id, *result.teammates, *readers}
-        text = unicodedata.normalize("NFC", text)
+        text = normalized("NFC", text)
         for found in reversed([*self._anyone.finditer(_plain(text))] if self._owners else []):
             if known.isdisjoint(self._owners.get(_key(found[0]), ())):
                 text = text[: found.start()] + say("feedback.a-classmate") + text[found.end() :]
@@ -51,7 +52,7 @@ def _plain(text: str) -> str:
 
 
 def _key(name: str) -> str:
-    return _GAP.sub(" ", _plain(unicodedata.normalize("NFC", name)))
+    return _GAP.sub(" ", _plain(normalized("NFC", name)))
 
 
 def telling_names(student: StudentResult) -> list[str]:

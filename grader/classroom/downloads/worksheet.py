@@ -11,7 +11,6 @@ from grader.classroom.downloads.records import HandIn, Submitter, could_be_named
 from grader.classroom.downloads.times import read_times
 from grader.course import headings
 from grader.course.columns import Columns
-from grader.course.deadlines import parse_deadline
 from grader.course.headings import heading_key
 from grader.course.settings import Settings
 from grader.course.tables import Row, Table
@@ -34,7 +33,7 @@ def with_worksheet(
         return hand_ins, columns
     columns = _as_roster(replace(columns, table=table), for_a_course=bool(settings.course))
     joined = _joined(hand_ins, {each.submitter.id: each for each in _read(columns)})
-    deadline = parse_deadline(settings.deadline, settings.timezone) if settings.deadline else None
+    deadline = settings.parsed_deadline()
     return joined, with_extensions(columns, deadline)
 
 
