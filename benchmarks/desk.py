@@ -82,7 +82,8 @@ class Marker:
         )
 
     def be_graded_again(self) -> None:
-        (self.out / "findings.json").touch()
+        for name in ("findings.json", "results.json"):
+            (self.out / name).touch()
 
     def be_overtaken(self) -> None:
         Markbook(self.out).record([self.student.id], [Decision(kind="note", text="From elsewhere.")])

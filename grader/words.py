@@ -1,8 +1,10 @@
 """The last step: findings and a mark become a result, in sentences, for one audience."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from html import escape
+
+from msgspec import structs
 
 from grader.marks.arithmetic import Mark, Part
 from grader.marks.review import Assessment, ClassAssessment, doubts, undecided
@@ -24,14 +26,19 @@ from grader.reasons import Audience, Reason, Words, has_code, hint, joined, key_
 from grader.text.long_text import shortened
 
 
-def class_results(assessed: ClassAssessment) -> Results:
-    register, log = assessed.register, assessed.log
+def class_results(assessed: ClassAssessment, graded: Mapping[str, StudentResult] | None = None) -> Results:
+    """`graded` is by id, as for `student_result`."""
+    register, log, known = assessed.register, assessed.log, graded or {}
+    students, former = (
+        tuple(student_result(each, graded=known.get(each.entry.id)) for each in group)
+        for group in (assessed.students, assessed.former_students)
+    )
     return Results(
         register.assignment,
         register.sandbox,
         register.settings,
-        tuple(map(student_result, assessed.students)),
-        tuple(map(student_result, assessed.former_students)),
+        students,
+        former,
         register.rubric,
         register.class_settings,
         log.number_for_reports,
@@ -45,27 +52,26 @@ def lone_result(submission: Submission) -> StudentResult:
     return student_result(undecided(Entry("", (submission,)), submission.commit))
 
 
+def graded_result(assessment: Assessment, audience: Audience = "student") -> StudentResult:
+    """As the grader left it, without the decisions and the rubric."""
+    return _result(assessment.as_graded or assessment, audience, None)
+
+
 def student_result(
-    assessment: Assessment, audience: Audience = "student", worded: StudentResult | None = None
+    assessment: Assessment, audience: Audience = "student", graded: StudentResult | None = None
 ) -> StudentResult:
     """`audience` is that of the checks. The reasons for review are always for staff alone.
 
-    `worded` is a result of the same findings for the same audience, whose sentences need not be made again.
+    A caller who has the `graded_result` gives it, and its sentences are not made again.
     """
-    result = _result(assessment, audience, worded)
-    if assessment.as_graded is None:
-        return result
-    is_same_work = assessment.as_graded.mark.submission is assessment.mark.submission
-    found = _result(assessment.as_graded, audience, result if is_same_work else None)
-    decided = tuple(check for check in found.checks if assessment.mark.checks[check.id].is_decided)
-    automatic = Automatic(**{field.name: getattr(found, field.name) for field in fields(Automatic)})
-    return replace(result, automatic=replace(automatic, checks=decided))
+    graded = graded or graded_result(assessment, audience)
+    return _result(assessment, audience, graded) if assessment.as_graded else graded
 
 
-def _result(assessment: Assessment, audience: Audience, worded: StudentResult | None) -> StudentResult:
+def _result(assessment: Assessment, audience: Audience, graded: StudentResult | None) -> StudentResult:
     entry, mark, submission = assessment.entry, assessment.mark, assessment.mark.submission
     findings, automatic, score = submission.findings, (assessment.as_graded or assessment).mark, mark.score
-    known = {each.id: each for each in worded.checks if _shows(each, mark.checks[each.id])} if worded else {}
+    known = {each.id: each for each in graded.checks if _shows(each, mark.checks[each.id])} if graded else {}
     checks = tuple(
         known.get(each.check) or check_result(each, mark.checks[each.check], audience)
         for each in findings.checks
@@ -89,7 +95,7 @@ def _result(assessment: Assessment, audience: Audience, worded: StudentResult | 
         program=findings.program,
         reference=findings.reference,
         cases_run=findings.cases_run,
-        figure=worded.figure if worded else findings.figure and worded_figure(findings.figure),
+        figure=graded.figure if graded else findings.figure and worded_figure(findings.figure),
         run=findings.run,
         status=status,
         cause=cause,
@@ -112,9 +118,16 @@ def _result(assessment: Assessment, audience: Audience, worded: StudentResult | 
         comments=tuple(dict.fromkeys(map(sentence, _comments(assessment.decisions, submission.work)))),
         review=tuple(sentence(each, "staff") for each in assessment.review),
         review_keys=tuple(map(key_of, assessment.review)),
+        automatic=_automatic(graded, mark) if graded else None,
         found_fix=fix_result(submission.fix, mark) if submission.fix else None,
         accepted_fix=_accepted_fix(mark),
     )
+
+
+def _automatic(graded: StudentResult, mark: Mark) -> Automatic:
+    values = {each.name: getattr(graded, each.name) for each in fields(Automatic)}
+    values["checks"] = tuple(check for check in graded.checks if mark.checks[check.id].is_decided)
+    return Automatic(**values)
 
 
 def _shows(check: CheckResult, part: Part) -> bool:
@@ -175,7 +188,7 @@ def _for_students(finding: Finding) -> Finding:
         return finding
     code = f"hidden.{finding.cause}"
     what = Reason(code if has_code(code) and code != "hidden.case" else "hidden.other")
-    return replace(finding, reason=reason("hidden.case", what=what), hint="", evidence=Evidence())
+    return structs.replace(finding, reason=reason("hidden.case", what=what), hint="", evidence=Evidence())
 
 
 def check_result(finding: Finding, part: Part, audience: Audience = "student") -> CheckResult:
@@ -211,7 +224,7 @@ def check_result(finding: Finding, part: Part, audience: Audience = "student") -
         return result
     # Only the reason for a failure still holds. Any other was about a verdict that staff have replaced.
     message = result.message if finding.cause else ""
-    return replace(
+    return structs.replace(
         result, status="pass" if part.earned >= part.most else "fail", decided=True, message=message
     )
 

@@ -1,8 +1,9 @@
 """The manual says what the code does, and leads to all its pages."""
 
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
+import msgspec.inspect
 import pytest
 
 from docs import generate
@@ -53,7 +54,11 @@ def test_every_command_is_listed():
 
 
 def test_every_field_of_the_results_is_explained():
-    stored = {field.name for record in (Results, StudentResult, CheckResult) for field in fields(record)}
+    stored = {
+        field.name
+        for record in (Results, StudentResult, CheckResult)
+        for field in msgspec.inspect.type_info(record).fields
+    }
     assert stored - names_in("reference/results.md") == set()
 
 

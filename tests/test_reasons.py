@@ -3,10 +3,10 @@
 import ast
 import re
 import tomllib
-from dataclasses import replace
 from string import Formatter
 
 import pytest
+from msgspec import structs
 
 from grader.model.findings import Evidence, Excerpt, Figure, Finding, Findings, RunExcerpt
 from grader.model.register import Scheme, Submission
@@ -108,10 +108,10 @@ def test_no_value_for_staff_reaches_a_student(area):
         failed = Finding(
             "visible", "", "fail", 0, cause="crash", reason=joined(withheld), evidence=Evidence(withheld)
         )
-        hidden = replace(
+        hidden = structs.replace(
             failed, check="hidden", reason=told, hint=secret, evidence=evidence, is_hidden=True, run=run
         )
-        waiting = replace(hidden, check="waiting", verdict="skip", share="unjudged")
+        waiting = structs.replace(hidden, check="waiting", verdict="skip", share="unjudged")
         assert secret not in all_that_a_student_gets(
             Findings((waiting, failed, hidden), remarks=(withheld,))
         ), code

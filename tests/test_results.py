@@ -1,10 +1,14 @@
 import json
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from grader.errors import InputError
+from grader.model.findings import Evidence, Finding
 from grader.model.results import CheckResult, Override, Results, StudentResult, read_results
+from grader.reasons import Reason
+from grader.storage import to_json
 
 CHECK = CheckResult("sum", "fail", 0, 8, hint=None, file="caf\udce9.py")  # a name that is not UTF-8
 STUDENT = StudentResult(
@@ -53,3 +57,11 @@ def test_another_kind_of_file_is_refused(tmp_path, text):
 def test_a_later_format_is_not_called_damaged(tmp_path):
     with pytest.raises(InputError, match="format 2, which needs a newer grader"):
         read_back(tmp_path, '{"format": 2, "students": {}}')
+
+
+def test_what_a_stored_finding_leaves_out_keeps_its_meaning():
+    stored = {"check": "runs", "title": {"code": "title.runs"}, "verdict": "pass", "share": 1}
+    evidence = Evidence("", None, "", None, None, None)
+    rest = "", False, None, "", "", evidence, False, None, None, 0
+    assert msgspec.convert(stored, Finding) == Finding("runs", Reason("title.runs", {}, {}), "pass", 1, *rest)
+    assert json.loads(to_json(Finding("runs", Reason("title.runs"), "pass", 1))) == stored

@@ -41,7 +41,8 @@ def serve(desk: Desk, token: str, listener: socket) -> None:
 
 
 def create_app(desk: Desk, token: str) -> Flask:
-    gc.set_threshold(20_000)  # or nearly half the time of reading a large class goes on looking for cycles
+    # Reading a large class makes many short-lived objects, and looking for cycles in them is slow.
+    gc.set_threshold(200_000, 1, 1)
     app = Flask(__name__)
     app.config.update(DESK=desk, MAX_CONTENT_LENGTH=_LARGEST_REQUEST)
     _set_up_templates(app)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from grader.classroom.kept_findings import whole_findings
 from grader.classroom.kept_work import KeptWork
@@ -18,6 +18,7 @@ from grader.markbook.marks import Marks
 from grader.marks.late_work import standing_for
 from grader.marks.review import Assessor, undecided
 from grader.model.decisions import Decision, describe
+from grader.model.register import Register
 from grader.model.results import StudentResult
 from grader.reasons import Words, key_of
 from grader.reports import overview
@@ -47,30 +48,21 @@ class Index:
     """What no decision changes. Its students are as the grader left them."""
 
     def __init__(self, book: Book, marks: Marks) -> None:
-        self.book, self._register = book, marks.register
-        self.students = [*map(marks.as_graded, marks.results.students)]
+        self.book, self._register, self._results = book, marks.register, marks.results
+        self.students = [marks.as_graded[each.id] for each in marks.results.students]
         self.former_students = marks.results.former_students
-        self.classmates = Classmates(marks.results)
-        self.words = lru_cache(2)(self._find_words)
-        self.for_staff = lru_cache(16)(self._find_for_staff)  # each save shows the same student again
+        # Neither refers back to `self`, so a class that has been graded again is freed at once.
+        self.words = lru_cache(2)(partial(_words, self.students))
+        self.for_staff = lru_cache(16)(partial(_for_staff, book.store, marks.register))
+
+    @cached_property
+    def classmates(self) -> Classmates:
+        return Classmates(self._results)
 
     @cached_property
     def ids(self) -> dict[str, str]:
         """By the name that a student has in an address."""
         return {file_stem(each.id): each.id for each in self.students}
-
-    def _find_words(self, who: Callable[[StudentResult], str]) -> dict[str, str]:
-        """By id, the text to search in."""
-        return {each.id: folded(f"{who(each)} {overview.causes(each)}") for each in self.students}
-
-    def _find_for_staff(self, id: str, commit: str | None) -> StudentResult:
-        """With the runs of hidden cases, if the cache still has them."""
-        entry = self._register.everyone[id]
-        submission = entry.submission(commit)
-        if (whole := whole_findings(self.book.store, submission)) is None:
-            return student_result(undecided(entry, commit))
-        entry = replace(entry, submissions=(replace(submission, findings=whole),))
-        return student_result(undecided(entry, commit), "staff")
 
     @cached_property
     def groups(self) -> Groups:
@@ -79,6 +71,21 @@ class Index:
     @cached_property
     def pairs(self) -> Pairs:
         return Pairs(self.book.settings, self.book.work, self.students, self._register.students)
+
+
+def _words(students: Sequence[StudentResult], who: Callable[[StudentResult], str]) -> dict[str, str]:
+    """By id, the text to search in."""
+    return {each.id: folded(f"{who(each)} {overview.causes(each)}") for each in students}
+
+
+def _for_staff(store: Store, register: Register, id: str, commit: str | None) -> StudentResult:
+    """With the runs of hidden cases, if the cache still has them."""
+    entry = register.everyone[id]
+    submission = entry.submission(commit)
+    if (whole := whole_findings(store, submission)) is None:
+        return student_result(undecided(entry, commit))
+    entry = replace(entry, submissions=(replace(submission, findings=whole),))
+    return student_result(undecided(entry, commit), "staff")
 
 
 @dataclass(frozen=True)
@@ -102,7 +109,7 @@ class Sheet:
         self._in_force: defaultdict[str, list[Decision]] = defaultdict(list)
         for each in marks.decisions.decisions:
             (self._undone if each.undone else self._in_force)[each.student].append(each)
-        self._undecided = cache(self._find_undecided)
+        self._undecided: dict[tuple[StudentGroup, str | None], list[str]] = {}
         self.batches = _batches(marks.decisions.decisions)
         groups = index.groups.by_key.values()
         self.waiting = {group: sum(map(group.waits, self.members(group.members))) for group in groups}
@@ -184,11 +191,11 @@ class Sheet:
         self, group: StudentGroup, marker: str | None, besides: Sequence[StudentResult]
     ) -> list[str]:
         """The ids of the other members, who are not passed over."""
+        if (group, marker) not in self._undecided:
+            ids = [each.id for each in group.members if not self.passed_over(group, each, marker)]
+            self._undecided[group, marker] = ids
         shown = {each.id for each in besides}
-        return [id for id in self._undecided(group, marker) if id not in shown]
-
-    def _find_undecided(self, group: StudentGroup, marker: str | None) -> list[str]:
-        return [each.id for each in group.members if not self.passed_over(group, each, marker)]
+        return [id for id in self._undecided[group, marker] if id not in shown]
 
 
 def _batches(decisions: Sequence[Decision]) -> list[Batch]:

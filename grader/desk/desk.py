@@ -30,7 +30,8 @@ class Desk:
         ]
         self.books = {book.key: book for book in self.whole_term if book.settings in term.chosen}
         self.trouble = ""  # why the reports could not be written
-        self._queue = lru_cache(2 * (len(self.books) + 1))(Queue)
+        # Those of earlier sheets are let go, since each holds a whole class.
+        self._queues_of = lru_cache(1)(lambda sheets: lru_cache(2 * (len(sheets) + 1))(Queue))
         self._aliases = lru_cache(1)(Aliases)
         self._writing, self._planning = threading.Lock(), threading.Lock()
         self._timer: threading.Timer | None = None
@@ -40,7 +41,8 @@ class Desk:
         return tuple(book.sheet() for book in self.books.values() if book.is_graded)
 
     def queue(self, only: str | None = None, names: Names = REAL_NAMES) -> Queue:
-        return self._queue(tuple(each for each in self.sheets() if only in (None, each.book.key)), names)
+        sheets = self.sheets()
+        return self._queues_of(sheets)(tuple(each for each in sheets if only in (None, each.book.key)), names)
 
     def aliases(self) -> Aliases:
         return self._aliases(tuple(book.sheet().index for book in self.whole_term if book.is_graded))

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import count
 from typing import TypeVar, cast
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from grader.desk.books import Index, Sheet
 from grader.desk.masks import Authors, Phrases, in_others_code, known_by
@@ -212,6 +212,10 @@ def _with_texts(value: object, change: Callable[[str], str]) -> object:
     """With every text in it changed, however deep it lies."""
     if isinstance(value, list | tuple):
         return type(value)(_with_texts(each, change) for each in value)
+    if isinstance(value, Struct):
+        return structs.replace(
+            value, **{name: _with_texts(each, change) for name, each in structs.asdict(value).items()}
+        )
     if is_dataclass(value) and not isinstance(value, type):
         return replace(
             value, **{each.name: _with_texts(getattr(value, each.name), change) for each in fields(value)}

@@ -47,7 +47,7 @@ class Pairs:
         authors = {each.id: f"team {each.team.casefold()}" if each.team else each.repo for each in students}
         self._starter = starter_code(starter_tree(settings, self._assignment), self._assignment)
         self._comparison = SimilarityIndex(self.programs.items(), authors, self._starter)
-        self.ranked = self._comparison.near_pairs()
+        self.ranked = self._comparison.near_pairs
         self.standing_out = set(self._comparison.standing_out())
         self._by_student = defaultdict(list)
         for pair in self.ranked:

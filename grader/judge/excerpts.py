@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
 
+from msgspec import structs
+
 from grader.api import Check, Failure, Run, Trial
 from grader.judge.commands import command_line
 from grader.judge.hidden import visible
@@ -48,7 +50,7 @@ def with_excerpts(
     first = None if runs else max(samples, key=lambda trial: plan.is_sample(trial.case), default=None)
     return replace(
         result,
-        checks=tuple(replace(each, run=runs.get(each.check)) for each in result.checks),
+        checks=tuple(structs.replace(each, run=runs.get(each.check)) for each in result.checks),
         run=_run_excerpt(language, first, ()) if first else None,
     )
 

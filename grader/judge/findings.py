@@ -1,7 +1,8 @@
 """From the checks' verdicts to findings, each with the evidence that a person needs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from grader.api import Assignment, Check, Failure, Pass, Skip, Trial
 from grader.judge.commands import both_commands, command_line, other_input, whole_input
@@ -66,7 +67,8 @@ def _fault(failure: Failure) -> object:
 def finding_of(assignment: Assignment, language: Language, check: Check, verdict: Verdict) -> Finding:
     finding = Finding(check.id, check.title, "pass", share_of(verdict), check.key, check.basic)
     if isinstance(verdict, Pass):
-        return replace(finding, reason=verdict.message, evidence=Evidence(verdict.detail))
+        evidence = Evidence(verdict.detail) if verdict.detail else finding.evidence  # which is not stored
+        return replace(finding, reason=verdict.message, evidence=evidence)
     if isinstance(verdict, Skip):
         return replace(finding, verdict="skip", reason=verdict.message)
     return replace(

@@ -1,15 +1,15 @@
 """A class's findings, decisions and results at one moment. Nothing here reads or writes a file."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from grader.errors import InputError
-from grader.marks.review import Assessor, assess_class, undecided
+from grader.marks.review import Assessor, assess_class
 from grader.model.decisions import Decisions
 from grader.model.register import Entry, Register
 from grader.model.results import Results, StudentResult
 from grader.text import one_line
-from grader.words import class_results, student_result
+from grader.words import class_results, graded_result, student_result
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,20 +19,21 @@ class Marks:
     register: Register
     decisions: Decisions
     results: Results  # worked out from those two
+    as_graded: Mapping[str, StudentResult]  # by id, without any decision
     origin: "Marks | None" = None  # the earliest with the same findings, whose indexes the desk can reuse
 
     @classmethod
     def of(cls, register: Register, decisions: Decisions) -> "Marks":
-        return cls(register, decisions, class_results(assess_class(register, decisions)))
+        assessed = assess_class(register, decisions)
+        graded = {
+            each.entry.id: graded_result(each) for each in (*assessed.students, *assessed.former_students)
+        }
+        return cls(register, decisions, class_results(assessed, graded), graded)
 
     @property
     def as_read(self) -> "Marks":
         """The same object for as long as the findings, and the commits that count, stay the same."""
         return self.origin or self
-
-    def as_graded(self, student: StudentResult) -> StudentResult:
-        """Without any decision."""
-        return student_result(undecided(self.register.everyone[student.id], student.commit), worded=student)
 
     def named(self, ids: Collection[str]) -> list[Entry]:
         if strangers := [each for each in ids if each not in self.register.everyone]:
@@ -61,7 +62,9 @@ class Marks:
     def after(self, log: Decisions, ids: Collection[str]) -> "Marks":
         """With new decisions. Only these students and their teammates are worked out again."""
         assessor, old = Assessor(self.register, log), self.results
-        anew = {each.id: student_result(assessor.of(each)) for each in self.with_teammates(ids)}
+        assessed = {each.id: assessor.of(each) for each in self.with_teammates(ids)}
+        graded = {**self.as_graded, **{id: graded_result(each) for id, each in assessed.items()}}
+        anew = {id: student_result(each, graded=graded[id]) for id, each in assessed.items()}
         results = replace(
             old,
             students=tuple(anew.get(each.id, each) for each in old.students),
@@ -70,4 +73,4 @@ class Marks:
             undone_decisions=log.undone,
         )
         is_same_work = all(each.commit == old.everyone[id].commit for id, each in anew.items())
-        return Marks(self.register, log, results, self.as_read if is_same_work else None)
+        return Marks(self.register, log, results, graded, self.as_read if is_same_work else None)

@@ -10,7 +10,7 @@ from grader.marks.former_ids import about_former_ids
 from grader.marks.late_work import ranked
 from grader.model.decisions import Decision, Decisions, describe, standing_of
 from grader.model.points import exact, legible, rounded
-from grader.model.register import Entry, Register, RubricItem
+from grader.model.register import Entry, Register, RubricItem, Submission
 from grader.reasons import Reason, Words, key_of, reason
 from grader.upgrade.sentences import earlier_keys
 
@@ -47,7 +47,11 @@ def assess_class(register: Register, log: Decisions) -> ClassAssessment:
 
 def undecided(entry: Entry, commit: str | None) -> Assessment:
     """As the grader left one of the student's submissions."""
-    mark = mark_of(entry.submission(commit))
+    return _undecided(entry, entry.submission(commit))
+
+
+def _undecided(entry: Entry, submission: Submission) -> Assessment:
+    mark = mark_of(submission)
     return Assessment(entry, mark, review=_from_the_run(entry, mark))
 
 
@@ -62,7 +66,7 @@ class Assessor:
         mark, *rest = self._ranked(entry)
         in_force, rival = self._in_force(entry), next(iter(rest), None)
         standing, rubric = standing_of(in_force), self._rubric(entry)
-        automatic = undecided(entry, mark.submission.commit)
+        automatic = _undecided(entry, mark.submission)
         reasons = [
             *automatic.review,
             *_about_decisions(standing, mark, rival),

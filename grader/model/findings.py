@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
+from msgspec import Struct, structs
+
 from grader.model.points import Points
 from grader.model.run import Limit
 from grader.reasons import Words
@@ -15,7 +17,7 @@ NO_PROGRAM, NOT_GRADED_YET = "no-program", "not-graded-yet"  # causes of an obst
 _PRIVATE_USE = 0xE000  # characters that mean nothing in Unicode
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Figure:
     """One picture, drawn by the assignment for a page and for a terminal."""
 
@@ -30,7 +32,7 @@ class Figure:
         return chr(_PRIVATE_USE + number)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Excerpt:
     """A short part of one input or output."""
 
@@ -42,7 +44,7 @@ class Excerpt:
     heading: str = ""  # what `expected` is, if it is not to be compared line by line
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class RunExcerpt:
     """One run, for staff. Only a roster run makes these."""
 
@@ -56,8 +58,7 @@ class RunExcerpt:
     account: str = ""  # of a hidden case: what the check found, which the student is not told
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     """What lets a person see a failure for themselves."""
 
     detail: Words = ""  # fixed-width text: a traceback, an input, the lines that differ
@@ -68,9 +69,8 @@ class Evidence:
     figure: Figure | None = None
 
 
-@dataclass(frozen=True)
-class Finding:
-    """One check's verdict on one submission."""
+class Finding(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One check's verdict on one submission. Defaults are not stored, so they are part of the format."""
 
     check: str
     title: Words
@@ -92,7 +92,7 @@ class Finding:
         return self.key or self.check
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Obstacle:
     """Why nothing could be judged. Only "no-submission" gives a mark, which is 0."""
 
@@ -101,7 +101,7 @@ class Obstacle:
     reason: Words
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Findings:
     checks: tuple[Finding, ...] = ()
     obstacle: Obstacle | None = None
@@ -124,8 +124,10 @@ class Findings:
 
         def bare(finding: Finding) -> Finding:
             if finding.run and finding.run.hidden:
-                finding = replace(finding, run=RunExcerpt("", "", (), (), "", "", hidden=True))
-            return replace(finding, reason="", hint="", evidence=Evidence()) if finding.is_hidden else finding
+                finding = structs.replace(finding, run=RunExcerpt("", "", (), (), "", "", hidden=True))
+            if finding.is_hidden:
+                finding = structs.replace(finding, reason="", hint="", evidence=Evidence())
+            return finding
 
         return replace(self, checks=tuple(map(bare, self.checks)))
 

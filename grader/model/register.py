@@ -11,7 +11,7 @@ from grader.model.points import Points
 from grader.reasons import Words
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class RubricItem:
     """Something that a person marks, on top of the checks."""
 
@@ -20,7 +20,7 @@ class RubricItem:
     title: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Scheme:
     """The settings that turn findings into points."""
 
@@ -28,7 +28,7 @@ class Scheme:
     misplaced_is_zero: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Identities:
     """Digests of all that findings depend on, other than the student's files."""
 
@@ -36,7 +36,7 @@ class Identities:
     plan: str  # the assignment and its settings
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Submission:
     """One commit or folder, with what was found in it. It keeps the scheme of the run that graded it."""
 
@@ -57,7 +57,7 @@ class Submission:
         return self.commit or self.content_id or ("" if self.findings.status == "unreachable" else None)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Entry:
     """One student."""
 

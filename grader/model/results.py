@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from grader.model.findings import Figure, RunExcerpt
 from grader.model.fixes import ENOUGH_FRESH_CASES, DiffLine, hunks
 from grader.model.points import Points
@@ -15,8 +17,7 @@ from grader.storage import read_json, to_json_lines
 FORMAT = 1
 
 
-@dataclass(frozen=True)
-class CheckResult:
+class CheckResult(Struct, frozen=True, gc=False):
     id: str
     status: str  # "pass", "fail" or "skip"
     points: Points  # a check's points are not rounded, so that they add up
@@ -39,13 +40,13 @@ class CheckResult:
     key: str = ""  # stays the same when `id` depends on the check's position, and that changes
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Override:
     score: Points
     reason: str  # the student sees it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class RubricResult:
     id: str
     title: str
@@ -53,7 +54,7 @@ class RubricResult:
     max_points: Points
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class FixResult:
     diff: str
     edits: int
@@ -76,7 +77,7 @@ class FixResult:
         return list(hunks(self.diff))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Automatic:
     """What the grader alone gave, where decisions or a rubric have changed the result."""
 
@@ -91,7 +92,7 @@ class Automatic:
     checks: tuple[CheckResult, ...]  # only those that a person decided
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class StudentResult:
     """docs/reference/results.md explains each field."""
 

@@ -17,11 +17,12 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 from string import Formatter
-from typing import Any, Literal, Self, Union
+from typing import Literal, Self, Union
+
+from msgspec import Struct, field, structs
 
 from grader.text import MOST_LISTED
 
@@ -31,15 +32,14 @@ Atom = Union[str, int, float, "Reason", None]
 Value = Atom | tuple[Atom, ...]
 
 
-@dataclass(frozen=True)
-class Reason:
+class Reason(Struct, frozen=True, omit_defaults=True, gc=False):
     code: str
     values: Mapping[str, Value] = field(default_factory=dict)
     staff_values: Mapping[str, Value] = field(default_factory=dict)  # left out of what a student reads
 
     def for_staff(self, **values: Value) -> Self:
         """With further values, which only staff may see."""
-        return replace(self, staff_values={**self.staff_values, **values})
+        return structs.replace(self, staff_values={**self.staff_values, **values})
 
     def __hash__(self) -> int:
         return hash(key_of(self))
@@ -87,16 +87,12 @@ class Catalogue:
 
     language = "en"
 
-    def entry(self, code: str) -> Sentences:
-        area, _, name = code.partition(".")
-        return _area(area)[name]
-
     def text(self, code: str, count: Value = None) -> str:
-        entry = self.entry(code)
+        entry = _entry(code)
         return entry["one" if "one" in entry and count == 1 else "text"]
 
     def hint(self, code: str, count: Value = None) -> str:
-        return self.entry(code).get("hint", "")
+        return _entry(code).get("hint", "")
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
@@ -127,6 +123,12 @@ def all_sentences() -> Mapping[str, Sentences]:
 
 
 @cache
+def _entry(code: str) -> Sentences:
+    area, _, name = code.partition(".")
+    return _area(area)[name]
+
+
+@cache
 def _area(name: str) -> Mapping[str, Sentences]:
     return tomllib.loads((files(__name__) / "en" / f"{name}.toml").read_text("utf-8"))
 
@@ -137,7 +139,7 @@ def sentence(words: Words, audience: Audience = "student", catalogue: Catalogue 
     catalogue = catalogue or (ENGLISH if audience == "staff" else _in_use.get())
     template = catalogue.text(words.code, words.values.get("count"))
     has_values = "{" in template or "}" in template  # most titles have none, and a class has thousands
-    return (_Filler(words, audience, catalogue).format(template) if has_values else template).rstrip(" ")
+    return (_filled(template, words, audience, catalogue) if has_values else template).rstrip(" ")
 
 
 def say(code: str, /, **values: Value) -> str:
@@ -150,7 +152,7 @@ def hint(words: Words) -> str:
     if isinstance(words, str):
         return ""
     if template := _in_use.get().hint(words.code, words.values.get("count")):
-        return _Filler(words, "student", _in_use.get()).format(template)
+        return _filled(template, words, "student", _in_use.get())
     return next(filter(None, map(hint, _within(words))), "")
 
 
@@ -192,27 +194,32 @@ JOINERS: Mapping[str, Callable[[list[str]], Words]] = {
 }
 
 
-class _Filler(Formatter):
+def _filled(template: str, words: Reason, audience: Audience, catalogue: Catalogue) -> str:
     """A student's sentence is never given the values that are for staff, so it cannot show them."""
+    withheld = words.staff_values if audience == "staff" else dict.fromkeys(words.staff_values)
+    values, parts = {**words.values, **withheld}, []
+    for text, name, style, conversion in _parsed(template):
+        parts.append(text)
+        if name is not None:
+            value = repr(values[name]) if conversion == "r" else values[name]
+            parts.append(_written(value, style or "", audience, catalogue))
+    return "".join(parts)
 
-    def __init__(self, words: Reason, audience: Audience, catalogue: Catalogue) -> None:
-        withheld = words.staff_values if audience == "staff" else dict.fromkeys(words.staff_values)
-        self._values, self._audience, self._catalogue = {**words.values, **withheld}, audience, catalogue
 
-    def get_value(self, key: int | str, args: Any, kwargs: Any) -> Value:
-        return self._values[str(key)]
+@cache
+def _parsed(template: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(template))
 
-    def format_field(self, value: Value, format_spec: str) -> str:
-        if format_spec == "capital":
-            text = self.format_field(value, "")
-            return text[:1].upper() + text[1:]
-        if isinstance(value, tuple):
-            parts = [self.format_field(each, "") for each in value]
-            return self.format_field(JOINERS[format_spec](parts), "")
-        if value is None:
-            return ""
-        if isinstance(value, Reason):
-            value = sentence(value, self._audience, self._catalogue)
-        text = format(value, format_spec)
-        is_quantity = isinstance(value, float) or "," in format_spec
-        return with_local_marks(text, self._catalogue) if is_quantity else text
+
+def _written(value: Value, style: str, audience: Audience, catalogue: Catalogue) -> str:
+    if style == "capital":
+        text = _written(value, "", audience, catalogue)
+        return text[:1].upper() + text[1:]
+    if isinstance(value, tuple):
+        parts = [_written(each, "", audience, catalogue) for each in value]
+        return sentence(JOINERS[style](parts), audience, catalogue)
+    if value is None:
+        return ""
+    text = format(sentence(value, audience, catalogue) if isinstance(value, Reason) else value, style)
+    is_quantity = isinstance(value, float) or "," in style
+    return with_local_marks(text, catalogue) if is_quantity else text

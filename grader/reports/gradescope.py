@@ -4,6 +4,8 @@ import json
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from msgspec import structs
+
 from grader.model.points import legible
 from grader.model.results import CheckResult, StudentResult
 from grader.reasons import say
@@ -19,7 +21,9 @@ def gradescope_json(result: StudentResult, hidden: Collection[str] = (), reveal:
     """`hidden` are the ids of the checks that look at hidden cases alone."""
     withheld = {check.id for check in result.checks if check.id in hidden and reveal != "visible"}
     summary, is_open = _summary(result), result.score is None
-    checks = [replace(each, same_as=None) if each.same_as in withheld else each for each in result.checks]
+    checks = [
+        structs.replace(each, same_as=None) if each.same_as in withheld else each for each in result.checks
+    ]
     tests = [_test(each) | ({"visibility": reveal} if each.id in withheld else {}) for each in checks]
     if withheld:
         if summary:

@@ -1,7 +1,9 @@
 """What a student's report explains, in what order, with nothing said twice."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from grader.model.checks import LOCATION
 from grader.model.findings import Figure

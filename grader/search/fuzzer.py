@@ -7,6 +7,8 @@ from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 
+from msgspec import structs
+
 from grader.judge.examination import Effort, FaultKind
 from grader.judge.submission import Fault, inquire
 from grader.model.findings import Finding, Findings
@@ -65,7 +67,7 @@ def _outweighed(usual: Finding, found: Finding) -> Finding:
     """A fault that the search found never gives back points that the usual cases cost."""
     if isinstance(usual.share, str) or isinstance(found.share, str):
         return found
-    return replace(found, share=min(usual.share, found.share))
+    return structs.replace(found, share=min(usual.share, found.share))
 
 
 def fuzz(

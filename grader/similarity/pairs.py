@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, islice, pairwise
 from typing import Self
 
@@ -105,7 +106,7 @@ class SimilarityIndex:
 
     def ranking(self, top: int) -> list[Pair]:
         """The `top` pairs, most alike first. With 0, every pair."""
-        if top and len(near := self.near_pairs()) >= top:
+        if top and len(near := self.near_pairs) >= top:
             return near[:top]
         everyone = combinations(sorted(self._runs), 2)
         ranked = self._ranked((a, b) for a, b in everyone if self.authors[a] != self.authors[b])
@@ -115,18 +116,15 @@ class SimilarityIndex:
         """The pairs that are far more alike than is usual here, in code that few others have."""
         if self._class_size < _SMALLEST_CLASS:
             return []
-        pairs = self.near_pairs()
+        pairs = self.near_pairs
         nearest = {self.authors[id]: 0.0 for id, runs in self._runs.items() if runs}
         for pair in reversed(pairs):
             nearest[self.authors[pair.a]] = nearest[self.authors[pair.b]] = pair.score
         usual = sorted(nearest.values())[len(nearest) // 4]  # not the median: half of a class may have copied
         least = max(_LEAST_SCORE, (usual + 1) / 2)
-        return [
-            pair
-            for pair in pairs
-            if pair.score >= least
-            and sum(map(self._is_rare, self.shared(pair.a, pair.b))) >= _FEWEST_RARE_RUNS
-        ]
+        rare = set(filter(self._is_rare, self._holders))
+        alike = (pair for pair in pairs if pair.score >= least)
+        return [pair for pair in alike if len(self.shared(pair.a, pair.b) & rare) >= _FEWEST_RARE_RUNS]
 
     def _rarity(self, holders: int) -> float:
         """Inverse document frequency, scaled so that a run which only a pair has counts 1."""
@@ -153,6 +151,7 @@ class SimilarityIndex:
         size = math.sqrt(self._totals[a] * self._totals[b])
         return round(self._weight(self.shared(a, b)) / size, 4) if size else 0.0
 
+    @cached_property
     def near_pairs(self) -> list[Pair]:
         return self._ranked({(min(a, b), max(a, b)) for a in self._runs for b in self._nearest(a)})
 

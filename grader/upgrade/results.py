@@ -172,7 +172,7 @@ def _adding_up(checks: list[CheckResult], own: Automatic | StudentResult, earned
     waiting = _scaled([(each.unjudged, each.status == "skip") for each in checks], own.unjudged)
     lost = [(each.max_points - each.points - each.unjudged, each.status != "pass") for each in checks]
     return [
-        replace(check, points=parts[0], unjudged=parts[1], max_points=sum(parts))
+        structs.replace(check, points=parts[0], unjudged=parts[1], max_points=sum(parts))
         for check, *parts in zip(
             checks, won, waiting, _scaled(lost, most - earned - own.unjudged), strict=True
         )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from html import unescape
 
 import pytest
+from msgspec import structs
 
 from grader.reasons.translation import find_catalogue
 from grader.reports import github
@@ -51,7 +52,7 @@ def without_quotes(result, folder):
         )
 
     checks = (
-        replace(check, detail="\n".join(filter(is_ours, check.detail.splitlines())))
+        structs.replace(check, detail="\n".join(filter(is_ours, check.detail.splitlines())))
         for check in result.checks
     )
     return replace(result, checks=tuple(checks))

@@ -1,11 +1,13 @@
 """What the desk shows, saves and refuses, without a browser."""
 
+import gc
 import json
 import re
 import shutil
 import signal
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
@@ -291,3 +293,14 @@ def test_a_desk_follows_what_others_decide_without_working_out_the_class_again(d
         other.desk.report()
         assert book.markbook.marks().results == read_marks(folder / "grades/hw1")
         assert book.sheet().index is index
+
+
+def test_a_class_that_was_graded_again_is_not_kept_in_memory(desk, folder, monkeypatch):
+    for path in ("/", address("s2"), desk.group_of("s2")):
+        desk.get(path, q="sample")
+    earlier = weakref.ref(desk.desk.books["hw1"].sheet().marks.register)
+    write_files(folder, {"work/wrong2/double.py": RIGHT})
+    grade_course(monkeypatch)
+    desk.get("/")
+    gc.collect()
+    assert earlier() is None

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import structs
 
 from grader.marks.arithmetic import term_total
 from grader.marks.review import Assessor, assess_class
@@ -68,7 +69,9 @@ def test_a_share_is_not_made_from_the_rounded_mark():
 
 def test_six_tests_worth_ten_cost_ten():
     student = judged([0] * 6, 10)
-    faults = tuple(replace(each, same_as=None if each.id == "t1" else "t1") for each in student.checks)
+    faults = tuple(
+        structs.replace(each, same_as=None if each.id == "t1" else "t1") for each in student.checks
+    )
     assert "cost you most: 10 of 10." in outline.where_to_start(replace(student, checks=faults))
 
 

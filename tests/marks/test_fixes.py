@@ -122,6 +122,6 @@ def test_feedback_does_not_charge_for_a_fix_that_staff_have_since_marked_over():
 
 def test_no_fix_is_sought_for_a_faked_pass():
     honest = replace(work(), findings=replace(work().findings, program="a.py"))
-    faked = [replace(each, cause="faked-pass") for each in honest.findings.checks]
+    faked = [structs.replace(each, cause="faked-pass") for each in honest.findings.checks]
     assert could_gain(honest)
     assert not could_gain(replace(honest, findings=replace(honest.findings, checks=tuple(faked))))

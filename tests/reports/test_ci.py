@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from msgspec import structs
 
 from grader.reports.github import annotations, commands_stopped, step_summary
 from grader.reports.gradescope import gradescope_json
@@ -45,7 +46,7 @@ def test_a_run_that_judged_nothing_does_not_look_green(result, counter):
 
 @given(st.text(st.characters(exclude_categories=())) | st.just(samples.NASTY))
 def test_no_text_breaks_the_xml_or_repeats_a_name(text):
-    check = replace(samples.WORDS, id=text, message=text, detail=text, file=text, cause=text)
+    check = structs.replace(samples.WORDS, id=text, message=text, detail=text, file=text, cause=text)
     names = {
         case.get("name") for case in parsed(replace(samples.FAILING, checks=(check, check))).iter("testcase")
     }
@@ -62,7 +63,7 @@ def test_annotations_point_at_the_line():
 
 
 def test_an_annotation_holds_no_second_command():
-    check = replace(samples.HOSTILE.checks[0], file="a,line=9::b")
+    check = structs.replace(samples.HOSTILE.checks[0], file="a,line=9::b")
     (line,) = annotations(replace(samples.HOSTILE, checks=(check,))).splitlines()
     assert line.startswith("::error file=a%2Cline=9%3A%3Ab,line=1,title=")
     assert "##[" not in line
@@ -102,7 +103,7 @@ def test_hostile_text_is_not_markdown():
 
 def test_the_step_summary_stays_under_githubs_limit():
     checks = tuple(
-        replace(samples.WORDS, id=f"c{each}", detail=f"{each}" + "Δ" * 30_000) for each in range(40)
+        structs.replace(samples.WORDS, id=f"c{each}", detail=f"{each}" + "Δ" * 30_000) for each in range(40)
     )
     summary = step_summary(replace(samples.FAILING, checks=checks))
     assert len(summary.encode()) < 2**20

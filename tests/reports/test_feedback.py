@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+from msgspec import structs
+
 from grader.reports.lines import failure_text, feedback_text
 from tests.reports import samples
 
@@ -23,7 +25,7 @@ def test_a_failure_gives_the_cause_the_evidence_and_what_to_try():
 
 
 def test_a_pair_in_brackets_is_never_split():
-    lines = failure_text(replace(samples.LINES, message="(10, 2) and " * 30)).splitlines()
+    lines = failure_text(structs.replace(samples.LINES, message="(10, 2) and " * 30)).splitlines()
     assert sum(line.count("(10, 2)") for line in lines) == 30
 
 
@@ -51,7 +53,7 @@ def test_an_informative_check_shows_its_message_and_detail():
 
 
 def test_a_passing_check_with_only_a_message_has_it_in_the_list():
-    result = replace(samples.FAILING, checks=(replace(samples.STYLE, detail=""),))
+    result = replace(samples.FAILING, checks=(structs.replace(samples.STYLE, detail=""),))
     assert "info  style    Not the reference's bytes." in feedback_text(result, "wordcount")
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 import pytest
+from msgspec import structs
 
 from grader.errors import MachineError
 from grader.model.results import Results, read_results
@@ -110,5 +111,5 @@ def test_no_name_is_a_formula(name, cell):
 
 
 def test_a_check_cannot_take_the_place_of_a_column():
-    (row,) = rows(replace(samples.PERFECT, checks=(replace(samples.RUNS, id="score"),)))
+    (row,) = rows(replace(samples.PERFECT, checks=(structs.replace(samples.RUNS, id="score"),)))
     assert (row["score"], row["check:score"]) == ("100", "10")

@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 from grader.model.results import CheckResult, StudentResult
 from grader.reports.gradescope import gradescope_json
@@ -15,7 +16,7 @@ WAITING = CheckResult("", "skip", 0, 5, unjudged=5, cause="crash")
 
 def result_with(visible, hidden, **fields):
     named = {"one": visible, "two": visible, "secret-1": hidden, "secret-2": hidden}
-    checks = tuple(replace(check, id=name) for name, check in named.items())
+    checks = tuple(structs.replace(check, id=name) for name, check in named.items())
     earned, unjudged = sum(each.points for each in checks), sum(each.unjudged for each in checks)
     if unjudged:
         fields |= {"status": "needs-review", "message": "The grader could not judge secret-1."}
@@ -40,7 +41,7 @@ def test_the_visible_parts_are_the_same_however_the_hidden_checks_went(visible):
 
 
 def test_a_visible_check_does_not_point_to_a_hidden_one():
-    assert "secret" not in seen(result_with(replace(FAILED, same_as="secret-1"), FAILED))
+    assert "secret" not in seen(result_with(structs.replace(FAILED, same_as="secret-1"), FAILED))
 
 
 def test_the_total_of_a_misplaced_program_is_withheld():

@@ -2,6 +2,7 @@ import io
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
@@ -89,7 +90,7 @@ def test_a_student_number_is_not_broken_across_lines(visit):
 
 
 def test_a_whole_check_has_a_total_and_a_filter_that_takes_the_focus(visit):
-    crashed = replace(samples.FAILING, id="s04", checks=(replace(samples.WORDS, cause="crash"),))
+    crashed = replace(samples.FAILING, id="s04", checks=(structs.replace(samples.WORDS, cause="crash"),))
     page = visit(results=with_students(*samples.CLASS.students, crashed))
     assert words(page, "#totals li")[:3] == ["runs 0 of 3", "words 3 of 4", "lines 1 of 2"]
     page.press("#totals button >> nth=1", "Enter")
@@ -99,7 +100,7 @@ def test_a_whole_check_has_a_total_and_a_filter_that_takes_the_focus(visit):
 
 
 def test_a_cause_can_be_searched_for(visit):
-    broken = replace(samples.LINES, cause="unreadable", detail="  print(\nSyntaxError: never closed")
+    broken = structs.replace(samples.LINES, cause="unreadable", detail="  print(\nSyntaxError: never closed")
     added = replace(samples.FAILING, id="s04", name="Przykład Żółty", checks=(broken,))
     page = visit(results=with_students(*samples.CLASS.students, added))
     for text, found in {
@@ -145,7 +146,7 @@ def test_one_students_own_settings_are_not_the_classs_and_fit_a_phone_and_paper(
 
 
 def test_feedback_explains_a_cost_above_the_checks_own_and_has_both_commands(visit):
-    twice = replace(samples.WORDS, command="python count.py a\npython count.py b")
+    twice = structs.replace(samples.WORDS, command="python count.py a\npython count.py b")
     results = with_students(replace(samples.FAILING, checks=(twice, *samples.SKIPPED)))
     page = visit("feedback/s01.html", replace(results, name="hw2"))
     assert "cost you most: 80 of 100. That is 60 for the check itself, and 20 for" in page.inner_text("main")
@@ -170,7 +171,7 @@ def test_the_view_outlasts_a_regrade_a_reload_and_a_visit_to_a_student(visit, tm
 
 
 def test_paper_has_the_commonest_mistakes_and_the_headings_on_each_sheet(visit):
-    faults = [replace(samples.LINES, cause=f"cause{n}", message=f"Mistake {n}.") for n in range(8)]
+    faults = [structs.replace(samples.LINES, cause=f"cause{n}", message=f"Mistake {n}.") for n in range(8)]
     students = [replace(samples.FAILING, id=f"id{n}x", review=(), checks=(faults[n % 8],)) for n in range(60)]
     pdf = visit(results=with_students(*students)).pdf()
     sheets = [" ".join(sheet.extract_text().split()) for sheet in PdfReader(io.BytesIO(pdf)).pages]
@@ -225,8 +226,8 @@ def test_a_total_that_holds_a_flagged_zero_says_so(visit, tmp_path, capsys):
 
 
 def test_on_a_phone_the_cause_comes_first_and_no_line_is_clipped(visit):
-    passed = [replace(samples.RUNS, id=f"check{n}") for n in range(12)]
-    checks = (*passed, replace(samples.WORDS, detail="items 5, from: " + "Total: 5 / " * 20))
+    passed = [structs.replace(samples.RUNS, id=f"check{n}") for n in range(12)]
+    checks = (*passed, structs.replace(samples.WORDS, detail="items 5, from: " + "Total: 5 / " * 20))
     page = visit("feedback/s01.html", with_students(replace(samples.FAILING, checks=checks)))
     page.set_viewport_size(PHONE)
     assert page.locator(".message").bounding_box()["y"] < PHONE["height"] * 0.7

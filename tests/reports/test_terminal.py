@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from grader.model.results import Results
 from grader.reports.summary import show_summary
@@ -30,7 +31,7 @@ def test_the_checks_come_first_and_the_mark_last(capsys):
 
 
 def test_only_prose_is_wrapped(capsys):
-    show_failure(replace(samples.WORDS, message="word " * 60))
+    show_failure(structs.replace(samples.WORDS, message="word " * 60))
     lines = capsys.readouterr().out.splitlines()
     assert [line for line in lines if len(line) > 80] == [f"    {samples.COMMAND}"]
 

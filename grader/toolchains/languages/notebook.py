@@ -138,7 +138,9 @@ def _naming_cells(words: Words) -> Words:
         return words
     if words.code == "crash.where" and (found := _IN_A_CELL.fullmatch(str(words.values["file"]))):
         return reason("notebook.where", line=words.values["line"], cell=int(found[2]), file=found[1])
-    return replace(words, values={name: _within(value) for name, value in words.values.items()})
+    return Reason(
+        words.code, {name: _within(value) for name, value in words.values.items()}, words.staff_values
+    )
 
 
 def _within(value: Value) -> Any:
