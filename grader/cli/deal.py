@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from grader.cli.options import PATH, config_option
+from grader.cli.options import config_option, marks_option, one_or_all_option
 from grader.cli.review import open_desk
 from grader.desk.markers import dealt
 from grader.desk.queue import NOBODY
@@ -15,8 +15,8 @@ from grader.text import one_line
 @click.command("deal")
 @click.argument("markers", nargs=-1, metavar="[NAME]...")
 @click.option("--clear", is_flag=True, help="Take back what was dealt. The roster's markers stay.")
-@click.option("--out", type=PATH, metavar="DIR", help="The folder of the marks.  [default: grades]")
-@click.option("--assignment", metavar="NAME|FOLDER", help="One assignment.  [default: the whole course]")
+@marks_option
+@one_or_all_option
 @config_option
 def command(markers: tuple[str, ...], clear: bool, **flags: Any) -> None:
     """Share the work that waits for a person evenly among markers. With no NAME, show their progress."""

@@ -9,7 +9,7 @@ import click
 
 from grader.classroom.own_settings import own_settings
 from grader.classroom.records import require_assignment
-from grader.cli.options import PATH, config_option, load_term, locale_option
+from grader.cli.options import config_option, load_term, locale_option, marks_option
 from grader.errors import InputError
 from grader.formats.catalogue import find_source
 from grader.markbook.book import Markbook
@@ -41,7 +41,7 @@ from grader.text import one_line
 @click.option("--clear", is_flag=True, help="Take back every decision about this student.")
 @click.option("--carry-from", metavar="OLD", help="Carry over the decisions made under a former id.")
 @click.option("--by", metavar="NAME", help="Who decides.  [default: your login]")
-@click.option("--out", type=PATH, metavar="DIR", help="The folder of the marks.  [default: grades]")
+@marks_option
 @click.option("--assignment", metavar="NAME|FOLDER", help="The assignment that is marked.")
 @locale_option
 @config_option

@@ -33,6 +33,12 @@ def options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 
 config_option = click.option("--config", type=PATH, metavar="FILE", help=f"Settings.  [default: {FILE_NAME}]")
 pick_option = click.option("--assignment", metavar="NAME", help="One of the course's assignments.")
+marks_option = click.option(
+    "--out", type=PATH, metavar="DIR", help="The folder of the marks.  [default: grades]"
+)
+one_or_all_option = click.option(
+    "--assignment", metavar="NAME|FOLDER", help="One assignment.  [default: the whole course]"
+)
 json_option = click.option(
     "--json", "json_file", type=PATH, metavar="FILE", help="Also write the result as JSON."
 )

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 import click
 
 from grader.classroom.records import RESULTS_FILE, require_assignment
-from grader.cli.options import PATH, config_option, load_term, locale_option
+from grader.cli.options import config_option, load_term, locale_option, marks_option, one_or_all_option
 from grader.cli.port import listen
 from grader.course.term import Term
 from grader.desk.desk import Desk
@@ -28,8 +28,8 @@ from grader.text import counted, one_line
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option("--by", metavar="NAME", help="Who decides, and whose share is shown.  [default: your login]")
 @click.option("--hide-names", is_flag=True, help="Show an alias in place of each student's name and id.")
-@click.option("--out", type=PATH, metavar="DIR", help="The folder of the marks.  [default: grades]")
-@click.option("--assignment", metavar="NAME|FOLDER", help="One assignment.  [default: the whole course]")
+@marks_option
+@one_or_all_option
 @locale_option
 @config_option
 def command(port: int, no_browser: bool, by: str | None, hide_names: bool, **flags: Any) -> None:

@@ -194,7 +194,8 @@ class Aliases(Names):
     def _without_ids(self, words: Reason, authors: Authors, *, is_an_id: bool = False) -> Reason:
         def masked(value: Value, is_an_id: bool) -> Value:
             if isinstance(value, tuple):
-                return tuple(cast(Atom, masked(each, is_an_id)) for each in value)
+                parts = [cast(Atom, masked(each, is_an_id)) for each in value]
+                return tuple(sorted(parts, key=str) if is_an_id else parts)  # or the ids' order would tell
             if isinstance(value, Reason):
                 return self._without_ids(value, authors, is_an_id=is_an_id)
             if words.code in _ABOUT_BRANCHES and isinstance(value, str):

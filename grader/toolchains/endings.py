@@ -1,13 +1,15 @@
 """Saying why a run did not end as it should."""
 
+import re
 import signal
+from itertools import dropwhile
 
 from grader.model.case import ANY_FAILURE, Case
 from grader.model.checks import Failure
 from grader.model.run import Limit, Limits, Run
 from grader.reasons import Reason, Words, joined, reason
 from grader.text import one_line
-from grader.toolchains.diagnostics.crashes import RUN_IT
+from grader.toolchains.diagnostics.crashes import RUN_IT, crash, error_lines
 from grader.toolchains.diagnostics.refusals import refusal
 from grader.toolchains.diagnostics.tracebacks import steady
 from grader.toolchains.language import Language
@@ -19,6 +21,9 @@ _SIGNAL_HINTS = {
     "SIGFPE": reason("ending.sigfpe"),
 }
 _VAGUE_SIGNALS = ("SIGSEGV", "SIGILL", "SIGTRAP", "SIGBUS", "SIGABRT")
+# What Python's `faulthandler` prints, which pytest turns on. Most of the calls in it are pytest's own.
+_DUMP_BEGINS = "Fatal Python error"
+_DUMPED_CALL = re.compile(r'^  File "(?P<file>.+)", line (?P<line>\d{1,9}) in ')
 
 
 def bad_ending(
@@ -40,7 +45,7 @@ def _ending(
     if run.exit_code == case.status or (case.status == ANY_FAILURE and run.exit_code > 0):
         return None
     if run.exit_code < 0:
-        return _signalled(run, who, language.signal_hint)
+        return _signalled(language, run, who)
     if case.status == ANY_FAILURE:
         return Failure(reason("ending.should-fail", who=who, status=run.exit_code), cause="wrong-status")
     if case.status:
@@ -56,10 +61,14 @@ def _usual_usage(language: Language, case: Case) -> Reason:
     return reason("ending.use-sys-argv" if language.program.toolchain.is_script else "ending.use-arguments")
 
 
-def _signalled(run: Run, who: Words, further_hint: Words) -> Failure:
+def _signalled(language: Language, run: Run, who: Words) -> Failure:
     name = next((each.name for each in signal.Signals if each == -run.exit_code), str(-run.exit_code))
-    hint = joined(_SIGNAL_HINTS.get(name, RUN_IT), further_hint if name in _VAGUE_SIGNALS else "")
-    return Failure(reason("ending.signal", who=who, name=name), hint, "crash", _last_words(run), name)
+    hint = joined(_SIGNAL_HINTS.get(name, RUN_IT), language.signal_hint if name in _VAGUE_SIGNALS else "")
+    message = reason("ending.signal", who=who, name=name)
+    if dump := list(dropwhile(lambda line: _DUMP_BEGINS not in line, error_lines(run))):
+        said = dump[0][dump[0].index(_DUMP_BEGINS) :]
+        return crash(message, name, [said], language.sources.places(_DUMPED_CALL, dump), hint=hint)
+    return Failure(message, hint, "crash", _last_words(run), name)
 
 
 def _last_words(run: Run) -> str:

@@ -44,6 +44,15 @@ def test_with_names_hidden_no_screen_or_address_has_one(desk):
     assert "Nobody was found" in words(desk.get("/", names="hidden", q="seven"))
 
 
+def test_a_reason_lists_aliases_in_their_own_order_and_not_in_that_of_the_ids(tmp_path, monkeypatch):
+    ids = tuple(f"s{number}" for number in range(8))
+    entries = [Entry(id, (WORK,), about_copying=(reason("copies.same", ids=ids),)) for id in ids]
+    page = words(open_desk(class_of(entries), tmp_path, monkeypatch).get("/", names="hidden"))
+    aliases = re.search(r"handed in by ([^.]+)\.", page)[1].split(", ")
+    assert len(aliases) == 8
+    assert aliases == sorted(aliases)
+
+
 def test_an_id_that_is_a_small_number_is_hidden_and_other_numbers_are_not(tmp_path, monkeypatch):
     entry = Entry("", (WORK,), about_copying=(reason("copies.same", ids=("1", "2")),), earlier_score=2)
     desk = open_desk(class_of(replace(entry, id=id) for id in "12"), tmp_path, monkeypatch)

@@ -59,7 +59,9 @@ def _checks(suites: Sequence[Suite], taken: Collection[str]) -> Iterator[Check]:
                 number = next(hidden_numbers)
                 title, short = reason("title.hidden-test", number=number), f"hidden-test-{number}"
             else:
-                title = one_line(title_of(suite, test) or f"{suite.path}::{test}")
+                title = one_line(
+                    title_of(suite, test) or f"{suite.path}::{suite.framework.legible_name(test)}"
+                )
                 short = suite.framework.short_name(test)
             check_id = _unused(short, ids)
             ids.add(check_id)

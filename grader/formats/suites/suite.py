@@ -93,6 +93,10 @@ class Framework(ABC):
         """What the id of its check is made from."""
         return test
 
+    def legible_name(self, test: str) -> str:
+        """For the title of its check."""
+        return test
+
     def discovers(self, path: str, content: bytes) -> bool:
         """Whether its own runner would take this for a test file, among all that a repository holds."""
         return self.recognises(path, content)

@@ -98,6 +98,27 @@ def test_a_crash_is_told_once_with_the_students_line(plan):
     assert "_pytest" not in fault.detail
 
 
+def test_a_fatal_signal_is_told_with_the_students_line_and_none_of_pytests(plan):
+    result = graded(plan, unless("n in (2, 8642)", "__import__('ctypes').string_at(0)"))
+    fault = result.failures[0]
+    assert (result.score, fault.file, fault.line) == (8, "hw/half.py", 3)
+    assert "SIGSEGV" in fault.message
+    assert "string_at(0)" in fault.detail
+    assert not [word for word in ("_pytest", "driver", "secret") if word in to_json(result)]
+
+
+def test_a_title_has_a_parameters_own_letters_and_the_command_has_pytests(tmp_path):
+    tests = (
+        "import pytest\nfrom half import half\n"
+        "@pytest.mark.parametrize('word', ['μισό', 'ação', r'\\xe7', '\\u202e'])\n"
+        "def test_it(word): assert half(2) == 1\n"
+    )
+    failures = graded(plan_with(tmp_path, tests), "def half(n): pass").failures
+    shown = [each.title.removeprefix("test_it.py::test_it") for each in failures]
+    assert shown == ["[μισό]", "[ação]", r"[\\xe7]", r"[\u202e]"]
+    assert r"test_it[a\xe7\xe3o]" in failures[1].command
+
+
 @pytest.mark.parametrize(
     ("program", "said"),
     [

@@ -28,6 +28,7 @@ _PACKAGE = "_grader_tests"  # the name of `inside` in the sandbox
 _USUAL_NAME = re.compile(r"test.*\.py|.*_tests?\.py")
 _IMPORTS_GRADESCOPE = re.compile(rb"\b(from|import) +gradescope_utils\b")
 _TEST = re.compile(rb"^\s*(async )?def test|^class .*TestCase.*metaclass=", re.MULTILINE)
+_ESCAPE = re.compile(r"\\(?:\\|x[0-9a-f]{2}|u[0-9a-f]{4})")
 _STARTS_PROGRAMS = re.compile(rb"\b(?:subprocess\w*|pexpect|ctypes|os\.system|os\.popen)\b")
 
 
@@ -121,6 +122,15 @@ class Pytest(Framework):
 
     def short_name(self, test: str) -> str:
         return re.sub(r"^(\w+::)+", "", test)  # without its class
+
+    def legible_name(self, test: str) -> str:
+        """pytest writes a parameter's Greek or accented letters as escapes."""
+
+        def letter(escape: re.Match[str]) -> str:
+            meant = escape[0].encode().decode("unicode_escape")
+            return meant if meant.isalpha() else escape[0]
+
+        return _ESCAPE.sub(letter, test)
 
 
 def starts_programs(content: bytes) -> bool:
