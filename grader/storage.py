@@ -1,5 +1,6 @@
 """Writing files so that a kill never leaves half of one, reading stored JSON, and locking folders."""
 
+import gc
 import hashlib
 import json
 import os
@@ -61,6 +62,17 @@ def to_json(value: object, indent: int | None = None) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """JSON has no cycles, and looking for them would take half the time of reading a large class."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_without_collecting()
 def read_json(path: Path, schema: type[T], known_format: int, advice: str = "Move it away.") -> T:
     """Read a file that the grader stored, or raise `InputError`. Fields not in the schema are ignored."""
     try:

@@ -41,8 +41,7 @@ def serve(desk: Desk, token: str, listener: socket) -> None:
 
 
 def create_app(desk: Desk, token: str) -> Flask:
-    # Reading a large class makes many short-lived objects, and looking for cycles in them is slow.
-    gc.set_threshold(200_000, 1, 1)
+    gc.set_threshold(20_000)  # or a quarter of the time of opening a large class goes on looking for cycles
     app = Flask(__name__)
     app.config.update(DESK=desk, MAX_CONTENT_LENGTH=_LARGEST_REQUEST)
     _set_up_templates(app)

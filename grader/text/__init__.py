@@ -29,6 +29,11 @@ def one_line(text: str, width: int = 200) -> str:
     return line if len(line) <= width else line[: width - 1] + "…"
 
 
+def line_by_line(lines: Iterable[str]) -> str:
+    """For a terminal. No text within a line can begin another."""
+    return "\n".join(one_line(line, width=1000) for line in lines)
+
+
 def normalized(form: Literal["NFC", "NFD"], text: str) -> str:
     """For a student's text. `unicodedata.normalize` alone takes quadratic time on a long run of accents."""
     return "".join(unicodedata.normalize(form, piece) for piece in _MANY_ACCENTS.split(text))

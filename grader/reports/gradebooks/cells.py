@@ -17,7 +17,7 @@ from grader.reports.gradebooks.gradebook import Gradebook, GradebookRow
 from grader.reports.gradebooks.open_questions import open_questions, score_of
 from grader.reports.gradebooks.row_pairs import MatchedRow, Matching, match
 from grader.reports.wording import under_titles, who
-from grader.text import counted, one_line
+from grader.text import counted, line_by_line
 
 _HUNDREDTH = Decimal("0.01")
 
@@ -89,7 +89,7 @@ def summarize(columns: Sequence[Filled], output: Path) -> str:
         lines.append(
             f"A downloaded cell in {rows_named(risky)} looks like a formula. Upload the file unopened."
         )
-    return "\n".join(one_line(line, width=1000) for line in lines).rstrip()
+    return line_by_line(lines).rstrip()
 
 
 def _lines(filled: Filled, output: Path) -> Iterator[str]:

@@ -16,7 +16,7 @@ from grader.reports.gradebooks.open_questions import open_questions, score_of
 from grader.reports.lines import feedback_text
 from grader.reports.privacy import Classmates
 from grader.reports.wording import under_titles, who
-from grader.text import counted, one_line
+from grader.text import counted, line_by_line
 
 _LONGEST_COMMENT = 10_000  # characters. eClass keeps 65,535 bytes
 _WORD_JOINER = "\u2060"  # invisible
@@ -53,7 +53,7 @@ def eclass_marks(results: Results, out_of: float | None, output: Path, readers: 
     advice = "" if out_of else " If the assignment has another maximum in eClass, give it with --out-of."
     wrote = f"Wrote {counted(len(marked), 'mark')} to {output}, out of {maximum:g}.{advice}"
     lines = [wrote, *under_titles(sections)]
-    return content.getvalue().encode(), "\n".join(one_line(line, width=1000) for line in lines)
+    return content.getvalue().encode(), line_by_line(lines)
 
 
 def _usernames(results: Results) -> dict[str, str]:

@@ -16,7 +16,7 @@ from grader.reports.gradebooks.row_pairs import match
 from grader.reports.pages import student_page
 from grader.reports.privacy import Classmates
 from grader.reports.wording import under_titles, who
-from grader.text import counted, one_line
+from grader.text import counted, line_by_line
 
 
 def feedback_zip(
@@ -47,4 +47,4 @@ def feedback_zip(
     }
     wrote = f"Wrote feedback for {counted(len(marked), 'student')} to {output}."
     lines = [*worksheet.table.notices, wrote, *under_titles(sections)]
-    return content.getvalue(), "\n".join(one_line(line, width=1000) for line in lines)
+    return content.getvalue(), line_by_line(lines)
