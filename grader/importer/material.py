@@ -49,9 +49,9 @@ class Material:
         return decode(self.source[path], path).content.replace("\r\n", "\n")
 
     @cached_property
-    def visible(self) -> list[str]:
+    def visible(self) -> dict[str, bytes]:
         """The source's files, other than those in folders such as .github."""
-        return [path for path in sorted(self.source) if not is_in_a_hidden_folder(path)]
+        return {path: self.source[path] for path in sorted(self.source) if not is_in_a_hidden_folder(path)}
 
     @cached_property
     def work(self) -> dict[str, bytes]:

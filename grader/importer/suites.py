@@ -47,8 +47,7 @@ def _found_by(path: str, files: Mapping[str, bytes]) -> Framework | None:
 
 def find_suites(material: Material) -> list[TestsKeys]:
     """A table for each test file. Where there is none, the program may hold tests of its own."""
-    files = {path: material.source[path] for path in material.visible}
-    found = {path: each for path in files if (each := _found_by(path, files))}
+    found = {path: each for path in material.visible if (each := _found_by(path, material.visible))}
     return [table_for(material, path, found[path]) for path in found] or find_inner_tests(material)
 
 
@@ -103,9 +102,9 @@ def note_unused_tests(draft: Draft) -> None:
         if material.has_starter or is_in_a_test_folder(path)
         if material.is_instructors(path) and not framework_of(path, material.source[path])
     ]
-    files = {path: material.source[path] for path in material.visible}
-    passed_over = (path for path in files if path not in used and not _found_by(path, files))
-    if ignored := [path for path in passed_over if framework_of(path, files[path])]:
+    files = material.visible
+    unused = (path for path in files if path not in used and framework_of(path, files[path]))
+    if ignored := [path for path in unused if not _found_by(path, files)]:
         draft.left_out.append(f"{listed(ignored)}, which the framework's settings leave out.")
     if unknown:
         draft.left_out.append(f"{listed(unknown)}: no test of a known framework was found there.")
@@ -113,7 +112,7 @@ def note_unused_tests(draft: Draft) -> None:
 
 def table_for(material: Material, path: str, framework: Framework) -> TestsKeys:
     """With its framework's own files, all that it names, and the data that it may read."""
-    own = framework.needed_with(path, {each: material.source[each] for each in material.visible})
+    own = framework.needed_with(path, material.visible)
     texts = [material.source[each] for each in (path, *own) if each == path or "conftest" in each]
     named = material.needed_by(*texts, " ".join(MAKEFILES) * any(map(_STARTS_MAKE.search, texts)))
     words = words_of(b" ".join([*texts, *(material.source[each] for each in named if is_code(each))]))

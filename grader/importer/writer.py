@@ -80,7 +80,7 @@ def _programs(draft: Draft) -> Iterator[tuple[str, str, Mapping[str, bytes]]]:
     material = draft.material
     if material.solution:
         yield "reference", "solution", material.work
-    starter = {path: material.source[path] for path in material.visible if material.has_starter}
+    starter = dict(material.visible) if material.has_starter else {}
     needs_a_program = any(each.file for each in draft.tests) and not material.solution  # to list the tests
     if needs_a_program and (draft.has_stand_ins or draft.program not in starter):
         starter |= _stand_ins(draft)

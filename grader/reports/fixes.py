@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from grader.model.fixes import hunks
 from grader.model.results import FixResult
 from grader.reports import wording
 from grader.reports.lines import Line, diff_lines
@@ -14,9 +13,7 @@ _MOST_DIFFS = 20  # more would push the rest off the screen
 
 def _changed_lines(fix: FixResult) -> tuple[str, ...]:
     """One kind of edit, such as > to >=, may mend different functions."""
-    return tuple(
-        "".join(line.text.split()) for _, lines in hunks(fix.diff) for line in lines if line.sign != " "
-    )
+    return tuple("".join(line.text.split()) for _, lines in fix.hunks for line in lines if line.sign != " ")
 
 
 def fix_lines(fixes: Mapping[str, FixResult]) -> Iterator[Line]:

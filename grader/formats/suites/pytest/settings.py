@@ -58,7 +58,8 @@ def is_collected(test: str, files: Mapping[str, bytes]) -> bool | None:
 
 
 def not_obeyed(test: str, files: Mapping[str, bytes]) -> list[str]:
-    return [key for key in _MISSED if _settings(test, files).get(key)]
+    settings = _settings(test, files)
+    return [key for key in _MISSED if settings.get(key)]
 
 
 def _settings(test: str, files: Mapping[str, bytes]) -> Mapping[str, Any]:
